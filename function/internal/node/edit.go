@@ -1,0 +1,122 @@
+package node
+
+import (
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// With returns the map with a field set. A new field goes last, and a null becomes a map.
+func (n *Node) With(key string, value *Node) *Node {
+	i := n.indexOf(key)
+	switch {
+	case i >= 0 && n.kids[i+1] == value:
+		return n
+	case i >= 0:
+		kids := slices.Clone(n.kids)
+		kids[i+1] = value
+		return n.WithChildren(kids)
+	case n.Kind() != Map:
+		return NewMap(value.origin, NewString(key, value.origin), value)
+	}
+	return n.WithChildren(slices.Concat(n.kids, []*Node{NewString(key, value.origin), value}))
+}
+
+// Put returns the map with a value set below nested keys, making the maps on the way.
+func (n *Node) Put(value *Node, keys ...string) *Node {
+	if len(keys) == 0 {
+		return value
+	}
+	return n.With(keys[0], n.Get(keys[0]).Put(value, keys[1:]...))
+}
+
+// Without returns the map less a field.
+func (n *Node) Without(key string) *Node {
+	i := n.indexOf(key)
+	if i < 0 {
+		return n
+	}
+	return n.WithChildren(slices.Concat(n.kids[:i], n.kids[i+2:]))
+}
+
+// WithChildren returns the list with other items, or the map with other keys and values in
+// turn. It keeps the slice.
+func (n *Node) WithChildren(kids []*Node) *Node {
+	edited := *n
+	edited.kids = kids
+	if len(n.kids) == 0 {
+		edited.style = Plain // [] and {} are how one writes "empty", not a wish for flow style
+	}
+	return &edited
+}
+
+// EditChildren passes each value of a map or item of a list through edit, and returns n itself
+// if none changed. The key is nil for an item.
+func (n *Node) EditChildren(edit func(key, child *Node) *Node) *Node {
+	if n.Kind() < Map {
+		return n
+	}
+	first, stride := 0, 1
+	if n.kind == Map {
+		first, stride = 1, 2
+	}
+	var kids []*Node
+	for i := first; i < len(n.kids); i += stride {
+		var key *Node
+		if n.kind == Map {
+			key = n.kids[i-1]
+		}
+		if child := edit(key, n.kids[i]); child != n.kids[i] {
+			if kids == nil {
+				kids = slices.Clone(n.kids)
+			}
+			kids[i] = child
+		}
+	}
+	if kids == nil {
+		return n
+	}
+	return n.WithChildren(kids)
+}
+
+// WithOrigin returns the node as set by another place. Its children keep their origins.
+func (n *Node) WithOrigin(origin report.Place) *Node {
+	edited := *n
+	edited.origin = origin
+	return &edited
+}
+
+// WithStyle returns the node in another style. Quotes make a scalar a string.
+func (n *Node) WithStyle(style Style) *Node {
+	if n.style == style {
+		return n
+	}
+	edited := *n
+	edited.style = style
+	if style.Quoted() && n.kind < Map {
+		edited.kind = String
+	}
+	return &edited
+}
+
+// Over returns n as the successor of old, which hands on its comments but not its links.
+func (n *Node) Over(old *Node) *Node {
+	if old == nil || old.notes == nil || old.notes.head == "" && old.notes.line == "" && old.notes.foot == "" {
+		return n
+	}
+	edited := n.withOwnNotes()
+	if own := edited.notes; own.head == "" && own.line == "" && own.foot == "" {
+		own.head, own.line, own.foot = old.notes.head, old.notes.line, old.notes.foot
+	}
+	return edited
+}
+
+// withOwnNotes returns a copy of n whose notes the caller may set.
+func (n *Node) withOwnNotes() *Node {
+	edited := *n
+	edited.notes = &notes{}
+	if n.notes != nil {
+		*edited.notes = *n.notes
+	}
+	return &edited
+}

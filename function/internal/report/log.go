@@ -1,0 +1,114 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Log gathers the results of a run. A base used forty times raises its problems forty times,
+// so results with one code at one place fold into the first. The zero Log is ready to use.
+type Log struct {
+	results []*Result
+	byCause map[cause]*folded
+}
+
+type cause struct {
+	code         Code
+	path         string
+	item         int
+	line, column int32
+	message      string // tells apart results that have no line
+}
+
+type folded struct {
+	first    *Result
+	messages map[string]bool
+}
+
+// mostFolded is how many differing repeats a result spells out.
+const mostFolded = 3
+
+// Add records a result.
+func (l *Log) Add(r *Result) {
+	key := causeOf(r)
+	group := l.byCause[key]
+	if group == nil {
+		if l.byCause == nil {
+			l.byCause = map[cause]*folded{}
+		}
+		own := *r
+		own.Related = slices.Clone(r.Related)
+		l.byCause[key] = &folded{first: &own, messages: map[string]bool{r.Message: true}}
+		l.results = append(l.results, &own)
+		return
+	}
+	group.first.Severity = max(group.first.Severity, r.Severity)
+	if group.messages[r.Message] {
+		return
+	}
+	group.messages[r.Message] = true
+	if len(group.messages)-1 <= mostFolded {
+		group.first.Notef(Place{}, "also: %s", r.Message)
+	}
+}
+
+func causeOf(r *Result) cause {
+	key := cause{code: r.Code, path: r.Place.Path(), line: r.Place.Line, column: r.Place.Column}
+	if file := r.Place.File; file != nil && file.Item != nil {
+		key.item = file.Item.Index
+	}
+	if key.line == 0 {
+		key.message = r.Message
+	}
+	return key
+}
+
+// Failed reports whether the log holds an error.
+func (l *Log) Failed() bool {
+	return slices.ContainsFunc(l.results, func(r *Result) bool { return r.Severity == Error })
+}
+
+// Results returns what was recorded: errors first, and otherwise in the order of finding.
+func (l *Log) Results() Results {
+	results := make(Results, len(l.results))
+	for i, r := range l.results {
+		results[i] = *r
+		if more := len(l.byCause[causeOf(r)].messages) - 1 - mostFolded; more > 0 {
+			results[i].Related = slices.Clip(r.Related)
+			results[i].Notef(Place{}, "and %d more like it", more)
+		}
+	}
+	slices.SortStableFunc(results, func(a, b Result) int { return cmp.Compare(b.Severity, a.Severity) })
+	return results
+}
+
+// Results is the finished list that front ends render.
+type Results []Result
+
+// Failed reports whether the list holds an error.
+func (rs Results) Failed() bool {
+	return slices.ContainsFunc(rs, func(r Result) bool { return r.Severity == Error })
+}
+
+// Policy is the user's say on which results count.
+type Policy struct {
+	// Strict makes warnings errors.
+	Strict bool
+	// Ignore silences codes. It cannot silence an error, since there is no output to go on with.
+	Ignore []Code
+}
+
+// Apply returns the results as the policy would have them.
+func (p Policy) Apply(results Results) Results {
+	kept := make(Results, 0, len(results))
+	for _, r := range results {
+		if r.Severity != Error && slices.Contains(p.Ignore, r.Code) {
+			continue
+		}
+		if p.Strict && r.Severity == Warning {
+			r.Severity = Error
+		}
+		kept = append(kept, r)
+	}
+	return kept
+}
