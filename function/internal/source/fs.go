@@ -1,0 +1,49 @@
+// Package source finds the files that a kustomization names: on disk, among a host's items, in a
+// git repository or in a Helm chart. It keeps each layer inside its folder and parses a file once.
+package source
+
+import (
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// FS is a tree of files. Names are clean, slash-separated and rooted ("/overlays/prod").
+// A name that does not exist gives an error that is fs.ErrNotExist. Methods run concurrently.
+type FS interface {
+	// Stat follows symbolic links.
+	Stat(name string) (Entry, error)
+	// Read returns the file that an entry's Name names.
+	Read(name string, use Use) (Content, error)
+	// List returns the names in a folder, for suggestions.
+	List(name string) []string
+	// Display returns a name as results show it, which is never absolute.
+	Display(name string) string
+	// Advice says how to supply a file that is missing, or "" if there is nothing to add.
+	Advice(name string, use Use) string
+}
+
+// Entry is a file or a folder.
+type Entry struct {
+	// Name is the real name, with no symbolic link in it.
+	Name  string
+	IsDir bool
+}
+
+// Use is what a file is read for.
+type Use uint8
+
+// The uses.
+const (
+	// Parsed needs only the documents, so a host's reformatted copy will do.
+	Parsed Use = iota
+	// Exact needs the bytes as they were saved, as a generator does for its hash.
+	Exact
+)
+
+// Content is a file as an FS has it: its bytes, or the documents of a file that came as items.
+type Content struct {
+	Data      []byte
+	Documents []*node.Node
+	// Remark is a result that any use of this copy raises.
+	Remark *report.Result
+}
