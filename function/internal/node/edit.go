@@ -82,7 +82,7 @@ func (n *Node) EditChildren(edit func(key, child *Node) *Node) *Node {
 // WithOrigin returns the node as set by another place. Its children keep their origins.
 func (n *Node) WithOrigin(origin report.Place) *Node {
 	edited := *n
-	edited.origin = origin
+	edited.origin, edited.indent = origin, 0
 	return &edited
 }
 

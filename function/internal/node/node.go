@@ -53,6 +53,7 @@ func (s Style) Quoted() bool { return SingleQuoted <= s && s <= Folded }
 type Node struct {
 	kind   Kind
 	style  Style
+	indent uint16 // how far a literal block's lines are indented in its file, or 0 if that is unknown
 	origin report.Place
 	text   string
 	kids   []*Node // a list's items, or a map's keys and values in turn
@@ -63,7 +64,7 @@ type Node struct {
 type notes struct {
 	head, line, foot string // comments
 	links            []Link
-	repeatedKey      *Node // a key that this map's text gave twice
+	repeatedKey      *Node // the earlier of two equal keys in this map's text
 }
 
 // NewString makes a string.

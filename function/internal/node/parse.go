@@ -1,0 +1,193 @@
+package node
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// DecodeText returns text as UTF-8 without a byte order mark, from UTF-16 if its mark says so.
+func DecodeText(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, err
+}
+
+// Parse returns the documents of a file that are not null, with aliases and merge keys expanded.
+// It replaces the file's text by its decoding, so that excerpts match, and conceals the lines that
+// hold Secret values. An error is a *report.Result.
+func Parse(file *report.File) ([]*Node, error) {
+	at := locator{origin: report.Place{File: file}, exact: true}
+	if len(file.Text) > MaxInputSize {
+		return nil, tooLarge(at.whole(), MaxInputSize>>20, "MiB")
+	}
+	text, err := DecodeText(file.Text)
+	if err != nil {
+		return nil, report.Errorf(report.YAMLInvalid, at.whole(), "the file cannot be decoded: %v", err)
+	}
+	if !bytes.Equal(text, file.Text) { // leaves a file that others may be reading alone
+		file.Text = text
+	}
+	return parseText(file.Text, at)
+}
+
+// ParseEmbedded is Parse for the YAML inside a string, such as an inline patch. Origins are exact
+// for a literal block in a file's own text, and otherwise all the string's.
+func ParseEmbedded(scalar *Node) ([]*Node, error) {
+	at := locator{origin: scalar.Origin()}
+	if scalar != nil && scalar.indent > 0 && scalar.origin.SourceLine() > 0 {
+		at.exact, at.lines, at.columns = true, int(scalar.origin.Line), int(scalar.indent)
+	}
+	return parseText([]byte(scalar.Text()), at)
+}
+
+// locator turns positions in a text being parsed into places in its file.
+type locator struct {
+	origin         report.Place // of the text as a whole
+	exact          bool         // whether the text stands in the file line for line
+	lines, columns int          // how many come before it
+}
+
+func (l locator) whole() report.Place { return l.origin }
+
+func (l locator) below(lines int) locator {
+	l.lines += lines
+	return l
+}
+
+func (l locator) place(line, column int) report.Place {
+	if !l.exact {
+		return l.origin
+	}
+	return report.Place{File: l.origin.File, Line: int32(l.lines + line), Column: int32(l.columns + column)} //nolint:gosec // below MaxInputSize
+}
+
+func parseText(text []byte, at locator) ([]*Node, error) {
+	if crlf := []byte("\r\n"); bytes.Contains(text, crlf) {
+		text = bytes.ReplaceAll(text, crlf, []byte("\n"))
+	}
+	sections, problem := split(text, at)
+	if problem == nil && len(text) > MaxDocumentEntries {
+		problem = checkEntries(sections, at)
+	}
+	var docs []*Node
+	if problem == nil {
+		docs, problem = parseSections(sections, at)
+	}
+	if problem != nil {
+		concealUnparsed(text, at)
+		return nil, problem
+	}
+	return docs, nil
+}
+
+// section is the text between two separators. kustomize cuts a file into these before it parses,
+// so an anchor ends with its document.
+type section struct {
+	text        []byte
+	linesBefore int
+}
+
+func split(text []byte, at locator) ([]section, *report.Result) {
+	const separator = "\n---"
+	var sections []section
+	for lines := 0; len(sections) < MaxDocuments; {
+		body, rest, _ := bytes.Cut(text, []byte(separator))
+		trailer, rest, found := bytes.Cut(rest, []byte("\n"))
+		if !found {
+			return append(sections, section{text, lines}), nil
+		}
+		body = text[:len(body)+1]
+		sections = append(sections, section{body, lines})
+		lines += countLines(body) + 1
+		if trailer = bytes.TrimSpace(trailer); len(trailer) > 0 && trailer[0] != '#' {
+			return nil, report.Errorf(report.YAMLInvalid, at.place(lines, 1), "only a comment may follow --- on its line").
+				Suggestf("start the document on the next line, or indent this one if it is part of a value")
+		}
+		text = rest
+	}
+	return nil, tooLarge(at.whole(), MaxDocuments, "documents")
+}
+
+type parsedSection struct {
+	docs    []*Node
+	aliased extent
+	problem *report.Result
+}
+
+// parseSections stops early on a problem, but finds which came first only afterwards, in order.
+func parseSections(sections []section, at locator) ([]*Node, *report.Result) {
+	parsed := make([]parsedSection, len(sections))
+	var (
+		mu    sync.Mutex
+		sofar extent
+	)
+	inParallel(len(sections), func(i int) bool {
+		parsed[i] = parseSection(sections[i].text, at.below(sections[i].linesBefore))
+		mu.Lock()
+		defer mu.Unlock()
+		sofar.add(parsed[i].aliased)
+		return parsed[i].problem == nil && sofar.checkAliases(at.whole()) == nil
+	})
+
+	docs := make([]*Node, 0, len(sections))
+	var aliased extent
+	for i, p := range parsed {
+		if p.problem != nil {
+			return nil, p.problem
+		}
+		aliased.add(p.aliased)
+		if problem := aliased.checkAliases(at.place(sections[i].linesBefore+1, 1)); problem != nil {
+			return nil, problem
+		}
+		docs = append(docs, p.docs...)
+	}
+	return docs, nil
+}
+
+// parseSection reads on after the first document, where kustomize silently drops what follows.
+func parseSection(text []byte, at locator) parsedSection {
+	var docs []*Node
+	c := converter{at: at, lines: lineCursor{rest: text}}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	for {
+		var raw yaml.Node
+		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
+			return parsedSection{docs: docs, aliased: c.aliased}
+		} else if err != nil {
+			return parsedSection{problem: diagnose(faultOf(decoder, err), text, at)}
+		}
+		doc := c.document(&raw)
+		if c.problem != nil {
+			return parsedSection{problem: c.problem}
+		}
+		conceal(&raw, text, at)
+		if !doc.IsNull() {
+			docs = append(docs, doc)
+		}
+	}
+}
+
+// lineCursor finds lines of a text in rising order.
+type lineCursor struct {
+	rest   []byte
+	passed int
+}
+
+// line returns a line by its number from 1, or nothing if the cursor is past it.
+func (c *lineCursor) line(number int) []byte {
+	if number <= c.passed {
+		return nil
+	}
+	for ; c.passed < number-1 && len(c.rest) > 0; c.passed++ {
+		_, c.rest, _ = bytes.Cut(c.rest, []byte("\n"))
+	}
+	line, _, _ := bytes.Cut(c.rest, []byte("\n"))
+	return line
+}

@@ -1,0 +1,72 @@
+package node
+
+import "go.yaml.in/yaml/v3"
+
+// YAML returns the tree as a new one of yaml v3, with its comments, order and styles. A string
+// that YAML 1.1 or 1.2 would read as another kind is quoted. An absent node is null.
+func (n *Node) YAML() *yaml.Node { return n.toYAML(false) }
+
+func (n *Node) toYAML(inFlow bool) *yaml.Node {
+	if n == nil {
+		n = &Node{text: "null"}
+	}
+	raw := &yaml.Node{Kind: yaml.ScalarNode, Tag: n.kind.tag(), Style: n.style.yaml()}
+	if n.notes != nil {
+		raw.HeadComment, raw.LineComment, raw.FootComment = n.notes.head, n.notes.line, n.notes.foot
+	}
+	switch n.kind {
+	case Map:
+		raw.Kind = yaml.MappingNode
+	case List:
+		raw.Kind = yaml.SequenceNode
+	default:
+		n.spell(raw, inFlow)
+		return raw
+	}
+	raw.Content = make([]*yaml.Node, len(n.kids))
+	for i, kid := range n.kids {
+		raw.Content[i] = kid.toYAML(inFlow || n.style == Flow)
+	}
+	return raw
+}
+
+// spell sets a scalar's text, and quotes it where its own style would not be read back.
+func (n *Node) spell(raw *yaml.Node, inFlow bool) {
+	raw.Value = validUTF8(n.text)
+	if n.kind != String {
+		if inFlow && (n.text == "" || n.kind == Timestamp) {
+			if kind, text := n.marshalled(inFlow); kind == String {
+				raw.Tag, raw.Value, raw.Style = String.tag(), text, yaml.DoubleQuotedStyle
+			}
+		}
+		return
+	}
+	startsWithTab := n.text != "" && n.text[0] == '\t' // as a block, yaml v3 cannot read it
+	if startsWithTab || !n.style.Quoted() && (ambiguous(n.text) || n.text == mergeKey || n.text == "=") {
+		raw.Style = yaml.DoubleQuotedStyle
+	}
+}
+
+func (k Kind) tag() string {
+	return [...]string{"!!null", "!!str", "!!int", "!!float", "!!bool", "!!timestamp", "!!map", "!!seq"}[k]
+}
+
+// kindOfTag returns the kind of a scalar with a tag. One with a custom tag is a string.
+func kindOfTag(tag string) Kind {
+	for kind := range Map {
+		if kind.tag() == tag {
+			return kind
+		}
+	}
+	return String
+}
+
+func (s Style) yaml() yaml.Style {
+	return [...]yaml.Style{
+		SingleQuoted: yaml.SingleQuotedStyle,
+		DoubleQuoted: yaml.DoubleQuotedStyle,
+		Literal:      yaml.LiteralStyle,
+		Folded:       yaml.FoldedStyle,
+		Flow:         yaml.FlowStyle,
+	}[s]
+}
