@@ -1,0 +1,54 @@
+GOLANGCI_LINT_VERSION := v2.14.0
+KUSTOMIZE_VERSION     := v5.8.2
+
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+
+MAIN    := ./function/cmd/laminate
+RELEASE  = -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+SHA256   = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
+
+# The race detector needs cgo, which Go turns off where it finds no C compiler.
+RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+
+GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
+
+.DELETE_ON_ERROR:
+.PHONY: build install test lint demo dist clean
+
+build:
+	CGO_ENABLED=0 go build $(RELEASE) -o bin/ $(MAIN)
+
+install:
+	CGO_ENABLED=0 go install $(RELEASE) $(MAIN)
+
+# Cases and documented examples run a binary, which Go's test cache does not see.
+test:
+	go test $(RACE) -count=1 ./...
+
+lint: $(GOLANGCI_LINT)
+	$(GOLANGCI_LINT) run ./...
+
+demo: build
+	bin/laminate < testdata/demo.yaml
+
+dist:
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; name=laminate_$(VERSION)_$${os}_$${arch}; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build $(RELEASE) -o dist/$$name/ $(MAIN); \
+		cp -R LICENSE README.md docs dist/$$name; \
+		tar -C dist -czf dist/$$name.tar.gz $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && $(SHA256) *.tar.gz > checksums.txt
+
+clean:
+	rm -rf bin dist
+
+bin/kustomize:
+	GOBIN="$(CURDIR)/bin" go install sigs.k8s.io/kustomize/kustomize/v5@$(KUSTOMIZE_VERSION)
+
+$(GOLANGCI_LINT):
+	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+	mv bin/golangci-lint $@
