@@ -1,5 +1,10 @@
 package report
 
+import (
+	"fmt"
+	"slices"
+)
+
 // Code is the stable name of a kind of result. docs/results.md gives each one's cause and cure.
 type Code string
 
@@ -56,3 +61,32 @@ const (
 	SecretRendered Code = "secret-rendered"
 	InternalError  Code = "internal-error"
 )
+
+// Codes lists every code.
+func Codes() []Code {
+	return []Code{
+		YAMLInvalid, SpecInvalid, SpecDeprecated, ResourceInvalid, FileMissing, FileUnreadable, FileOutsideRoot,
+		FileCarried, FileUnused, LayerCycle, LimitExceeded,
+		ResourceDuplicate, PatchUnmatched, PatchAmbiguous, PatchFailed, DirectiveLeaked, ReferenceAmbiguous,
+		ReplacementFollowed, ReplacementUnmatched, ReplacementSourceMissing, ReplacementSourceAmbiguous,
+		ReplacementFieldMissing, ReplacementCannotCreate, ReplacementFailed, SelectorInexact, ImageUnmatched,
+		ReplicasUnmatched, VarUnresolved, VarUnused,
+		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,
+		ConfigInvalid, OutputConflict, SecretRendered, InternalError,
+	}
+}
+
+// ParseCode returns the code that a user named, or an error that offers the nearest one.
+func ParseCode(name string) (Code, error) {
+	if slices.Contains(Codes(), Code(name)) {
+		return Code(name), nil
+	}
+	var known []string
+	for _, code := range Codes() {
+		known = append(known, string(code))
+	}
+	if nearest := Nearest(name, known); nearest != "" {
+		return "", fmt.Errorf("%q is not a result code; did you mean %s?", name, nearest)
+	}
+	return "", fmt.Errorf("%q is not a result code", name)
+}
