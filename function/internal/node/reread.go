@@ -73,10 +73,13 @@ func scalarAsYAML11(n *Node) *Node {
 		return n.respelt(String, n.text, DoubleQuoted)
 	}
 	kind, text := n.canonical()
-	if kind == String {
+	switch {
+	case kind == String:
 		return n
+	case kind == Float && text != "-0":
+		kind = Resolve(text) // JSON spells 1.0 as 1
 	}
-	return n.respelt(Resolve(text), text, n.style)
+	return n.respelt(kind, text, n.style)
 }
 
 func keysAsYAML11(n *Node) *Node {
