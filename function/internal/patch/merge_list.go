@@ -1,0 +1,133 @@
+package patch
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+)
+
+func (m merger) mergeList(s sides, t *schema.Type) (*node.Node, *report.Result) {
+	keys, merged := t.MergeKeys()
+	switch {
+	case !merged && s.patch != nil:
+		return s.patch, nil
+	case !merged:
+		return s.target, nil
+	case s.target.IsNull():
+		s = adopt(s.patch) // kustomize looks for no directive here
+	default:
+		directive, rest, fault := listDirective(s.patch)
+		if fault != nil || directive == deleteDirective {
+			return nil, fault
+		}
+		if s.patch = rest; s.adopted || directive == replaceDirective {
+			s = adopt(rest)
+		}
+	}
+	items, fault := m.mergeItems(s, keys, t.Item())
+	switch {
+	case fault != nil:
+		return nil, fault
+	case slices.Equal(items, s.target.Items()):
+		return s.target, nil
+	}
+	return s.target.WithChildren(items), nil
+}
+
+func (m merger) mergeItems(s sides, keys []string, item *schema.Type) ([]*node.Node, *report.Result) {
+	if len(keys) == 0 {
+		return m.mergeSet(s, item)
+	}
+	for i, entry := range s.target.Items() {
+		if !entry.IsNull() && entry.Kind() != node.Map {
+			return nil, inItem(i, report.Errorf(report.PatchFailed, entry.Origin(),
+				"this list is merged by %s, so its items must be maps, but one is %s", strings.Join(keys, " and "), entry.Kind()).
+				Suggestf(`write the item as "- %s: ..."`, keys[0]))
+		}
+	}
+	switch {
+	case isPortList(keys):
+		return m.mergePorts(s, keys[0], item)
+	case s.patch == nil && hasDistinctKeys(s.target, keys):
+		return m.tidyItems(s.target, item)
+	}
+	return m.mergeByKeys(s, keys, item)
+}
+
+// hasDistinctKeys reports whether the one merge key tells all items apart, as it nearly always does.
+func hasDistinctKeys(list *node.Node, keys []string) bool {
+	seen := map[string]bool{"": true}
+	for _, item := range list.Items() {
+		id := keyText(item, keys[0])
+		if seen[id] {
+			return false
+		}
+		seen[id] = true
+	}
+	return len(keys) == 1
+}
+
+// tidyItems is the short way through a well-formed list that the patch does not mention.
+func (m merger) tidyItems(list *node.Node, t *schema.Type) ([]*node.Node, *report.Result) {
+	items := slices.Clone(list.Items())
+	for i, item := range items {
+		var fault *report.Result
+		if items[i], fault = m.merge(sides{target: item}, t); fault != nil {
+			return nil, inItem(i, fault)
+		}
+	}
+	return items, nil
+}
+
+// mergeSet merges a list of scalars, such as finalizers: the patch's come first, and none repeats.
+func (m merger) mergeSet(s sides, t *schema.Type) ([]*node.Node, *report.Result) {
+	var items []*node.Node
+	position := map[string]int{}
+	for _, list := range [...]*node.Node{s.patch, s.target} {
+		for _, item := range list.Items() {
+			at, seen := position[item.Text()]
+			switch {
+			case item.Kind() == node.Map && item.Without(directiveKey).IsEmpty(), item.IsNull():
+			case seen && item.IsScalar():
+				items[at] = item
+			default:
+				position[item.Text()] = len(items)
+				items = append(items, item)
+			}
+		}
+	}
+	i := slices.IndexFunc(items, func(item *node.Node) bool { return !item.IsScalar() })
+	switch {
+	case i < 0:
+		return items, nil
+	case len(items) == 1 && s.target.IsEmpty():
+		only, fault := m.merge(sides{patch: items[0]}, t) // there is nothing to compare it with
+		return slices.DeleteFunc([]*node.Node{only}, isHollow), inItem(0, fault)
+	}
+	return nil, report.Errorf(report.PatchFailed, items[i].Origin(),
+		"this list is merged by value, so its items must be scalars, but one is %s", items[i].Kind()).
+		Suggestf("write a scalar, or give the list an x-kubernetes-patch-merge-key in the openapi file")
+}
+
+// keyText returns the value of an item's merge key, or "" if it has none.
+func keyText(item *node.Node, key string) string {
+	if value := item.Get(key); !value.IsNull() {
+		return value.Text()
+	}
+	return ""
+}
+
+// isHollow reports whether an item is null or {}, which a merged list does not keep.
+func isHollow(item *node.Node) bool { return item.IsEmpty() && item.Kind() != node.List }
+
+// inItem adds a list index to the field of a fault, if there is one.
+func inItem(index int, fault *report.Result) *report.Result {
+	if fault != nil {
+		fault.Field = fmt.Sprintf("[%d]%s", index, fault.Field)
+	}
+	return fault
+}
