@@ -1,0 +1,160 @@
+package source
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// Dir is a folder that a kustomization is rooted at. A Loader has one Dir for each real folder.
+//
+// Its errors are *report.Result. One with no place is about the reference itself, whose line
+// only the caller knows.
+type Dir struct {
+	tree *tree
+	name string
+
+	kustomization struct {
+		sync.Once
+		file *File
+		err  error
+	}
+}
+
+// KustomizationNames returns the names that a kustomization file may have.
+func KustomizationNames() []string {
+	return []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
+}
+
+// Path returns the folder as results show it.
+func (d *Dir) Path() string { return d.tree.display(d.name) }
+
+// Base returns the folder's own name.
+func (d *Dir) Base() string { return path.Base(d.name) }
+
+// Contains reports whether other is this folder or lies below it. In a repository only the folder
+// itself counts, since a layer there may name the repository's top by its URL.
+func (d *Dir) Contains(other *Dir) bool {
+	return d == other || d.tree == other.tree && d.tree.remote == nil && within(d.name, other.name)
+}
+
+// Repo says where a folder of a git repository is. The repo is as written, with any credentials.
+func (d *Dir) Repo() (repo, ref, path string, ok bool) {
+	if d.tree.remote == nil {
+		return "", "", "", false
+	}
+	return d.tree.remote.url, d.tree.remote.ref, d.name[1:], true
+}
+
+// OSPath returns the folder's absolute path on this machine, if it is there.
+func (d *Dir) OSPath() (string, bool) {
+	if disk, ok := d.tree.fs.(*disk); ok {
+		return filepath.Clean(disk.osPath(d.name)), true
+	}
+	return "", false
+}
+
+// Kustomization returns the folder's one kustomization file.
+func (d *Dir) Kustomization() (*File, error) {
+	k := &d.kustomization
+	k.Do(func() { k.file, k.err = d.findKustomization() })
+	return k.file, k.err
+}
+
+func (d *Dir) findKustomization() (*File, error) {
+	var found []string
+	var refusal error
+	for _, name := range KustomizationNames() {
+		entry, err := d.tree.fs.Stat(path.Join(d.name, name))
+		switch {
+		case errors.Is(err, fs.ErrNotExist) || entry.IsDir:
+		case err != nil || !d.mayRead(entry.Name):
+			_, refusal = d.YAML(name)
+		default:
+			found = append(found, name)
+		}
+	}
+	switch {
+	case len(found) == 1:
+		return d.YAML(found[0])
+	case len(found) > 1:
+		return nil, report.Errorf(report.SpecInvalid, report.Place{}, "%s has more than one kustomization file: %s",
+			d.Path(), strings.Join(found, ", ")).Suggestf("keep one of them")
+	case refusal != nil:
+		return nil, refusal
+	}
+	return nil, d.noKustomization()
+}
+
+// Entry returns what an entry of resources names: a YAML file or a folder, local or remote.
+// A file that is not YAML comes with the error.
+func (d *Dir) Entry(ref string) (*File, *Dir, error) {
+	if isWebURL(ref) {
+		return d.tree.loader.webEntry(ref, d.tree)
+	}
+	if ref == "" {
+		return nil, nil, emptyReference()
+	}
+	entry, err := d.tree.stat(d.name, ref)
+	if err == nil && !entry.IsDir {
+		file, err := d.read(entry.Name, Parsed)
+		return file, nil, err
+	}
+	dir, err := d.Sub(ref)
+	return nil, dir, err
+}
+
+// Sub returns the folder that a reference names, local or remote.
+func (d *Dir) Sub(ref string) (*Dir, error) {
+	if repo, ok := parseGitURL(ref); ok {
+		return d.tree.loader.remoteDir(repo, d.tree)
+	}
+	if err := checkPath(ref); err != nil {
+		return nil, err
+	}
+	dir, err := d.tree.folder(d.name, ref)
+	if err == nil && isAbsolute(ref) {
+		return nil, report.Errorf(report.SpecInvalid, report.Place{}, "a folder cannot be named by an absolute path").
+			Suggestf("write %s", relative(d.name, dir.name))
+	}
+	return dir, err
+}
+
+// YAML returns a file's documents. A file that is not YAML comes with the error.
+func (d *Dir) YAML(ref string) (*File, error) { return d.file(ref, Parsed) }
+
+// Exact returns a file's bytes as they were saved.
+func (d *Dir) Exact(ref string) (*File, error) { return d.file(ref, Exact) }
+
+func (d *Dir) file(ref string, use Use) (*File, error) {
+	if isWebURL(ref) {
+		return d.tree.loader.webFile(ref, use)
+	}
+	if ref == "" {
+		return nil, emptyReference()
+	}
+	entry, err := d.tree.stat(d.name, ref)
+	switch {
+	case err != nil:
+		return nil, d.tree.explain(err, d.name, ref, use)
+	case entry.IsDir:
+		return nil, report.Errorf(report.FileUnreadable, report.Place{}, "%s is a folder, where a file is needed", d.tree.display(entry.Name))
+	}
+	return d.read(entry.Name, use)
+}
+
+func (d *Dir) read(name string, use Use) (*File, error) {
+	if !d.mayRead(name) {
+		return nil, d.outsideRoot(name)
+	}
+	return d.tree.read(name, use)
+}
+
+func (d *Dir) mayRead(name string) bool {
+	return within(d.name, name) || d.tree.remote == nil && d.tree.loader.options.Unrestricted
+}

@@ -1,0 +1,164 @@
+package source
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+)
+
+// Errors that an FS may give, which the Loader words for the user.
+var (
+	// ErrOutside is a symbolic link that leads out of the FS.
+	ErrOutside = errors.New("a symbolic link leads out of the folder")
+
+	errTooLarge = errors.New("the size limit is exceeded")
+	errSpecial  = errors.New("it is not a regular file")
+)
+
+// Disk returns this machine's files. A relative name given to Loader.Root starts at workDir, and
+// so do the names in results; "" is the process's working directory.
+func Disk(workDir string) FS {
+	return &disk{workDir: realName(cmp.Or(workDir, "."))}
+}
+
+// Folder returns the files below one folder of this machine, which is the FS's "/".
+// A symbolic link that leads out of it gives ErrOutside.
+func Folder(dir string) FS {
+	return &disk{top: strings.TrimSuffix(realName(dir), "/"), workDir: "/"}
+}
+
+type disk struct {
+	top     string // what "/" stands for: a real name, or "" for the whole machine
+	workDir string
+	folders sync.Map // real names, so that a file costs one lstat however deep it lies
+}
+
+func (d *disk) Stat(name string) (Entry, error) {
+	if name == "/" {
+		return Entry{Name: name, IsDir: true}, nil
+	}
+	folder, err := d.realFolder(path.Dir(name))
+	if err != nil {
+		return Entry{}, err
+	}
+	name = path.Join(folder, path.Base(name))
+	info, err := os.Lstat(d.osPath(name))
+	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		if name, err = d.follow(name); err == nil {
+			info, err = os.Lstat(d.osPath(name))
+		}
+	}
+	switch {
+	case err != nil:
+		return Entry{}, err
+	case !info.IsDir() && !info.Mode().IsRegular():
+		return Entry{}, errSpecial
+	}
+	return Entry{Name: name, IsDir: info.IsDir()}, nil
+}
+
+func (d *disk) realFolder(name string) (string, error) {
+	if known, ok := d.folders.Load(name); ok {
+		return known.(string), nil
+	}
+	entry, err := d.Stat(name)
+	switch {
+	case err != nil:
+		return "", err
+	case !entry.IsDir:
+		return "", fs.ErrNotExist
+	}
+	d.folders.Store(name, entry.Name)
+	return entry.Name, nil
+}
+
+func (d *disk) follow(link string) (string, error) {
+	target, err := filepath.EvalSymlinks(d.osPath(link))
+	if err != nil {
+		return "", err
+	}
+	name := nameOf(target)
+	if !within(cmp.Or(d.top, "/"), name) {
+		return "", ErrOutside
+	}
+	return cmp.Or(name[len(d.top):], "/"), nil
+}
+
+func (d *disk) Read(name string, _ Use) (Content, error) {
+	// Without O_NONBLOCK, opening a FIFO would wait for a writer.
+	file, err := os.OpenFile(d.osPath(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return Content{}, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return Content{}, err
+	case !info.Mode().IsRegular():
+		return Content{}, errSpecial
+	}
+	data, err := readLimited(file, info.Size())
+	return Content{Data: data}, err
+}
+
+// readLimited reads all of r, which is expected to hold size bytes.
+func readLimited(r io.Reader, size int64) ([]byte, error) {
+	if size > node.MaxInputSize {
+		return nil, errTooLarge
+	}
+	data := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
+	if _, err := data.ReadFrom(io.LimitReader(r, node.MaxInputSize+1)); err != nil {
+		return nil, err
+	}
+	if data.Len() > node.MaxInputSize {
+		return nil, errTooLarge
+	}
+	return data.Bytes(), nil
+}
+
+func (d *disk) List(name string) []string {
+	folder, err := d.realFolder(name)
+	if err != nil {
+		return nil
+	}
+	entries, _ := os.ReadDir(d.osPath(folder))
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}
+
+func (d *disk) Display(name string) string { return relative(d.workDir, name) }
+
+func (*disk) Advice(string, Use) string { return "" }
+
+func (d *disk) osPath(name string) string {
+	name = d.top + name
+	if filepath.VolumeName(name[1:]) != "" { // "/C:/dir"
+		name = name[1:]
+	}
+	return filepath.FromSlash(name)
+}
+
+// realName returns the name of a folder, without links if it exists.
+func realName(osPath string) string {
+	if absolute, err := filepath.Abs(osPath); err == nil {
+		osPath = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(osPath); err == nil {
+		osPath = resolved
+	}
+	return nameOf(osPath)
+}

@@ -1,0 +1,132 @@
+package source
+
+import (
+	"sync"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// File is a file that a kustomization names. It is shared, so nobody may change it.
+type File struct {
+	// Source has the path and, unless the file came as items, the text.
+	Source *report.File
+	// Documents is set unless the file was read by Exact.
+	Documents []*node.Node
+	// Data is the file's bytes as they were saved, unless it came as items.
+	Data []byte
+	// Remark is a result that any use of this file raises.
+	Remark *report.Result
+}
+
+// tree is an FS with all that was read from it: the local files, or one repository at one ref.
+type tree struct {
+	loader *Loader
+	fs     FS
+	remote *checkout // nil for the local files
+	dirs   memo[string, *Dir]
+	files  memo[fileKey, usedFile]
+
+	// What a Snapshot needs for each reference to resolve again as it did.
+	mu       sync.Mutex
+	top      string            // the deepest folder that no relative reference leaves
+	links    map[string]string // real names, by the names that led to them
+	absolute map[string]string // the same for absolute references
+}
+
+type fileKey struct {
+	name string
+	use  Use
+}
+
+type usedFile struct {
+	fileKey
+	file    *File
+	invalid error // the file was read, but is not YAML
+}
+
+func (t *tree) dir(name string) *Dir {
+	dir, _ := t.dirs.get(name, func() (*Dir, error) { return &Dir{tree: t, name: name}, nil })
+	return dir
+}
+
+// folder returns the folder that a reference in another one names.
+func (t *tree) folder(from, ref string) (*Dir, error) {
+	entry, err := t.stat(from, ref)
+	switch {
+	case err != nil:
+		return nil, t.explain(err, from, ref, Parsed)
+	case !entry.IsDir:
+		return nil, t.notAFolder(entry.Name)
+	}
+	return t.dir(entry.Name), nil
+}
+
+// stat finds what a reference in a folder stands for, and remembers the way there.
+func (t *tree) stat(folder, ref string) (Entry, error) {
+	highest, overshoots := climb(folder, ref)
+	if t.remote != nil && (overshoots || isAbsolute(ref)) {
+		return Entry{}, ErrOutside
+	}
+	name := join(folder, ref)
+	entry, err := t.fs.Stat(name)
+	if err != nil {
+		return Entry{}, err
+	}
+
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.top == "" {
+		t.top, t.links, t.absolute = folder, map[string]string{}, map[string]string{}
+	}
+	if isAbsolute(ref) {
+		t.absolute[name] = entry.Name
+		return entry, nil
+	}
+	t.top = commonFolder(commonFolder(t.top, highest), entry.Name)
+	if name != entry.Name {
+		t.links[name] = entry.Name
+	}
+	return entry, nil
+}
+
+// read returns a file by its real name. One that is not YAML comes with the error.
+func (t *tree) read(name string, use Use) (*File, error) {
+	key := fileKey{name, use}
+	used, err := t.files.get(key, func() (usedFile, error) {
+		content, err := t.fs.Read(name, use)
+		if err != nil {
+			return usedFile{}, t.explain(err, "/", name, use)
+		}
+		file, invalid := t.loader.newFile(t.display(name), content, use)
+		return usedFile{key, file, invalid}, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return used.file, used.invalid
+}
+
+func (t *tree) display(name string) string {
+	if t.remote != nil {
+		return t.remote.display(name)
+	}
+	return t.fs.Display(name)
+}
+
+func (l *Loader) newFile(path string, content Content, use Use) (*File, error) {
+	file := &File{
+		Source:    &report.File{Path: path, Text: content.Data},
+		Documents: content.Documents,
+		Data:      content.Data,
+		Remark:    content.Remark,
+	}
+	if use == Exact || content.Documents != nil {
+		return file, nil
+	}
+	l.parsed.Add(1)
+	var err error
+	file.Documents, err = node.Parse(file.Source)
+	concealCredentials(file.Source)
+	return file, err
+}
