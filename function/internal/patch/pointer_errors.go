@@ -126,7 +126,9 @@ func (at *location) writes() bool {
 	return at.pointer.source == o.path.source && o.verb != "remove" && o.verb != "test"
 }
 
-func (at *location) lacksLeadingSlash() bool { return !strings.HasPrefix(at.pointer.source.Text(), "/") }
+func (at *location) lacksLeadingSlash() bool {
+	return !strings.HasPrefix(at.pointer.source.Text(), "/")
+}
 
 // unescapedKey returns the pointer with its missing segment and the next as one key, if the map
 // has that key or holds labels or annotations, and otherwise "".

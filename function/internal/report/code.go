@@ -39,6 +39,8 @@ const (
 	ReplacementCannotCreate    Code = "replacement-cannot-create"
 	ReplacementFailed          Code = "replacement-failed"
 	SelectorInexact            Code = "selector-inexact"
+	ValueShared                Code = "value-shared"
+	NullLeaked                 Code = "null-leaked"
 	ImageUnmatched             Code = "image-unmatched"
 	ReplicasUnmatched          Code = "replicas-unmatched"
 	VarUnresolved              Code = "var-unresolved"

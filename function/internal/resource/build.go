@@ -1,0 +1,48 @@
+package resource
+
+import (
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+)
+
+// Build is what all the sets of one build share.
+type Build struct {
+	Schema *schema.Schema
+	Log    report.Log
+	Work   Work
+
+	// Trace asks for each resource's revisions and references; Step then names the step at work.
+	Trace bool
+	Step  Revision
+
+	resources int
+	diagnoses int
+}
+
+// Work counts what a build did, so that a test can fail a quadratic step on any hardware.
+type Work struct {
+	Layers int
+	// Examined counts the resources that were looked at to find a target, source or referent.
+	Examined int
+	// Updates counts the changes made to resources.
+	Updates int
+}
+
+// Report records a result.
+func (b *Build) Report(result *report.Result) { b.Log.Add(result) }
+
+// Fail records an error that came up while working on a resource.
+func (b *Build) Fail(r *Resource, err error, code report.Code, at report.Place) {
+	result := report.From(err, code, at)
+	result.Resource = r.Ref()
+	b.Report(result)
+}
+
+func (b *Build) revise(r *Resource) {
+	b.Work.Updates++
+	if b.Trace {
+		revision := b.Step
+		revision.Root = r.root
+		r.Revisions = append(r.Revisions, revision)
+	}
+}

@@ -1,0 +1,77 @@
+package resource
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// Objects returns the Kubernetes objects among a file's documents, with List kinds opened up.
+// It reports the documents that are not objects.
+func (s *Set) Objects(docs []*node.Node) []*node.Node {
+	if !slices.ContainsFunc(docs, func(doc *node.Node) bool { return isList(doc) || checkObject(doc) != nil }) {
+		return docs
+	}
+	var objects []*node.Node
+	// As in kustomize, the items of a list come after the file's other documents.
+	for queue := slices.Clone(docs); len(queue) > 0; queue = queue[1:] {
+		doc := queue[0]
+		if doc.IsEmpty() {
+			continue
+		}
+		switch problem := checkObject(doc); {
+		case problem != nil:
+			s.Report(problem)
+			s.Lose(doc)
+		case isList(doc):
+			queue = append(queue, listItems(doc, len(docs) == 1)...)
+		default:
+			objects = append(objects, doc)
+		}
+	}
+	return objects
+}
+
+func isList(doc *node.Node) bool {
+	return strings.HasSuffix(doc.Get("kind").Text(), "List") && doc.Get("items") != nil
+}
+
+// listItems opens a list. kustomize does so by way of JSON, unless a plain List is all the file has.
+func listItems(list *node.Node, alone bool) []*node.Node {
+	if kind := list.Get("kind").Text(); alone && (kind == "List" || kind == "ResourceList") {
+		return list.Get("items").Items()
+	}
+	return node.ViaJSON(list).Get("items").Items()
+}
+
+func checkObject(doc *node.Node) *report.Result {
+	invalid := func(at *node.Node, format string, args ...any) *report.Result {
+		return report.Errorf(report.ResourceInvalid, at.Origin(), format, args...)
+	}
+	if doc.Kind() != node.Map {
+		return invalid(doc, "this document is %s, not a Kubernetes object", doc.Kind())
+	}
+	switch id, items := IDOf(doc), doc.Get("items"); {
+	case id.Kind == "":
+		return invalid(doc, "this document has no kind").Suggestf("a resource or a merge patch needs kind and metadata.name")
+	case isList(doc) && !items.IsNull() && items.Kind() != node.List:
+		return invalid(items, "the items of this %s are %s, not a list", id.Kind, items.Kind())
+	case id.Name != "" || strings.HasSuffix(id.Kind, "List"):
+		return nil
+	case id.Kind == "Kustomization" || id.Kind == "Component":
+		return invalid(doc, "this is a %s, not a resource", id.Kind).Suggestf("name its folder rather than the file")
+	default:
+		return invalid(doc, "this %s has no metadata.name", id.Kind).About(id.Ref(), "metadata.name")
+	}
+}
+
+// CheckIdentity reports a resource that a step has left without a kind or a name.
+func (s *Set) CheckIdentity(r *Resource) {
+	if r.id.Kind == "" || r.id.Name == "" {
+		if problem := checkObject(r.root); problem != nil {
+			s.Report(problem.Suggestf("a patch or a replacement has removed it"))
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package resource
+
+import "github.com/laminate-fn/laminate/function/internal/report"
+
+// claim is a resource's hold on its key. A local-config resource holds it within its layer only.
+type claim struct {
+	key   ID
+	layer *Layer
+}
+
+// DropDuplicates reports each resource whose id an earlier one has, and goes on without it.
+func (s *Set) DropDuplicates() {
+	if !s.unchecked {
+		return
+	}
+	s.unchecked = false
+	all := s.All()
+	holders := make(map[claim]*Resource, len(all))
+	for _, r := range all {
+		if r.LocalConfig() {
+			s.claim(holders, claim{r.key, r.Layer.Home()}, r)
+		}
+	}
+	anyLocal := len(holders) > 0
+	for _, r := range all {
+		if anyLocal && r.LocalConfig() {
+			continue
+		}
+		if local := holders[claim{r.key, r.Layer.Home()}]; local != nil {
+			s.ReportDuplicate(local, r)
+			s.Remove(local)
+		}
+		s.claim(holders, claim{key: r.key}, r)
+	}
+}
+
+func (s *Set) claim(holders map[claim]*Resource, c claim, r *Resource) {
+	if holder := holders[c]; holder != nil {
+		s.ReportDuplicate(holder, r)
+		s.Remove(r)
+		return
+	}
+	holders[c] = r
+}
+
+// ReportDuplicate reports two resources with one id, at the line that is most to blame.
+func (s *Set) ReportDuplicate(first, second *Resource) {
+	result := report.Errorf(report.ResourceDuplicate, s.blame(first, second), "%s is defined twice", second).About(second.Ref(), "")
+	for _, r := range []*Resource{first, second} {
+		was := ""
+		if original := r.Names()[0]; original != r.id.QualifiedName() {
+			was = " as " + original
+		}
+		result.Notef(r.At(), "defined%s, included through %s", was, r.Layer.Chain())
+	}
+	if first.At() == second.At() {
+		result.Suggestf("include it once, or give each use its own namePrefix, nameSuffix or namespace")
+	} else {
+		result.Suggestf("rename one of the two, or list the later one under patches")
+	}
+	s.Report(result)
+}
+
+// blame finds the rename in this layer that made two ids one, or else the entry that brought the
+// second resource, so that a whole base included twice is one result.
+func (s *Set) blame(first, second *Resource) report.Place {
+	home := s.Layer.Home()
+	for _, r := range []*Resource{second, first} {
+		if r.renamedIn == home {
+			return r.renamedAt
+		}
+	}
+	entry := second.Entry
+	for layer := second.Layer; layer != s.Layer && layer.Parent != nil && layer != home; layer = layer.Parent {
+		entry = layer.IncludedAt
+	}
+	return entry
+}

@@ -1,0 +1,128 @@
+package resource
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// Set is the resources of a layer, in order. Every change to a resource goes through it, so that
+// its indexes and the resource's history stay true.
+type Set struct {
+	*Build
+	// Layer is the one at work: the set's own, or a component within it.
+	Layer *Layer
+
+	list      []*Resource
+	hasHoles  bool // the list still holds removed resources
+	unchecked bool // ids have come or changed since the last search for duplicates
+	indexes   map[facet]index
+	losses    losses
+}
+
+// NewSet makes the empty set of a layer.
+func NewSet(build *Build, layer *Layer) *Set { return &Set{Build: build, Layer: layer} }
+
+// All returns the resources in order. The slice stays as it is while the set changes.
+func (s *Set) All() []*Resource {
+	if s.hasHoles {
+		s.list = slices.DeleteFunc(slices.Clone(s.list), (*Resource).Removed)
+		s.hasHoles = false
+	}
+	return slices.Clip(s.list)
+}
+
+// Add makes a document a resource of the layer at work. entry is the line that asked for it.
+func (s *Set) Add(doc *node.Node, entry report.Place) *Resource {
+	s.resources++
+	r := &Resource{Layer: s.Layer, Entry: entry, serial: s.resources}
+	r.root = r.importHistory(doc)
+	r.id = IDOf(r.root)
+	r.key = KeyOf(r.id, s.Schema)
+	s.revise(r)
+	s.insert(r)
+	return r
+}
+
+// Absorb moves the resources of a finished inner layer to the end of the set.
+func (s *Set) Absorb(inner *Set) {
+	s.losses.absorb(inner.losses)
+	if len(s.list) == 0 {
+		s.list, s.indexes, s.unchecked = inner.All(), inner.indexes, inner.unchecked
+		return
+	}
+	for _, r := range inner.All() {
+		s.insert(r)
+	}
+}
+
+func (s *Set) insert(r *Resource) {
+	s.list = append(s.list, r)
+	s.unchecked = true
+	for facet, index := range s.indexes {
+		index.fileAll(facet, r)
+	}
+}
+
+// Remove deletes a resource.
+func (s *Set) Remove(r *Resource) {
+	r.removed, s.hasHoles = true, true
+}
+
+// Record notes a resource's id in its history, as each step that may rename it does beforehand.
+func (s *Set) Record(r *Resource) {
+	r.former = append(r.former, Former{Kind: r.key.Kind, Namespace: r.key.Namespace, Name: r.key.Name})
+}
+
+// Update gives a resource a new tree.
+func (s *Set) Update(r *Resource, root *node.Node) {
+	if root == r.root {
+		return
+	}
+	old := r.root
+	r.root = s.keepShared(r, root)
+	s.revise(r)
+
+	id := IDOf(r.root)
+	renamed := id != r.id
+	if renamed {
+		s.rename(r, id)
+	}
+	for facet, index := range s.indexes {
+		index.refile(facet, r, old, renamed)
+	}
+}
+
+func (s *Set) rename(r *Resource, id ID) {
+	changed := r.root.Get("metadata", "name")
+	if id.Name == r.id.Name && id.Namespace != r.id.Namespace {
+		changed = cmp.Or(r.root.Get("metadata", "namespace"), changed)
+	}
+	r.renamedIn, r.renamedAt = s.Layer.Home(), changed.Origin()
+
+	was := Former{Kind: r.key.Kind, Namespace: r.key.Namespace, Name: r.key.Name}
+	if len(r.former) == 0 || r.former[len(r.former)-1] != was {
+		was.RenamedAt = new(r.renamedAt)
+		r.former = append(r.former, was)
+	}
+	r.id, r.key = id, KeyOf(id, s.Schema)
+	s.unchecked = true
+}
+
+// AddHash appends a hash suffix to a resource's name.
+func (s *Set) AddHash(r *Resource, hash string) {
+	r.unhashed = r.Unhashed()
+	s.Record(r)
+	name := r.root.Get("metadata", "name")
+	s.Update(r, r.root.Put(node.NewString(r.id.Name+"-"+hash, name.Origin()).Over(name), "metadata", "name"))
+}
+
+// Rescope recomputes the keys after the build has taken on another schema.
+func (s *Set) Rescope() {
+	for _, r := range s.All() {
+		r.key = KeyOf(r.id, s.Schema)
+	}
+	s.indexes = nil
+}

@@ -1,0 +1,109 @@
+package resource
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// When kustomize adds a label to a resource's metadata, selector and template, it puts one value
+// in all three places, and a later change to any of them changes them all. Real trees lean on
+// that, mostly without knowing, so this file reproduces it and warns where it shows.
+
+// Share notes that a value stands in several places of a resource.
+func (r *Resource) Share(value *node.Node) { r.shared = append(r.shared, value) }
+
+// Unshare gives each place its own value, as kustomize's trips through JSON do.
+func (r *Resource) Unshare() { r.shared = nil }
+
+// keepShared returns a resource's next tree with each change to a shared value made everywhere.
+func (s *Set) keepShared(r *Resource, next *node.Node) *node.Node {
+	if len(r.shared) == 0 {
+		return next
+	}
+	var successors []*node.Node
+	eachChange(r.root, next, func(old, value *node.Node) {
+		if i := slices.Index(r.shared, old); i >= 0 {
+			if successors == nil {
+				successors = make([]*node.Node, len(r.shared))
+			}
+			successors[i] = value.WithOrigin(value.Origin()) // a node that stands nowhere else
+		}
+	})
+	for i, successor := range successors {
+		if successor != nil {
+			spread := spreading{old: r.shared[i], value: successor}
+			next = spread.over(r.root, next, nil)
+			s.warnOfSpread(r, spread)
+			r.shared[i] = successor
+		}
+	}
+	return next
+}
+
+// eachChange calls visit for each scalar of before that after has replaced with another.
+func eachChange(before, after *node.Node, visit func(old, value *node.Node)) {
+	switch {
+	case before == after || before == nil || after.IsNull():
+	case before.IsScalar() && after.IsScalar():
+		visit(before, after)
+	default:
+		editPairs(before, after, func(_ string, old, child *node.Node) *node.Node {
+			eachChange(old, child, visit)
+			return child
+		})
+	}
+}
+
+// editPairs edits each child of after, given the child that stood in its place before.
+func editPairs(before, after *node.Node, edit func(key string, old, child *node.Node) *node.Node) *node.Node {
+	var items []*node.Node
+	if before.Len() == after.Len() {
+		items = before.Items()
+	}
+	i := -1
+	return after.EditChildren(func(key, child *node.Node) *node.Node {
+		i++
+		switch {
+		case before == after:
+			return edit(key.Text(), child, child)
+		case key != nil:
+			return edit(key.Text(), before.Get(key.Text()), child)
+		case i < len(items):
+			return edit("", items[i], child)
+		}
+		return edit("", nil, child)
+	})
+}
+
+// spreading puts a new value wherever a shared one stood.
+type spreading struct {
+	old, value *node.Node
+	unasked    []string // the fields that the step itself left alone
+}
+
+func (s *spreading) over(before, after *node.Node, path []string) *node.Node {
+	switch {
+	case after == s.old:
+		s.unasked = append(s.unasked, strings.Join(slices.DeleteFunc(slices.Clone(path), func(key string) bool { return key == "" }), "."))
+		return s.value
+	case before == s.old && !after.IsNull():
+		return s.value
+	}
+	return editPairs(before, after, func(key string, old, child *node.Node) *node.Node {
+		return s.over(old, child, append(path, key))
+	})
+}
+
+func (s *Set) warnOfSpread(r *Resource, spread spreading) {
+	isVariable := strings.Contains(spread.old.Text(), "$(") // which is meant to expand everywhere
+	if len(spread.unasked) == 0 || spread.old.Text() == spread.value.Text() || isVariable {
+		return
+	}
+	s.Report(report.Warnf(report.ValueShared, spread.value.Origin(), "this also changes %s of %s", strings.Join(spread.unasked, " and "), r).
+		About(r.Ref(), spread.unasked[0]).
+		Notef(spread.old.Origin(), "kustomize keeps one value for all the fields that this line sets").
+		Suggestf("to change one field alone, use a JSON patch; to change them all, set the same entry again in this layer"))
+}

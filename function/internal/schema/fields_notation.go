@@ -1,0 +1,71 @@
+package schema
+
+import "slices"
+
+// The shorthand that the default fields are written in.
+
+func table(groups ...[]FieldSpec) *Table { return NewTable(slices.Concat(groups...)...) }
+
+func kind(name string) GVK           { return GVK{Kind: name} }
+func core(name string) GVK           { return GVK{Version: "v1", Kind: name} }
+func grouped(group, name string) GVK { return GVK{Group: group, Kind: name} }
+
+func kinds(names ...string) []GVK {
+	gvks := make([]GVK, len(names))
+	for i, name := range names {
+		gvks[i] = kind(name)
+	}
+	return gvks
+}
+
+func in(gvk GVK, paths ...string) []FieldSpec { return inEach([]GVK{gvk}, paths...) }
+
+func inEach(gvks []GVK, paths ...string) []FieldSpec {
+	specs := make([]FieldSpec, 0, len(gvks)*len(paths))
+	for _, gvk := range gvks {
+		for _, path := range paths {
+			specs = append(specs, FieldSpec{GVK: gvk, Path: path})
+		}
+	}
+	return specs
+}
+
+// inPods places paths in the pod spec of each kind.
+func inPods(gvks []GVK, paths ...string) []FieldSpec {
+	specs := make([]FieldSpec, 0, len(gvks)*len(paths))
+	for _, gvk := range gvks {
+		specs = append(specs, in(gvk, below(podSpec(gvk.Kind), paths...)...)...)
+	}
+	return specs
+}
+
+func podSpec(kind string) string {
+	switch kind {
+	case "Pod":
+		return "spec"
+	case "PodTemplate":
+		return "template/spec"
+	case "CronJob":
+		return "spec/jobTemplate/spec/template/spec"
+	}
+	return "spec/template/spec"
+}
+
+func inContainers(paths ...string) []string {
+	return append(below("containers", paths...), below("initContainers", paths...)...)
+}
+
+func below(parent string, paths ...string) []string {
+	joined := make([]string, len(paths))
+	for i, path := range paths {
+		joined[i] = parent + "/" + path
+	}
+	return joined
+}
+
+func created(specs []FieldSpec) []FieldSpec {
+	for i := range specs {
+		specs[i].Create = true
+	}
+	return specs
+}

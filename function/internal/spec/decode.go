@@ -1,0 +1,243 @@
+package spec
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// Decode fills the struct that into points at, by its yaml tags and without regard to case, and
+// returns all that is wrong. A field of type report.Place gets the position of its map.
+func Decode(n *node.Node, into any) []*report.Result {
+	var d decoder
+	d.decode(n, reflect.ValueOf(into).Elem(), nil)
+	return d.problems
+}
+
+// DecodeLoosely is Decode for the files that kustomize reads without checking: an unknown key
+// is only a warning, and a number will do for a string.
+func DecodeLoosely(n *node.Node, into any) []*report.Result {
+	d := decoder{loose: true}
+	d.decode(n, reflect.ValueOf(into).Elem(), nil)
+	return d.problems
+}
+
+// decoder reads on after a problem, but leaves out the list entry that has it, so that one
+// mistake gives one result.
+type decoder struct {
+	loose    bool
+	problems []*report.Result
+	lost     []*node.Node
+}
+
+// path leads from the root of a document to the value being read.
+type path struct {
+	parent *path
+	key    string
+	index  int
+}
+
+func (p *path) String() string {
+	switch {
+	case p == nil:
+		return ""
+	case p.key == "":
+		return fmt.Sprintf("%s[%d]", p.parent, p.index)
+	case p.parent == nil:
+		return p.key
+	}
+	return p.parent.String() + "." + p.key
+}
+
+func (d *decoder) decode(n *node.Node, into reflect.Value, at *path) {
+	switch target := into.Addr().Interface().(type) {
+	case **node.Node:
+		*target = n
+	case *Text:
+		*target = Text{Value: d.text(n, at), Node: n}
+	case *Pairs:
+		*target = d.pairs(n, at)
+	default:
+		if !n.IsNull() || into.Kind() == reflect.Struct {
+			d.decodeByKind(n, into, at)
+		}
+	}
+}
+
+func (d *decoder) decodeByKind(n *node.Node, into reflect.Value, at *path) {
+	switch into.Kind() {
+	case reflect.String:
+		into.SetString(d.text(n, at))
+	case reflect.Bool:
+		into.SetBool(d.expect(n, node.Bool, at) && n.Bool())
+	case reflect.Int, reflect.Int64:
+		into.SetInt(d.integer(n, at))
+	case reflect.Pointer:
+		into.Set(reflect.New(into.Type().Elem()))
+		d.decode(n, into.Elem(), at)
+	case reflect.Slice:
+		d.list(n, into, at)
+	case reflect.Map:
+		d.dictionary(n, into, at)
+	default:
+		d.structure(n, into, at)
+	}
+}
+
+func (d *decoder) expect(n *node.Node, kind node.Kind, at *path) bool {
+	if n.Kind() == kind || n.IsNull() {
+		return !n.IsNull()
+	}
+	subject := at.String()
+	if subject == "" {
+		subject = "this document"
+	}
+	problem := report.Errorf(report.SpecInvalid, n.Origin(), "%s is %s, but must be %s", subject, n.Kind(), kind)
+	switch problem.Field = at.String(); {
+	case kind == node.String && n.IsScalar():
+		problem.Suggestf("put the value in quotes")
+	case kind == node.List:
+		problem.Suggestf("start each entry with a dash")
+	case n.Style().Quoted() && node.Resolve(n.Text()) == kind:
+		problem.Suggestf("remove the quotes")
+	}
+	d.problems, d.lost = append(d.problems, problem), append(d.lost, n)
+	return false
+}
+
+func (d *decoder) text(n *node.Node, at *path) string {
+	if d.loose && n.IsScalar() && !n.IsNull() || d.expect(n, node.String, at) {
+		return n.Text()
+	}
+	return ""
+}
+
+func (d *decoder) integer(n *node.Node, at *path) int64 {
+	if number, ok := n.Float(); ok && n.Kind() == node.Float && number == float64(int64(number)) {
+		return int64(number)
+	}
+	if !d.expect(n, node.Int, at) {
+		return 0
+	}
+	number, _ := n.Int()
+	return number
+}
+
+func (d *decoder) pairs(n *node.Node, at *path) Pairs {
+	if !d.expect(n, node.Map, at) {
+		return nil
+	}
+	pairs := make(Pairs, 0, n.Len())
+	for key, value := range n.Fields() {
+		pairs = append(pairs, Pair{Key: key.Text(), Value: d.text(value, &path{parent: at, key: key.Text()}), At: value.Origin()})
+	}
+	slices.SortFunc(pairs, func(a, b Pair) int { return strings.Compare(a.Key, b.Key) })
+	return pairs
+}
+
+func (d *decoder) list(n *node.Node, into reflect.Value, at *path) {
+	if !d.expect(n, node.List, at) {
+		return
+	}
+	list := reflect.MakeSlice(into.Type(), n.Len(), n.Len())
+	kept := 0
+	for i, item := range n.Items() {
+		lost := len(d.lost)
+		d.decode(item, list.Index(kept), &path{parent: at, index: i})
+		if len(d.lost) == lost {
+			kept++
+		} else {
+			list.Index(kept).SetZero()
+			d.lost = append(d.lost[:lost], item)
+		}
+	}
+	into.Set(list.Slice(0, kept))
+}
+
+func (d *decoder) dictionary(n *node.Node, into reflect.Value, at *path) {
+	if !d.expect(n, node.Map, at) {
+		return
+	}
+	into.Set(reflect.MakeMapWithSize(into.Type(), n.Len()))
+	for key, value := range n.Fields() {
+		entry := reflect.New(into.Type().Elem()).Elem()
+		d.decode(value, entry, &path{parent: at, key: key.Text()})
+		into.SetMapIndex(reflect.ValueOf(key.Text()).Convert(into.Type().Key()), entry)
+	}
+}
+
+func (d *decoder) structure(n *node.Node, into reflect.Value, at *path) {
+	shape := shapeOf(into.Type())
+	for _, index := range shape.places {
+		into.FieldByIndex(index).Set(reflect.ValueOf(n.Origin()))
+	}
+	if !d.expect(n, node.Map, at) {
+		return
+	}
+	for key, value := range n.Fields() {
+		i := slices.IndexFunc(shape.keys, func(known string) bool { return strings.EqualFold(known, key.Text()) })
+		if i < 0 {
+			i = d.unknownKey(n, key, shape.keys, at)
+		}
+		if i >= 0 {
+			d.decode(value, into.FieldByIndex(shape.fields[i]), &path{parent: at, key: shape.keys[i]})
+		}
+	}
+}
+
+// unknownKey reports a key, and returns the known one to read it as, or -1.
+func (d *decoder) unknownKey(in, key *node.Node, known []string, at *path) int {
+	field := (&path{parent: at, key: key.Text()}).String()
+	problem := report.Errorf(report.SpecInvalid, key.Origin(), "unknown key %s", field)
+	problem.Field = field
+	d.problems = append(d.problems, problem)
+
+	meant := report.Nearest(key.Text(), known)
+	switch {
+	case meant != "":
+		problem.Suggestf("did you mean %s?", meant)
+	case len(known) <= 12:
+		problem.Suggestf("the keys here are %s", strings.Join(known, ", "))
+	}
+	if d.loose {
+		problem.Severity, problem.Message = report.Warning, problem.Message+" is ignored"
+		return -1
+	}
+	if meant == "" || in.Get(meant) != nil {
+		d.lost = append(d.lost, in.Get(key.Text()))
+		return -1
+	}
+	return slices.Index(known, meant)
+}
+
+// shape is what reflection says about a struct, worked out once.
+type shape struct {
+	keys   []string
+	fields [][]int
+	places [][]int
+}
+
+var shapes sync.Map // reflect.Type to *shape
+
+func shapeOf(t reflect.Type) *shape {
+	if known, ok := shapes.Load(t); ok {
+		return known.(*shape) //nolint:forcetypeassert // nothing else is stored
+	}
+	s := &shape{}
+	for _, field := range reflect.VisibleFields(t) {
+		key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		switch {
+		case field.Type == reflect.TypeFor[report.Place]():
+			s.places = append(s.places, field.Index)
+		case key != "" && key != "-":
+			s.keys, s.fields = append(s.keys, key), append(s.fields, field.Index)
+		}
+	}
+	shapes.Store(t, s)
+	return s
+}
