@@ -68,6 +68,10 @@ func (c *converter) merge(fields *mapBuilder, merged *Node) {
 			c.fail(report.Errorf(report.YAMLInvalid, merged.origin, "the merge key << takes a map or a list of maps, but is given %s", source.kind))
 			return
 		}
+		c.aliased.add(extent{nodes: source.Len()}) // nested merges copy fields over and over, even without an alias
+		if c.fail(c.aliased.checkAliases(merged.origin)); c.problem != nil {
+			return
+		}
 		for key, value := range source.Fields() {
 			switch i := fields.index.find(fields.pairs, key.text); {
 			case i < 0:

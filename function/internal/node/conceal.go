@@ -3,23 +3,24 @@ package node
 import (
 	"bytes"
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// maySpeakOfSecrets is a quick test that spares most documents a closer look. Its words lack their
-// first letters, which come in either case.
-func maySpeakOfSecrets(text []byte) bool {
-	return slices.ContainsFunc([]string{"ecret", "ECRET", "Inline", "sinline", "INLINE", "/data", "tringData"}, func(word string) bool {
-		return bytes.Contains(text, []byte(word))
-	})
+// mentionsSecrets is a quick test that spares most documents a closer look. Its words lack the
+// letters that come in either case.
+func mentionsSecrets(text []byte) bool {
+	has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
+	return slices.ContainsFunc([]string{"ecret", "ECRET", "aluesInline", "aluesinline", "stringData"}, has) ||
+		has("/data") && labels(string(text), "path", "/data")
 }
 
 // concealUnparsed hides all of a text that may hold Secret values at places unknown.
 func concealUnparsed(text []byte, at locator) {
-	if maySpeakOfSecrets(text) {
+	if mentionsSecrets(text) {
 		at.conceal(1, lastLineOf(text))
 	}
 }
@@ -34,7 +35,7 @@ func (l locator) conceal(first, last int) {
 
 // conceal keeps the lines of a document that hold Secret values out of excerpts.
 func conceal(doc *yaml.Node, text []byte, at locator) {
-	if !maySpeakOfSecrets(text) {
+	if !mentionsSecrets(text) {
 		return
 	}
 	var s secrets
@@ -73,7 +74,7 @@ func (s *secrets) search(raw *yaml.Node, last int, generator bool) {
 	isSecret := secretFields(raw, generator)
 	for i := 0; i+1 < len(raw.Content); i += 2 {
 		key, value, end := raw.Content[i], raw.Content[i+1], endBefore(raw, i+2, last)
-		if strings.EqualFold(key.Value, "valuesInline") || isSecret != nil && isSecret(strings.ToLower(key.Value)) {
+		if isSecret(strings.ToLower(key.Value)) {
 			s.add(value, key.Line, end)
 		} else {
 			s.search(value, end, strings.EqualFold(key.Value, "secretGenerator"))
@@ -101,51 +102,60 @@ func hasAlias(raw *yaml.Node) bool {
 	return raw.Kind == yaml.AliasNode || slices.ContainsFunc(raw.Content, hasAlias)
 }
 
-// secretFields returns a test for the keys, in lower case, under which a map holds Secret values,
-// or nil if it holds none. Unknown keys count, since a misspelt one is what a result points at.
+// secretFields returns a test for the keys, in lower case, under which a map holds Secret values.
 func secretFields(raw *yaml.Node, generator bool) func(key string) bool {
-	kind, path := rawText(raw, "kind"), rawText(raw, "path")
-	switch {
-	case kind == "" && rawField(raw, mergeKey) != nil && !generator: // the kind may come with the merge
-		return func(key string) bool { return key == "data" || key == "stringdata" }
-	case generator || kind == "SecretGenerator" || kind == "Secret" && !isReference(raw):
-		return func(key string) bool {
-			return !slices.Contains([]string{
-				"apiversion", "kind", "metadata", "type", "immutable", "$patch",
-				"name", "namespace", "behavior", "files", "envs", "env", "options",
-			}, key)
-		}
-	case strings.Contains(rawText(rawField(raw, "target"), "kind"), "Secret"):
-		return func(key string) bool { return key == "patch" || key == "jsonop" }
-	case strings.HasPrefix(path, "/data") || strings.HasPrefix(path, "/stringData"):
-		return func(key string) bool { return key == "value" } // a JSON patch, whose target is not known here
-	}
-	return nil
-}
-
-// isReference tells a selector or a reference that names the kind Secret from a Secret itself.
-func isReference(raw *yaml.Node) bool {
-	return !slices.ContainsFunc([]string{"metadata", "data", "stringData", mergeKey}, func(key string) bool { return rawField(raw, key) != nil })
-}
-
-// rawField returns the value of a map's field, whatever the case of its key, or nil.
-func rawField(raw *yaml.Node, key string) *yaml.Node {
-	if raw == nil || raw.Kind != yaml.MappingNode {
-		return nil
-	}
-	for i := 0; i+1 < len(raw.Content); i += 2 {
-		if name := raw.Content[i].Value; len(name) == len(key) && strings.EqualFold(name, key) {
-			return cmp.Or(raw.Content[i+1].Alias, raw.Content[i+1])
+	var kinds []string // several, where the --- between two resources is missing
+	var hasContent, merges, patchesSecret, patchesData bool
+	for key, value := range rawFields(raw) {
+		switch key {
+		case "kind":
+			kinds = append(kinds, value.Value)
+		case "metadata", "data":
+			hasContent = true // unlike a reference or a selector that names the kind
+		case mergeKey:
+			merges = true
+		case "target":
+			patchesSecret = selectsSecrets(value)
+		case "path": // of a JSON patch, whose target is not known here
+			patchesData = strings.HasPrefix(value.Value, "/data") || strings.HasPrefix(value.Value, "/stringData")
 		}
 	}
-	return nil
+	whole := generator || slices.Contains(kinds, "SecretGenerator") || hasContent && slices.Contains(kinds, "Secret")
+	return func(key string) bool {
+		switch key {
+		case "stringdata", "valuesinline":
+			return true
+		case "data":
+			return whole || merges && kinds == nil // the kind may come with the merge
+		case "patch", "jsonop":
+			return whole || patchesSecret
+		case "value":
+			return whole || patchesData
+		case "apiversion", "kind", "metadata", "type", "immutable", "$patch", "name", "namespace", "behavior", "files", "envs", "env", "options":
+			return false
+		}
+		return whole // a misspelt key is just what a result points at
+	}
 }
 
-func rawText(raw *yaml.Node, key string) string {
-	if value := rawField(raw, key); value != nil {
-		return value.Value
+func selectsSecrets(target *yaml.Node) bool {
+	for key, value := range rawFields(target) {
+		if key == "kind" && strings.Contains(value.Value, "Secret") {
+			return true
+		}
 	}
-	return ""
+	return false
+}
+
+// rawFields yields a map's keys in lower case, and its values with aliases followed.
+func rawFields(raw *yaml.Node) iter.Seq2[string, *yaml.Node] {
+	return func(yield func(string, *yaml.Node) bool) {
+		for i := 0; raw.Kind == yaml.MappingNode && i+1 < len(raw.Content); i += 2 {
+			if !yield(strings.ToLower(raw.Content[i].Value), cmp.Or(raw.Content[i+1].Alias, raw.Content[i+1])) {
+				return
+			}
+		}
+	}
 }
 
 // embedsSecret reports whether a string holds a Secret, a generator of one or a patch of its data.
@@ -153,7 +163,7 @@ func embedsSecret(text string) bool {
 	if !strings.Contains(text, ":") {
 		return false
 	}
-	if strings.Contains(text, "secretGenerator:") || strings.Contains(text, "valuesInline:") {
+	if strings.Contains(text, "secretGenerator:") || strings.Contains(text, "valuesInline:") || strings.Contains(text, "stringData:") {
 		return true
 	}
 	return labels(text, "kind", "Secret") || labels(text, "path", "/data") || labels(text, "path", "/stringData")

@@ -251,5 +251,5 @@ func (c *converter) blockIndent(raw *yaml.Node) uint16 {
 	if !c.at.exact || indent <= 0 || c.at.columns+indent > math.MaxUint16 || string(written[indent:]) != first {
 		return 0
 	}
-	return uint16(c.at.columns + indent) //nolint:gosec // checked above
+	return uint16(c.at.columns + indent)
 }

@@ -49,10 +49,15 @@ func (n *Node) marshalled(inFlow bool) (Kind, string) {
 		return String, validUTF8(refolded(n.text))
 	case n.kind == String:
 		return String, validUTF8(n.text)
-	case inFlow && (n.text == "" || strings.Contains(n.text, ":")):
-		return String, n.text // cannot stay plain there, and so gains quotes
+	case n.gainsQuotes(inFlow):
+		return String, n.text
 	}
 	return n.canonical()
+}
+
+// gainsQuotes reports whether yaml v3 turns a null or a timestamp into a string by quoting it.
+func (n *Node) gainsQuotes(inFlow bool) bool {
+	return inFlow && (n.text == "" || strings.Contains(n.text, ":"))
 }
 
 // validUTF8 replaces each stray byte, as encoding/json does.
@@ -66,7 +71,7 @@ func validUTF8(text string) string {
 // refolded returns what yaml v3 reads after writing text as a folded block. It misplaces line
 // breaks around indented lines and before trailing blank ones, and kustomize prints the result.
 func refolded(text string) string {
-	if !strings.Contains(text, "\n") || survivesFolding(text) {
+	if survivesFolding(text) {
 		return text
 	}
 	var written bytes.Buffer
@@ -81,6 +86,9 @@ func refolded(text string) string {
 }
 
 func survivesFolding(text string) bool {
+	if !strings.Contains(text, "\n") {
+		return true
+	}
 	return text[0] > ' ' && !strings.HasSuffix(text, "\n\n") && !strings.Contains(text, "\n ") &&
 		!strings.Contains(text, "\n\t") && !strings.ContainsAny(text, "\u2028\u2029")
 }

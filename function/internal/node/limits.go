@@ -12,7 +12,7 @@ const (
 	MaxInputSize = 256 << 20
 	// MaxDepth is the deepest nesting of maps and lists.
 	MaxDepth = 1_000
-	// MaxAliasNodes is the most nodes that the aliases of a file may stand for.
+	// MaxAliasNodes is the most nodes that the aliases and merge keys of a file may make.
 	MaxAliasNodes = 1_000_000
 	// MaxDocuments is the most documents in a file.
 	MaxDocuments = 1_000_000
@@ -36,7 +36,7 @@ func (e *extent) checkAliases(at report.Place) *report.Result {
 	const wayOut = "repeat less through aliases; an alias of a value that holds aliases multiplies them"
 	switch {
 	case e.nodes > MaxAliasNodes:
-		return report.Errorf(report.LimitExceeded, at, "aliases expand to more than %d nodes", MaxAliasNodes).Suggestf(wayOut)
+		return report.Errorf(report.LimitExceeded, at, "aliases and merge keys expand to more than %d nodes", MaxAliasNodes).Suggestf(wayOut)
 	case e.bytes > MaxInputSize:
 		return report.Errorf(report.LimitExceeded, at, "aliases expand to more than %d MiB of text", MaxInputSize>>20).Suggestf(wayOut)
 	}

@@ -65,7 +65,7 @@ func (l locator) place(line, column int) report.Place {
 	if !l.exact {
 		return l.origin
 	}
-	return report.Place{File: l.origin.File, Line: int32(l.lines + line), Column: int32(l.columns + column)} //nolint:gosec // below MaxInputSize
+	return report.Place{File: l.origin.File, Line: int32(l.lines + line), Column: int32(l.columns + column)}
 }
 
 func parseText(text []byte, at locator) ([]*Node, error) {
@@ -95,24 +95,37 @@ type section struct {
 }
 
 func split(text []byte, at locator) ([]section, *report.Result) {
-	const separator = "\n---"
 	var sections []section
 	for lines := 0; len(sections) < MaxDocuments; {
-		body, rest, _ := bytes.Cut(text, []byte(separator))
-		trailer, rest, found := bytes.Cut(rest, []byte("\n"))
+		body := text[:findSeparator(text)]
+		marker, rest, found := bytes.Cut(text[len(body):], []byte("\n"))
 		if !found {
 			return append(sections, section{text, lines}), nil
 		}
-		body = text[:len(body)+1]
 		sections = append(sections, section{body, lines})
 		lines += countLines(body) + 1
-		if trailer = bytes.TrimSpace(trailer); len(trailer) > 0 && trailer[0] != '#' {
+		if trailer := bytes.TrimSpace(marker[len("---"):]); len(trailer) > 0 && trailer[0] != '#' {
 			return nil, report.Errorf(report.YAMLInvalid, at.place(lines, 1), "only a comment may follow --- on its line").
 				Suggestf("start the document on the next line, or indent this one if it is part of a value")
 		}
 		text = rest
 	}
 	return nil, tooLarge(at.whole(), MaxDocuments, "documents")
+}
+
+// findSeparator returns the start of the next line that begins with ---, or the end of the text.
+// One that follows a directive, such as %YAML 1.1, belongs to that document.
+func findSeparator(text []byte) int {
+	for from := 0; ; {
+		i := bytes.Index(text[from:], []byte("\n---"))
+		if i < 0 {
+			return len(text)
+		}
+		previous := text[bytes.LastIndexByte(text[:from+i], '\n')+1:]
+		if from += i + 1; previous[0] != '%' {
+			return from
+		}
+	}
 }
 
 type parsedSection struct {

@@ -73,13 +73,10 @@ func scalarAsYAML11(n *Node) *Node {
 		return n.respelt(String, n.text, DoubleQuoted)
 	}
 	kind, text := n.canonical()
-	switch {
-	case kind == String:
+	if kind == String || text == "-0" { // respelt, a negative zero would be an integer and lose its sign
 		return n
-	case kind == Float && text != "-0":
-		kind = Resolve(text) // JSON spells 1.0 as 1
 	}
-	return n.respelt(kind, text, n.style)
+	return n.respelt(Resolve(text), text, n.style)
 }
 
 func keysAsYAML11(n *Node) *Node {

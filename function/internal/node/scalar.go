@@ -9,8 +9,6 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
-const digits = "0123456789"
-
 // Resolve returns the kind that yaml v3 gives a plain scalar.
 func Resolve(text string) Kind {
 	switch text {
@@ -75,15 +73,22 @@ func startsLikeNumber(text string) bool {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-// only reports whether text is made of characters from the set.
-func only(text, set string) bool { return strings.TrimLeft(text, set) == "" }
+// digitsAnd reports whether text is made of digits and the other characters given.
+func digitsAnd(text, others string) bool {
+	for i := range len(text) {
+		if !isDigit(text[i]) && strings.IndexByte(others, text[i]) < 0 {
+			return false
+		}
+	}
+	return true
+}
 
 // decimal returns any spelling of a signed or unsigned 64-bit integer in base ten.
 func decimal(text string) (string, bool) {
-	if !startsLikeNumber(text) || !only(text, digits+"+-_abcdefoxABCDEFOX") {
+	if !startsLikeNumber(text) || !digitsAnd(text, "+-_abcdefoxABCDEFOX") {
 		return "", false
 	}
-	if len(text) < 19 && (text[0] != '0' || len(text) == 1) && only(text, digits) {
+	if len(text) < 19 && (text[0] != '0' || len(text) == 1) && digitsAnd(text, "") {
 		return text, true
 	}
 	text = strings.ReplaceAll(text, "_", "")
@@ -114,7 +119,7 @@ func parseFloat(text string) (float64, bool) {
 	case "-.inf", "-.Inf", "-.INF":
 		return math.Inf(-1), true
 	}
-	if !startsLikeNumber(text) || !only(text, digits+"+-_.eE") {
+	if !startsLikeNumber(text) || !digitsAnd(text, "+-_.eE") {
 		return 0, false
 	}
 	if text[0] != '.' {
@@ -125,7 +130,7 @@ func parseFloat(text string) (float64, bool) {
 }
 
 func parseTime(text string) (time.Time, bool) {
-	if len(text) < len("2006-1-2") || text[4] != '-' || !only(text[:4], digits) {
+	if len(text) < len("2006-1-2") || text[4] != '-' || !digitsAnd(text[:4], "") {
 		return time.Time{}, false
 	}
 	for _, layout := range [...]string{"2006-1-2T15:4:5Z07:00", "2006-1-2t15:4:5Z07:00", "2006-1-2 15:4:5", "2006-1-2"} {
@@ -157,11 +162,11 @@ func isSexagesimal(text string) bool {
 	}
 	whole, fraction, _ := strings.Cut(text, ".")
 	first, rest, ok := strings.Cut(whole, ":")
-	if !ok || !isDigit(text[0]) || !only(first, digits+"_") || !only(fraction, digits+"_") {
+	if !ok || !isDigit(text[0]) || !digitsAnd(first, "_") || !digitsAnd(fraction, "_") {
 		return false
 	}
 	for part := range strings.SplitSeq(rest, ":") {
-		if part == "" || len(part) > 2 || !only(part, digits) || len(part) == 2 && part[0] > '5' {
+		if part == "" || len(part) > 2 || !digitsAnd(part, "") || len(part) == 2 && part[0] > '5' {
 			return false
 		}
 	}

@@ -1,6 +1,10 @@
 package node
 
-import "go.yaml.in/yaml/v3"
+import (
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
 
 // YAML returns the tree as a new one of yaml v3, with its comments, order and styles. A string
 // that YAML 1.1 or 1.2 would read as another kind is quoted. An absent node is null.
@@ -30,19 +34,20 @@ func (n *Node) toYAML(inFlow bool) *yaml.Node {
 	return raw
 }
 
-// spell sets a scalar's text, and quotes it where its own style would not be read back.
+// spell sets a scalar's text, and changes a style that would not survive being written and read.
 func (n *Node) spell(raw *yaml.Node, inFlow bool) {
-	raw.Value = validUTF8(n.text)
-	if n.kind != String {
-		if inFlow && (n.text == "" || n.kind == Timestamp) {
-			if kind, text := n.marshalled(inFlow); kind == String {
-				raw.Tag, raw.Value, raw.Style = String.tag(), text, yaml.DoubleQuotedStyle
-			}
-		}
+	if n.kind != String && !n.gainsQuotes(inFlow) {
+		raw.Value = n.text
 		return
 	}
-	startsWithTab := n.text != "" && n.text[0] == '\t' // as a block, yaml v3 cannot read it
-	if startsWithTab || !n.style.Quoted() && (ambiguous(n.text) || n.text == mergeKey || n.text == "=") {
+	_, text := n.marshalled(inFlow)
+	raw.Tag, raw.Value = String.tag(), text
+	switch {
+	case strings.HasPrefix(text, "\t"): // yaml v3 cannot read such a block
+		raw.Style = yaml.DoubleQuotedStyle
+	case n.style == Folded && !survivesFolding(text):
+		raw.Style = yaml.LiteralStyle
+	case !n.style.Quoted() && (ambiguous(text) || text == mergeKey || text == "="):
 		raw.Style = yaml.DoubleQuotedStyle
 	}
 }

@@ -5,7 +5,7 @@ import "github.com/laminate-fn/laminate/function/internal/report"
 // Validate returns a *report.Result for the first thing in a document that kustomize refuses to
 // print, or that is nested too deeply. The writers have no errors of their own.
 func Validate(doc *Node) error {
-	problem := validate(doc, 0)
+	problem := validator{annotations: doc.Get("metadata", "annotations")}.check(doc, 0)
 	if problem == nil {
 		return nil
 	}
@@ -15,7 +15,11 @@ func Validate(doc *Node) error {
 	return problem
 }
 
-func validate(n *Node, depth int) *report.Result {
+type validator struct {
+	annotations *Node // kustomize rebuilds this map, which hides a repeated key
+}
+
+func (v validator) check(n *Node, depth int) *report.Result {
 	switch kind := n.Kind(); {
 	case kind == Float:
 		if f, _ := n.Float(); !finite(f) {
@@ -28,7 +32,7 @@ func validate(n *Node, depth int) *report.Result {
 	case depth >= MaxDepth:
 		return tooDeep(n.origin)
 	case kind == Map:
-		if problem := validateKeys(n, depth); problem != nil {
+		if problem := v.checkKeys(n, depth); problem != nil {
 			return problem
 		}
 	}
@@ -36,15 +40,15 @@ func validate(n *Node, depth int) *report.Result {
 		if kid.Kind() == String {
 			continue
 		}
-		if problem := validate(kid, depth+1); problem != nil {
+		if problem := v.check(kid, depth+1); problem != nil {
 			return problem
 		}
 	}
 	return nil
 }
 
-func validateKeys(n *Node, depth int) *report.Result {
-	if n.notes != nil && n.notes.repeatedKey != nil {
+func (v validator) checkKeys(n *Node, depth int) *report.Result {
+	if n.notes != nil && n.notes.repeatedKey != nil && n != v.annotations {
 		first := n.notes.repeatedKey
 		if last := n.Key(first.text); last != nil {
 			return report.Errorf(report.YAMLInvalid, last.origin, "the key %q appears twice in one map", first.text).
