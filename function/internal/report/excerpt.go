@@ -4,8 +4,6 @@ import (
 	"strings"
 	"unicode"
 
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/width"
 )
 
@@ -40,8 +38,7 @@ func (e excerpts) of(r *Result) (excerpt, bool) {
 }
 
 // splitLines counts lines as the YAML parser does. Any other count could show a concealed line.
-func splitLines(data []byte) []string {
-	text, _, _ := transform.Bytes(encoding.BOMOverride(transform.Nop), data)
+func splitLines(text []byte) []string {
 	breaks := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
 	return strings.Split(breaks.Replace(string(text)), "\n")
 }

@@ -1,0 +1,51 @@
+// Command laminate resolves kustomize overlays, as a KRM function and from a folder.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"github.com/laminate-fn/laminate/function/internal/cli"
+)
+
+// version is set by the Makefile.
+var version string
+
+func main() {
+	tuneCollector()
+	// A closed pipe then fails the write, which is reported, instead of killing us in silence.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	os.Exit(cli.Run(untilInterrupted(), cli.Process{
+		Version: version, Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+	}))
+}
+
+// untilInterrupted returns a context that ends on SIGINT or SIGTERM. The command then has a moment
+// to stop its programs and remove its drafts, and a second signal ends it at once.
+func untilInterrupted() context.Context {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, func() {
+		stop()
+		time.Sleep(2 * time.Second)
+		fmt.Fprintln(os.Stderr, "laminate: interrupted")
+		os.Exit(cli.ExitInterrupted)
+	})
+	return ctx
+}
+
+// tuneCollector puts off the first collection, which most builds then never reach. Those that do
+// go on at Go's usual pace, so that their memory stays in proportion to their input.
+func tuneCollector() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	const firstCollectionMiB, usualMiB = 48, 4
+	usual := debug.SetGCPercent(100 * firstCollectionMiB / usualMiB)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}

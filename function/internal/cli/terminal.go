@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// isTerminal reports whether a reader or a writer is a terminal.
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// obeysEscapes reports whether w is a terminal that can colour text and erase a line.
+func obeysEscapes(w io.Writer) bool { return isTerminal(w) && os.Getenv("TERM") != "dumb" }
+
+func paletteOf(w io.Writer) report.Palette {
+	return report.Palette{Colored: obeysEscapes(w) && os.Getenv("NO_COLOR") == ""}
+}
+
+// printResults writes results to stderr, and returns errReported if one is an error.
+func printResults(cmd *cobra.Command, results report.Results) error {
+	if err := cmd.Context().Err(); err != nil {
+		return err // the results would only tell of what was cut short
+	}
+	stderr := cmd.ErrOrStderr()
+	_ = results.WriteText(stderr, paletteOf(stderr)) // there is nowhere else to say that stderr is broken
+	if results.Failed() {
+		return errReported
+	}
+	return nil
+}
+
+// progress is one line of a terminal that shows the work under way. Elsewhere it shows nothing.
+type progress struct {
+	terminal *os.File
+
+	mu      sync.Mutex
+	task    string
+	fetches []string
+}
+
+func newProgress(stderr io.Writer) *progress {
+	if file, ok := stderr.(*os.File); ok && obeysEscapes(file) {
+		return &progress{terminal: file}
+	}
+	return &progress{}
+}
+
+func (p *progress) fetching(what string, done bool) {
+	p.update(func() {
+		p.fetches = slices.DeleteFunc(p.fetches, func(other string) bool { return other == what })
+		if !done {
+			p.fetches = append(p.fetches, what)
+		}
+	})
+}
+
+func (p *progress) update(change func()) {
+	if p.terminal == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	change()
+	text := p.task
+	if len(p.fetches) > 0 {
+		text = strings.TrimSpace(text + " fetching " + strings.Join(p.fetches, ", "))
+	}
+	// With wrapping off, a long line stays one line, which the next update can erase.
+	fmt.Fprintf(p.terminal, "\r\x1b[K\x1b[?7l%s\x1b[?7h", report.Printable(text))
+}
