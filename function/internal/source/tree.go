@@ -62,17 +62,22 @@ func (t *tree) folder(from, ref string) (*Dir, error) {
 	return t.dir(entry.Name), nil
 }
 
-// stat finds what a reference in a folder stands for, and remembers the way there.
-func (t *tree) stat(folder, ref string) (Entry, error) {
-	highest, overshoots := climb(folder, ref)
-	if t.remote != nil && (overshoots || isAbsolute(ref)) {
+// lookUp finds what a reference in a folder stands for.
+func (t *tree) lookUp(folder, ref string) (Entry, error) {
+	if _, overshoots := climb(folder, ref); t.remote != nil && (overshoots || isAbsolute(ref)) {
 		return Entry{}, ErrOutside
 	}
-	name := join(folder, ref)
-	entry, err := t.fs.Stat(name)
+	return t.fs.Stat(join(folder, ref))
+}
+
+// stat is lookUp that remembers the way, for a Snapshot.
+func (t *tree) stat(folder, ref string) (Entry, error) {
+	entry, err := t.lookUp(folder, ref)
 	if err != nil {
 		return Entry{}, err
 	}
+	name := join(folder, ref)
+	highest, _ := climb(folder, ref)
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
