@@ -65,20 +65,18 @@ func (c Command) Run(ctx context.Context) (Output, error) {
 	cmd.WaitDelay = grace
 	arrangeStop(cmd, c.Detached)
 	err := cmd.Run()
-	return Output{Stdout: stdout.data, Stderr: string(bytes.TrimSpace(stderr.data))}, cause(ctx, err)
+	return Output{Stdout: bytes.Join(stdout.chunks, nil), Stderr: string(bytes.TrimSpace(stderr.data))}, cause(ctx, err)
 }
 
 func cause(ctx context.Context, err error) error {
 	stopped := context.Cause(ctx)
 	switch {
-	case errors.Is(stopped, ErrTooLarge):
-		return stopped
-	case err == nil || errors.Is(err, exec.ErrWaitDelay): // it left a daemon behind, as ssh may
-		return nil
-	case errors.Is(stopped, ErrTimeout):
+	case errors.Is(stopped, ErrTooLarge) || errors.Is(stopped, ErrTimeout):
 		return stopped
 	case stopped != nil:
 		return ErrCanceled
+	case err == nil || errors.Is(err, exec.ErrWaitDelay): // it left a daemon behind, as ssh may
+		return nil
 	case errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist):
 		return ErrNotFound
 	}
@@ -88,17 +86,20 @@ func cause(ctx context.Context, err error) error {
 	return err
 }
 
+// limited keeps chunks, since one growing slice would take several times the limit to reach it.
 type limited struct {
-	data     []byte
+	chunks   [][]byte
+	size     int
 	overflow func()
 }
 
 func (l *limited) Write(p []byte) (int, error) {
-	if len(l.data)+len(p) > node.MaxInputSize {
+	if l.size += len(p); l.size > node.MaxInputSize {
+		l.chunks = nil
 		l.overflow()
 		return 0, ErrTooLarge
 	}
-	l.data = append(l.data, p...)
+	l.chunks = append(l.chunks, bytes.Clone(p))
 	return len(p), nil
 }
 
