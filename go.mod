@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	github.com/agnivade/levenshtein v1.2.2
+	github.com/aymanbagabas/go-udiff v0.4.1
 	github.com/google/renameio/v2 v2.0.2
 	github.com/kptdev/krm-functions-sdk/go/fn v1.0.2
 	github.com/onsi/ginkgo/v2 v2.34.0
