@@ -74,6 +74,14 @@ func (l *keyedList) replace(positions []int, item *node.Node) {
 	}
 }
 
+// update changes an item that meets the conditions, wherever it stands: kustomize edits in place,
+// and can list one item several times.
+func (l *keyedList) update(conditions []condition, old, item *node.Node) {
+	if item != old {
+		l.replace(slices.DeleteFunc(l.find(conditions), func(at int) bool { return l.items[at] != old }), item)
+	}
+}
+
 // set puts an item in place of all that meet the conditions, or last if none does.
 func (l *keyedList) set(conditions []condition, item *node.Node) {
 	for _, at := range l.hollow {

@@ -52,13 +52,18 @@ func (k *keyedMerge) mergeItem(id identity) *report.Result {
 		return inItem(patches[0], fault)
 	case fault != nil:
 		return inItem(targets[0], fault)
+	case item == nil:
 	case s.target == nil:
-	case item == nil && s.adopted:
-		k.target.replace(targets[:1], s.target.Without(directiveKey)) // the deletion below may miss it
-	case item != nil && !s.adopted && directiveOf(s.patch) == replaceDirective:
+		k.patch.update(lookup, s.patch, item)
+		k.merged.update(lookup, s.patch, item)
+	case !s.adopted && directiveOf(s.patch) == replaceDirective:
 		k.target.replace(targets, item) // kustomize lacks this step, so its second pass undoes the directive
-	case item != nil:
-		k.target.replace(targets[:1], item)
+	default:
+		k.target.update(lookup, s.target, item)
+		k.merged.update(lookup, s.target, item)
+	}
+	if directiveOf(s.patch) == deleteDirective { // it is spent, but the item may come up again
+		k.patch.update(lookup, s.patch, s.patch.Without(directiveKey))
 	}
 	if isHollow(item) {
 		k.target.set(pairKeys(k.keys, id), nil)
@@ -109,7 +114,7 @@ func identities(s sides, keys []string) []identity {
 	for _, group := range possibleMatches(ids) {
 		complete(ids, group)
 	}
-	return distinct(ids)
+	return ids
 }
 
 func distinct(ids []identity) []identity {

@@ -87,17 +87,17 @@ func (m merger) tidyItems(list *node.Node, t *schema.Type) ([]*node.Node, *repor
 func (m merger) mergeSet(s sides, t *schema.Type) ([]*node.Node, *report.Result) {
 	var items []*node.Node
 	position := map[string]int{}
-	for _, list := range [...]*node.Node{s.patch, s.target} {
-		for _, item := range list.Items() {
-			at, seen := position[item.Text()]
-			switch {
-			case item.Kind() == node.Map && item.Without(directiveKey).IsEmpty(), item.IsNull():
-			case seen && item.IsScalar():
-				items[at] = item
-			default:
-				position[item.Text()] = len(items)
-				items = append(items, item)
-			}
+	for i, item := range slices.Concat(s.patch.Items(), s.target.Items()) {
+		at, seen := position[item.Text()]
+		switch {
+		case directiveOf(item) == unknownDirective:
+			return nil, inItem(i, badDirective(item))
+		case isHollow(item.Without(directiveKey)):
+		case !seen || !item.IsScalar():
+			position[item.Text()] = len(items)
+			items = append(items, item)
+		case i >= s.patch.Len():
+			items[at] = item
 		}
 	}
 	i := slices.IndexFunc(items, func(item *node.Node) bool { return !item.IsScalar() })
