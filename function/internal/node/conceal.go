@@ -20,7 +20,8 @@ func mentionsSecrets(text []byte) bool {
 
 // concealUnparsed hides all of a text that may hold Secret values at places unknown.
 func concealUnparsed(text []byte, at locator) {
-	if mentionsSecrets(text) {
+	const worthSearching = 16 << 20 // a larger text is most likely one that a limit must refuse quickly
+	if len(text) > worthSearching || mentionsSecrets(text) {
 		at.conceal(1, lastLineOf(text))
 	}
 }

@@ -7,17 +7,19 @@ import (
 	"unicode/utf8"
 
 	. "github.com/onsi/gomega"
+	"sigs.k8s.io/kustomize/kyaml/kio"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
-// FuzzParse checks that any text gives a result or documents whose printed form reads back.
+// FuzzParse checks that any text gives a result, or documents that print as in kustomize and read back.
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
 		deployment, "a: &a {b: 1}\nc: {<<: [*a], d: !!binary aGk=}\n---\n- >+\n a\n  b\n\n", "\xff\xfea\x00",
 		"kind: Secret\ndata: {a: b}\npatch: |\n  a: [\n", "a: {{ b }}\n\tc", "? a\n: &x [*x]",
+		"# head\na: # key\n  - | # block\n    b\n  # foot\nc: {d, e: [f, # flow\n g]}\nh: >-\n  i\n   j\nk: 'l\n\n m'\n",
 	} {
 		f.Add(seed)
 	}
@@ -31,16 +33,26 @@ func FuzzParse(f *testing.F) {
 			g.Expect(result.Place.Line).To(BeNumerically(">", 0))
 		}
 		for _, doc := range docs {
-			if node.Validate(doc) != nil {
-				continue
+			if node.Validate(doc) == nil {
+				readsBack(g, doc)
+				readsBack(g, node.ViaJSON(doc))
+				readsBack(g, node.AsYAML11(doc))
 			}
-			for _, form := range []*node.Node{doc, node.ViaJSON(doc), node.AsYAML11(doc)} {
-				again, err := node.Parse(fileOf(string(node.AppendItem(nil, form))))
-				g.Expect(err).NotTo(HaveOccurred())
-				g.Expect(again[0].Items()[0].Size()).To(Equal(form.Size()))
+		}
+		if len(docs) == 1 && docs[0].Kind() == node.Map && node.Validate(docs[0]) == nil {
+			if theirs, err := kio.FromBytes([]byte(text)); err == nil && len(theirs) == 1 && !strings.Contains(text, "List") {
+				if _, err := kustomizePrints(theirs[0]); err == nil {
+					samePrint(g, docs[0], theirs[0])
+				}
 			}
 		}
 	})
+}
+
+func readsBack(g Gomega, doc *node.Node) {
+	again, err := node.Parse(fileOf(string(node.AppendItem(nil, doc))))
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(again[0].Items()[0].Size()).To(Equal(doc.Size()))
 }
 
 // FuzzAppend checks the writer against kustomize's with any two keys and any value.

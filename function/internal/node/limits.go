@@ -65,7 +65,7 @@ func countEntries(text []byte) int {
 	entries := 0
 	for i, c := range text {
 		switch c {
-		case ':', ',', '[', '{', '?':
+		case ':', ',', '[', '{', '?', '*':
 			entries++
 		case '-':
 			if i+1 == len(text) || text[i+1] <= ' ' || text[i+1] > '~' {

@@ -69,9 +69,6 @@ func (l locator) place(line, column int) report.Place {
 }
 
 func parseText(text []byte, at locator) ([]*Node, error) {
-	if crlf := []byte("\r\n"); bytes.Contains(text, crlf) {
-		text = bytes.ReplaceAll(text, crlf, []byte("\n"))
-	}
 	sections, problem := split(text, at)
 	if problem == nil && len(text) > MaxDocumentEntries {
 		problem = checkEntries(sections, at)
@@ -166,6 +163,9 @@ func parseSections(sections []section, at locator) ([]*Node, *report.Result) {
 
 // parseSection reads on after the first document, where kustomize silently drops what follows.
 func parseSection(text []byte, at locator) parsedSection {
+	if crlf := []byte("\r\n"); bytes.Contains(text, crlf) {
+		text = bytes.ReplaceAll(text, crlf, []byte("\n"))
+	}
 	var docs []*Node
 	c := converter{at: at, lines: lineCursor{rest: text}}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
