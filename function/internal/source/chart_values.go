@@ -23,13 +23,12 @@ type valuesFile struct {
 // readValues lists the values files, the main one first, and reads those that are the user's.
 func (r *release) readValues() error {
 	folder := join(r.dir.name, r.ref)
-	main := valuesFile{inChart: "values.yaml"}
 	refs := r.AdditionalValuesFiles
 	switch {
 	case r.ValuesMerge == inlineOnly && !r.ValuesInline.IsEmpty():
-		r.values = []valuesFile{{}}
+		r.values = []valuesFile{{}} // an empty one, to merge valuesInline with
 	case r.ValuesFile == "":
-		r.values = []valuesFile{main}
+		r.values = []valuesFile{{inChart: "values.yaml"}}
 	default:
 		refs = append([]string{r.ValuesFile}, refs...)
 	}
@@ -43,6 +42,7 @@ func (r *release) readValues() error {
 			return err
 		}
 		r.values = append(r.values, valuesFile{path: file.Source.Path, data: file.Data})
+		r.remark = cmp.Or(r.remark, file.Remark)
 	}
 	return nil
 }

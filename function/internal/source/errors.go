@@ -72,7 +72,7 @@ func (t *tree) nearest(name string) string {
 func (t *tree) notAFolder(name string) error {
 	result := report.Errorf(report.FileUnreadable, report.Place{}, "%s is a file, where a folder is needed", t.display(name))
 	if slices.Contains(KustomizationNames(), path.Base(name)) {
-		result.Suggestf("name the folder that holds it")
+		return result.Suggestf("name the folder that holds it")
 	}
 	return result
 }
@@ -82,7 +82,7 @@ func (d *Dir) noKustomization() error {
 	result := report.Errorf(report.FileMissing, report.Place{}, "%s has no kustomization.yaml", d.Path())
 	result.Suggestion = d.tree.fs.Advice(usual, Parsed)
 	if near := d.tree.nearest(usual); near != "" {
-		result.Suggestf("rename %s to kustomization.yaml", path.Base(near))
+		return result.Suggestf("rename %s to kustomization.yaml", path.Base(near))
 	}
 	return result
 }

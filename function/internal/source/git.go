@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"encoding/hex"
 	"errors"
 	"os"
@@ -94,14 +95,10 @@ func publish(draft, target string) error {
 
 // fetch fills dir with the files alone. The .git folder goes, since its settings hold the URL.
 func (l *Loader) fetch(repo gitURL, dir string) error {
-	ref := repo.ref
-	if ref == "" {
-		ref = "HEAD"
-	}
 	steps := [][]string{
 		{"init", "--quiet"},
 		{"remote", "add", "--", "origin", repo.url}, // a submodule's relative URL starts from it
-		{"fetch", "--quiet", "--depth=1", "--no-tags", "--", repo.url, ref},
+		{"fetch", "--quiet", "--depth=1", "--no-tags", "--", repo.url, cmp.Or(repo.ref, "HEAD")},
 		{"checkout", "--quiet", "FETCH_HEAD"},
 	}
 	for _, args := range steps {

@@ -9,6 +9,7 @@ type release struct {
 	dir     *Dir
 	ref     string // to the chart's folder
 	values  []valuesFile
+	remark  *report.Result // of a values file
 }
 
 type inflationKey struct {
@@ -53,7 +54,7 @@ func (r *release) inflate(inputs string) (*inflation, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := l.newFile(r.shown()+" (helm output)", Content{Data: []byte(carried.Output)}, Parsed)
+	file, err := l.newFile(r.shown()+" (helm output)", Content{Data: []byte(carried.Output), Remark: r.remark}, Parsed)
 	return &inflation{carried: carried, dir: r.dir, file: file}, err
 }
 

@@ -47,17 +47,21 @@ func publicQuery(query string) string {
 func concealCredentials(file *report.File) {
 	line, text := 1, file.Text
 	for {
-		at := bytes.Index(text, []byte("://"))
-		if at < 0 {
+		before, after, found := bytes.Cut(text, []byte("://"))
+		if !found {
 			return
 		}
-		start := bytes.LastIndexByte(text[:at], '\n') + 1
-		line += bytes.Count(text[:start], []byte("\n"))
-		current, rest, _ := bytes.Cut(text[start:], []byte("\n"))
-		if bytes.ContainsAny(current, "@?") && Redact(string(current)) != string(current) {
+		end := bytes.IndexAny(after, " \t\r\n")
+		if end < 0 {
+			end = len(after)
+		}
+		line, text = line+bytes.Count(before, []byte("\n")), after[end:]
+		if !bytes.ContainsAny(after[:end], "@?") {
+			continue
+		}
+		if url := string(before[max(0, len(before)-len("ssh")):]) + "://" + string(after[:end]); Redact(url) != url {
 			file.Conceal(line, line)
 		}
-		line, text = line+1, rest
 	}
 }
 
@@ -72,7 +76,7 @@ func Quote(result *report.Result, program, printed string) *report.Result {
 	const most = 20
 	lines := slices.DeleteFunc(strings.Split(printed, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 	for _, line := range lines[max(0, len(lines)-most):] {
-		result.Notef(report.Place{}, "%s: %s", program, strings.TrimRight(line, " \r"))
+		result = result.Notef(report.Place{}, "%s: %s", program, strings.TrimRight(line, " \r"))
 	}
 	return result
 }

@@ -99,7 +99,7 @@ func (l *Loader) neither(ref string, repo gitURL, asFile, asRepo error) (*File, 
 	}
 	fileResult := report.From(asFile, report.RemoteFailed, report.Place{})
 	if fileResult.Code == report.RemoteFailed {
-		fileResult.Notef(report.Place{}, "nor is it a git repository that can be used: %s", repoResult.Message)
+		return nil, nil, fileResult.Notef(report.Place{}, "nor is it a git repository that can be used: %s", repoResult.Message)
 	}
 	return nil, nil, fileResult
 }
