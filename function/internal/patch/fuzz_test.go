@@ -16,7 +16,7 @@ func FuzzMerge(f *testing.F) {
 	f.Add(service("ports: [{port: 1, protocol: UDP}, {port: 1}, ~]"), service("ports: [{port: 1, $patch: replace}, {name: a}]"))
 	f.Add(pod("topologySpreadConstraints: [{topologyKey: a}, {whenUnsatisfiable: b}]"),
 		pod("topologySpreadConstraints: [{topologyKey: a, whenUnsatisfiable: b, $patch: delete}]"))
-	fuzzPatching(f, func(target, given *node.Node) (*node.Node, error) { return patch.Merge(target, given, schema.Builtin()) })
+	fuzzPatching(f, patch.Merger{Kinds: schema.Builtin(), Warn: func(*report.Result) {}}.Merge)
 }
 
 func FuzzOperations(f *testing.F) {

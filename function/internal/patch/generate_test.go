@@ -144,7 +144,8 @@ func (d *drawer) list(item part) part {
 	}
 }
 
-// set draws a list of scalars with at most one stray item. kustomize refuses some orders of two.
+// set draws a list of scalars with at most one stray item. kustomize refuses some mixes of two,
+// and takes a blank item for a second.
 func (d *drawer) set() part {
 	return func() *yaml.Node {
 		list, strays := d.list(d.among("a", "b", "c", "1", `"1"`, "on"))(), 0
@@ -153,7 +154,7 @@ func (d *drawer) set() part {
 				return false
 			}
 			strays++
-			return strays > 1
+			return strays > 1 || item.Kind == yaml.ScalarNode && item.Value == ""
 		})
 		return list
 	}
@@ -168,7 +169,7 @@ func (d *drawer) named(fields ...field) part {
 			return literal("a")
 		case d.oneIn(25):
 			return item
-		case d.oneIn(25):
+		case d.oneIn(24):
 			return put(item, "name", literal(d.pick(`""`, "", "null")))
 		case d.round > 0 && d.oneIn(15):
 			return put(put(item, "$patch", literal("replace")), "name", literal(fmt.Sprint("new", d.round)))

@@ -8,13 +8,23 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/schema"
 )
 
-// Merge applies a strategic merge patch as kustomize does, and returns nil if the patch deletes
-// the resource. The error is a *report.Result.
-//
-// It takes the whole schema because a resource of a known kind, embedded in one of an unknown
-// kind, merges by the rules of its own kind.
+// Merger applies strategic merge patches as kustomize does.
+type Merger struct {
+	// Kinds is a whole schema because a resource embedded in one of an unknown kind merges by the
+	// rules of its own kind.
+	Kinds *schema.Schema
+	// Warn, if set, hears of list items that are lost where kustomize loses them in silence.
+	Warn func(*report.Result)
+}
+
+// Merge is Merger.Merge without warnings.
 func Merge(target, patch *node.Node, kinds *schema.Schema) (*node.Node, error) {
-	merged, fault := merger{kinds}.merge(sides{target: target, patch: patch}, nil)
+	return Merger{Kinds: kinds}.Merge(target, patch)
+}
+
+// Merge returns the patched resource, or nil if the patch deletes it. The error is a *report.Result.
+func (m Merger) Merge(target, patch *node.Node) (*node.Node, error) {
+	merged, fault := m.merge(sides{target: target, patch: patch}, nil)
 	switch {
 	case fault != nil:
 		fault.Field = strings.TrimPrefix(fault.Field, ".")
@@ -35,11 +45,9 @@ type sides struct {
 
 func adopt(patch *node.Node) sides { return sides{target: patch, patch: patch, adopted: true} }
 
-type merger struct{ kinds *schema.Schema }
-
 // merge returns the new value, or nil for none. It visits all of the target, even where the patch
 // does not reach, because kustomize tidies as it goes.
-func (m merger) merge(s sides, t *schema.Type) (*node.Node, *report.Result) {
+func (m Merger) merge(s sides, t *schema.Type) (*node.Node, *report.Result) {
 	switch {
 	case s.patch.IsNull() && (s.patch != nil || s.target.IsNull() && s.target.Text() == ""):
 		return nil, nil // a null that the target spells out is the only kind that stays
@@ -68,7 +76,7 @@ func shape(n *node.Node) node.Kind {
 	return n.Kind()
 }
 
-func (m merger) mergeMap(s sides, t *schema.Type) (*node.Node, *report.Result) {
+func (m Merger) mergeMap(s sides, t *schema.Type) (*node.Node, *report.Result) {
 	if t == nil {
 		t = m.typeOfResource(s)
 	}
@@ -95,10 +103,10 @@ func (m merger) mergeMap(s sides, t *schema.Type) (*node.Node, *report.Result) {
 	return m.addFields(merged, s, t)
 }
 
-func (m merger) typeOfResource(s sides) *schema.Type {
+func (m Merger) typeOfResource(s sides) *schema.Type {
 	for _, n := range [...]*node.Node{s.target, s.patch} {
 		if apiVersion := n.Get("apiVersion"); apiVersion != nil {
-			if t := m.kinds.TypeOf(schema.ParseGVK(apiVersion.Text(), n.Get("kind").Text())); t != nil {
+			if t := m.Kinds.TypeOf(schema.ParseGVK(apiVersion.Text(), n.Get("kind").Text())); t != nil {
 				return t
 			}
 		}
@@ -107,7 +115,7 @@ func (m merger) typeOfResource(s sides) *schema.Type {
 }
 
 // mergeSharedFields returns the target with each of its own fields merged.
-func (m merger) mergeSharedFields(s sides, t *schema.Type) (*node.Node, *report.Result) {
+func (m Merger) mergeSharedFields(s sides, t *schema.Type) (*node.Node, *report.Result) {
 	var fault *report.Result
 	patch, dropped := indexFields(s.patch), false
 	merged := s.target.EditChildren(func(key, old *node.Node) *node.Node {
@@ -130,7 +138,7 @@ func (m merger) mergeSharedFields(s sides, t *schema.Type) (*node.Node, *report.
 }
 
 // addFields returns merged with the fields that only the patch has.
-func (m merger) addFields(merged *node.Node, s sides, t *schema.Type) (*node.Node, *report.Result) {
+func (m Merger) addFields(merged *node.Node, s sides, t *schema.Type) (*node.Node, *report.Result) {
 	var added []*node.Node
 	target := indexFields(s.target)
 	for key, given := range s.patch.Fields() {
@@ -152,7 +160,7 @@ func (m merger) addFields(merged *node.Node, s sides, t *schema.Type) (*node.Nod
 	return merged.WithChildren(append(pairs, added...)), nil
 }
 
-func (m merger) mergeField(name string, s sides, parent *schema.Type) (*node.Node, *report.Result) {
+func (m Merger) mergeField(name string, s sides, parent *schema.Type) (*node.Node, *report.Result) {
 	t := parent.Field(name)
 	value, fault := m.merge(s, t)
 	switch {

@@ -15,9 +15,12 @@ type identity []string
 // mergeByKeys merges lists of maps in kustomize's two passes, whose outcome no simpler rule gives
 // when items repeat or lack a key. The first pass merges the first item of each identity, the
 // patch's before the target's. The second puts what is left of the target over that.
-func (m merger) mergeByKeys(s sides, keys []string, t *schema.Type) ([]*node.Node, *report.Result) {
+func (m Merger) mergeByKeys(s sides, keys []string, t *schema.Type) ([]*node.Node, *report.Result) {
+	if fault := checkGaps(s, keys); fault != nil {
+		return nil, fault
+	}
 	ids := identities(s, keys)
-	k := keyedMerge{merger: m, itemType: t, adopted: s.adopted, target: newKeyedList(keys, s.target.Items())}
+	k := keyedMerge{Merger: m, itemType: t, adopted: s.adopted, target: newKeyedList(keys, s.target.Items())}
 	k.keys, ids = withoutUnusedKeys(keys, ids)
 	k.merged, k.patch = newKeyedList(keys, nil), k.target
 	if !s.adopted {
@@ -34,8 +37,25 @@ func (m merger) mergeByKeys(s sides, keys []string, t *schema.Type) ([]*node.Nod
 	return k.merged.remaining(), nil
 }
 
+// MaxLooseItems is the most items, in a target's list and a patch's together, if one of them lacks
+// a merge key. Such an item has to be compared with every other.
+const MaxLooseItems = 2000
+
+func checkGaps(s sides, keys []string) *report.Result {
+	if s.target.Len()+s.patch.Len() <= MaxLooseItems {
+		return nil
+	}
+	for _, item := range slices.Concat(s.patch.Items(), s.target.Items()) {
+		if i := slices.IndexFunc(keys, func(key string) bool { return keyText(item, key) == "" }); i >= 0 {
+			return report.Errorf(report.LimitExceeded, item.Origin(), "an item has no %s, in a merge of more than %d items", keys[i], MaxLooseItems).
+				Suggestf("give every item its %s", keys[i])
+		}
+	}
+	return nil
+}
+
 type keyedMerge struct {
-	merger
+	Merger
 	keys                  []string
 	itemType              *schema.Type
 	adopted               bool
@@ -85,9 +105,8 @@ func (k *keyedMerge) restore(item *node.Node) {
 		}
 	}
 	if len(values) == 0 {
-		k.merged = newKeyedList(k.keys, []*node.Node{item})
-		if item.IsNull() {
-			k.merged = newKeyedList(k.keys, nil)
+		if k.merged = newKeyedList(k.keys, nil); !item.IsNull() {
+			k.merged.add(item)
 		}
 		return
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/schema"
 )
 
-func (m merger) mergeList(s sides, t *schema.Type) (*node.Node, *report.Result) {
+func (m Merger) mergeList(s sides, t *schema.Type) (*node.Node, *report.Result) {
 	keys, merged := t.MergeKeys()
 	switch {
 	case !merged && s.patch != nil:
@@ -38,7 +38,7 @@ func (m merger) mergeList(s sides, t *schema.Type) (*node.Node, *report.Result) 
 	return s.target.WithChildren(items), nil
 }
 
-func (m merger) mergeItems(s sides, keys []string, item *schema.Type) ([]*node.Node, *report.Result) {
+func (m Merger) mergeItems(s sides, keys []string, item *schema.Type) ([]*node.Node, *report.Result) {
 	if len(keys) == 0 {
 		return m.mergeSet(s, item)
 	}
@@ -49,30 +49,37 @@ func (m merger) mergeItems(s sides, keys []string, item *schema.Type) ([]*node.N
 				Suggestf(`write the item as "- %s: ..."`, keys[0]))
 		}
 	}
-	switch {
-	case isPortList(keys):
-		return m.mergePorts(s, keys[0], item)
-	case s.patch == nil && hasDistinctKeys(s.target, keys):
+	if s.patch == nil && (len(keys) == 1 || isPortList(keys)) && hasDistinctKeys(s.target, keys[0]) {
 		return m.tidyItems(s.target, item)
 	}
-	return m.mergeByKeys(s, keys, item)
+	mergeAll := m.mergeByKeys
+	if isPortList(keys) {
+		mergeAll = m.mergePorts
+	}
+	items, fault := mergeAll(s, keys, item)
+	if fault == nil && m.Warn != nil {
+		if loss := explainLoss(s, keys, items); loss != nil {
+			m.Warn(loss)
+		}
+	}
+	return items, fault
 }
 
-// hasDistinctKeys reports whether the one merge key tells all items apart, as it nearly always does.
-func hasDistinctKeys(list *node.Node, keys []string) bool {
+// hasDistinctKeys reports whether the first merge key tells all items apart, as it nearly always does.
+func hasDistinctKeys(list *node.Node, key string) bool {
 	seen := map[string]bool{"": true}
 	for _, item := range list.Items() {
-		id := keyText(item, keys[0])
+		id := keyText(item, key)
 		if seen[id] {
 			return false
 		}
 		seen[id] = true
 	}
-	return len(keys) == 1
+	return true
 }
 
 // tidyItems is the short way through a well-formed list that the patch does not mention.
-func (m merger) tidyItems(list *node.Node, t *schema.Type) ([]*node.Node, *report.Result) {
+func (m Merger) tidyItems(list *node.Node, t *schema.Type) ([]*node.Node, *report.Result) {
 	items := slices.Clone(list.Items())
 	for i, item := range items {
 		var fault *report.Result
@@ -84,7 +91,7 @@ func (m merger) tidyItems(list *node.Node, t *schema.Type) ([]*node.Node, *repor
 }
 
 // mergeSet merges a list of scalars, such as finalizers: the patch's come first, and none repeats.
-func (m merger) mergeSet(s sides, t *schema.Type) ([]*node.Node, *report.Result) {
+func (m Merger) mergeSet(s sides, t *schema.Type) ([]*node.Node, *report.Result) {
 	var items []*node.Node
 	position := map[string]int{}
 	for i, item := range slices.Concat(s.patch.Items(), s.target.Items()) {
@@ -92,7 +99,7 @@ func (m merger) mergeSet(s sides, t *schema.Type) ([]*node.Node, *report.Result)
 		switch {
 		case directiveOf(item) == unknownDirective:
 			return nil, inItem(i, badDirective(item))
-		case isHollow(item.Without(directiveKey)):
+		case isHollow(item), (s.adopted || i < s.patch.Len()) && isHollow(item.Without(directiveKey)):
 		case !seen || !item.IsScalar():
 			position[item.Text()] = len(items)
 			items = append(items, item)

@@ -22,27 +22,24 @@ type portID struct{ number, protocol string }
 
 // portMerge is the merge of one list of ports.
 type portMerge struct {
-	merger
+	Merger
 	numberKey string
 	itemType  *schema.Type
 	// inPlace is set if any port gives a protocol. Otherwise a patched port moves to the front.
 	inPlace bool
 }
 
-func (m merger) mergePorts(s sides, numberKey string, t *schema.Type) ([]*node.Node, *report.Result) {
+func (m Merger) mergePorts(s sides, keys []string, t *schema.Type) ([]*node.Node, *report.Result) {
 	hasProtocol := func(port *node.Node) bool { return keyText(port, protocolKey) != "" }
-	p := portMerge{merger: m, numberKey: numberKey, itemType: t}
+	p := portMerge{Merger: m, numberKey: keys[0], itemType: t}
 	p.inPlace = slices.ContainsFunc(s.target.Items(), hasProtocol) || slices.ContainsFunc(s.patch.Items(), hasProtocol)
 	var (
 		ports []*node.Node
 		fault *report.Result
 	)
-	switch {
-	case s.adopted:
+	if s.adopted {
 		ports, fault = p.adoptAll(s.patch.Items())
-	case s.patch == nil:
-		ports, fault = m.tidyItems(s.target, t)
-	default:
+	} else {
 		ports, fault = p.patch(s.target.Items(), s.patch.Items())
 	}
 	return slices.DeleteFunc(ports, isHollow), fault
@@ -101,7 +98,7 @@ func (p portMerge) patch(old, given []*node.Node) ([]*node.Node, *report.Result)
 			}
 		}
 	}
-	return append(front, rest...), nil
+	return slices.Concat(front, rest), nil
 }
 
 // preferNamed picks among ports with one number and protocol: that of the given name, or the first.

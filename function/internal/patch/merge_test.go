@@ -128,6 +128,38 @@ var _ = Describe("Merge", func() {
 		Expect(weMerge(schema.Builtin(), target, given)).To(Equal(kustomizeMerges(target, given)))
 	})
 
+	DescribeTable("warns where kustomize loses list items",
+		func(target, given string, want ...string) {
+			warnings := []string{}
+			merger := patch.Merger{Kinds: schema.Builtin(), Warn: func(r *report.Result) { warnings = append(warnings, told(r)) }}
+			Expect(merger.Merge(document("app.yaml", pod(target)), document("patch.yaml", pod(given)))).NotTo(BeNil())
+			Expect(strings.Join(warnings, "\n")).To(Equal(strings.Join(want, "\n")))
+		},
+		Entry("to a patch's item without its key", "containers: [{name: a}]", "containers: [{image: i}]",
+			"patch-loses-items patch.yaml:4 []: this item has no name, so merging its list drops other items",
+			"app.yaml:4: this one is dropped", "give the item a name, or remove it"),
+		Entry("to a blank item in the target", "volumes: [null, {name: a}]", "{}",
+			"patch-loses-items app.yaml:4 []: this item has no name, so merging its list drops other items",
+			"app.yaml:4: this one is dropped", "give the item a name, or remove it"),
+		Entry("to a directive for a list that is not there", "{}", "volumes: [{name: a}, {$patch: replace}]",
+			"patch-loses-items patch.yaml:4 []: this directive is taken for an item with no name, so merging its list drops other items",
+			"patch.yaml:4: this one is dropped", "remove it: it works only where the resource has the list, and only once"),
+		Entry("when a port has no number", "containers: [{name: a, ports: [{containerPort: 1}]}]", "containers: [{name: a, ports: [{name: b}]}]",
+			"patch-loses-items patch.yaml:4 []: this item has no containerPort, so it is ignored", "give the item a containerPort, or remove it"),
+		Entry("when the target repeats the patched item", "volumes: [{name: a}, {name: a}]", "volumes: [{name: a, x: 1}]",
+			"patch-loses-items patch.yaml:4 []: this item is ignored, because the resource has several with its name",
+			"app.yaml:4: the last one stays, as it is", "remove the repeats from the resource"),
+		Entry("but not of a deletion", "volumes: [{name: a}, {name: a}, {name: b}]", "volumes: [{name: b}, {name: a, $patch: delete}, null]"),
+		Entry("nor of a lone blank item", "imagePullSecrets: [{name: ''}]", "{}"),
+	)
+
+	It("refuses a long list with a gap in its keys", func() {
+		_, err := patch.Merge(document("app.yaml", pod("volumes: ["+strings.Repeat("{name: ''}, ", patch.MaxLooseItems+1)+"]")),
+			document("patch.yaml", "{}"), schema.Builtin())
+		Expect(told(err)).To(Equal(
+			"limit-exceeded app.yaml:4 [spec.volumes]: an item has no name, in a merge of more than 2000 items\ngive every item its name"))
+	})
+
 	DescribeTable("explains a failure without giving away a value",
 		func(target, given string, want ...string) {
 			_, err := patch.Merge(document("app.yaml", pod(target)), document("patch.yaml", "#\n"+pod(given)), schema.Builtin())

@@ -29,6 +29,7 @@ const (
 	PatchUnmatched             Code = "patch-unmatched"
 	PatchAmbiguous             Code = "patch-ambiguous"
 	PatchFailed                Code = "patch-failed"
+	PatchLosesItems            Code = "patch-loses-items"
 	DirectiveLeaked            Code = "directive-leaked"
 	ReferenceAmbiguous         Code = "reference-ambiguous"
 	ReplacementFollowed        Code = "replacement-followed"

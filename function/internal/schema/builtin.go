@@ -67,8 +67,7 @@ func readTypes() *typeTable {
 		{name: "numeric"}: {scalar: numericScalar},
 	}}
 	for row := range rows("type ") {
-		name := qualify(row[0], "")
-		table.define(name, row[1:])
+		table.define(qualify(row[0], ""), row[1:])
 	}
 	for row := range rows("kind ") {
 		table.kinds[ParseGVK(row[0], row[1])] = table.declare(qualify(row[2], ""))

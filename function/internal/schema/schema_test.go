@@ -1,7 +1,6 @@
 package schema_test
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -220,8 +219,8 @@ definitions:
 		Entry("definitions", "paths: {}\ndefinitions: [a]", "openapi.yaml:2: definitions must be a map, not a list"),
 		Entry("a definition", "definitions:\n  A: a", "openapi.yaml:2: a definition must be a map, not a string"),
 		Entry("a merge key",
-			fmt.Sprint("definitions:\n  A:\n    x-kubernetes-group-version-kind: [{version: v1, kind: A}]\n",
-				"    x-kubernetes-patch-strategy: merge\n    x-kubernetes-patch-merge-key: [a]"),
+			"definitions:\n  A:\n    x-kubernetes-group-version-kind: [{version: v1, kind: A}]\n"+
+				"    x-kubernetes-patch-strategy: merge\n    x-kubernetes-patch-merge-key: [a]",
 			"openapi.yaml:5: x-kubernetes-patch-merge-key must be a string, not a list"),
 	)
 })

@@ -32,7 +32,7 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: tablegen FILE")
 	}
-	if err := os.WriteFile(os.Args[1], []byte(table()), 0o644); err != nil { //nolint:gosec // a source file
+	if err := os.WriteFile(os.Args[1], []byte(table()), 0o644); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -54,12 +54,12 @@ func table() string {
 			scopes = append(scopes, fmt.Sprintf("scope %s %s %s", kind.APIVersion, kind.Kind, scope))
 		}
 	}
-	text := fmt.Sprintf(header, openapi.DefaultOpenAPI)
+	sections := []string{fmt.Sprintf(header, openapi.DefaultOpenAPI)}
 	for _, rows := range [][]string{scopes, kinds, types} {
 		slices.Sort(rows)
-		text += "\n" + strings.Join(rows, "\n") + "\n"
+		sections = append(sections, strings.Join(rows, "\n")+"\n")
 	}
-	return text
+	return strings.Join(sections, "\n")
 }
 
 // kindsWithoutDefinition lists the kinds of which kyaml knows only the scope. It tells the scope

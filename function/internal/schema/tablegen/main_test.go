@@ -16,5 +16,5 @@ func TestTablegen(t *testing.T) {
 var _ = It("has written the table that is checked in", func() {
 	written, err := os.ReadFile("../builtin.txt")
 	Expect(err).NotTo(HaveOccurred())
-	Expect(string(written) == table()).To(BeTrue(), "run go generate ./function/internal/schema")
+	Expect(string(written)).To(Equal(table()), "run go generate ./function/internal/schema")
 })
