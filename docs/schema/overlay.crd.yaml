@@ -1,0 +1,189 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: overlays.laminate.dev
+spec:
+  group: laminate.dev
+  names:
+    kind: Overlay
+    plural: overlays
+    singular: overlay
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: An Overlay tells the laminate function what to render.
+        properties:
+          apiVersion:
+            enum:
+            - laminate.dev/v1alpha1
+            type: string
+          kind:
+            enum:
+            - Overlay
+            type: string
+          metadata:
+            type: object
+          spec:
+            properties:
+              binaryFiles:
+                additionalProperties:
+                  type: string
+                description: The same in base64, for files that are not text.
+                type: object
+              charts:
+                description: What helm printed for each chart. laminate pack writes
+                  it.
+                items:
+                  properties:
+                    folder:
+                      type: string
+                    inputs:
+                      type: string
+                    name:
+                      type: string
+                    output:
+                      description: The folder that mode add writes. The default is
+                        rendered/NAME.
+                      type: string
+                    source:
+                      type: string
+                  type: object
+                type: array
+              files:
+                additionalProperties:
+                  type: string
+                description: The text of files, by their paths from the top of the
+                  package.
+                type: object
+              followRenames:
+                description: Lets a name copied by a replacement follow later renames.
+                  The default is true.
+                type: boolean
+              ignore:
+                description: The codes of the warnings and remarks to silence.
+                items:
+                  enum:
+                  - yaml-invalid
+                  - spec-invalid
+                  - spec-deprecated
+                  - resource-invalid
+                  - file-missing
+                  - file-unreadable
+                  - file-outside-root
+                  - file-carried
+                  - file-unused
+                  - layer-cycle
+                  - limit-exceeded
+                  - resource-duplicate
+                  - patch-unmatched
+                  - patch-ambiguous
+                  - patch-failed
+                  - directive-leaked
+                  - reference-ambiguous
+                  - replacement-followed
+                  - replacement-unmatched
+                  - replacement-source-missing
+                  - replacement-source-ambiguous
+                  - replacement-field-missing
+                  - replacement-cannot-create
+                  - replacement-failed
+                  - selector-inexact
+                  - image-unmatched
+                  - replicas-unmatched
+                  - var-unresolved
+                  - var-unused
+                  - remote-failed
+                  - helm-failed
+                  - plugin-failed
+                  - plugin-reported
+                  - not-enabled
+                  - config-invalid
+                  - output-conflict
+                  - secret-rendered
+                  - internal-error
+                  type: string
+                type: array
+              kustomization:
+                description: A kustomization to build instead. Its paths start at
+                  the folder of the Overlay's own file.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              links:
+                additionalProperties:
+                  type: string
+                description: Symbolic links among the files. laminate pack writes
+                  them.
+                type: object
+              loadRestrictor:
+                description: none lets a kustomization read files outside its folder.
+                  It gives no access to the disk.
+                enum:
+                - rootOnly
+                - none
+                type: string
+              managedByLabel:
+                description: Adds the label app.kubernetes.io/managed-by.
+                type: boolean
+              mode:
+                description: add returns the sources and the rendered resources, and
+                  replace only the latter. The default is add where the host may write
+                  in place.
+                enum:
+                - add
+                - replace
+                type: string
+              output:
+                description: The folder that mode add writes. The default is rendered/NAME.
+                type: string
+              path:
+                description: The folder to build, from the top of the package. It
+                  holds a kustomization.
+                type: string
+              remotes:
+                description: What was read of git repositories and URLs. laminate
+                  pack writes it.
+                items:
+                  properties:
+                    binaryFiles:
+                      additionalProperties:
+                        type: string
+                      description: The same in base64, for files that are not text.
+                      type: object
+                    files:
+                      additionalProperties:
+                        type: string
+                      description: The text of files, by their paths from the top
+                        of the package.
+                      type: object
+                    links:
+                      additionalProperties:
+                        type: string
+                      description: Symbolic links among the files. laminate pack writes
+                        them.
+                      type: object
+                    ref:
+                      type: string
+                    repo:
+                      type: string
+                    url:
+                      type: string
+                  type: object
+                type: array
+              reorder:
+                description: The order of the output, unless sortOptions gives one.
+                enum:
+                - legacy
+                - none
+                type: string
+              strict:
+                description: Makes warnings errors.
+                type: boolean
+            type: object
+        required:
+        - apiVersion
+        - kind
+        type: object
+    served: true
+    storage: true

@@ -1,0 +1,172 @@
+package config
+
+import (
+	"encoding/base64"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// Config is a functionConfig in any of its forms.
+type Config struct {
+	Overlay
+	// Name is set only for an Overlay: hosts make up the names of the other forms.
+	Name string
+}
+
+// object is a whole document of one of laminate's kinds.
+type object[Spec any] struct {
+	APIVersion string     `yaml:"apiVersion"`
+	Kind       string     `yaml:"kind"`
+	Metadata   *node.Node `yaml:"metadata"`
+	Spec       Spec       `yaml:"spec"`
+}
+
+const forms = "give an Overlay, a Kustomization, or a ConfigMap with a key such as path=overlays/prod"
+
+// Decode reads a functionConfig, and returns all that is wrong with it.
+func Decode(doc *node.Node) (*Config, []*report.Result) {
+	switch id := resource.IDOf(doc); {
+	case doc.IsEmpty():
+		// Hosts write the config last, so a list without one may have been cut short.
+		return nil, []*report.Result{invalid(nil, "the ResourceList has no functionConfig").Suggestf(forms)}
+	case id.Kind == OverlayKind:
+		overlay, problems := decodeObject[Overlay](doc)
+		return &Config{Overlay: overlay, Name: id.Name}, append(problems, overlay.check(doc.Get("spec"))...)
+	case id.Kind == "ConfigMap":
+		return decodeConfigMap(doc.Get("data"))
+	case id.Kind == "Kustomization" || id.Kind == "Component" || id.Kind == "":
+		return &Config{Overlay: Overlay{Kustomization: doc}}, nil
+	default:
+		return nil, []*report.Result{invalid(doc.Get("kind"), "a functionConfig cannot be of kind %s", id.Kind).Suggestf(forms)}
+	}
+}
+
+// DecodeCarried reads a Carried.
+func DecodeCarried(doc *node.Node) (Cargo, []*report.Result) {
+	cargo, problems := decodeObject[Cargo](doc)
+	return cargo, append(problems, cargo.check(doc.Get("spec"))...)
+}
+
+func decodeObject[Spec any](doc *node.Node) (Spec, []*report.Result) {
+	var decoded object[Spec]
+	if id := resource.IDOf(doc); id.APIVersion() != APIVersion {
+		return decoded.Spec, []*report.Result{invalid(doc, "this %s has apiVersion %q, which this release cannot read", id.Kind, id.APIVersion()).
+			Suggestf("write apiVersion: %s", APIVersion)}
+	}
+	problems := decode(doc, &decoded)
+	return decoded.Spec, problems
+}
+
+func decode(n *node.Node, into any) []*report.Result {
+	problems := spec.Decode(n, into)
+	for _, problem := range problems {
+		problem.Code = report.ConfigInvalid
+	}
+	return problems
+}
+
+func decodeConfigMap(data *node.Node) (*Config, []*report.Result) {
+	var decoded struct {
+		Path spec.Text `yaml:"path"`
+		Options
+		Namespace  spec.Text `yaml:"namespace"`
+		NamePrefix spec.Text `yaml:"namePrefix"`
+		NameSuffix spec.Text `yaml:"nameSuffix"`
+	}
+	problems := decode(data.EditChildren(typed), &decoded)
+	overlay := Overlay{Path: decoded.Path, Options: decoded.Options}
+	problems = append(problems, overlay.check(nil)...)
+
+	// Unlike an Overlay, a ConfigMap may give both: its fields then make a layer around the path.
+	set := func(key string, field spec.Text) {
+		if field.Value != "" {
+			overlay.Kustomization = overlay.Kustomization.With(key, field.Node)
+		}
+	}
+	set("namespace", decoded.Namespace)
+	set("namePrefix", decoded.NamePrefix)
+	set("nameSuffix", decoded.NameSuffix)
+	return &Config{Overlay: overlay}, problems
+}
+
+// typed gives a ConfigMap's value the type of its option. kpt sends only strings, and
+// `kustomize fn run` whatever the text spells.
+func typed(key, value *node.Node) *node.Node {
+	if !value.IsScalar() || value.IsNull() {
+		return value
+	}
+	text, at := value.Text(), value.Origin()
+	switch strings.ToLower(key.Text()) {
+	case "strict", "followrenames", "managedbylabel":
+		return node.Infer(text, at)
+	case "ignore":
+		var codes []*node.Node
+		for code := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
+			codes = append(codes, node.NewString(code, at))
+		}
+		return node.NewList(at, codes...)
+	}
+	return resource.Text(text, at)
+}
+
+func (o *Overlay) check(written *node.Node) []*report.Result {
+	problems := append(o.Options.check(), o.Cargo.check(written)...)
+	if o.Kustomization.IsNull() {
+		o.Kustomization = nil
+	} else if kind := o.Kustomization.Kind(); kind != node.Map {
+		problems = append(problems, invalid(o.Kustomization, "kustomization is %s, but must be a map", kind).Suggestf("name a folder with path"))
+	}
+	if o.Path.Value != "" && o.Kustomization != nil {
+		problems = append(problems, invalid(o.Path.Node, "an Overlay has either path or kustomization, not both").
+			Suggestf("list the folder under the kustomization's resources"))
+	}
+	if path.IsAbs(o.Path.Value) {
+		problems = append(problems, invalid(o.Path.Node, "path is absolute").Suggestf("start it at the top of the package, or of --root"))
+	}
+	return problems
+}
+
+func (o *Options) check() []*report.Result {
+	var problems []*report.Result
+	choose := func(key string, given spec.Text) {
+		if known := choices(key); given.Value != "" && !slices.Contains(known, given.Value) {
+			problems = append(problems, invalid(given.Node, "%s is %q, but must be %s", key, given.Value, strings.Join(known, " or ")))
+		}
+	}
+	choose("mode", o.Mode)
+	choose("loadRestrictor", o.LoadRestrictor)
+	choose("reorder", o.Reorder)
+	for _, code := range o.Ignore {
+		if _, err := report.ParseCode(code.Value); err != nil {
+			problems = append(problems, invalid(code.Node, "%v", err))
+		}
+	}
+	if output := path.Clean(o.Output.Value); o.Output.Value != "" && (output == "." || !fs.ValidPath(output) || strings.ContainsAny(output, `\:`)) {
+		problems = append(problems, invalid(o.Output.Node, "output must be a folder below the top of the package").
+			Suggestf("write a relative path with forward slashes, such as rendered/prod"))
+	}
+	return problems
+}
+
+func (c *Cargo) check(written *node.Node) []*report.Result {
+	var problems []*report.Result
+	for _, name := range slices.Sorted(maps.Keys(c.Binary)) {
+		if _, err := base64.StdEncoding.DecodeString(c.Binary[name]); err != nil {
+			problems = append(problems, invalid(written.Get("binaryFiles", name), "%s in binaryFiles is not base64", name).
+				Suggestf("give a text file under files"))
+		}
+	}
+	return problems
+}
+
+func invalid(at *node.Node, format string, args ...any) *report.Result {
+	return report.Errorf(report.ConfigInvalid, at.Origin(), format, args...)
+}

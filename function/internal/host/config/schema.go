@@ -1,0 +1,80 @@
+package config
+
+import (
+	"reflect"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// Schema is the part of JSON Schema that a CustomResourceDefinition can hold too.
+type Schema struct {
+	Dialect     string             `json:"$schema,omitempty"`
+	Description string             `json:"description,omitempty"`
+	Type        string             `json:"type"`
+	Enum        []string           `json:"enum,omitempty"`
+	Required    []string           `json:"required,omitempty"`
+	Properties  map[string]*Schema `json:"properties,omitempty"`
+	Items       *Schema            `json:"items,omitempty"`
+	// Others is the schema of a map's values, or false for a struct.
+	Others any  `json:"additionalProperties,omitempty"`
+	Open   bool `json:"x-kubernetes-preserve-unknown-fields,omitempty"`
+}
+
+// OverlaySchema describes an Overlay by the types that Decode checks one against.
+func OverlaySchema() *Schema {
+	schema := schemaOf(reflect.TypeFor[object[Overlay]]())
+	schema.Description = "An Overlay tells the laminate function what to render."
+	schema.Required = []string{"apiVersion", "kind"}
+	schema.Properties["apiVersion"].Enum, schema.Properties["kind"].Enum = []string{APIVersion}, []string{OverlayKind}
+	codes := schema.Properties["spec"].Properties["ignore"].Items
+	for _, code := range report.Codes() {
+		codes.Enum = append(codes.Enum, string(code))
+	}
+	return schema
+}
+
+func schemaOf(t reflect.Type) *Schema {
+	switch {
+	case t == reflect.TypeFor[*node.Node]():
+		return &Schema{Type: "object", Open: true}
+	case t == reflect.TypeFor[spec.Text]() || t.Kind() == reflect.String:
+		return &Schema{Type: "string"}
+	case t.Kind() == reflect.Pointer:
+		return schemaOf(t.Elem())
+	case t.Kind() == reflect.Bool:
+		return &Schema{Type: "boolean"}
+	case t.Kind() == reflect.Slice:
+		return &Schema{Type: "array", Items: schemaOf(t.Elem())}
+	case t.Kind() == reflect.Map:
+		return &Schema{Type: "object", Others: schemaOf(t.Elem())}
+	}
+	schema := &Schema{Type: "object", Properties: map[string]*Schema{}, Others: false}
+	for key, field := range fieldsOf(t) {
+		property := schemaOf(field.Type)
+		property.Description, property.Enum = describe(key), choices(key)
+		schema.Properties[key] = property
+	}
+	return schema
+}
+
+func describe(key string) string {
+	return map[string]string{
+		"path":           "The folder to build, from the top of the package. It holds a kustomization.",
+		"kustomization":  "A kustomization to build instead. Its paths start at the folder of the Overlay's own file.",
+		"mode":           "add returns the sources and the rendered resources, and replace only the latter. The default is add where the host may write in place.",
+		"output":         "The folder that mode add writes. The default is rendered/NAME.",
+		"loadRestrictor": "none lets a kustomization read files outside its folder. It gives no access to the disk.",
+		"strict":         "Makes warnings errors.",
+		"ignore":         "The codes of the warnings and remarks to silence.",
+		"followRenames":  "Lets a name copied by a replacement follow later renames. The default is true.",
+		"reorder":        "The order of the output, unless sortOptions gives one.",
+		"managedByLabel": "Adds the label app.kubernetes.io/managed-by.",
+		"files":          "The text of files, by their paths from the top of the package.",
+		"binaryFiles":    "The same in base64, for files that are not text.",
+		"links":          "Symbolic links among the files. laminate pack writes them.",
+		"remotes":        "What was read of git repositories and URLs. laminate pack writes it.",
+		"charts":         "What helm printed for each chart. laminate pack writes it.",
+	}[key]
+}
