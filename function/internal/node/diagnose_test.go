@@ -125,6 +125,12 @@ var _ = Describe("Limits", func() {
 		Expect(describe(err)).To(Equal("limit-exceeded 0:0 the input has more than 256 MiB" + splitFile))
 	})
 
+	It("can be checked ahead of another parser", func() {
+		Expect(node.CheckEntries([]byte(deployment), fileOf(""))).To(Succeed())
+		Expect(describe(node.CheckEntries([]byte(strings.Repeat("-\n", node.MaxDocumentEntries+1)), fileOf("")))).
+			To(HavePrefix("limit-exceeded 0:0 the document has more than"))
+	})
+
 	It("allow the deepest nesting, until an edit adds to it", func() {
 		doc := parse(nested(node.MaxDepth, ""))
 		Expect(doc.Depth()).To(Equal(node.MaxDepth))

@@ -16,8 +16,8 @@ const (
 	MaxAliasNodes = 1_000_000
 	// MaxDocuments is the most documents in a file.
 	MaxDocuments = 1_000_000
-	// MaxDocumentEntries is the most fields and list items in a document. Parsing one takes some
-	// hundred bytes, so they are counted beforehand, by their punctuation.
+	// MaxDocumentEntries is the most fields and list items in a document. Parsing takes hundreds of
+	// bytes for each, so they are counted beforehand, by their punctuation.
 	MaxDocumentEntries = 2_000_000
 	// MaxFileEntries is the most fields and list items in a file, counted in the same way.
 	MaxFileEntries = 10_000_000
@@ -39,6 +39,15 @@ func (e *extent) checkAliases(at report.Place) *report.Result {
 		return report.Errorf(report.LimitExceeded, at, "aliases and merge keys expand to more than %d nodes", MaxAliasNodes).Suggestf(wayOut)
 	case e.bytes > MaxInputSize:
 		return report.Errorf(report.LimitExceeded, at, "aliases expand to more than %d MiB of text", MaxInputSize>>20).Suggestf(wayOut)
+	}
+	return nil
+}
+
+// CheckEntries is for a caller that parses a document itself: it returns the *report.Result with
+// which Parse would refuse that text as too dense to hold in memory.
+func CheckEntries(text []byte, file *report.File) error {
+	if problem := checkEntries([]section{{text: text}}, locator{origin: report.Place{File: file}}); problem != nil {
+		return problem
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ package node
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
@@ -145,7 +146,7 @@ func (n *Node) Items() []*Node {
 	if n.Kind() != List {
 		return nil
 	}
-	return n.kids[:len(n.kids):len(n.kids)]
+	return slices.Clip(n.kids)
 }
 
 // Fields yields a map's keys and values in their order.
