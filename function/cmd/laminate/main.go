@@ -32,7 +32,7 @@ func untilInterrupted() context.Context {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
 		stop()
-		time.Sleep(2 * time.Second)
+		time.Sleep(3 * time.Second)
 		fmt.Fprintln(os.Stderr, "laminate: interrupted")
 		os.Exit(cli.ExitInterrupted)
 	})

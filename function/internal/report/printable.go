@@ -12,7 +12,7 @@ import (
 )
 
 // Printable returns a user's text as one line that a terminal or a CI log shows and does not obey.
-// The caller must not start a line with it, since "::" there is a workflow command.
+// Text that may start a line needs PrintableLine.
 func Printable(text string) string {
 	var b strings.Builder
 	for len(text) > 0 {
@@ -27,6 +27,15 @@ func Printable(text string) string {
 	}
 	// CI runners obey these older forms anywhere in a line.
 	return strings.ReplaceAll(strings.ReplaceAll(b.String(), "##[", `##\[`), "##vso[", `##vso\[`)
+}
+
+// PrintableLine is Printable for a whole line, where a leading "::" would be a workflow command.
+func PrintableLine(line string) string {
+	line = Printable(line)
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		return strings.Replace(line, "::", `\::`, 1)
+	}
+	return line
 }
 
 // hidden reports whether a character acts on the text around it instead of showing.

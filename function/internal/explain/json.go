@@ -1,0 +1,74 @@
+package explain
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/laminate-fn/laminate/function/internal/field"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+)
+
+type (
+	jsonLine struct {
+		Text     string           `json:"text"`
+		Location *report.Location `json:"location,omitempty"`
+	}
+	jsonStep struct {
+		Step     string           `json:"step"`
+		Layer    string           `json:"layer,omitempty"`
+		Location *report.Location `json:"location,omitempty"`
+	}
+	jsonNaming struct {
+		Resource report.JSONResource `json:"resource"`
+		jsonStep
+	}
+	jsonTie struct {
+		Resource report.JSONResource `json:"resource"`
+		Field    string              `json:"field"`
+	}
+	jsonSetting struct {
+		Value json.RawMessage `json:"value,omitempty"`
+		jsonStep
+	}
+)
+
+// WriteJSON prints the overview for programs.
+func (o *Overview) WriteJSON(w io.Writer) error {
+	tieJSON := func(t tie) jsonTie { return jsonTie{idJSON(t.other), t.field} }
+	return report.EncodeJSON(w, struct {
+		Resource   report.JSONResource `json:"resource"`
+		Lines      []jsonLine          `json:"lines"`
+		Names      []jsonNaming        `json:"names"`
+		RefersTo   []jsonTie           `json:"refersTo"`
+		ReferredBy []jsonTie           `json:"referredToBy"`
+	}{
+		Resource:   idJSON(o.id),
+		Lines:      each(o.lines, func(l line) jsonLine { return jsonLine{l.text, l.origin.Location()} }),
+		Names:      each(o.names, func(n naming) jsonNaming { return jsonNaming{idJSON(n.id), n.json()} }),
+		RefersTo:   each(o.refersTo, tieJSON),
+		ReferredBy: each(o.referredBy, tieJSON),
+	})
+}
+
+// WriteJSON prints the history for programs.
+func (h *History) WriteJSON(w io.Writer) error {
+	return report.EncodeJSON(w, struct {
+		Resource report.JSONResource `json:"resource"`
+		Field    field.Path          `json:"field"`
+		Values   []jsonSetting       `json:"values"`
+	}{idJSON(h.id), h.path, each(h.values, func(s setting) jsonSetting { return jsonSetting{field.JSON(s.value), s.json()} })})
+}
+
+func (s step) json() jsonStep { return jsonStep{s.name, s.layer, s.at.Location()} }
+
+func idJSON(id resource.ID) report.JSONResource { return report.JSONResource(id.Ref()) }
+
+// each converts a list, and gives [] rather than null for an empty one.
+func each[From, To any](list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}

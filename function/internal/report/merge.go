@@ -1,0 +1,43 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Build is the results of building one folder.
+type Build struct {
+	Path    string
+	Results Results
+}
+
+// Merge gives each problem of several builds once. One that lies outside the overlay that raised
+// it, or that several raised, gets a note that names them.
+func Merge(builds []Build) Results {
+	var log Log
+	raisedBy := map[cause][]string{}
+	for _, build := range builds {
+		for i := range build.Results {
+			log.Add(&build.Results[i])
+			key := causeOf(&build.Results[i])
+			raisedBy[key] = append(raisedBy[key], build.Path)
+		}
+	}
+	merged := log.Results()
+	for i := range merged {
+		r := &merged[i]
+		paths := slices.Compact(raisedBy[causeOf(r)])
+		if len(builds) > 1 && (len(paths) > 1 || !strings.HasPrefix(r.Place.Path(), paths[0]+"/")) {
+			r.Notef(Place{}, "raised by the build of %s", firstFew(paths))
+		}
+	}
+	return merged
+}
+
+func firstFew(words []string) string {
+	if more := len(words) - mostFolded; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(words[:mostFolded], ", "), more)
+	}
+	return strings.Join(words, ", ")
+}
