@@ -56,6 +56,15 @@ func newProgress(stderr io.Writer) *progress {
 	return &progress{}
 }
 
+// count shows how far many builds have come, and clears the line after the last.
+func (p *progress) count(done, total int) {
+	p.update(func() {
+		if p.task = ""; done < total {
+			p.task = fmt.Sprintf("built %d of %d overlays", done, total)
+		}
+	})
+}
+
 func (p *progress) fetching(what string, done bool) {
 	p.update(func() {
 		p.fetches = slices.DeleteFunc(p.fetches, func(other string) bool { return other == what })

@@ -28,9 +28,6 @@ func ParseTarget(text string) (Target, error) {
 	return target, nil
 }
 
-// Name returns the Target that names a resource now.
-func Name(r *resource.Resource) string { return r.ID().Kind + "/" + r.ID().Name }
-
 func (t Target) String() string {
 	kind := strings.TrimSuffix(t.kind+"."+t.group, ".")
 	return kind + "/" + resource.ID{Namespace: t.namespace, Name: t.name}.QualifiedName()

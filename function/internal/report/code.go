@@ -70,10 +70,10 @@ func Codes() []Code {
 	return []Code{
 		YAMLInvalid, SpecInvalid, SpecDeprecated, ResourceInvalid, FileMissing, FileUnreadable, FileOutsideRoot,
 		FileCarried, FileUnused, LayerCycle, LimitExceeded,
-		ResourceDuplicate, PatchUnmatched, PatchAmbiguous, PatchFailed, DirectiveLeaked, ReferenceAmbiguous,
-		ReplacementFollowed, ReplacementUnmatched, ReplacementSourceMissing, ReplacementSourceAmbiguous,
-		ReplacementFieldMissing, ReplacementCannotCreate, ReplacementFailed, SelectorInexact, ImageUnmatched,
-		ReplicasUnmatched, VarUnresolved, VarUnused,
+		ResourceDuplicate, PatchUnmatched, PatchAmbiguous, PatchFailed, PatchLosesItems, DirectiveLeaked,
+		ReferenceAmbiguous, ReplacementFollowed, ReplacementUnmatched, ReplacementSourceMissing,
+		ReplacementSourceAmbiguous, ReplacementFieldMissing, ReplacementCannotCreate, ReplacementFailed,
+		SelectorInexact, ValueShared, NullLeaked, ImageUnmatched, ReplicasUnmatched, VarUnresolved, VarUnused,
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,
 		ConfigInvalid, OutputConflict, SecretRendered, InternalError,
 	}
