@@ -75,9 +75,10 @@ func (s *secrets) search(raw *yaml.Node, last int, generator bool) {
 	isSecret := secretFields(raw, generator)
 	for i := 0; i+1 < len(raw.Content); i += 2 {
 		key, value, end := raw.Content[i], raw.Content[i+1], endBefore(raw, i+2, last)
-		if isSecret(strings.ToLower(key.Value)) {
+		switch {
+		case isSecret(strings.ToLower(key.Value)):
 			s.add(value, key.Line, end)
-		} else {
+		case key.Value != "openAPIV3Schema": // is most of a large input, and only describes fields
 			s.search(value, end, strings.EqualFold(key.Value, "secretGenerator"))
 		}
 	}

@@ -40,5 +40,6 @@ var _ = DescribeTable("Parse conceals the lines marked with !",
 	Entry("throughout a document whose Secret values come by alias", " a: b", " ---", "!x: &x b", "!kind: Secret", "!data: {a: *x}"),
 	Entry("throughout a broken file that mentions a secret", "!a: b", "!---", "!kind: Secret", "!data: ["),
 	Entry("nowhere in another broken file", " mountPath: /data", " b: ["),
+	Entry("nowhere in a schema", " openAPIV3Schema:", "   properties:", "     stringData: {type: object}"),
 	Entry("nowhere in a reference to a Secret", " source:", "   kind: Secret", "   fieldPath: metadata.name"),
 )
