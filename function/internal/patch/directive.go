@@ -60,8 +60,12 @@ func badDirective(holder *node.Node) *report.Result {
 	value := holder.Get(directiveKey)
 	fault := report.Errorf(report.PatchFailed, value.Origin(), "%s must be delete, replace or merge", directiveKey)
 	fault.Field = "." + directiveKey
-	if meant := report.Nearest(value.Text(), []string{"delete", "replace", "merge"}); meant != "" {
-		fault.Suggestf("did you mean %q?", meant)
+	return suggestNearest(fault, value.Text(), []string{"delete", "replace", "merge"})
+}
+
+func suggestNearest(fault *report.Result, word string, known []string) *report.Result {
+	if meant := report.Nearest(word, known); meant != "" {
+		return fault.Suggestf("did you mean %q?", meant)
 	}
 	return fault
 }

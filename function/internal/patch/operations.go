@@ -55,10 +55,7 @@ func (o *operation) parse() *report.Result {
 	o.verb = verb.Text()
 	if verbs := []string{"add", "remove", "replace", "move", "copy", "test"}; !slices.Contains(verbs, o.verb) {
 		fault = report.Errorf(report.SpecInvalid, verb.Origin(), "op must be add, remove, replace, move, copy or test")
-		if meant := report.Nearest(o.verb, verbs); meant != "" {
-			fault.Suggestf("did you mean %q?", meant)
-		}
-		return fault
+		return suggestNearest(fault, o.verb, verbs)
 	}
 	if o.value = node.ViaJSON(o.source.Get("value")); o.value == nil {
 		o.value = node.NewScalar(node.Null, "null", o.source.Origin())

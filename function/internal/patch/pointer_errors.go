@@ -30,21 +30,27 @@ func MissingKey(err error) string {
 func (at *location) missingKey() error {
 	parent, key := at.lastStep()
 	fault := at.failure(at.pointer.source.Origin(), "%s has no key %q", at.parentName(), key)
+	fault.Suggestion = at.wayPastMissingKey()
+	return missingKeyError{fault.Notef(parent.Origin(), "%s", describeKeys(parent)), key}
+}
+
+func (at *location) wayPastMissingKey() string {
+	parent, key := at.lastStep()
 	done := len(at.steps) - 1
 	before, after := at.pointer.segments[:done], at.pointer.segments[done+1:]
-	switch meant := report.Nearest(key, keysOf(parent)); {
-	case at.unescapedKey() != "":
-		fault.Suggestf(`write a "/" within a key as "~1": %s`, at.unescapedKey())
-	case at.lacksLeadingSlash():
-		fault.Suggestf(`start the path with "/": what stands before the first one is ignored`)
+	switch escaped, meant := at.unescapedKey(), report.Nearest(key, keysOf(parent)); {
+	case escaped != "":
+		return `write a "/" within a key as "~1": ` + escaped
+	case !strings.HasPrefix(at.pointer.source.Text(), "/"):
+		return `start the path with "/": what stands before the first one is ignored`
 	case meant != "":
-		fault.Suggestf("did you mean %s?", formatPointer(slices.Concat(before, []string{meant}, after)...))
+		return fmt.Sprintf("did you mean %s?", formatPointer(slices.Concat(before, []string{meant}, after)...))
 	case at.writes() && len(after) > 0:
-		fault.Suggestf("add it first: {op: add, path: %s, value: %s}", formatPointer(at.pointer.segments[:done+1]...), emptyFor(after[0]))
+		return fmt.Sprintf("add it first: {op: add, path: %s, value: %s}", formatPointer(at.pointer.segments[:done+1]...), emptyFor(after[0]))
 	case at.operation.verb == "remove":
-		fault.Suggestf("drop the operation, or set the field to null in a merge patch, which does not need it to exist")
+		return "drop the operation, or set the field to null in a merge patch, which does not need it to exist"
 	}
-	return missingKeyError{fault.Notef(parent.Origin(), "%s", describeKeys(parent)), key}
+	return ""
 }
 
 func (at *location) badIndex(allowed leniency) error {
@@ -77,7 +83,7 @@ func (at *location) belowScalar() error {
 	fault := at.failure(at.pointer.source.Origin(), "%s is %s, which has no %q", at.parentName(), scalar.Kind(), segment).
 		Notef(scalar.Origin(), "it is set here")
 	if scalar.IsNull() && at.writes() {
-		fault.Suggestf("fill it first: {op: replace, path: %s, value: %s}", at.parentName(), emptyFor(segment))
+		return fault.Suggestf("fill it first: {op: replace, path: %s, value: %s}", at.parentName(), emptyFor(segment))
 	}
 	return fault
 }
@@ -124,10 +130,6 @@ func (at *location) parentName() string {
 func (at *location) writes() bool {
 	o := at.operation
 	return at.pointer.source == o.path.source && o.verb != "remove" && o.verb != "test"
-}
-
-func (at *location) lacksLeadingSlash() bool {
-	return !strings.HasPrefix(at.pointer.source.Text(), "/")
 }
 
 // unescapedKey returns the pointer with its missing segment and the next as one key, if the map

@@ -26,12 +26,14 @@ var (
 	builtinTypes  = sync.OnceValue(readTypes)
 )
 
-// rows yields the words of the table's lines that start with a label.
-func rows(label string) iter.Seq[[]string] {
-	return func(yield func([]string) bool) {
-		for line := range strings.Lines(builtinTable) {
-			if rest, found := strings.CutPrefix(line, label); found && !yield(strings.Fields(rest)) {
-				return
+// rows yields the first word and the rest of each line of the table that starts with a label.
+func rows(label string) iter.Seq2[string, string] {
+	return func(yield func(first, rest string) bool) {
+		for line := range strings.SplitSeq(builtinTable, "\n") {
+			if row, found := strings.CutPrefix(line, label); found {
+				if first, rest, _ := strings.Cut(row, " "); !yield(first, rest) {
+					return
+				}
 			}
 		}
 	}
@@ -40,8 +42,9 @@ func rows(label string) iter.Seq[[]string] {
 // readScopes tells for each kind whether it is namespaced.
 func readScopes() map[GVK]bool {
 	namespaced := map[GVK]bool{}
-	for row := range rows("scope ") {
-		namespaced[ParseGVK(row[0], row[1])] = row[2] == "namespaced"
+	for apiVersion, rest := range rows("scope ") {
+		kind, scope, _ := strings.Cut(rest, " ")
+		namespaced[ParseGVK(apiVersion, kind)] = scope == "namespaced"
 	}
 	return namespaced
 }
@@ -61,41 +64,35 @@ func qualify(name, within string) typeName {
 	return typeName{within, name}
 }
 
+// readTypes names every type, but leaves its fields unread until one is asked for.
 func readTypes() *typeTable {
 	table := &typeTable{kinds: map[GVK]*Type{}, named: map[typeName]*Type{
 		{name: "string"}:  {scalar: stringScalar},
 		{name: "numeric"}: {scalar: numericScalar},
+		{name: "other"}:   {},
 	}}
-	for row := range rows("type ") {
-		table.define(qualify(row[0], ""), row[1:])
+	for first, rest := range rows("type ") {
+		name := qualify(first, "")
+		if expression, isAlias := strings.CutPrefix(rest, "= "); isAlias {
+			table.named[name] = table.parse(expression, name.pkg)
+		} else {
+			table.named[name] = &Type{fields: sync.OnceValue(func() map[string]*Type { return table.fields(rest, name.pkg) })}
+		}
 	}
-	for row := range rows("kind ") {
-		table.kinds[ParseGVK(row[0], row[1])] = table.declare(qualify(row[2], ""))
+	for apiVersion, rest := range rows("kind ") {
+		kind, name, _ := strings.Cut(rest, " ")
+		table.kinds[ParseGVK(apiVersion, kind)] = table.named[qualify(name, "")]
 	}
 	return table
 }
 
-// declare returns the type of that name, which a later row may fill in.
-func (table *typeTable) declare(name typeName) *Type {
-	t := table.named[name]
-	if t == nil {
-		t = &Type{}
-		table.named[name] = t
+func (table *typeTable) fields(row, pkg string) map[string]*Type {
+	fields := map[string]*Type{}
+	for word := range strings.FieldsSeq(row) {
+		name, expression, _ := strings.Cut(word, ":")
+		fields[name] = table.parse(expression, pkg)
 	}
-	return t
-}
-
-func (table *typeTable) define(name typeName, words []string) {
-	t := table.declare(name)
-	if words[0] == "=" {
-		*t = *table.parse(words[1], name.pkg)
-		return
-	}
-	t.fields = make(map[string]*Type, len(words))
-	for _, word := range words {
-		field, expression, _ := strings.Cut(word, ":")
-		t.fields[field] = table.parse(expression, name.pkg)
-	}
+	return fields
 }
 
 func (table *typeTable) parse(expression, pkg string) *Type {
@@ -110,8 +107,8 @@ func (table *typeTable) parse(expression, pkg string) *Type {
 	case first == '*':
 		return &Type{values: table.parse(expression[1:], pkg)}
 	case 'a' <= first && first <= 'z':
-		return table.declare(qualify(expression, ""))
+		return table.named[qualify(expression, "")]
 	default:
-		return table.declare(qualify(expression, pkg))
+		return table.named[qualify(expression, pkg)]
 	}
 }

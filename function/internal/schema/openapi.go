@@ -134,11 +134,12 @@ func (r *openAPIReader) inline(n *node.Node) *Type {
 	if t := r.types[n]; t != nil {
 		return t
 	}
-	t := &Type{scalar: scalarOf(n), fields: map[string]*Type{}}
+	fields := map[string]*Type{}
+	t := &Type{scalar: scalarOf(n), fields: func() map[string]*Type { return fields }}
 	r.types[n] = t // before its fields, which may lead back here
 	t.keys, t.merged = r.mergeKeys(n)
 	for name, field := range r.get(n, "properties", node.Map).Fields() {
-		t.fields[name.Text()] = r.typeOf(r.expect(field, node.Map, "a property"))
+		fields[name.Text()] = r.typeOf(r.expect(field, node.Map, "a property"))
 	}
 	t.values = r.typeOf(n.Get("additionalProperties"))
 	if n.Get("type").Text() == "array" {

@@ -4,7 +4,7 @@ package schema
 // about, and every method accepts it.
 type Type struct {
 	scalar scalar
-	fields map[string]*Type
+	fields func() map[string]*Type
 	values *Type // of a map's other fields
 	item   *Type
 	merged bool
@@ -25,8 +25,10 @@ func (t *Type) Field(name string) *Type {
 	if t == nil {
 		return nil
 	}
-	if field, declared := t.fields[name]; declared {
-		return field
+	if t.fields != nil {
+		if field, declared := t.fields()[name]; declared {
+			return field
+		}
 	}
 	return t.values
 }
