@@ -8,8 +8,12 @@ import (
 // Build is what all the sets of one build share.
 type Build struct {
 	Schema *schema.Schema
-	Log    report.Log
-	Work   Work
+	// SchemaLoaded is set once kustomize would have loaded the Kubernetes types. From then on,
+	// a layer's own OpenAPI document adds to them rather than taking their place.
+	SchemaLoaded bool
+
+	Log  report.Log
+	Work Work
 
 	// Trace asks for each resource's revisions and references; Step then names the step at work.
 	Trace bool
@@ -30,6 +34,16 @@ type Work struct {
 
 // Report records a result.
 func (b *Build) Report(result *report.Result) { b.Log.Add(result) }
+
+// ReportAll records results, and says whether none is an error.
+func (b *Build) ReportAll(results []*report.Result) (ok bool) {
+	ok = true
+	for _, result := range results {
+		b.Report(result)
+		ok = ok && result.Severity != report.Error
+	}
+	return ok
+}
 
 // Fail records an error that came up while working on a resource.
 func (b *Build) Fail(r *Resource, err error, code report.Code, at report.Place) {

@@ -1,29 +1,44 @@
 package resource
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
-// Find returns the one resource that a patch without a target, or a merging generator, means by
-// an id. It reports why if there is none. asker says who is looking, such as "patch", and
-// nextNamespace is the namespace that the layer is about to set.
-func (s *Set) Find(id ID, nextNamespace, asker string, at report.Place) *Resource {
-	found := s.Shadow(s.candidates(id, nextNamespace))
+// Request is a patch without a target, or a merging generator, naming its resource.
+type Request struct {
+	ID ID
+	// NextNamespace is the namespace that the layer is about to set.
+	NextNamespace string
+	// Asker says who is looking, such as "patch".
+	Asker string
+	At    report.Place
+	// ListedAt is the line that names the asker's file, if it has one of its own.
+	ListedAt report.Place
+}
+
+// Find returns the one resource that a request means, or reports why there is none.
+func (s *Set) Find(request Request) *Resource {
+	id := request.ID
+	found := s.Shadow(s.candidates(id, request.NextNamespace))
 	if current := keep(found, func(r *Resource) bool { return r.id.Name == id.Name }); len(current) > 0 {
 		found = current
 	}
-	switch len(found) {
-	case 1:
+	if len(found) == 1 {
 		return found[0]
-	case 0:
-		result := report.Errorf(report.PatchUnmatched, at, "%s for %s (%s) matches no resource", asker, id, id.APIVersion())
-		s.ReportMiss(result.About(id.Ref(), ""), ExactQuery(id))
-	default:
-		result := report.Errorf(report.PatchAmbiguous, at, "%s for %s matches %d resources", asker, id, len(found))
-		s.Report(NoteEach(result.About(id.Ref(), ""), found).Suggestf("%s", waysToTellApart(found)))
 	}
+	result := report.Errorf(report.PatchUnmatched, request.At, "%s for %s matches no resource", request.Asker, id).About(id.Ref(), "")
+	if request.ListedAt.Path() != "" && request.ListedAt.Path() != request.At.Path() {
+		result.Notef(request.ListedAt, "the %s is listed here", request.Asker)
+	}
+	if len(found) == 0 {
+		s.ReportMiss(result, ExactQuery(id))
+		return nil
+	}
+	result.Code, result.Message = report.PatchAmbiguous, fmt.Sprintf("%s for %s matches %d resources", request.Asker, id, len(found))
+	s.Report(NoteEach(result, found).Suggestf("%s", waysToTellApart(found)))
 	return nil
 }
 

@@ -69,14 +69,6 @@ func (r *Resource) importHistory(doc *node.Node) *node.Node {
 	return bare
 }
 
-// Reimport gives a resource the document that another function returned for it.
-func (s *Set) Reimport(r *Resource, doc *node.Node) {
-	r.Unshare()
-	r.NeedsHash = false // unless the document still asks for it
-	s.Update(r, r.importHistory(doc))
-	s.indexes = nil
-}
-
 // WithHistory returns the resource's tree with its history as kustomize's annotations.
 func (r *Resource) WithHistory() *node.Node {
 	doc := r.root

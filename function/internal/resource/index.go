@@ -124,8 +124,12 @@ func (s *Set) search(clues []clue, test func(*Resource) bool) []*Resource {
 			found = append(found, r)
 		}
 	}
-	slices.SortFunc(found, func(a, b *Resource) int { return cmp.Compare(a.serial, b.serial) })
-	return slices.Compact(found)
+	return slices.Compact(inOrder(found))
+}
+
+func inOrder(resources []*Resource) []*Resource {
+	slices.SortFunc(resources, func(a, b *Resource) int { return cmp.Compare(a.serial, b.serial) })
+	return resources
 }
 
 func (s *Set) indexOf(f facet) index {

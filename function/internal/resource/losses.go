@@ -13,12 +13,13 @@ import (
 // all independent problems at once, and this is how it tells them from mere consequences.
 type losses struct {
 	unknown bool            // resources of which nothing is known, as from a missing file
+	edits   bool            // a patch or a plugin of which nothing is known
 	texts   [][]byte        // files that could not be read as resources
 	words   map[string]bool // keys and values of what could not be applied
 }
 
 func (l *losses) absorb(inner losses) {
-	l.unknown = l.unknown || inner.unknown
+	l.unknown, l.edits = l.unknown || inner.unknown, l.edits || inner.edits
 	for _, text := range inner.texts {
 		l.addText(text)
 	}
@@ -45,6 +46,9 @@ func (s *Set) LoseText(text []byte) {
 	s.losses.addText(text)
 }
 
+// LoseEdit notes that a step could not be read, which might have set any field.
+func (s *Set) LoseEdit() { s.losses.edits = true }
+
 // Lose notes that a resource, a patch or a value could not be used.
 func (s *Set) Lose(n *node.Node) {
 	if n.IsScalar() {
@@ -70,15 +74,17 @@ func (s *Set) LoseWords(words ...string) {
 	}
 }
 
-// MayLack reports whether an earlier error may be why a key or name is not there.
-func (s *Set) MayLack(word string) bool {
+// MayLack reports whether an earlier error may be why a resource has no field with a key.
+func (s *Set) MayLack(key string) bool { return s.losses.edits || s.lostWord(key) }
+
+func (s *Set) lostWord(word string) bool {
 	return s.losses.words[word] ||
 		slices.ContainsFunc(s.losses.texts, func(text []byte) bool { return bytes.Contains(text, []byte(word)) })
 }
 
 // Incomplete reports whether any error has kept something out of the set.
 func (s *Set) Incomplete() bool {
-	return s.losses.unknown || len(s.losses.texts) > 0 || len(s.losses.words) > 0
+	return s.losses.unknown || s.losses.edits || len(s.losses.texts) > 0 || len(s.losses.words) > 0
 }
 
 // mayHaveLost reports whether an earlier error may be why no resource has a name. A near miss
@@ -87,5 +93,5 @@ func (s *Set) mayHaveLost(name string, nearMiss bool) bool {
 	if name == "" || !IsPlain(name) {
 		return s.Incomplete() && !nearMiss
 	}
-	return s.MayLack(name) || s.losses.unknown && !nearMiss
+	return s.lostWord(name) || s.losses.unknown && !nearMiss
 }

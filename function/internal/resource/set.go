@@ -41,6 +41,7 @@ func (s *Set) Add(doc *node.Node, entry report.Place) *Resource {
 	r.root = r.importHistory(doc)
 	r.id = IDOf(r.root)
 	r.key = KeyOf(r.id, s.Schema)
+	s.SchemaLoaded = s.SchemaLoaded || s.Schema.TypeOf(r.id.GVK) == nil
 	s.revise(r)
 	s.insert(r)
 	return r
@@ -64,6 +65,25 @@ func (s *Set) insert(r *Resource) {
 	for facet, index := range s.indexes {
 		index.fileAll(facet, r)
 	}
+}
+
+// Edit passes each resource's tree through edit. A failure is reported at the place that asked.
+func (s *Set) Edit(resources []*Resource, at report.Place, edit func(*Resource) (*node.Node, error)) {
+	for _, r := range resources {
+		if root, err := edit(r); err != nil {
+			s.Fail(r, err, report.ResourceInvalid, at)
+		} else {
+			s.Update(r, root)
+		}
+	}
+}
+
+// Doubt is the severity of an entry that matches nothing. In a component that is common and meant.
+func (s *Set) Doubt() report.Severity {
+	if s.Layer.Component {
+		return report.Info
+	}
+	return report.Warning
 }
 
 // Remove deletes a resource.

@@ -22,6 +22,8 @@ type FieldSpec struct {
 type Table struct {
 	specs []FieldSpec
 	index func() map[string][]Field
+	// builtin tables are known to lose nothing when joined to an empty one.
+	builtin bool
 }
 
 // NewTable makes a table, and keeps the slice.
@@ -75,6 +77,9 @@ func (t *Table) For(gvk GVK) []Field {
 // Join returns the table followed by what other adds to it. As in kustomize, a spec adds nothing
 // if it selects one that is there already with the same path, even a narrower one.
 func (t *Table) Join(other *Table) (*Table, error) {
+	if t == nil && other != nil && other.builtin {
+		return other, nil
+	}
 	specs := slices.Clip(t.Specs())
 	for _, spec := range other.Specs() {
 		i := slices.IndexFunc(specs, func(old FieldSpec) bool { return old.Path == spec.Path && spec.Selects(old.GVK) })

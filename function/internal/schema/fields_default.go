@@ -37,7 +37,7 @@ var defaultFields = sync.OnceValue(func() *Fields {
 		Vars:     table(varFields()),
 	}}
 	slices.SortStableFunc(fields.References, func(a, b References) int { return compareKinds(a.Target, b.Target) })
-	return fields.Sorted()
+	return fields
 })
 
 // metadata lists the labels or annotations of every resource and of the templates in it.

@@ -30,6 +30,16 @@ func (f Field) Edit(root *node.Node, editor Editor) (*node.Node, error) {
 	return f.walk(root, f.keys, editor)
 }
 
+// EditAll is Edit for each of some fields in turn.
+func EditAll(fields []Field, root *node.Node, editor Editor) (edited *node.Node, err error) {
+	for _, field := range fields {
+		if root, err = field.Edit(root, editor); err != nil {
+			return nil, err
+		}
+	}
+	return root, nil
+}
+
 func (f Field) walk(n *node.Node, keys []string, editor Editor) (*node.Node, error) {
 	switch {
 	case len(keys) == 0:

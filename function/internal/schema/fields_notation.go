@@ -4,7 +4,11 @@ import "slices"
 
 // The shorthand that the default fields are written in.
 
-func table(groups ...[]FieldSpec) *Table { return NewTable(slices.Concat(groups...)...) }
+func table(groups ...[]FieldSpec) *Table {
+	t := NewTable(slices.Concat(groups...)...).sorted()
+	t.builtin = true
+	return t
+}
 
 func kind(name string) GVK           { return GVK{Kind: name} }
 func core(name string) GVK           { return GVK{Version: "v1", Kind: name} }

@@ -18,8 +18,24 @@ type Text struct {
 // At returns where the text was written.
 func (t Text) At() report.Place { return t.Node.Origin() }
 
+// Or returns the text, or another if it is empty.
+func (t Text) Or(other Text) Text {
+	if t.Value == "" {
+		return other
+	}
+	return t
+}
+
 // Pairs is a map of strings, in the order of its keys.
 type Pairs []Pair
+
+// At returns where the first pair was written.
+func (p Pairs) At() report.Place {
+	if len(p) == 0 {
+		return report.Place{}
+	}
+	return p[0].At
+}
 
 // Pair is one label or annotation.
 type Pair struct {

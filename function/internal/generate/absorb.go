@@ -1,0 +1,91 @@
+package generate
+
+import (
+	"cmp"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+)
+
+// Absorb adds a generated object to a layer, or merges it into the resource that it names, or
+// replaces that. It returns the resource, or nil after an error.
+func Absorb(set *resource.Set, object Object, nextNamespace string) *resource.Resource {
+	if object.Behavior != "merge" && object.Behavior != "replace" {
+		return create(set, object)
+	}
+	old := set.Find(resource.Request{
+		ID: resource.IDOf(object.Doc), NextNamespace: nextNamespace, Asker: "generator with behavior " + object.Behavior, At: object.At,
+	})
+	if old == nil {
+		set.Lose(object.Doc.Without("metadata"))
+		return nil
+	}
+	doc := inheritMetadata(object.Doc, old.Root())
+	if object.Behavior == "merge" {
+		doc = inheritData(doc, old.Root())
+	}
+	old.Generated = true
+	old.NeedsHash = old.NeedsHash && object.NeedsHash
+	old.Unshare()
+	set.Update(old, doc)
+	return old
+}
+
+func create(set *resource.Set, object Object) *resource.Resource {
+	r := set.Add(object.Doc, object.At)
+	r.Generated, r.NeedsHash, r.FromChart = true, r.NeedsHash || object.NeedsHash, object.FromChart
+	rivals := set.Named(r.Key(), func(other *resource.Resource) bool {
+		apart := (r.LocalConfig() || other.LocalConfig()) && other.Layer.Home() != r.Layer.Home()
+		return other != r && !apart && other.Had(func(key resource.ID) bool { return key == r.Key() })
+	})
+	if len(rivals) == 0 {
+		return r
+	}
+	result := report.Errorf(report.ResourceDuplicate, object.At, "the generated %s exists already", r).About(r.Ref(), "")
+	set.Report(resource.NoteEach(result, rivals).Suggestf("to change that one, give the generator behavior: merge or behavior: replace"))
+	set.Lose(object.Doc.Without("metadata"))
+	set.Remove(r)
+	return nil
+}
+
+// inheritMetadata gives a document the name and namespace of the one that it succeeds, and that
+// one's labels and annotations beneath its own.
+func inheritMetadata(doc, old *node.Node) *node.Node {
+	metadata := doc.Get("metadata").Without("namespace").With("name", old.Get("metadata", "name"))
+	if namespace := old.Get("metadata", "namespace"); resource.IDOf(old).Namespace != "" {
+		metadata = metadata.With("namespace", namespace)
+	}
+	for _, field := range []string{"labels", "annotations"} {
+		metadata = withUnlessEmpty(metadata, field, overlay(old.Get("metadata", field), metadata.Get(field)))
+	}
+	return doc.With("metadata", metadata)
+}
+
+func inheritData(doc, old *node.Node) *node.Node {
+	data := old.Get("data")
+	if id := resource.IDOf(doc); id.Kind == "Secret" && id.APIVersion() == "v1" {
+		data = overlay(data, old.Get("stringData").EditChildren(func(_, value *node.Node) *node.Node {
+			return node.NewString(encode(value.Text()), value.Origin())
+		}))
+	}
+	doc = withUnlessEmpty(doc, "data", overlay(data, doc.Get("data")))
+	return withUnlessEmpty(doc, "binaryData", overlay(old.Get("binaryData"), doc.Get("binaryData")))
+}
+
+// overlay returns the strings of two maps, with the upper one's winning.
+func overlay(lower, upper *node.Node) *node.Node {
+	var pairs []*node.Node
+	position := map[string]int{}
+	for _, values := range []*node.Node{lower, upper} {
+		for key, value := range values.Fields() {
+			if i, known := position[key.Text()]; known {
+				pairs[i] = value
+				continue
+			}
+			pairs = append(pairs, key, value)
+			position[key.Text()] = len(pairs) - 1
+		}
+	}
+	return resource.Stringify(node.NewMap(cmp.Or(lower, upper).Origin(), pairs...))
+}

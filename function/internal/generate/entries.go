@@ -1,0 +1,122 @@
+package generate
+
+import (
+	"math"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// entry is one key of a generator's data.
+type entry struct {
+	key, value string
+	at         report.Place
+}
+
+// field returns the entry's key and a value for it.
+func (e entry) field(text string) []*node.Node {
+	if strings.Contains(text, "\n") {
+		return []*node.Node{node.NewString(e.key, e.at), node.NewString(text, e.at).WithStyle(node.Literal)}
+	}
+	return []*node.Node{node.NewString(e.key, e.at), resource.Text(text, e.at)}
+}
+
+// reader collects a generator's entries. Its messages never quote a value, which may be secret.
+type reader struct {
+	spec.Folder
+	secret  bool
+	entries []entry
+}
+
+// readEntries returns the entries of a generator's envs, literals and files, in the order of their keys.
+func readEntries(folder spec.Folder, g spec.Generator, secret bool) []entry {
+	r := reader{Folder: folder, secret: secret}
+	for _, ref := range g.Envs {
+		r.readEnv(ref)
+	}
+	for _, literal := range g.Literals {
+		r.readLiteral(literal)
+	}
+	for _, file := range g.Files {
+		r.readFile(file)
+	}
+	slices.SortStableFunc(r.entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
+	return slices.CompactFunc(r.entries, func(second, first entry) bool {
+		if first.key == second.key {
+			r.Set.Report(report.Errorf(report.SpecInvalid, second.at, "generator %s has the key %s twice", g.Name.Value, second.key).
+				Notef(first.at, "it is also set here"))
+		}
+		return first.key == second.key
+	})
+}
+
+func (r *reader) readLiteral(literal spec.Text) {
+	key, value, found := strings.Cut(literal.Value, "=")
+	if !found || key == "" {
+		r.Set.Report(report.Errorf(report.SpecInvalid, literal.At(), "this literal is not of the form KEY=VALUE"))
+		r.Set.LoseEdit()
+		return
+	}
+	if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
+		value = value[1:last]
+	}
+	r.entries = append(r.entries, entry{key, value, literal.At()})
+}
+
+func (r *reader) readFile(ref spec.Text) {
+	key, name, named := strings.Cut(ref.Value, "=")
+	if !named {
+		key, name = path.Base(ref.Value), ref.Value
+	}
+	if key == "" || name == "" || strings.Contains(name, "=") {
+		r.Set.Report(report.Errorf(report.SpecInvalid, ref.At(), "this file is not of the form PATH or KEY=PATH"))
+		r.Set.LoseWords(key)
+		return
+	}
+	ref.Value = name
+	file, ok := r.Exact(ref)
+	if !ok {
+		r.Set.LoseWords(key)
+		return
+	}
+	r.entries = append(r.entries, entry{key, string(file.Data), ref.At()})
+}
+
+func (r *reader) readEnv(ref spec.Text) {
+	file, ok := r.Exact(ref)
+	if !ok {
+		r.Set.LoseEdit()
+		return
+	}
+	text, err := node.DecodeText(file.Data)
+	at := report.Place{File: &report.File{Path: file.Source.Path, Text: text}, Column: 1}
+	if r.secret {
+		at.File.Conceal(0, math.MaxInt)
+	}
+	if err != nil {
+		r.Set.Report(report.From(err, report.FileUnreadable, at))
+		return
+	}
+	for line := range strings.Lines(string(text)) {
+		at.Line++
+		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+			r.Set.Report(report.Errorf(report.FileUnreadable, at, "this line is not UTF-8 text").Suggestf("save the file as UTF-8"))
+			r.Set.LoseEdit()
+			return
+		}
+		line = strings.TrimLeftFunc(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), unicode.IsSpace)
+		if strings.HasPrefix(line, "<<<<<<< ") {
+			r.Set.Report(report.Errorf(report.FileUnreadable, at, "this line is a merge-conflict marker").Suggestf("resolve the conflict"))
+		}
+		if key, value, _ := strings.Cut(line, "="); key != "" && key[0] != '#' {
+			r.entries = append(r.entries, entry{key, value, at})
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package overlay
+
+import (
+	"github.com/laminate-fn/laminate/function/internal/generate"
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/patch"
+	"github.com/laminate-fn/laminate/function/internal/reference"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/transform"
+)
+
+// finish takes the root layer through the steps that need every name to be final.
+func (l *layer) finish() []*resource.Resource {
+	if !l.Unfinished {
+		l.begin("hash", report.Place{})
+		l.copies.Hash(l.set, l.fields, generate.Hash)
+		l.set.DropDuplicates()
+	}
+	l.begin("references", report.Place{})
+	reference.Resolve(l.set, l.fields.References, reference.Options{FollowRenames: l.FollowRenames, Unfinished: l.Unfinished})
+	l.begin("follow", report.Place{})
+	l.copies.Follow(l.set, l.fields)
+	l.begin("vars", report.Place{})
+	l.vars.Expand(l.set, l.fields.Tables[schema.Vars], &l.copies)
+
+	l.begin("output", report.Place{})
+	l.dropLocalConfig()
+	l.labelAsManaged()
+	for _, r := range l.set.All() {
+		l.tidy(r)
+		l.check(r)
+	}
+	return l.sorted(l.set.All())
+}
+
+// dropLocalConfig leaves out what only served the build. If kustomize goes on, its outer layers
+// may still read those resources, so only the namesakes that it would refuse are dropped.
+func (l *layer) dropLocalConfig() {
+	taken := map[resource.ID]bool{}
+	for _, r := range l.set.All() {
+		if l.Unfinished && !r.LocalConfig() {
+			taken[r.Key()] = true
+		}
+	}
+	for _, r := range l.set.All() {
+		if r.LocalConfig() {
+			if !l.Unfinished || taken[r.Key()] {
+				l.set.Remove(r)
+			}
+			taken[r.Key()] = true
+		}
+	}
+}
+
+func (l *layer) labelAsManaged() {
+	if l.ManagedByLabel || l.spec.Asks(spec.ManagedByLabel) {
+		label := spec.Pair{Key: "app.kubernetes.io/managed-by", Value: "laminate", At: l.spec.At}
+		transform.Pairs(l.set, spec.Pairs{label}, schema.NewTable(schema.FieldSpec{Path: "metadata/labels", Create: true}))
+	}
+}
+
+// tidy leaves a resource with only the annotations that are meant for the output.
+func (l *layer) tidy(r *resource.Resource) {
+	r.Unshare()
+	doc := resource.TidyMetadata(resource.WithoutBookkeeping(r.Root()), "annotations")
+	if !l.Unfinished {
+		l.set.Update(r, l.withoutUnaskedProvenance(doc))
+		return
+	}
+	if l.set.Update(r, doc); l.FollowRenames {
+		r.RecordAll()
+	}
+	l.set.Update(r, r.WithHistory())
+}
+
+// check reports what cannot be printed, or should not be.
+func (l *layer) check(r *resource.Resource) {
+	l.set.CheckIdentity(r)
+	l.set.ReportKept(r)
+	if err := node.Validate(r.Root()); err != nil {
+		l.Fail(r, err, report.YAMLInvalid, r.At())
+	}
+	for _, key := range patch.LeakedDirectives(r.Root()) {
+		l.Report(report.Warnf(report.DirectiveLeaked, key.Origin(), "the directive %s ends up in %s", key.Text(), r).About(r.Ref(), key.Text()).
+			Suggestf("it has no effect here: remove it, or make the change with a JSON patch"))
+	}
+}

@@ -1,0 +1,125 @@
+package overlay
+
+import (
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/replace"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// newLayer makes a layer with no resources yet. ref is the parent's entry for it.
+func (b *build) newLayer(parent *layer, f *folder, ref spec.Text) *layer {
+	b.Work.Layers++
+	l := &layer{build: b, folder: f, parent: parent, id: &resource.Layer{Path: f.dir.Path(), IncludedAt: ref.At(), First: b.Work.Layers}}
+	l.id.Component = f.spec != nil && f.spec.IsComponent()
+	l.gathered = &gathered{set: resource.NewSet(&b.Build, l.id), vars: &replace.Vars{}}
+	if parent != nil {
+		l.id.Parent, l.vars, l.trail = parent.id, parent.vars, parent.trail.into(ref.Value, f.dir)
+	}
+	return l
+}
+
+// open reports what is wrong with the layer's kustomization, and whether it can run all the same.
+func (l *layer) open() bool {
+	if !l.files().Check(l.id.IncludedAt, l.file, l.err) {
+		l.set.LoseText(nil)
+		return false
+	}
+	l.ReportAll(l.problems)
+	for _, lost := range l.spec.Lost {
+		l.set.Lose(lost)
+		l.set.LoseText(nil)
+	}
+	l.chooseSchema()
+	return true
+}
+
+// gather adds the resources of files and of inner layers.
+func (l *layer) gather(entries []entry) {
+	for _, e := range entries {
+		switch {
+		case e.folder != nil:
+			l.include(e)
+		case l.files().Check(e.ref.At(), e.file, e.err):
+			l.begin("resources", e.ref.At())
+			for _, doc := range l.set.Objects(e.file.Documents) {
+				l.set.Add(l.markRead(doc, e.ref), e.ref.At())
+			}
+		case e.file != nil:
+			l.set.LoseText(e.file.Source.Text)
+		default:
+			l.set.LoseText(nil)
+		}
+	}
+	l.set.DropDuplicates()
+}
+
+// include runs a base, and takes over what it gathered.
+func (l *layer) include(e entry) {
+	inner := l.newLayer(l, e.folder, e.ref)
+	if inner.mayRun(false) && inner.open() {
+		inner.run()
+	}
+	l.set.Absorb(inner.set)
+	l.mergeFields(inner.fields, e.ref.At())
+}
+
+// applyComponents runs each component on what this layer has gathered.
+func (l *layer) applyComponents() {
+	for _, e := range l.components {
+		if !l.files().Check(e.ref.At(), nil, e.err) {
+			l.set.LoseText(nil)
+			continue
+		}
+		component := l.newLayer(l, e.folder, e.ref)
+		component.gathered = l.gathered
+		l.set.Layer = component.id
+		if component.mayRun(true) && component.open() {
+			component.run()
+		}
+		l.set.Layer = l.id
+	}
+}
+
+// mayRun checks that an inner layer is of the kind that its entry needs, and is not its own ancestor.
+func (l *layer) mayRun(asComponent bool) bool {
+	problem := l.cycle()
+	switch at := l.id.IncludedAt; {
+	case problem != nil || l.spec == nil:
+	case asComponent && !l.spec.IsComponent():
+		problem = report.Errorf(report.SpecInvalid, at, "%s is not a Component", l.id.Path).
+			Suggestf("list it under resources, or give it kind: Component")
+	case !asComponent && l.spec.IsComponent():
+		problem = report.Errorf(report.SpecInvalid, at, "%s is a Component", l.id.Path).Suggestf("list it under components")
+	}
+	if problem != nil {
+		l.Report(problem)
+		l.set.LoseText(nil)
+	}
+	return problem == nil
+}
+
+// cycle reports a layer that includes itself. As in kustomize, to include a folder above one's
+// own counts too.
+func (l *layer) cycle() *report.Result {
+	var chain []*layer
+	for outer := l.parent; outer != nil; outer = outer.parent {
+		chain = append(chain, outer)
+		// An inline spec is not the folder's kustomization, so it may well include that.
+		if outer.file == nil || !l.dir.Contains(outer.dir) {
+			continue
+		}
+		if l.dir != outer.dir {
+			return report.Errorf(report.LayerCycle, l.id.IncludedAt, "%s cannot include %s, which is a folder above %s", l.parent.id.Path, l.id.Path, outer.id.Path).
+				Suggestf("move the base into a folder of its own, beside its overlays")
+		}
+		result := report.Errorf(report.LayerCycle, l.id.IncludedAt, "%s includes itself", l.id.Path)
+		for _, link := range slices.Backward(chain[:len(chain)-1]) {
+			result.Notef(link.id.IncludedAt, "%s includes %s", link.parent.id.Path, link.id.Path)
+		}
+		return result
+	}
+	return nil
+}

@@ -1,0 +1,155 @@
+package overlay
+
+import (
+	"cmp"
+
+	"github.com/laminate-fn/laminate/function/internal/generate"
+	"github.com/laminate-fn/laminate/function/internal/patch"
+	"github.com/laminate-fn/laminate/function/internal/replace"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/transform"
+)
+
+// layer is one use of a folder.
+type layer struct {
+	*build
+	*folder
+	*gathered
+	parent *layer
+	id     *resource.Layer
+	trail  trail
+}
+
+// gathered is what a layer hands to the one that includes it. A component works on that one's.
+type gathered struct {
+	set    *resource.Set
+	fields *schema.Fields
+	// vars are shared by all layers that lead to the output.
+	vars *replace.Vars
+}
+
+// run takes a layer through its steps, in kustomize's order.
+func (l *layer) run() {
+	l.gather(l.resources)
+	l.configure()
+	l.generate()
+	l.applyComponents()
+	l.transform()
+	l.validate()
+	l.set.DropDuplicates()
+	l.vars.Bind(l.set, l.spec.Vars)
+	l.id.Last = l.Work.Layers
+}
+
+func (l *layer) generate() {
+	for _, g := range l.spec.ConfigMapGenerator {
+		l.absorb(builtin("ConfigMapGenerator", "configMapGenerator", g.At), generate.ConfigMap(l.files(), g))
+	}
+	for _, g := range l.spec.SecretGenerator {
+		l.absorb(builtin("SecretGenerator", "secretGenerator", g.At), generate.Secret(l.files(), g))
+	}
+	for _, chart := range l.spec.HelmCharts {
+		chart.Namespace = cmp.Or(chart.Namespace, l.chartNamespace())
+		l.absorb(builtin("HelmChartInflationGenerator", "helmCharts", chart.At), l.inflate(chart, l.spec.HelmGlobals))
+	}
+	for _, config := range l.configs(l.generators) {
+		l.absorb(configured(config), l.runGenerator(config))
+	}
+}
+
+func (l *layer) transform() {
+	k, set, tables := l.spec, l.set, l.fields.Tables
+	if patches := k.PatchesStrategicMerge; len(patches) > 0 {
+		l.do(builtin("PatchStrategicMergeTransformer", "patchesStrategicMerge", patches[0].At()), func() { l.patches().ApplyMerges(patches, patches[0].At()) })
+	}
+	for _, entry := range k.Patches {
+		l.do(builtin("PatchTransformer", "patches", entry.At), func() { l.patches().Apply(entry) })
+	}
+	if k.Namespace.Value != "" {
+		l.do(builtin("NamespaceTransformer", "namespace", k.Namespace.At()), func() {
+			transform.Namespace(set, k.Namespace, tables[schema.Namespaces], transform.NamespaceOptions{})
+		})
+	}
+	if k.NamePrefix.Value != "" {
+		l.do(builtin("PrefixTransformer", "namePrefix", k.NamePrefix.At()), func() { transform.Prefix(set, k.NamePrefix, tables[schema.Prefixes]) })
+	}
+	if k.NameSuffix.Value != "" {
+		l.do(builtin("SuffixTransformer", "nameSuffix", k.NameSuffix.At()), func() { transform.Suffix(set, k.NameSuffix, tables[schema.Suffixes]) })
+	}
+	for _, entry := range k.Labels {
+		l.do(builtin("LabelTransformer", "labels", entry.At), func() { transform.Labels(set, entry, l.fields) })
+	}
+	if len(k.Labels)+len(k.CommonLabels) > 0 {
+		l.do(builtin("LabelTransformer", "commonLabels", k.CommonLabels.At()), func() { transform.Pairs(set, k.CommonLabels, tables[schema.SelectorLabels]) })
+	}
+	if len(k.CommonAnnotations) > 0 {
+		l.do(builtin("AnnotationsTransformer", "commonAnnotations", k.CommonAnnotations.At()), func() {
+			transform.Pairs(set, k.CommonAnnotations, tables[schema.Annotations])
+		})
+	}
+	for _, entry := range k.PatchesJSON6902 {
+		l.do(builtin("PatchJson6902Transformer", "patchesJson6902", entry.At), func() { l.patches().ApplyJSON(entry) })
+	}
+	for _, entry := range k.Replicas {
+		l.do(builtin("ReplicaCountTransformer", "replicas", entry.At), func() { transform.Replicas(set, entry, tables[schema.Replicas]) })
+	}
+	if len(k.Images) > 0 {
+		l.do(builtin("ImageTagTransformer", "images", k.Images[0].At).times(len(k.Images)), func() { transform.Images(set, k.Images, tables[schema.Images]) })
+	}
+	if len(k.Replacements) > 0 {
+		l.do(builtin("ReplacementTransformer", "replacements", k.Replacements[0].At), func() { l.replacements().Apply(k.Replacements) })
+	}
+	for _, config := range l.configs(l.transformers) {
+		l.do(configured(config), func() { l.runTransformer(config) })
+	}
+}
+
+// do runs a step that transforms the layer's resources.
+func (l *layer) do(s step, run func()) {
+	l.begin(s.name, s.at)
+	run()
+	l.markTransformed(s)
+}
+
+// begin names the step that the coming changes are put down to.
+func (l *layer) begin(name string, at report.Place) {
+	l.Step = resource.Revision{Step: name, At: at, Layer: l.id}
+}
+
+func (l *layer) absorb(s step, objects []generate.Object) {
+	l.begin(s.name, s.at)
+	for _, object := range objects {
+		object.Doc = l.markGenerated(object, s)
+		generate.Absorb(l.set, object, l.nextNamespace())
+	}
+}
+
+func (l *layer) files() spec.Folder { return spec.Folder{Dir: l.dir, Set: l.set, Inlined: l.inlined} }
+
+func (l *layer) patches() patch.Step {
+	return patch.Step{Folder: l.files(), NextNamespace: l.nextNamespace()}
+}
+
+func (l *layer) replacements() replace.Step {
+	return replace.Step{Folder: l.files(), Fields: l.fields, Copies: &l.copies}
+}
+
+// nextNamespace is the namespace that the layer is about to set. For a component with none of
+// its own, that is the including layer's.
+func (l *layer) nextNamespace() string {
+	if l.spec.Namespace.Value == "" && l.id.Component && l.parent != nil {
+		return l.parent.nextNamespace()
+	}
+	return l.spec.Namespace.Value
+}
+
+// chartNamespace is the namespace of the nearest layer that sets one, this one or one around it.
+func (l *layer) chartNamespace() string {
+	if l.spec.Namespace.Value == "" && l.parent != nil {
+		return l.parent.chartNamespace()
+	}
+	return l.spec.Namespace.Value
+}

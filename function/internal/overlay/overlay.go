@@ -1,0 +1,100 @@
+// Package overlay is the engine: it takes a folder and options, and returns resources and results.
+// It has no global state and does not know which front end called it.
+package overlay
+
+import (
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/plugin"
+	"github.com/laminate-fn/laminate/function/internal/replace"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// Input is what to build.
+type Input struct {
+	Dir *source.Dir
+	// Spec takes the place of the folder's kustomization file.
+	Spec *node.Node
+	// Items come before the spec's own resources.
+	Items []*node.Node
+}
+
+// Options are the user's choices. With none, the engine does as kustomize does.
+type Options struct {
+	// FollowRenames keeps copied names, and references to replaced names, in step.
+	FollowRenames bool
+	// Reorder is "none" to keep the input's order where the spec has no sortOptions.
+	Reorder        string
+	ManagedByLabel bool
+	// Functions runs external plugins. Nil refuses them.
+	Functions *plugin.Runner
+	// Unfinished means that kustomize goes on from here. It gets each resource's history, and
+	// does the hashing, the sorting and the dropping of local-config resources.
+	Unfinished bool
+	// Trace keeps each resource's revisions and references.
+	Trace bool
+}
+
+// Output is what a build gives. It has no resources if a result is an error.
+type Output struct {
+	Resources []*resource.Resource
+	Results   report.Results
+	Work      resource.Work
+}
+
+// Documents returns the resources' trees.
+func (o *Output) Documents() []*node.Node {
+	docs := make([]*node.Node, len(o.Resources))
+	for i, r := range o.Resources {
+		docs[i] = r.Root()
+	}
+	return docs
+}
+
+// build is the state of one run of the engine.
+type build struct {
+	resource.Build
+	Options
+	inlined map[*node.Node][]*node.Node
+	copies  replace.Copies
+	// root is the spec that has the say on the whole build: its order and its buildMetadata.
+	root *spec.Kustomization
+	// schemaChosen is set once a layer has named an OpenAPI schema, as only the first counts.
+	schemaChosen bool
+}
+
+// Build resolves a kustomization. Builds may run at the same time, and share a source.Loader.
+func Build(input Input, options Options) *Output {
+	b := &build{
+		Build:   resource.Build{Schema: schema.Builtin(), Trace: options.Trace},
+		Options: options,
+		inlined: map[*node.Node][]*node.Node{},
+		copies:  replace.Copies{FollowRenames: options.FollowRenames},
+	}
+	resources := b.run(input)
+	if b.Log.Failed() {
+		resources = nil
+	}
+	return &Output{Resources: resources, Results: b.Log.Results(), Work: b.Work}
+}
+
+func (b *build) run(input Input) []*resource.Resource {
+	top := survey(input)
+	if problem := checkLimits(top, len(input.Items)); problem != nil {
+		b.Report(problem)
+		return nil
+	}
+	b.root = top.spec
+	root := b.newLayer(nil, top, spec.Text{})
+	if !root.open() {
+		return nil
+	}
+	for _, doc := range root.set.Objects(input.Items) {
+		root.set.Add(doc, doc.Origin())
+	}
+	root.run()
+	return root.finish()
+}

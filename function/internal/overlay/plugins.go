@@ -1,0 +1,129 @@
+package overlay
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/laminate-fn/laminate/function/internal/generate"
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/replace"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// The annotations by which kustomize and a plugin talk about a resource.
+const (
+	behaviorAnnotation  = "kustomize.config.k8s.io/behavior"
+	needsHashAnnotation = "kustomize.config.k8s.io/needs-hash"
+	validatedByLabel    = "validated-by"
+)
+
+// configs returns the plugin configs that some entries hold, inline ones first. They are gathered
+// like resources, so a folder of them can have overlays of its own.
+func (l *layer) configs(entries []entry) []*resource.Resource {
+	if len(entries) == 0 {
+		return nil
+	}
+	apart := *l
+	apart.gathered = &gathered{set: resource.NewSet(&l.Build, l.id), vars: &replace.Vars{}}
+	isInline := func(e entry) bool { return e.ref.IsInline() }
+	for _, e := range entries {
+		if isInline(e) {
+			docs, _ := apart.files().Inline(e.ref, false)
+			for _, doc := range apart.set.Objects(docs) {
+				apart.set.Add(l.markRead(doc, l.ownFile()), e.ref.At())
+			}
+		}
+	}
+	apart.gather(slices.DeleteFunc(slices.Clone(entries), isInline))
+	if apart.set.Incomplete() {
+		l.set.LoseText(nil)
+	}
+	return apart.set.All()
+}
+
+func (l *layer) runGenerator(config *resource.Resource) []generate.Object {
+	if isBuiltin(config) {
+		return l.builtinGenerator(config)
+	}
+	docs, _ := l.call(config, nil)
+	objects := make([]generate.Object, len(docs))
+	for i, doc := range docs {
+		objects[i] = generate.Object{
+			Doc:      resource.Unannotate(doc, behaviorAnnotation, needsHashAnnotation),
+			Behavior: resource.Annotation(doc, behaviorAnnotation).Text(),
+			At:       config.At(),
+		}
+		if mark := resource.Annotation(doc, needsHashAnnotation); mark != nil {
+			var err error
+			if objects[i].NeedsHash, err = strconv.ParseBool(mark.Text()); err != nil {
+				l.Report(report.Errorf(report.PluginFailed, config.At(), "%s gave %s a %s that is neither true nor false", config, resource.IDOf(doc), needsHashAnnotation))
+			}
+		}
+	}
+	return objects
+}
+
+func (l *layer) inflate(chart spec.Chart, globals source.HelmGlobals) []generate.Object {
+	file, err := l.dir.Inflate(chart.Chart, globals)
+	if !l.files().Check(chart.At, file, err) {
+		l.set.LoseText(nil)
+		return nil
+	}
+	docs := l.set.Objects(file.Documents)
+	objects := make([]generate.Object, len(docs))
+	for i, doc := range docs {
+		objects[i] = generate.Object{Doc: doc, FromChart: true, At: chart.At}
+	}
+	return objects
+}
+
+func (l *layer) runTransformer(config *resource.Resource) {
+	if isBuiltin(config) {
+		l.builtinTransformer(config)
+		return
+	}
+	trip := l.set.Depart()
+	if docs, ok := l.call(config, trip.Documents); ok {
+		trip.Return(docs, config.At())
+	}
+}
+
+// validate runs the validators, which are transformers that may only add a label.
+func (l *layer) validate() {
+	for _, config := range l.configs(l.validators) {
+		before := map[*resource.Resource]*node.Node{}
+		for _, r := range l.set.All() {
+			before[r] = r.Root()
+		}
+		l.begin("validators", config.At())
+		l.runTransformer(config)
+		bare := func(doc *node.Node) *node.Node {
+			if labels := doc.Get("metadata", "labels"); labels != nil {
+				doc = doc.Put(labels.Without(validatedByLabel), "metadata", "labels")
+			}
+			return resource.TidyMetadata(resource.TidyMetadata(doc, "labels"), "annotations")
+		}
+		after := l.set.All()
+		if len(after) != len(before) || slices.ContainsFunc(after, func(r *resource.Resource) bool { return !node.Equal(bare(before[r]), bare(r.Root())) }) {
+			l.Report(report.Errorf(report.PluginFailed, config.At(), "the validator %s changes the resources", config).Suggestf("list it under transformers"))
+		}
+	}
+}
+
+// call runs an external plugin. After an error the resources are not fit to be sent anywhere.
+func (l *layer) call(config *resource.Resource, items []*node.Node) ([]*node.Node, bool) {
+	if !l.Log.Failed() {
+		docs, results, err := l.Functions.Run(config.Root(), items, l.dir)
+		l.ReportAll(results)
+		if err == nil {
+			return l.set.Objects(docs), true
+		}
+		l.Report(report.From(err, report.PluginFailed, config.At()))
+	}
+	l.set.LoseText(nil)
+	l.set.LoseEdit()
+	return nil, false
+}

@@ -1,0 +1,144 @@
+package overlay
+
+import (
+	"path"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/laminate-fn/laminate/function/internal/generate"
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// The annotations that buildMetadata asks for. With any of its options, both are kept up during
+// the build, where patches and plugins can see them.
+const (
+	originAnnotation          = "config.kubernetes.io/origin"
+	transformationsAnnotation = "alpha.config.kubernetes.io/transformations"
+)
+
+// step is a generator or a transformer: an entry of the spec, or a plugin's config.
+type step struct {
+	name string
+	at   report.Place
+	// kind is the built-in plugin that kustomize runs for an entry, and runs is how often.
+	kind   string
+	runs   int
+	config *resource.Resource
+}
+
+func builtin(kind, field string, at report.Place) step {
+	return step{name: field, at: at, kind: kind, runs: 1}
+}
+
+func configured(config *resource.Resource) step {
+	return step{name: config.ID().Kind, at: config.At(), runs: 1, config: config}
+}
+
+func (s step) times(runs int) step {
+	s.runs = runs
+	return s
+}
+
+// trail is the way from the root to a layer, as its entries spell it.
+type trail struct{ repo, ref, path string }
+
+func (t trail) into(ref string, dir *source.Dir) trail {
+	if repo, gitRef, inRepo, remote := dir.Repo(); remote && (repo != t.repo || gitRef != t.ref) {
+		return trail{repo, gitRef, inRepo}
+	}
+	t.path = path.Join(t.path, ref)
+	return t
+}
+
+// provenance is the value of the origin annotation, and each entry of the transformations.
+type provenance struct {
+	Path         string                  `yaml:"path,omitempty"`
+	Repo         string                  `yaml:"repo,omitempty"`
+	Ref          string                  `yaml:"ref,omitempty"`
+	ConfiguredIn string                  `yaml:"configuredIn,omitempty"`
+	ConfiguredBy yaml.ResourceIdentifier `yaml:"configuredBy,omitempty"`
+}
+
+func (p provenance) String() string {
+	text, _ := yaml.Marshal(p) // a struct of strings always encodes
+	return string(text)
+}
+
+func (p provenance) asListEntry() string {
+	text, _ := yaml.Marshal([]provenance{p})
+	return string(text)
+}
+
+func (b *build) keepsProvenance() bool { return len(b.root.BuildMetadata) > 0 }
+
+// ownFile names the layer's kustomization file as one of its entries would.
+func (l *layer) ownFile() spec.Text {
+	if l.file == nil || l.file.Source == nil {
+		return spec.Text{Value: path.Base(l.spec.At.Path())}
+	}
+	return spec.Text{Value: path.Base(l.file.Source.Path)}
+}
+
+func (l *layer) provenanceOf(s step) provenance {
+	if s.config == nil {
+		p := provenance{Repo: l.trail.repo, Ref: l.trail.ref, ConfiguredIn: path.Join(l.trail.path, l.ownFile().Value)}
+		p.ConfiguredBy.APIVersion, p.ConfiguredBy.Kind = "builtin", s.kind
+		return p
+	}
+	var p provenance
+	_ = yaml.Unmarshal([]byte(resource.Annotation(s.config.Root(), originAnnotation).Text()), &p) // written by markRead
+	id := s.config.ID()
+	return provenance{Repo: p.Repo, Ref: p.Ref, ConfiguredIn: p.Path, ConfiguredBy: yaml.ResourceIdentifier{
+		TypeMeta: yaml.TypeMeta{APIVersion: id.APIVersion(), Kind: id.Kind},
+		NameMeta: yaml.NameMeta{Name: id.Name, Namespace: id.Namespace},
+	}}
+}
+
+func (l *layer) markRead(doc *node.Node, file spec.Text) *node.Node {
+	if !l.keepsProvenance() {
+		return doc
+	}
+	p := provenance{Path: path.Join(l.trail.path, file.Value), Repo: l.trail.repo, Ref: l.trail.ref}
+	return resource.Annotate(doc, originAnnotation, p.String(), doc.Origin())
+}
+
+// markGenerated leaves a merging generator's object alone, so that the base's origin stands.
+func (l *layer) markGenerated(object generate.Object, s step) *node.Node {
+	if !l.keepsProvenance() || object.Behavior == "merge" || resource.Annotation(object.Doc, originAnnotation) != nil {
+		return object.Doc
+	}
+	return resource.Annotate(object.Doc, originAnnotation, l.provenanceOf(s).String(), s.at)
+}
+
+// markTransformed notes a step on every resource, changed or not. For one that the step made, it is the origin.
+func (l *layer) markTransformed(s step) {
+	if !l.keepsProvenance() {
+		return
+	}
+	p := l.provenanceOf(s)
+	origin, entry := p.String(), p.asListEntry()
+	for _, r := range l.set.All() {
+		if resource.Annotation(r.Root(), originAnnotation) == nil {
+			l.set.Update(r, resource.Annotate(r.Root(), originAnnotation, origin, s.at))
+		} else if l.root.Asks(spec.TransformerAnnotations) {
+			sofar := resource.Annotation(r.Root(), transformationsAnnotation).Text()
+			l.set.Update(r, resource.Annotate(r.Root(), transformationsAnnotation, sofar+strings.Repeat(entry, s.runs), s.at))
+		}
+	}
+}
+
+// withoutUnaskedProvenance drops each of the two annotations unless buildMetadata asks for it.
+func (b *build) withoutUnaskedProvenance(doc *node.Node) *node.Node {
+	if !b.root.Asks(spec.OriginAnnotations) {
+		doc = resource.Unannotate(doc, originAnnotation)
+	}
+	if !b.root.Asks(spec.TransformerAnnotations) {
+		doc = resource.Unannotate(doc, transformationsAnnotation)
+	}
+	return doc
+}

@@ -1,0 +1,153 @@
+package overlay
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// folder is a kustomization with all that it includes, read once however many layers use it.
+type folder struct {
+	dir *source.Dir
+	// file and spec are nil if the kustomization cannot be read, and err says why.
+	file     *source.File
+	spec     *spec.Kustomization
+	err      error
+	problems []*report.Result
+
+	resources, components    []entry
+	generators, transformers []entry
+	validators               []entry
+}
+
+// entry is what a path in a spec leads to: a file, a folder or an error. An inline config has none.
+type entry struct {
+	ref    spec.Text
+	file   *source.File
+	folder *folder
+	err    error
+}
+
+func (f *folder) entries() []entry {
+	return slices.Concat(f.resources, f.generators, f.components, f.transformers, f.validators)
+}
+
+// surveyor reads a tree on all cores. The layers then run in order, on what is in memory, so no
+// result depends on the scheduling.
+type surveyor struct {
+	pool
+	mu      sync.Mutex
+	folders map[*source.Dir]*folder
+	shallow bool
+}
+
+func survey(input Input) *folder {
+	s := &surveyor{folders: map[*source.Dir]*folder{}}
+	var top *folder
+	if input.Spec == nil {
+		top = s.folderAt(input.Dir)
+	} else {
+		top = &folder{dir: input.Dir}
+		s.read(top, input.Spec)
+	}
+	s.wait()
+	return top
+}
+
+// Includes returns the folders that a kustomization names directly.
+func Includes(dir *source.Dir) []*source.Dir {
+	s := &surveyor{folders: map[*source.Dir]*folder{}, shallow: true}
+	top := &folder{dir: dir}
+	s.open(top)
+	s.wait()
+	var dirs []*source.Dir
+	for _, e := range top.entries() {
+		if e.folder != nil {
+			dirs = append(dirs, e.folder.dir)
+		}
+	}
+	return dirs
+}
+
+func (s *surveyor) folderAt(dir *source.Dir) *folder {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	f, known := s.folders[dir]
+	if !known {
+		f = &folder{dir: dir}
+		s.folders[dir] = f
+		if !s.shallow {
+			s.do(func() { s.open(f) })
+		}
+	}
+	return f
+}
+
+func (s *surveyor) open(f *folder) {
+	if f.file, f.err = f.dir.Kustomization(); f.err != nil {
+		return
+	}
+	docs := f.file.Documents
+	if len(docs) == 0 || spec.IsEmpty(docs[0]) {
+		f.err = report.Errorf(report.SpecInvalid, report.Place{File: f.file.Source, Line: 1}, "this kustomization is empty").
+			Suggestf("list its resources, or write resources: []")
+		return
+	}
+	s.read(f, docs[0])
+	if len(docs) > 1 {
+		f.problems = append(f.problems, report.Warnf(report.SpecInvalid, docs[1].Origin(), "this document is ignored, as only a kustomization file's first counts"))
+	}
+}
+
+func (s *surveyor) read(f *folder, doc *node.Node) {
+	f.spec, f.problems = spec.Parse(doc)
+	k := f.spec
+	f.resources = s.entries(k.Resources, f.dir.Entry, false)
+	f.components = s.entries(k.Components, func(ref string) (*source.File, *source.Dir, error) {
+		dir, err := f.dir.Sub(ref)
+		return nil, dir, err
+	}, false)
+	f.generators = s.entries(k.Generators, f.dir.Entry, true)
+	f.transformers = s.entries(k.Transformers, f.dir.Entry, true)
+	f.validators = s.entries(k.Validators, f.dir.Entry, true)
+	if !s.shallow {
+		s.readAhead(f)
+	}
+}
+
+func (s *surveyor) entries(refs []spec.Text, find func(string) (*source.File, *source.Dir, error), mayBeInline bool) []entry {
+	entries := make([]entry, len(refs))
+	for i, ref := range refs {
+		e := &entries[i]
+		if e.ref = ref; mayBeInline && ref.IsInline() {
+			continue
+		}
+		s.do(func() {
+			var dir *source.Dir
+			if e.file, dir, e.err = find(ref.Value); dir != nil {
+				e.folder = s.folderAt(dir)
+			}
+		})
+	}
+	return entries
+}
+
+// readAhead has the loader parse the files that the steps will ask it for. They report any error.
+func (s *surveyor) readAhead(f *folder) {
+	refs := slices.Concat(f.spec.PatchesStrategicMerge, f.spec.Configurations)
+	for _, patch := range slices.Concat(f.spec.Patches, f.spec.PatchesJSON6902) {
+		refs = append(refs, patch.Path)
+	}
+	for _, replacement := range f.spec.Replacements {
+		refs = append(refs, replacement.Path)
+	}
+	for _, ref := range refs {
+		if !ref.IsInline() {
+			s.do(func() { _, _ = f.dir.YAML(ref.Value) })
+		}
+	}
+}

@@ -1,0 +1,132 @@
+// Package patch applies strategic merge patches and JSON patches: step*.go find the resources
+// that an entry means, and the other files are the two algorithms, which know only trees.
+package patch
+
+import (
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// Step applies the patches of one layer.
+type Step struct {
+	spec.Folder
+	// NextNamespace is the namespace that the layer is about to set, which a patch may name already.
+	NextNamespace string
+}
+
+// Apply applies an entry of patches, which may be of either kind.
+func (s Step) Apply(entry spec.Patch) {
+	docs, ok := s.read(entry, true)
+	switch {
+	case !ok:
+	case len(docs) > 0 && docs[0].Kind() == node.List && !docs[0].IsEmpty():
+		s.applyOperations(entry, docs[0], true)
+	case len(docs) > 0 && docs[0].Get("op") != nil && docs[0].Get("kind") == nil:
+		s.refuse(docs, report.Errorf(report.SpecInvalid, docs[0].Origin(), "a JSON patch must be a list of operations").
+			Suggestf("start each operation with a dash"))
+	default:
+		s.applyMerges(entry, s.Set.Objects(docs))
+	}
+}
+
+// ApplyJSON applies an entry of patchesJson6902.
+func (s Step) ApplyJSON(entry spec.Patch) {
+	docs, ok := s.read(entry, false)
+	switch {
+	case !ok:
+	case entry.Target == nil || entry.Target.Name == "":
+		s.refuse(docs, report.Errorf(report.SpecInvalid, entry.At, "a patchesJson6902 entry needs a target with a name").
+			Suggestf("to select without a name, move the entry to patches"))
+	case len(docs) == 0 || docs[0].IsEmpty():
+		s.refuse(docs, report.Errorf(report.SpecInvalid, entry.At, "this JSON patch has no operations"))
+	default:
+		s.applyOperations(entry, docs[0], false)
+	}
+}
+
+// ApplyMerges applies the entries of patchesStrategicMerge, each a path or a patch.
+func (s Step) ApplyMerges(entries []spec.Text, at report.Place) {
+	empty := true
+	for _, entry := range entries {
+		var docs []*node.Node
+		var ok bool
+		if entry.IsInline() {
+			docs, ok = s.Inline(entry, false)
+		} else {
+			docs, ok = s.YAML(entry)
+		}
+		for _, doc := range docs {
+			empty = empty && doc.IsEmpty()
+		}
+		empty = empty && ok
+		for _, doc := range s.Set.Objects(docs) {
+			if r := s.find(doc, entry.At()); r != nil {
+				s.merge(r, s.retarget(doc), spec.PatchOptions{})
+			}
+		}
+	}
+	if empty {
+		s.Set.Report(report.Errorf(report.SpecInvalid, at, "there is no patch in these entries"))
+	}
+}
+
+func (s Step) read(entry spec.Patch, trim bool) ([]*node.Node, bool) {
+	switch inline := strings.TrimSpace(entry.Patch.Value) != ""; {
+	case inline == (entry.Path.Value != ""):
+		s.Set.Report(report.Errorf(report.SpecInvalid, entry.At, "this entry needs either a path or an inline patch, and not both"))
+		s.Set.LoseEdit()
+		return nil, false
+	case inline:
+		return s.Inline(entry.Patch, trim)
+	}
+	return s.YAML(entry.Path)
+}
+
+// refuse reports a patch that cannot be applied at all.
+func (s Step) refuse(docs []*node.Node, problem *report.Result) {
+	s.Set.Report(problem)
+	for _, doc := range docs {
+		s.lose(doc)
+	}
+}
+
+// lose notes what a patch would have written, which is not the id that it is addressed to.
+func (s Step) lose(doc *node.Node) {
+	if metadata := doc.Get("metadata"); metadata != nil {
+		doc = doc.Without("kind").With("metadata", metadata.Without("name").Without("namespace"))
+	}
+	s.Set.Lose(doc)
+}
+
+// targets returns what an entry's target selects, and says so if that is nothing.
+func (s Step) targets(entry spec.Patch) []*resource.Resource {
+	matcher, err := entry.Target.Compile()
+	if err != nil {
+		s.Set.Report(report.From(err, report.SpecInvalid, entry.Target.At))
+		s.Set.LoseEdit()
+		return nil
+	}
+	targets := s.Set.Targets(matcher)
+	if len(targets) == 0 {
+		result := report.Warnf(report.PatchUnmatched, entry.Target.At, "the patch's target %s selects no resource", entry.Target)
+		result.Severity = s.Set.Doubt()
+		if s.NextNamespace != "" && entry.Target.Namespace == s.NextNamespace {
+			result.Suggestf("patches run before this layer sets namespace %s, so leave the namespace out of the target", s.NextNamespace)
+		}
+		s.Set.ReportMiss(result.About(resource.ID{GVK: entry.Target.GVK, Name: entry.Target.Name, Namespace: entry.Target.Namespace}.Ref(), ""), matcher.Query())
+	}
+	return targets
+}
+
+// fail reports a patch that does not fit a resource, unless an earlier error explains it.
+func (s Step) fail(r *resource.Resource, doc *node.Node, err error) {
+	if key := MissingKey(err); key == "" || !s.Set.MayLack(key) {
+		result := report.From(err, report.PatchFailed, doc.Origin())
+		result.Resource = r.Ref()
+		s.Set.Report(result.Notef(r.At(), "while patching %s", r))
+	}
+}

@@ -1,0 +1,47 @@
+package patch
+
+import (
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// applyOperations applies a JSON patch. kustomize records a resource's id beforehand under
+// patches, but not under patchesJson6902.
+func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
+	operations, err := ParseOperations(node.AsYAML11(doc))
+	if err == nil && entry.Target == nil {
+		err = report.Errorf(report.SpecInvalid, entry.At, "a JSON patch needs a target").Suggestf("add target: {kind: KIND, name: NAME}")
+	}
+	if err != nil {
+		s.refuse([]*node.Node{doc}, report.From(err, report.SpecInvalid, doc.Origin()))
+		return
+	}
+	failed := false
+	for _, r := range s.targets(entry) {
+		if record {
+			s.Set.Record(r)
+		}
+		patched, err := operations.Apply(withAnnotations(r))
+		if err != nil {
+			s.fail(r, doc, err)
+			failed = true
+			continue
+		}
+		r.Unshare()
+		s.Set.Update(r, resource.TidyMetadata(patched, "annotations"))
+	}
+	if failed {
+		s.lose(doc)
+	}
+}
+
+// withAnnotations returns a resource's tree with the annotations map that it would have in
+// kustomize, which keeps its history there. Many patches add an annotation and count on that.
+func withAnnotations(r *resource.Resource) *node.Node {
+	if root := r.Root(); r.HasHistory() && root.Get("metadata", "annotations").IsNull() {
+		return root.Put(node.NewMap(r.At()), "metadata", "annotations")
+	}
+	return r.Root()
+}

@@ -1,0 +1,111 @@
+package patch
+
+import (
+	"cmp"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+func (s Step) applyMerges(entry spec.Patch, docs []*node.Node) {
+	switch {
+	case entry.Target == nil:
+		for _, doc := range docs {
+			if entry.Options != (spec.PatchOptions{}) {
+				doc = resource.TidyMetadata(doc, "annotations")
+			}
+			if r := s.find(doc, entry.Path.At()); r != nil {
+				s.merge(r, doc, entry.Options)
+			}
+		}
+	case len(docs) > 1:
+		s.refuse(docs, report.Errorf(report.SpecInvalid, entry.At, "an entry with a target takes one merge patch, and this has %d", len(docs)).
+			Suggestf("give each patch its own entry, or remove the target"))
+	case len(docs) == 1:
+		doc := s.retarget(docs[0])
+		for _, r := range s.targets(entry) {
+			s.merge(r, doc, entry.Options)
+		}
+	}
+}
+
+// find returns the resource that a patch names. listedAt is the line that names the patch's file.
+func (s Step) find(doc *node.Node, listedAt report.Place) *resource.Resource {
+	r := s.Set.Find(resource.Request{
+		ID: resource.IDOf(doc), NextNamespace: s.NextNamespace, Asker: "patch",
+		At: doc.Get("metadata", "name").Origin(), ListedAt: listedAt,
+	})
+	if r == nil {
+		s.lose(doc)
+	}
+	return r
+}
+
+// retarget prepares a patch as kustomize does for a target and for patchesStrategicMerge. Its
+// labels and annotations become strings, so a null there does not delete.
+func (s Step) retarget(doc *node.Node) *node.Node {
+	for _, field := range []string{"labels", "annotations"} {
+		for key, value := range doc.Get("metadata", field).Fields() {
+			if value.IsNull() && value.Text() != "" {
+				s.Set.Report(report.Warnf(report.NullLeaked, value.Origin(), "%s is set to the text %q rather than deleted", key.Text(), value.Text()).
+					About(resource.IDOf(doc).Ref(), "metadata."+field).
+					Suggestf("null deletes one of the %s only under patches, in a patch without a target", field))
+			}
+		}
+		doc = resource.TidyMetadata(doc, field)
+	}
+	return doc
+}
+
+func (s Step) merge(r *resource.Resource, doc *node.Node, options spec.PatchOptions) {
+	allows := func(annotation string) bool { return resource.Annotation(doc, annotation).Text() == resource.Enabled }
+	options.AllowNameChange = options.AllowNameChange || allows(resource.AllowNameChangeAnnotation)
+	options.AllowKindChange = options.AllowKindChange || allows(resource.AllowKindChangeAnnotation)
+
+	old := r.Root()
+	if r.NeedsHash {
+		// In kustomize this is an annotation, and a patch that clears the annotations ends it.
+		old = resource.Annotate(old, resource.NeedsHashAnnotation, resource.Enabled, r.At())
+	}
+	s.Set.SchemaLoaded = true
+	merged, err := Merge(old, restore(doc, old, "apiVersion"), s.Set.Schema)
+	if err != nil {
+		s.fail(r, doc, err)
+		s.lose(doc)
+		return
+	}
+	if merged.IsEmpty() {
+		s.Set.Remove(r)
+		return
+	}
+	r.NeedsHash = resource.Annotation(merged, resource.NeedsHashAnnotation).Text() == resource.Enabled
+	if options != (spec.PatchOptions{}) {
+		s.Set.Record(r)
+	}
+	s.Set.Update(r, keepIdentity(resource.Unannotate(merged, resource.NeedsHashAnnotation), old, options))
+}
+
+// keepIdentity undoes what a patch did to a resource merely by naming it.
+func keepIdentity(merged, old *node.Node, options spec.PatchOptions) *node.Node {
+	if !options.AllowKindChange {
+		merged = restore(merged, old, "kind")
+	}
+	metadata := cmp.Or(merged.Get("metadata"), node.NewMap(old.Origin()))
+	if !options.AllowNameChange {
+		metadata = restore(metadata, old.Get("metadata"), "name")
+	}
+	if resource.IDOf(old).Namespace == "" {
+		return merged.With("metadata", metadata.Without("namespace"))
+	}
+	return merged.With("metadata", restore(metadata, old.Get("metadata"), "namespace"))
+}
+
+// restore gives a map the value that another has for a key.
+func restore(to, from *node.Node, key string) *node.Node {
+	if value := from.Get(key); value != nil {
+		return to.With(key, value)
+	}
+	return to.Without(key)
+}

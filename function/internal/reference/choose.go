@@ -1,0 +1,156 @@
+package reference
+
+import (
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+)
+
+// choice is the answer to a query: a winner, or rivals that nothing tells apart, or neither.
+type choice struct {
+	winner *resource.Resource
+	rivals []*resource.Resource
+	// tied is set if the rivals all passed the tie-break, rather than all failing it.
+	tied bool
+}
+
+// decide returns the resource whose name the field is to have, or nil to leave it as written.
+func (res *resolver) decide(q query) *resource.Resource {
+	q.follow = res.FollowRenames
+	pool := res.index.poolFor(&q)
+	c := res.choose(q, pool)
+	if c.rivals != nil && !isCopy(q.name) {
+		res.reportAmbiguity(q, c)
+	}
+	if pool.hasMoved {
+		res.reportFollowing(q, c.winner, pool)
+	}
+	if res.Unfinished {
+		res.findMisleading(q, c.winner)
+	}
+	if c.winner != nil && res.Trace {
+		q.referrer.References = append(q.referrer.References, resource.Reference{Field: q.link.Dotted(), To: c.winner})
+	}
+	if c.winner == nil || !q.rewrites(c.winner) {
+		return nil
+	}
+	return c.winner
+}
+
+// choose prefers the nearest layer around the referrer that has a candidate.
+func (res *resolver) choose(q query, pool pool) choice {
+	var nearest []*resource.Resource
+	for layer := q.referrer.Layer.Home(); len(nearest) == 0 && layer != nil && !pool.isEmpty(); layer = layer.Parent {
+		if !layer.Component || layer.Parent == nil {
+			nearest = res.candidates(q, pool, layer)
+		}
+	}
+	if len(nearest) == 0 {
+		return choice{}
+	}
+	akin := func(r *resource.Resource) bool { return sameAffixes(r, q.referrer, false) }
+	if !slices.ContainsFunc(nearest, akin) && pool.size() > len(nearest) {
+		if theirs := res.kustomizeChoice(q, pool); theirs != nil && akin(theirs) {
+			return choice{winner: theirs}
+		}
+	}
+	switch left := tieBreak(nearest, q.referrer); {
+	case len(left) > 0 && q.agree(left):
+		return choice{winner: left[0]}
+	case len(left) > 0:
+		return choice{rivals: left, tied: true}
+	case slices.ContainsFunc(nearest, func(r *resource.Resource) bool { return q.outcome(r) != q.outcome(nil) }):
+		return choice{rivals: nearest}
+	}
+	return choice{}
+}
+
+// kustomizeChoice returns the candidate that kustomize picks, which knows nothing of layers.
+func (res *resolver) kustomizeChoice(q query, pool pool) *resource.Resource {
+	all := slices.DeleteFunc(res.candidates(q, pool, nil), func(r *resource.Resource) bool { return !q.rewrites(r) })
+	if left := tieBreak(all, q.referrer); len(left) > 0 && q.agree(left) {
+		return left[0]
+	}
+	return nil
+}
+
+// candidates returns those within a layer, or all for a nil one.
+func (res *resolver) candidates(q query, pool pool, layer *resource.Layer) []*resource.Resource {
+	var found []*resource.Resource
+	for r := range pool.within(layer) {
+		res.Work.Examined++
+		if q.admits(r) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+// tieBreak keeps the candidates that got the same prefixes and suffixes as the referrer.
+func tieBreak(candidates []*resource.Resource, referrer *resource.Resource) []*resource.Resource {
+	for _, lenient := range []bool{true, false} {
+		if len(candidates) > 1 {
+			candidates = slices.DeleteFunc(slices.Clone(candidates), func(r *resource.Resource) bool { return !sameAffixes(r, referrer, lenient) })
+		}
+	}
+	return candidates
+}
+
+// sameAffixes reports whether the outer layers gave two resources the same prefixes and suffixes.
+// To be lenient is to let having none agree with having any.
+func sameAffixes(a, b *resource.Resource, lenient bool) bool {
+	sameEnding := func(a, b []string) bool {
+		n := min(len(a), len(b))
+		if n == 0 {
+			return lenient || len(a) == len(b)
+		}
+		return slices.Equal(a[len(a)-n:], b[len(b)-n:])
+	}
+	return sameEnding(a.Affixes.Prefixes, b.Affixes.Prefixes) && sameEnding(a.Affixes.Suffixes, b.Affixes.Suffixes)
+}
+
+func (res *resolver) reportAmbiguity(q query, c choice) {
+	field := q.link.Dotted()
+	result := report.Errorf(report.ReferenceAmbiguous, q.name.Origin(), "%s of %s names %s, which fits %d resources",
+		field, q.referrer, q.name.Text(), len(c.rivals))
+	if !c.tied {
+		result.Severity, result.Message = report.Warning, result.Message+", so it stays as written"
+	}
+	res.Report(resource.NoteEach(result.About(q.referrer.Ref(), field), c.rivals).
+		Suggestf("write the name that only one of them has had, or move the reference into that one's layer"))
+}
+
+// reportFollowing says so if a rename that kustomize would have missed changes the field.
+func (res *resolver) reportFollowing(q query, winner *resource.Resource, pool pool) {
+	blind := q
+	blind.follow = false
+	if q.referrer.LocalConfig() || q.outcome(winner) == blind.outcome(res.choose(blind, pool).winner) {
+		return
+	}
+	at, field := q.name.Origin(), q.link.Dotted()
+	result := report.Infof(report.ReplacementFollowed, at, "%s of %s stays %s, as a rename has made it ambiguous", field, q.referrer, q.name.Text())
+	if winner != nil {
+		result = report.Infof(report.ReplacementFollowed, at, "%s of %s follows %s to %s", field, q.referrer, q.name.Text(), winner.ID().QualifiedName())
+		for _, former := range winner.Former() {
+			if former.RenamedAt != nil {
+				result.Notef(*former.RenamedAt, "renamed here")
+			}
+		}
+	}
+	res.Report(result.About(q.referrer.Ref(), field))
+}
+
+// findMisleading notes the name by which kustomize, going over the field again, would point it at
+// another resource than the one chosen here.
+func (res *resolver) findMisleading(q query, winner *resource.Resource) {
+	if winner == nil {
+		return
+	}
+	q.name = renamed(q.name, winner)
+	for _, r := range res.candidates(q, res.index.poolFor(&q), nil) {
+		if r != winner && q.rewrites(r) && q.outcome(r) != q.outcome(nil) && (!q.rewrites(winner) || sameAffixes(r, q.referrer, false)) {
+			res.misleading = append(res.misleading, formerName{r, q.name.Text()})
+		}
+	}
+}

@@ -1,0 +1,147 @@
+package reference
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+)
+
+// index finds the resources that have or had a name. Each of its lists is in the order of the
+// layers, so the resources within one layer are a run that a binary search finds.
+type index struct {
+	namesakes map[kindAndName]*namesakes
+	// origins holds each namespace that a resource started in, paired with the one that it is in
+	// now and with "".
+	origins map[[2]string]bool
+}
+
+type kindAndName struct{ kind, name string }
+
+type namesakes struct {
+	// moved are those with a rename that kustomize keeps no record of.
+	others, moved []*resource.Resource
+	// A name that many resources share, as in a base used once for each tenant, is indexed further.
+	byNamespace, byOrigin map[string][]*resource.Resource
+}
+
+func newIndex(all []*resource.Resource, references []schema.References, follow bool) *index {
+	x := &index{namesakes: map[kindAndName]*namesakes{}, origins: map[[2]string]bool{}}
+	isTarget := map[string]bool{}
+	for _, to := range references {
+		isTarget[to.Target.Kind] = true
+	}
+	for _, r := range slices.SortedStableFunc(slices.Values(all), func(a, b *resource.Resource) int { return cmp.Compare(position(a), position(b)) }) {
+		origin := r.Original()
+		x.origins[[2]string{origin.Namespace, ""}] = true
+		x.origins[[2]string{origin.Namespace, r.Key().Namespace}] = true
+
+		moved := follow && slices.ContainsFunc(r.Former(), func(f resource.Former) bool { return f.RenamedAt != nil })
+		for _, kind := range [...]string{r.ID().Kind, origin.Kind, ""} {
+			if isTarget[kind] {
+				x.file(kindAndName{kind, r.ID().Name}, r, moved)
+				for _, former := range r.Former() {
+					x.file(kindAndName{kind, former.Name}, r, moved)
+				}
+			}
+			if origin.Kind == r.ID().Kind && !isTarget[""] {
+				break
+			}
+		}
+	}
+	return x
+}
+
+func position(r *resource.Resource) int { return r.Layer.Home().First }
+
+func (x *index) file(key kindAndName, r *resource.Resource, moved bool) {
+	group := x.namesakes[key]
+	if group == nil {
+		group = &namesakes{}
+		x.namesakes[key] = group
+	}
+	list := &group.others
+	if moved {
+		list = &group.moved
+	}
+	if len(*list) == 0 || (*list)[len(*list)-1] != r {
+		*list = append(*list, r)
+	}
+}
+
+// pool holds every candidate for a query, and perhaps a few more.
+type pool struct {
+	lists    [][]*resource.Resource
+	hasMoved bool
+}
+
+// poolFor also settles how the query's namespace is read. As in kustomize, it is where a resource
+// started if any resource within reach started there.
+func (x *index) poolFor(q *query) pool {
+	group := x.namesakes[kindAndName{q.link.target.Kind, q.name.Text()}]
+	if group == nil {
+		return pool{}
+	}
+	if q.namespace != nil {
+		startedThere := func(now string) bool { return x.origins[[2]string{q.namespace.Text(), now}] }
+		q.byOrigin = q.reach == nil && startedThere("") || slices.ContainsFunc(q.reach, startedThere)
+	}
+	return pool{lists: append(group.narrowedFor(q), group.moved), hasMoved: len(group.moved) > 0}
+}
+
+func (g *namesakes) narrowedFor(q *query) [][]*resource.Resource {
+	const few = 4
+	if len(g.others) <= few || q.reach == nil && q.namespace == nil {
+		return [][]*resource.Resource{g.others}
+	}
+	if g.byNamespace == nil {
+		g.byNamespace, g.byOrigin = map[string][]*resource.Resource{}, map[string][]*resource.Resource{}
+		for _, r := range g.others {
+			now, origin := r.Key().Namespace, r.Original().Namespace
+			g.byNamespace[now], g.byOrigin[origin] = append(g.byNamespace[now], r), append(g.byOrigin[origin], r)
+		}
+	}
+	switch {
+	case q.namespace != nil && !q.byOrigin:
+		return [][]*resource.Resource{g.byNamespace[q.namespace.Text()]}
+	case q.reach == nil:
+		return [][]*resource.Resource{g.byOrigin[q.namespace.Text()]}
+	}
+	lists := make([][]*resource.Resource, len(q.reach), len(q.reach)+1)
+	for i, namespace := range q.reach {
+		lists[i] = g.byNamespace[namespace]
+	}
+	return lists
+}
+
+func (p pool) size() (n int) {
+	for _, list := range p.lists {
+		n += len(list)
+	}
+	return n
+}
+
+func (p pool) isEmpty() bool { return p.size() == 0 }
+
+// within yields the pool's resources that lie in a layer, or all of them for a nil one.
+func (p pool) within(layer *resource.Layer) iter.Seq[*resource.Resource] {
+	return func(yield func(*resource.Resource) bool) {
+		for _, list := range p.lists {
+			if layer != nil {
+				list = list[firstFrom(list, layer.First):firstFrom(list, layer.Last+1)]
+			}
+			for _, r := range list {
+				if !yield(r) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func firstFrom(list []*resource.Resource, layer int) int {
+	i, _ := slices.BinarySearchFunc(list, layer, func(r *resource.Resource, layer int) int { return cmp.Compare(position(r), layer) })
+	return i
+}

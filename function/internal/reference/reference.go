@@ -1,0 +1,156 @@
+// Package reference points the fields that name a resource at its final name and namespace.
+package reference
+
+import (
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+)
+
+// Options say which renames count and who goes on from here.
+type Options struct {
+	// FollowRenames counts the renames that kustomize keeps no record of.
+	FollowRenames bool
+	// Unfinished means that kustomize will resolve the references once more, from the history.
+	Unfinished bool
+}
+
+type resolver struct {
+	*resource.Set
+	Options
+	index *index
+	// misleading lists the former names by which kustomize would undo a choice.
+	misleading []formerName
+}
+
+type formerName struct {
+	of   *resource.Resource
+	name string
+}
+
+// link is a field, and the kind of resource that it names.
+type link struct {
+	schema.Field
+	target schema.GVK
+}
+
+// Resolve updates the references of every resource.
+func Resolve(set *resource.Set, references []schema.References, options Options) {
+	res := resolver{Set: set, Options: options, index: newIndex(set.All(), references, options.FollowRenames)}
+	linksOf := map[schema.GVK][]link{}
+	set.Edit(set.All(), report.Place{}, func(r *resource.Resource) (*node.Node, error) {
+		kind := r.Original().GVK
+		links, known := linksOf[kind]
+		if !known {
+			for _, to := range references {
+				for _, field := range to.From.For(kind) {
+					links = append(links, link{field, to.Target})
+				}
+			}
+			linksOf[kind] = links
+		}
+		return res.resolve(r, links)
+	})
+	for _, former := range res.misleading {
+		former.of.Forget(former.name)
+	}
+}
+
+func (res *resolver) resolve(r *resource.Resource, links []link) (*node.Node, error) {
+	if len(links) == 0 {
+		return r.Root(), nil
+	}
+	reach, err := reachOf(r)
+	if err != nil {
+		return nil, err
+	}
+	from := site{referrer: r, reach: reach}
+	editor := schema.Editor{Edit: func(value *node.Node) (*node.Node, error) { return res.edit(from, value) }}
+	root := r.Root()
+	for _, from.link = range links {
+		if root, err = from.link.Edit(root, editor); err != nil {
+			return nil, err
+		}
+	}
+	return root, nil
+}
+
+// reachOf lists the namespaces that a resource can refer into, or nil for all of them.
+func reachOf(r *resource.Resource) ([]string, error) {
+	if r.ClusterScoped() {
+		return nil, nil
+	}
+	reach := []string{r.Key().Namespace, resource.NoNamespace}
+	if r.ID().Kind != "RoleBinding" {
+		return reach, nil
+	}
+	for _, subject := range r.Root().Get("subjects").Items() {
+		namespace := subject.Get("namespace")
+		switch {
+		case namespace == nil || subject.Get("kind").Text() != "ServiceAccount":
+		case namespace.Kind() != node.String:
+			return nil, report.Errorf(report.ResourceInvalid, namespace.Origin(), "the namespace of a subject of %s is %s, but must be a string", r, namespace.Kind()).
+				Suggestf("give the namespace, or leave the key out")
+		case !slices.Contains(reach, namespace.Text()):
+			reach = append(reach, namespace.Text())
+		}
+	}
+	return reach, nil
+}
+
+// edit updates a field that holds a name, a map with a name and perhaps a namespace, or a list of those.
+func (res *resolver) edit(from site, value *node.Node) (*node.Node, error) {
+	switch value.Kind() {
+	case node.Null:
+		return value, nil
+	case node.List:
+		return schema.EditEach(value, func(item *node.Node) (*node.Node, error) { return res.edit(from, item) })
+	case node.Map:
+		return res.editMap(from, value)
+	default:
+		q := query{site: from, name: value}
+		if winner := res.decide(q); q.changedBy(winner) {
+			return renamed(value, winner), nil
+		}
+		return value, nil
+	}
+}
+
+func (res *resolver) editMap(from site, value *node.Node) (*node.Node, error) {
+	q := query{site: from, name: value.Get("name"), namespace: value.Get("namespace"), isMap: true}
+	if q.name == nil {
+		return nil, report.Errorf(report.ResourceInvalid, value.Origin(), "%s of %s refers to a resource, but has no name", from.link.Dotted(), from.referrer)
+	}
+	winner := res.decide(q)
+	if !q.changedBy(winner) {
+		return value, nil
+	}
+	value = value.With("name", renamed(q.name, winner))
+	if namespace := winner.ID().Namespace; namespace != "" && namespace != q.namespace.Text() {
+		origin := winner.Root().Get("metadata", "namespace").Origin()
+		value = value.With("namespace", resource.Overwrite(q.namespace, resource.Text(namespace, origin)))
+	}
+	return value, nil
+}
+
+// renamed returns a name field that names r. One that a replacement copied whole stays linked to
+// its source, which knows better than any search what was meant.
+func renamed(field *node.Node, r *resource.Resource) *node.Node {
+	name := r.ID().Name
+	if name == field.Text() {
+		return field
+	}
+	next := resource.Overwrite(field, node.NewString(name, r.Root().Get("metadata", "name").Origin()))
+	if isCopy(field) {
+		return next.WithLinks([]node.Link{{ID: field.Links()[0].ID, End: len(name)}})
+	}
+	return next
+}
+
+func isCopy(field *node.Node) bool {
+	links := field.Links()
+	return len(links) == 1 && links[0].Start == 0 && links[0].End == len(field.Text())
+}

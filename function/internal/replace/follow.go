@@ -1,0 +1,122 @@
+package replace
+
+import (
+	"cmp"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+)
+
+// Hash gives each resource that needs one its hash suffix. A hash covers the data, so the names
+// copied into that follow first, which may take other resources' hashes.
+func (c *Copies) Hash(set *resource.Set, fields *schema.Fields, hash func(*resource.Resource) string) {
+	h := hashing{follower: follower{c, set, fields}, hash: hash, needs: map[*resource.Resource][]*resource.Resource{}, state: map[*resource.Resource]*visit{}}
+	for _, r := range set.All() {
+		if r.NeedsHash && c.holders[r] {
+			h.eachLinked(r, true, func(scalar *node.Node, _ spot) *node.Node {
+				for _, link := range scalar.Links() {
+					if o := c.origins[link.ID]; !o.isNamespace && o.source.NeedsHash && !o.source.Removed() {
+						h.needs[r] = append(h.needs[r], o.source)
+					}
+				}
+				return scalar
+			})
+		}
+	}
+	for _, r := range set.All() {
+		if r.NeedsHash && h.state[r] == nil {
+			h.visit(r)
+		}
+	}
+}
+
+// hashing orders the hashes by Tarjan's algorithm. Resources that need each other's names form
+// one component, whose data follows before any of them has a hash: so a value that would depend on
+// its own hash follows everything but that.
+type hashing struct {
+	follower
+	hash  func(*resource.Resource) string
+	needs map[*resource.Resource][]*resource.Resource
+	state map[*resource.Resource]*visit
+	stack []*resource.Resource
+}
+
+type visit struct {
+	lowest int // the least position on the stack that it leads back to
+	hashed bool
+}
+
+func (h *hashing) visit(r *resource.Resource) {
+	position := len(h.stack)
+	v := &visit{lowest: position}
+	h.state[r], h.stack = v, append(h.stack, r)
+	for _, needed := range h.needs[r] {
+		if h.state[needed] == nil {
+			h.visit(needed)
+		}
+		if other := h.state[needed]; !other.hashed {
+			v.lowest = min(v.lowest, other.lowest)
+		}
+	}
+	if v.lowest < position {
+		return
+	}
+	for _, member := range h.stack[position:] {
+		h.follow(member, true)
+	}
+	for _, member := range h.stack[position:] {
+		h.set.AddHash(member, h.hash(member))
+		h.state[member].hashed = true
+	}
+	h.stack = h.stack[:position]
+}
+
+// Follow brings each copied name and namespace up to date with its source.
+func (c *Copies) Follow(set *resource.Set, fields *schema.Fields) {
+	for _, r := range set.All() {
+		follower{c, set, fields}.follow(r, false)
+	}
+}
+
+type follower struct {
+	*Copies
+	set    *resource.Set
+	fields *schema.Fields
+}
+
+// follow brings a resource's links up to date, and ends them.
+func (f follower) follow(r *resource.Resource, dataOnly bool) {
+	if !f.holders[r] || r.LocalConfig() {
+		return
+	}
+	f.set.Update(r, f.eachLinked(r, dataOnly, func(scalar *node.Node, at spot) *node.Node {
+		return retext(scalar, linkedOf(scalar).rewrite(func(id node.LinkID, text string) linked {
+			return linked{text: f.final(f.origins[id], text, at)}
+		}))
+	}))
+}
+
+func (f follower) eachLinked(r *resource.Resource, dataOnly bool, edit func(*node.Node, spot) *node.Node) *node.Node {
+	return spotOf(r, f.set.Schema).editScalars(r.Root(), func(scalar *node.Node, at spot) *node.Node {
+		if len(scalar.Links()) == 0 || dataOnly && at.keys[0] == "metadata" {
+			return scalar
+		}
+		return edit(scalar, at)
+	})
+}
+
+// final returns what a linked text ends as, and says so if that is a change.
+func (f follower) final(o origin, text string, at spot) string {
+	what, final := "name", o.source.ID().Name
+	if o.isNamespace {
+		what, final = "namespace", cmp.Or(o.source.ID().Namespace, text)
+	}
+	if final == text || o.source.Removed() || o.source.LocalConfig() || !at.follows(o, f.fields) {
+		return text
+	}
+	f.set.Report(report.Infof(report.ReplacementFollowed, o.at, "%s of %s follows the %s of a %s from %s to %s", at, at.r, what, o.source.ID().Kind, text, final).
+		About(at.r.Ref(), at.String()))
+	return final
+}

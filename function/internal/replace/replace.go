@@ -1,0 +1,142 @@
+// Package replace copies values between resources, for replacements and vars, and keeps a copied
+// name in step with the resource that it came from.
+package replace
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// Step applies the replacements of one layer.
+type Step struct {
+	spec.Folder
+	Fields *schema.Fields
+	Copies *Copies
+}
+
+// Apply applies the entries of replacements in order.
+func (s Step) Apply(entries []spec.ReplacementEntry) {
+	for _, entry := range entries {
+		for _, replacement := range s.read(entry) {
+			s.replace(replacement)
+		}
+	}
+}
+
+func (s Step) read(entry spec.ReplacementEntry) []spec.Replacement {
+	if entry.Path.Value == "" {
+		return []spec.Replacement{entry.Replacement}
+	}
+	if entry.Source != nil || len(entry.Targets) > 0 {
+		s.refuse(entry.At, "this entry needs either a path or a source and targets, and not both")
+		return nil
+	}
+	doc, ok := s.Document(entry.Path)
+	if !ok {
+		return nil
+	}
+	if doc.Kind() < node.Map {
+		s.refuse(entry.Path.At(), "this file holds neither a replacement nor a list of them")
+		return nil
+	}
+	if doc.Kind() == node.Map {
+		doc = node.NewList(doc.Origin(), doc)
+	}
+	var replacements []spec.Replacement
+	if !s.Set.ReportAll(spec.DecodeLoosely(doc, &replacements)) {
+		s.Set.LoseEdit()
+	}
+	return replacements
+}
+
+func (s Step) refuse(at report.Place, message string) {
+	s.Set.Report(report.Errorf(report.SpecInvalid, at, "%s", message))
+	s.Set.LoseEdit()
+}
+
+func (s Step) replace(r spec.Replacement) {
+	var value *node.Node
+	switch {
+	case (r.Source == nil) == (r.SourceValue == nil):
+		s.refuse(r.At, "a replacement needs either a source or a sourceValue, and not both")
+		return
+	case len(r.Targets) == 0:
+		s.refuse(r.At, "this replacement has no targets")
+		return
+	case r.Source != nil:
+		value = s.sourceValue(*r.Source)
+	default:
+		value = node.NewString(r.SourceValue.Value, r.SourceValue.At()).WithStyle(node.Inferred)
+	}
+	for _, target := range r.Targets {
+		if value == nil {
+			s.lose(target)
+		} else {
+			s.copyTo(target, value)
+		}
+	}
+}
+
+// lose notes the fields that a target would have had.
+func (s Step) lose(target spec.Target) {
+	if target.Options.Create {
+		for _, path := range target.FieldPaths {
+			s.Set.LoseWords(spec.ParseFieldPath(path.Value)...)
+		}
+	}
+}
+
+func (s Step) copyTo(target spec.Target, value *node.Node) {
+	resources, err := s.targets(target)
+	if err != nil {
+		s.Set.Report(report.From(err, report.SpecInvalid, target.At))
+		s.lose(target)
+		return
+	}
+	paths := target.FieldPaths
+	if len(paths) == 0 {
+		paths = []spec.Text{{Value: defaultPath, Node: node.NewString(defaultPath, target.At)}}
+	}
+	for _, path := range paths {
+		w := newWriter(s, path, target.Options, value)
+		for _, r := range resources {
+			w.write(r)
+		}
+	}
+}
+
+const defaultPath = "metadata.name"
+
+// targets returns the resources that a target selects and does not reject.
+func (s Step) targets(target spec.Target) ([]*resource.Resource, error) {
+	if target.Select == nil {
+		return nil, report.Errorf(report.SpecInvalid, target.At, "this target has no select").Suggestf("add select: {kind: KIND, name: NAME}")
+	}
+	matcher, err := target.Select.Compile()
+	if err != nil {
+		return nil, err
+	}
+	selected := s.Set.Selection(matcher)
+	if len(selected) == 0 {
+		result := report.Warnf(report.ReplacementUnmatched, cmp.Or(target.Select.At, target.At), "the replacement's target %s selects no resource", target.Select)
+		result.Severity = s.Set.Doubt()
+		s.Set.ReportMiss(result, matcher.Query())
+	}
+	for i := range target.Reject {
+		reject, err := target.Reject[i].Compile()
+		if err != nil {
+			return nil, err
+		}
+		// Unlike in select, the id and the labels of a reject each suffice.
+		selected = slices.DeleteFunc(selected, func(r *resource.Resource) bool {
+			return reject.HasID() && reject.MatchesAnyID(r) || reject.HasMetadata() && reject.MatchesMetadata(r)
+		})
+	}
+	return selected, nil
+}

@@ -1,0 +1,139 @@
+package replace
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// sourceValue returns the value that a source selects, or nil after reporting why there is none.
+func (s Step) sourceValue(source spec.Source) *node.Node {
+	path := spec.ParseFieldPath(cmp.Or(source.FieldPath.Value, defaultPath))
+	r := s.sourceResource(source, path)
+	if r == nil {
+		return nil
+	}
+	at := cmp.Or(source.FieldPath.At(), source.At)
+	value, rest := path.Find(r.Root())
+	switch {
+	case len(rest) > 0:
+		if result := missingField(r, path, miss{value, rest}, at); !mayLack(s.Set, rest) {
+			s.Set.Report(result)
+		}
+		return nil
+	case value.IsEmpty():
+		s.Set.Report(report.Errorf(report.ReplacementFieldMissing, at, "%s of %s is empty", path, r).About(r.Ref(), path.String()).
+			Notef(value.Origin(), "it is set here"))
+		return nil
+	}
+	value = s.Copies.link(value, r, path, at)
+	if source.Options.Delimiter == "" {
+		return value
+	}
+	part, err := cut(value, source.Options)
+	if err != nil {
+		s.Set.Report(report.Errorf(report.ReplacementFailed, at, "%s of %s %v", path, r, err).About(r.Ref(), path.String()))
+	}
+	return part
+}
+
+func (s Step) sourceResource(source spec.Source, path spec.FieldPath) *resource.Resource {
+	id := resource.ID{GVK: source.GVK, Name: source.Name, Namespace: source.Namespace}
+	found := s.Set.Shadow(s.Set.Named(id, func(r *resource.Resource) bool {
+		return r.Had(func(key resource.ID) bool {
+			return (id.Name == "" || id.Name == key.Name) && (id.Namespace == "" || id.Namespace == key.Namespace) && id.Selects(key.GVK)
+		})
+	}))
+	asked := &resource.Selector{GVK: id.GVK, Name: id.Name, Namespace: id.Namespace}
+	switch {
+	case len(found) == 0:
+		result := report.Errorf(report.ReplacementSourceMissing, source.At, "the replacement's source %s matches no resource", asked)
+		s.Set.ReportMiss(result.About(id.Ref(), ""), resource.PartsQuery(id))
+		return nil
+	case len(found) == 1 || areCopies(found) && agree(found, path):
+		return found[0]
+	}
+	result := report.Errorf(report.ReplacementSourceAmbiguous, source.At, "the replacement's source %s matches %d resources", asked, len(found)).
+		Suggestf("give the kind, name and namespace of the one that is meant")
+	if areCopies(found) {
+		result.Message += ", which differ in " + path.String()
+		result.Suggestf("make the copies agree, or move the replacement into the layer whose copy is meant")
+	}
+	s.Set.Report(resource.NoteEach(result.About(id.Ref(), path.String()), found))
+	return nil
+}
+
+// areCopies reports whether resources are namesakes that can only be together because each
+// local-config resource belongs to its own layer.
+func areCopies(resources []*resource.Resource) bool {
+	first, real := resources[0].Original(), 0
+	layers := map[*resource.Layer]bool{}
+	for _, r := range resources {
+		if id := r.Original(); id.GVK != first.GVK || id.Name != first.Name {
+			return false
+		}
+		if !r.LocalConfig() {
+			real++
+		}
+		layers[r.Layer.Home()] = true
+	}
+	return real <= 1 && len(layers) == len(resources)
+}
+
+func agree(resources []*resource.Resource, path spec.FieldPath) bool {
+	first, missing := path.Find(resources[0].Root())
+	return !slices.ContainsFunc(resources[1:], func(r *resource.Resource) bool {
+		value, rest := path.Find(r.Root())
+		return (len(rest) > 0) != (len(missing) > 0) || len(rest) == 0 && !node.Equal(value, first)
+	})
+}
+
+// miss is where a path ran out: the deepest node that it reached, and the segments left over.
+type miss struct {
+	reached *node.Node
+	rest    spec.FieldPath
+}
+
+// missingField says which segment of a path a resource lacks, and what it has instead.
+func missingField(r *resource.Resource, path spec.FieldPath, m miss, at report.Place) *report.Result {
+	result := report.Errorf(report.ReplacementFieldMissing, at, "%s has no field %s", r, path).About(r.Ref(), path.String())
+	parent, segment := cmp.Or(path[:len(path)-len(m.rest)].String(), "the resource"), m.rest[0]
+	key, wanted, isSelector := spec.ListSelector(segment)
+
+	var known []string
+	switch place := m.reached.Origin(); {
+	case m.reached.Kind() == node.Map && !isSelector && segment != wildcard:
+		result.Notef(place, "%s has no key %s", parent, segment)
+		wanted = segment
+		for key := range m.reached.Fields() {
+			known = append(known, key.Text())
+		}
+	case m.reached.Kind() != node.List:
+		result.Notef(place, "%s is %s", parent, m.reached.Kind())
+	case isSelector:
+		result.Notef(place, "%s has no entry %s", parent, segment)
+		for _, item := range m.reached.Items() {
+			known = append(known, item.Get(key).Text())
+		}
+	default:
+		result.Notef(place, "%s is a list of %d", parent, m.reached.Len())
+	}
+	if meant := report.Nearest(wanted, known); meant != "" {
+		result.Suggestf("did you mean %s?", meant)
+	}
+	return result
+}
+
+// mayLack reports whether an earlier error may be why the first of some segments is missing.
+func mayLack(set *resource.Set, rest spec.FieldPath) bool {
+	word := rest[0]
+	if _, value, ok := spec.ListSelector(word); ok {
+		word = strings.Trim(value, "^$")
+	}
+	return set.MayLack(word)
+}

@@ -1,0 +1,214 @@
+package replace
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// Vars are the variables of a build. Each is bound to a resource in the layer that declares it,
+// and read only at the very end, when names are final.
+type Vars struct {
+	declared []*variable
+	byName   map[string]*variable
+}
+
+type variable struct {
+	spec.Var
+	source *resource.Resource
+	value  *node.Node
+	used   bool
+}
+
+// Bind declares a layer's variables.
+func (v *Vars) Bind(set *resource.Set, vars []spec.Var) {
+	for _, declaration := range vars {
+		if first := v.byName[declaration.Name]; first != nil {
+			result := report.Errorf(report.SpecInvalid, declaration.At, "var %s is declared twice", declaration.Name)
+			if first.At != declaration.At {
+				result.Notef(first.At, "it is also declared here")
+			}
+			set.Report(result.Suggestf("a var belongs to the whole build, so use replacements in a base that is included more than once"))
+			continue
+		}
+		if v.byName == nil {
+			v.byName = map[string]*variable{}
+		}
+		bound := &variable{Var: declaration, source: findSource(set, declaration)}
+		v.byName[declaration.Name], v.declared = bound, append(v.declared, bound)
+	}
+}
+
+func findSource(set *resource.Set, v spec.Var) *resource.Resource {
+	id := resource.ID{GVK: v.ObjRef.GVK, Name: v.ObjRef.Name, Namespace: v.ObjRef.Namespace}
+	if v.ObjRef.APIVersion != "" {
+		given := schema.ParseGVK(v.ObjRef.APIVersion, id.Kind)
+		id.Group, id.Version = cmp.Or(given.Group, id.Group), given.Version
+	}
+	found := set.Shadow(set.Named(id, func(r *resource.Resource) bool {
+		return r.Had(func(key resource.ID) bool {
+			return key.GVK == id.GVK && key.Name == id.Name && (id.Namespace == "" || key.Namespace == id.Namespace)
+		})
+	}))
+	switch len(found) {
+	case 0:
+		set.ReportMiss(report.Errorf(report.VarUnresolved, v.At, "var %s names %s, which matches no resource", v.Name, id), resource.ExactQuery(id))
+	case 1:
+		return found[0]
+	default:
+		result := report.Errorf(report.VarUnresolved, v.At, "var %s names %s, which matches %d resources", v.Name, id, len(found))
+		set.Report(resource.NoteEach(result, found).Suggestf("give the namespace of the one that is meant"))
+	}
+	return nil
+}
+
+// Expand puts the variables' values in place of $(NAME) in the fields of the table.
+func (v *Vars) Expand(set *resource.Set, table *schema.Table, copies *Copies) {
+	if len(v.declared) == 0 {
+		return
+	}
+	for _, variable := range v.declared {
+		variable.read(set)
+	}
+	e := expander{v, copies}
+	set.Edit(set.All(), v.declared[0].At, func(r *resource.Resource) (*node.Node, error) {
+		return schema.EditAll(table.For(r.ID().GVK), r.Root(), schema.Editor{Edit: e.field})
+	})
+	for _, variable := range v.declared {
+		if variable.value != nil && !variable.used && !set.Incomplete() {
+			set.Report(report.Infof(report.VarUnused, variable.At, "var %s is used in no field that takes vars", variable.Name).
+				Suggestf("remove it, or list the field under varReference in a configurations file"))
+		}
+	}
+}
+
+func (v *variable) read(set *resource.Set) {
+	if v.source == nil {
+		return
+	}
+	if v.source.Removed() {
+		set.Report(report.Errorf(report.VarUnresolved, v.At, "var %s names %s, which a later step deletes", v.Name, v.source))
+		return
+	}
+	path := withIndexesApart(spec.ParseFieldPath(cmp.Or(v.FieldRef.FieldPath, defaultPath)))
+	switch value, rest := path.Find(v.source.Root()); {
+	case len(rest) == 0 && value.IsScalar():
+		v.value = spelling(value).WithOrigin(v.At)
+	case len(rest) == 0:
+		set.Report(report.Warnf(report.VarUnresolved, v.At, "var %s is %s, so $(%s) stays as written", v.Name, value.Kind(), v.Name))
+	case !mayLack(set, rest):
+		result := missingField(v.source, path, miss{value, rest}, v.At)
+		result.Code = report.VarUnresolved
+		set.Report(result)
+	}
+}
+
+// withIndexesApart reads ports[0], as a var's path may have it, as ports.0.
+func withIndexesApart(path spec.FieldPath) spec.FieldPath {
+	var apart spec.FieldPath
+	for _, segment := range path {
+		open := strings.LastIndex(segment, "[")
+		if _, err := strconv.Atoi(strings.TrimSuffix(segment[open+1:], "]")); open > 0 && err == nil {
+			apart = append(apart, segment[:open], strings.TrimSuffix(segment[open+1:], "]"))
+		} else {
+			apart = append(apart, segment)
+		}
+	}
+	return apart
+}
+
+// spelling returns a scalar as a variable gives it.
+func spelling(value *node.Node) *node.Node {
+	text, kind := value.Text(), value.Kind()
+	switch number, _ := value.Float(); {
+	case value.Style() == node.Inferred || kind == node.Null || kind == node.Timestamp:
+		kind = node.String
+	case kind == node.Bool:
+		text = strconv.FormatBool(value.Bool())
+	case kind == node.Float:
+		text = strconv.FormatFloat(number, 'f', -1, 64)
+	case kind == node.Int:
+		if integer, err := strconv.Atoi(text); err == nil {
+			text = strconv.Itoa(integer)
+		}
+	}
+	return node.NewScalar(kind, text, value.Origin())
+}
+
+type expander struct {
+	*Vars
+	copies *Copies
+}
+
+// field expands a string, or the strings in a list or a map.
+func (e expander) field(n *node.Node) (*node.Node, error) {
+	if n.IsScalar() {
+		return e.scalar(n)
+	}
+	if i := slices.IndexFunc(n.Items(), func(item *node.Node) bool { return item.Kind() != node.String && item.Style() != node.Inferred }); i >= 0 {
+		return nil, report.Errorf(report.ResourceInvalid, n.Items()[i].Origin(), "this entry is %s, but a list that takes vars must hold strings", n.Items()[i].Kind())
+	}
+	return schema.EditEach(n, e.scalar)
+}
+
+func (e expander) scalar(n *node.Node) (*node.Node, error) {
+	switch {
+	case !n.IsScalar() || n.Kind() != node.String && n.Style() != node.Inferred:
+		return n, nil
+	case n.Kind() == node.String && !strings.Contains(n.Text(), "$"):
+		return n, nil
+	}
+	if name, ok := strings.CutPrefix(n.Text(), "$("); ok && strings.Index(name, ")") == len(name)-1 {
+		if value, err := e.valueOf(strings.TrimSuffix(name, ")")); value != nil || err != nil {
+			return value.Over(n), err
+		}
+	}
+	text, err := e.text(n.Text())
+	if text == n.Text() && n.Kind() == node.String {
+		return n, err
+	}
+	return node.NewString(text, n.Origin()).Over(n), err
+}
+
+// text expands by the rules of a container's env: $$ is $, and an unknown $(NAME) stays.
+func (e expander) text(rest string) (string, error) {
+	var text strings.Builder
+	for {
+		before, after, found := strings.Cut(rest, "$")
+		text.WriteString(before)
+		name, afterName, closed := strings.Cut(after, ")")
+		switch {
+		case !found:
+			return text.String(), nil
+		case closed && strings.HasPrefix(name, "("):
+			value, err := e.valueOf(name[1:])
+			if err != nil {
+				return "", err
+			}
+			if value == nil {
+				text.WriteString("$" + name + ")")
+			}
+			text.WriteString(value.Text())
+			rest = afterName
+		default:
+			text.WriteString("$")
+			rest = strings.TrimPrefix(after, "$")
+		}
+	}
+}
+
+func (e expander) valueOf(name string) (*node.Node, error) {
+	v := e.byName[name]
+	if v == nil || v.value == nil {
+		return nil, nil //nolint:nilnil // not a variable, which is no error
+	}
+	v.used = true
+	return v.value, e.copies.spend(weigh(v.value), 0, v.At)
+}

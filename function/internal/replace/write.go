@@ -1,0 +1,229 @@
+package replace
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+const wildcard = "*"
+
+// writer puts one value in the fields that one path leads to, in one resource after another.
+type writer struct {
+	Step
+	path    spec.FieldPath
+	at      report.Place
+	options spec.FieldOptions
+	value   *node.Node
+	weight  weight
+	entries map[string]*entrySelector
+
+	attempt
+}
+
+// attempt is what the writer has found in the resource at hand.
+type attempt struct {
+	r *resource.Resource
+	// written counts the fields that were set, and missed is the first dead end.
+	written int
+	missed  *miss
+	// mistyped is set if a text went into a number or a boolean that it does not spell.
+	mistyped bool
+}
+
+func newWriter(s Step, path spec.Text, options spec.FieldOptions, value *node.Node) *writer {
+	return &writer{Step: s, path: spec.ParseFieldPath(path.Value), at: path.At(), options: options, value: value, weight: weigh(value)}
+}
+
+// errMissing ends a walk at a dead end that no other branch can make up for.
+var errMissing = errors.New("the field is missing")
+
+func (w *writer) write(r *resource.Resource) {
+	w.attempt = attempt{r: r}
+	root, done := w.writeEmbedded()
+	var err error
+	if !done {
+		root, err = w.walk(r.Root(), w.path, spotOf(r, w.Set.Schema))
+	}
+	switch {
+	case errors.Is(err, errMissing) || err == nil && w.written == 0:
+		w.reportMissing()
+	case err != nil:
+		w.Set.Report(report.From(err, report.ReplacementFailed, w.at).About(r.Ref(), w.path.String()))
+	default:
+		w.Set.Update(r, root)
+	}
+}
+
+func (w *writer) reportMissing() {
+	if w.missed == nil {
+		w.Set.Report(report.Errorf(report.SpecInvalid, w.at, "this field path is empty"))
+		return
+	}
+	if mayLack(w.Set, w.missed.rest) {
+		return
+	}
+	result := missingField(w.r, w.path, *w.missed, w.at)
+	if result.Suggestion == "" && !w.options.Create {
+		result.Suggestf("to add the field, set options: {create: true}")
+	}
+	w.Set.Report(result)
+}
+
+func (w *writer) miss(reached *node.Node, rest spec.FieldPath) {
+	if w.missed == nil || len(rest) < len(w.missed.rest) {
+		w.missed = &miss{reached, rest}
+	}
+}
+
+func (w *writer) deadEnd(reached *node.Node, rest spec.FieldPath) (*node.Node, error) {
+	w.missed = &miss{reached, rest}
+	return nil, errMissing
+}
+
+// walk returns n with the value written wherever the rest of the path leads. A nil n is a field
+// that is being created.
+func (w *writer) walk(n *node.Node, rest spec.FieldPath, at spot) (*node.Node, error) {
+	if len(rest) == 0 {
+		if len(w.path) == 0 {
+			return n, nil
+		}
+		return w.put(n, at)
+	}
+	index, isIndex := spec.ListIndex(rest[0])
+	_, _, isSelector := spec.ListSelector(rest[0])
+	switch {
+	case n == nil && (isIndex || isSelector):
+		n = node.NewList(w.at)
+	case n == nil:
+		n = node.NewMap(w.at)
+	case n.IsScalar():
+		return w.walkScalar(n, rest, at)
+	}
+	switch isList := n.Kind() == node.List; {
+	case isList && isIndex:
+		return w.walkIndex(n, index, rest, at)
+	case isList && isSelector:
+		return w.walkSelected(n, rest, at)
+	case isList && rest[0] == wildcard:
+		w.miss(n, rest) // in case the list is empty
+		return schema.EditEach(n, func(item *node.Node) (*node.Node, error) { return w.walk(item, rest[1:], at.item()) })
+	case isList || isSelector || rest[0] == wildcard:
+		return w.deadEnd(n, rest)
+	}
+	return w.walkKey(n, rest, at)
+}
+
+func (w *writer) walkKey(n *node.Node, rest spec.FieldPath, at spot) (*node.Node, error) {
+	child := n.Get(rest[0])
+	if child == nil && !w.options.Create {
+		w.miss(n, rest)
+		return n, nil
+	}
+	child, err := w.walk(child, rest[1:], at.field(n, rest[0]))
+	if err != nil {
+		return nil, err
+	}
+	return n.With(rest[0], child), nil
+}
+
+func (w *writer) walkIndex(list *node.Node, index int, rest spec.FieldPath, at spot) (*node.Node, error) {
+	items := slices.Clone(list.Items())
+	if index == len(items) && w.options.Create {
+		items = append(items, nil)
+	}
+	if index >= len(items) {
+		return w.deadEnd(list, rest)
+	}
+	var err error
+	items[index], err = w.walk(items[index], rest[1:], at.item())
+	return list.WithChildren(items), err
+}
+
+// walkScalar handles a path that goes on below a null, or into text that writeEmbedded did not take.
+func (w *writer) walkScalar(n *node.Node, rest spec.FieldPath, at spot) (*node.Node, error) {
+	switch {
+	case n.IsNull() && !w.options.Create:
+		w.miss(n, rest)
+		return n, nil
+	case n.IsNull() && (n.Text() == "" || at.is("metadata", "annotations") && w.r.HasHistory()):
+		return w.walk(nil, rest, at)
+	case n.IsNull():
+		return n, w.ineffective(n, "this null is not replaced by the fields below it", "write {} or [] in its place, or leave the key out")
+	}
+	if _, err := w.editText(n, rest); err != nil {
+		if w.missed == nil || !errors.Is(err, errMissing) {
+			w.missed = &miss{n, rest}
+		}
+		return nil, errMissing
+	}
+	return n, w.ineffective(n, "text is changed only if it keeps its types, and the path to it has no pattern", "select the entry by its index or its whole name")
+}
+
+// ineffective warns of a write that kustomize accepts and then forgets.
+func (w *writer) ineffective(n *node.Node, why, cure string) error {
+	w.written++
+	w.Set.Report(report.Warnf(report.ReplacementUnmatched, w.at, "the replacement leaves %s of %s as it is", w.path, w.r).
+		About(w.r.Ref(), w.path.String()).Notef(n.Origin(), "%s", why).Suggestf("%s", cure))
+	return nil
+}
+
+// put returns what takes the place of a field. A scalar keeps its type and gets only the text.
+func (w *writer) put(old *node.Node, at spot) (*node.Node, error) {
+	w.written++
+	if err := w.Copies.spend(w.weight, len(w.path), w.at); err != nil {
+		return nil, err
+	}
+	value := w.Copies.keepFollowing(w.value, at, w.Fields)
+	isScalar := old.IsScalar() || old == nil && value.IsScalar()
+	switch {
+	case !isScalar && w.options.Delimiter != "":
+		return nil, report.Errorf(report.ReplacementFailed, w.at, "%s of %s is a map or a list, which a delimiter cannot split", w.path, w.r)
+	case !isScalar && value.Style() == node.Inferred:
+		return retext(value, linkedOf(value)).WithOrigin(w.at), nil
+	case !isScalar:
+		return clone(value).WithOrigin(w.at), nil
+	}
+	text := linkedOf(value)
+	if w.options.Delimiter != "" {
+		text = splice(linkedOf(old), text, w.options)
+	}
+	if old == nil {
+		return w.created(text, at), nil
+	}
+	next := retext(old, text).WithOrigin(w.at)
+	w.checkType(old, next)
+	return next, nil
+}
+
+// created gives a new field the type that its text suggests, unless a string belongs there.
+func (w *writer) created(text linked, at spot) *node.Node {
+	if w.value.Kind() == node.String && at.holdsString() {
+		return resource.Text(text.text, w.at).WithLinks(text.links)
+	}
+	return node.Infer(text.text, w.at).WithLinks(text.links)
+}
+
+func (w *writer) checkType(old, next *node.Node) {
+	kind, spelt := next.Kind(), node.Resolve(next.Text())
+	if kind == node.String || kind == spelt || kind == node.Float && spelt == node.Int {
+		return
+	}
+	w.mistyped = true
+	w.r.ReportIfKept(next, report.Errorf(report.ReplacementFailed, w.at, "%s of %s is %s, and the copied value is not", w.path, w.r, kind).
+		About(w.r.Ref(), w.path.String()).Notef(old.Origin(), "a field keeps the type that it has here").
+		Suggestf(`make the placeholder a string, such as ""`))
+}
+
+// clone copies a tree, so that no scalar of the copy counts as shared with the original.
+func clone(n *node.Node) *node.Node {
+	if n.IsScalar() {
+		return n.WithOrigin(n.Origin())
+	}
+	return n.EditChildren(func(_, child *node.Node) *node.Node { return clone(child) })
+}

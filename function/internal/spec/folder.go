@@ -1,0 +1,95 @@
+package spec
+
+import (
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/source"
+)
+
+// Folder reads the files that a layer's spec names, and reports a failure at the line that names
+// the file. A method that returns false has reported why.
+type Folder struct {
+	Dir *source.Dir
+	Set *resource.Set
+	// Inlined holds the inline texts that are parsed already, as a base is used many times.
+	Inlined map[*node.Node][]*node.Node
+}
+
+// YAML returns the documents of a file that changes resources.
+func (f Folder) YAML(ref Text) ([]*node.Node, bool) {
+	file, err := f.Dir.YAML(ref.Value)
+	if f.Check(ref.At(), file, err) {
+		return file.Documents, true
+	}
+	if file != nil {
+		f.Set.LoseWords(words(string(file.Source.Text))...)
+	} else {
+		f.Set.LoseEdit()
+	}
+	return nil, false
+}
+
+// Document returns the first document of a file of settings, read as kustomize reads those.
+func (f Folder) Document(ref Text) (*node.Node, bool) {
+	docs, ok := f.YAML(ref)
+	if len(docs) == 0 {
+		return nil, ok
+	}
+	return node.AsYAML11(docs[0]), true
+}
+
+// Exact returns a file's bytes as they were saved.
+func (f Folder) Exact(ref Text) (*source.File, bool) {
+	file, err := f.Dir.Exact(ref.Value)
+	return file, f.Check(ref.At(), file, err)
+}
+
+// Check reports what reading a file had to say, at the place that names it.
+func (f Folder) Check(at report.Place, file *source.File, err error) bool {
+	if err != nil {
+		f.Set.Report(report.From(err, report.FileUnreadable, at))
+		return false
+	}
+	if file != nil && file.Remark != nil {
+		f.Set.Report(report.From(file.Remark, report.FileCarried, at))
+	}
+	return true
+}
+
+// Inline returns the documents in a string of the spec. kustomize trims some such strings, which
+// takes the last line break from a block scalar at their end.
+func (f Folder) Inline(text Text, trim bool) ([]*node.Node, bool) {
+	if text.Value == "" {
+		return nil, true
+	}
+	if docs, parsed := f.Inlined[text.Node]; parsed {
+		return docs, true
+	}
+	scalar := text.Node
+	if trim {
+		body := strings.TrimSpace(text.Value)
+		blankLines := strings.Count(text.Value[:strings.Index(text.Value, body)], "\n")
+		scalar = node.NewString(strings.Repeat("\n", blankLines)+body, text.At()).WithStyle(scalar.Style())
+	}
+	docs, err := node.ParseEmbedded(scalar)
+	if err != nil {
+		f.Set.Report(report.From(err, report.YAMLInvalid, text.At()))
+		f.Set.LoseWords(words(text.Value)...)
+		return nil, false
+	}
+	f.Inlined[text.Node] = docs
+	return docs, true
+}
+
+// IsInline tells a document from a path, for the entries that may be either.
+func (t Text) IsInline() bool {
+	text := strings.TrimSpace(t.Value)
+	return text == "" || strings.Contains(text, "\n") || strings.Contains(text, ": ") || text[0] == '{'
+}
+
+func words(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`:,"'[]{}`, r) })
+}

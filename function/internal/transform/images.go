@@ -1,0 +1,188 @@
+package transform
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// Images applies all the entries of images in one pass: to the containers and initContainers
+// anywhere in a resource, and to the fields of the table.
+func Images(set *resource.Set, entries []spec.Image, table *schema.Table) {
+	if len(entries) == 0 {
+		return
+	}
+	step := images{rewritten: map[string]rewrite{}, made: map[*node.Node]bool{}, at: entries[0].At}
+	for _, entry := range entries {
+		step.rules = append(step.rules, newImageRule(set, entry))
+	}
+	set.Edit(set.All(), step.at, func(r *resource.Resource) (*node.Node, error) {
+		if r.ID().Kind == "CustomResourceDefinition" {
+			return r.Root(), nil
+		}
+		clear(step.made)
+		return schema.EditAll(table.For(r.ID().GVK), step.inContainers(nil, r.Root()), schema.Editor{Edit: step.edit})
+	})
+	step.reportUnmatched(set)
+}
+
+type images struct {
+	rules     []*imageRule
+	at        report.Place
+	rewritten map[string]rewrite  // by each distinct image
+	made      map[*node.Node]bool // so that a field that is reached twice changes once
+}
+
+// rewrite is what the rules make of one image. by is the last that matched.
+type rewrite struct {
+	image string
+	by    *imageRule
+}
+
+func (s *images) inContainers(key, n *node.Node) *node.Node {
+	n = n.EditChildren(s.inContainers)
+	if name := key.Text(); n.Kind() != node.List || name != "containers" && name != "initContainers" {
+		return n
+	}
+	return n.EditChildren(func(_, container *node.Node) *node.Node {
+		if image := container.Get("image"); image.IsScalar() {
+			return container.With("image", s.apply(image))
+		}
+		return container
+	})
+}
+
+func (s *images) edit(image *node.Node) (*node.Node, error) {
+	if !image.IsScalar() {
+		return nil, misfit(image, "an image name", s.at)
+	}
+	return s.apply(image), nil
+}
+
+func (s *images) apply(image *node.Node) *node.Node {
+	if s.made[image] {
+		return image
+	}
+	result, known := s.rewritten[image.Text()]
+	if !known {
+		result.image = image.Text()
+		for _, rule := range s.rules {
+			if rule.matches(result.image) {
+				result, rule.used = rewrite{rule.rewrite(result.image), rule}, true
+			}
+		}
+		s.rewritten[image.Text()] = result
+	}
+	if result.by == nil {
+		return image
+	}
+	next := resource.Overwrite(image, node.Infer(result.image, result.by.At))
+	s.made[next] = true
+	return next
+}
+
+func (s *images) reportUnmatched(set *resource.Set) {
+	for _, rule := range s.rules {
+		if rule.used || rule.isIdle() || set.Incomplete() {
+			continue
+		}
+		result := report.Warnf(report.ImageUnmatched, rule.At, "no container has the image %s", rule.Name)
+		result.Severity = set.Doubt()
+		if meant := s.nearest(rule.Name); meant != "" {
+			result.Suggestf("did you mean %s?", meant)
+		}
+		set.Report(result)
+	}
+}
+
+// nearest looks for a misspelling, or for the same image in another registry.
+func (s *images) nearest(wanted string) string {
+	const mostCompared = 1000
+	if len(s.rewritten) > mostCompared {
+		return ""
+	}
+	names := slices.Sorted(maps.Keys(s.rewritten))
+	for i, image := range names {
+		names[i], _, _ = splitImage(image)
+	}
+	base := func(name string) string { return name[strings.LastIndex(name, "/")+1:] }
+	wanted, _, _ = splitImage(wanted)
+	if i := slices.IndexFunc(names, func(name string) bool { return base(name) == base(wanted) }); i >= 0 {
+		return names[i]
+	}
+	if i := slices.IndexFunc(names, func(name string) bool { return report.Distance(name, wanted) <= 2 }); i >= 0 {
+		return names[i]
+	}
+	return ""
+}
+
+// imageRule is an entry of images, whose name is a pattern.
+type imageRule struct {
+	spec.Image
+	pattern *regexp.Regexp // nil for a plain name
+	used    bool
+}
+
+const tagAndDigest = `(:[\w.{}-]*)?(@[[:alnum:]]+([.+_-][[:alnum:]]+)*:[\w.{}-]*)?$`
+
+var onlyTagAndDigest = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^" + tagAndDigest) })
+
+func newImageRule(set *resource.Set, entry spec.Image) *imageRule {
+	rule := &imageRule{Image: entry}
+	if !resource.IsPlain(entry.Name) {
+		var err error
+		if rule.pattern, err = regexp.Compile("^" + entry.Name + tagAndDigest); err != nil {
+			set.Report(report.Warnf(report.ImageUnmatched, entry.At, "the image name %s is not a regular expression, so it matches nothing", entry.Name))
+		}
+	}
+	return rule
+}
+
+func (r *imageRule) matches(image string) bool {
+	if r.pattern != nil {
+		return r.pattern.MatchString(image)
+	}
+	rest, found := resource.CutPlain(image, r.Name)
+	return found && (rest == "" || (rest[0] == ':' || rest[0] == '@') && onlyTagAndDigest().MatchString(rest))
+}
+
+// isIdle reports whether the entry would change nothing even if it matched.
+func (r *imageRule) isIdle() bool {
+	return (r.NewName == "" || r.NewName == r.Name) && r.NewTag == "" && r.Digest == "" && r.TagSuffix == ""
+}
+
+func (r *imageRule) rewrite(image string) string {
+	name, tag, digest := splitImage(image)
+	if r.NewName != "" {
+		name = r.NewName
+	}
+	switch {
+	case r.NewTag != "" || r.Digest != "":
+		tag, digest = r.NewTag, r.Digest
+	case r.TagSuffix != "":
+		tag, digest = tag+r.TagSuffix, ""
+	}
+	if tag != "" {
+		name += ":" + tag
+	}
+	if digest != "" {
+		name += "@" + digest
+	}
+	return name
+}
+
+// splitImage takes registry/path:tag@digest apart. A colon before the first slash is a port's.
+func splitImage(image string) (name, tag, digest string) {
+	registry := max(strings.Index(image, "/"), 0)
+	name, digest, _ = strings.Cut(image[registry:], "@")
+	name, tag, _ = strings.Cut(name, ":")
+	return image[:registry] + name, tag, digest
+}

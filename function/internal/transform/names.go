@@ -1,0 +1,74 @@
+// Package transform holds the steps that set one thing in many resources: the namespace, prefixes
+// and suffixes, labels and annotations, replicas and images.
+package transform
+
+import (
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+const namePath = "metadata/name"
+
+// Prefix puts text before each name.
+func Prefix(set *resource.Set, prefix spec.Text, table *schema.Table) {
+	affix(set, prefix, table,
+		func(name string) string { return prefix.Value + name },
+		func(a *resource.Affixes) *[]string { return &a.Prefixes })
+}
+
+// Suffix puts text after each name.
+func Suffix(set *resource.Set, suffix spec.Text, table *schema.Table) {
+	affix(set, suffix, table,
+		func(name string) string { return name + suffix.Value },
+		func(a *resource.Affixes) *[]string { return &a.Suffixes })
+}
+
+func affix(set *resource.Set, text spec.Text, table *schema.Table, join func(string) string, history func(*resource.Affixes) *[]string) {
+	if text.Value == "" {
+		return
+	}
+	at := text.At()
+	editor := scalarEditor(&at, func(old *node.Node) *node.Node { return node.Infer(join(old.Text()), at) })
+	set.Edit(set.All(), at, func(r *resource.Resource) (*node.Node, error) {
+		if hasFixedName(r.Original()) {
+			return r.Root(), nil
+		}
+		fields := table.For(r.ID().GVK)
+		for _, field := range fields {
+			if field.Path == namePath {
+				affixes := history(&r.Affixes)
+				*affixes = append(*affixes, text.Value)
+				set.Record(r)
+			}
+		}
+		return schema.EditAll(fields, r.Root(), editor)
+	})
+}
+
+// hasFixedName reports whether a kind's names mean something to the API server or to other fields.
+func hasFixedName(id resource.ID) bool {
+	return id.Kind == "CustomResourceDefinition" || id.Kind == "Namespace" ||
+		id.Kind == "APIService" && id.Group == "apiregistration.k8s.io"
+}
+
+// scalarEditor overwrites scalar fields, and creates those that a field spec allows.
+func scalarEditor(at *report.Place, value func(old *node.Node) *node.Node) schema.Editor {
+	return schema.Editor{Creator: at, Edit: func(old *node.Node) (*node.Node, error) {
+		if old != nil && !old.IsScalar() {
+			return nil, misfit(old, "a single value", *at)
+		}
+		if next := value(old); next != old {
+			return resource.Overwrite(old, next), nil
+		}
+		return old, nil
+	}}
+}
+
+// misfit is the error for a field that a step cannot write.
+func misfit(field *node.Node, needed string, step report.Place) error {
+	return report.Errorf(report.ResourceInvalid, field.Origin(), "this field is %s, where %s is needed", field.Kind(), needed).
+		Notef(step, "this sets it")
+}

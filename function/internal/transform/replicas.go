@@ -1,0 +1,48 @@
+package transform
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// Replicas sets the count of the workloads that have or had a name.
+func Replicas(set *resource.Set, entry spec.Replicas, table *schema.Table) {
+	wanted := resource.ID{Name: entry.Name}
+	workloads := set.Named(wanted, func(r *resource.Resource) bool {
+		return r.Had(func(key resource.ID) bool { return key.Name == entry.Name && len(table.For(key.GVK)) > 0 })
+	})
+	if len(workloads) == 0 {
+		result := report.Errorf(report.ReplicasUnmatched, entry.At, "replicas for %q matches no %s", entry.Name, kindsOf(table))
+		set.ReportMiss(result, resource.PartsQuery(wanted))
+		return
+	}
+	count := node.NewScalar(node.Int, strconv.FormatInt(entry.Count, 10), entry.At)
+	editor := scalarEditor(&entry.At, func(*node.Node) *node.Node { return count })
+	set.Edit(workloads, entry.At, func(r *resource.Resource) (*node.Node, error) {
+		return schema.EditAll(table.For(r.ID().GVK), r.Root(), editor)
+	})
+}
+
+func kindsOf(table *schema.Table) string {
+	var kinds []string
+	for _, field := range table.Specs() {
+		if field.Kind != "" && !slices.Contains(kinds, field.Kind) {
+			kinds = append(kinds, field.Kind)
+		}
+	}
+	switch last := len(kinds) - 1; last {
+	case -1:
+		return "resource"
+	case 0:
+		return kinds[0]
+	default:
+		return strings.Join(kinds[:last], ", ") + " or " + kinds[last]
+	}
+}

@@ -1,0 +1,64 @@
+package transform
+
+import (
+	"cmp"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// Value runs a ValueAddTransformer, whose value is by default the name of the layer's folder.
+func Value(folder spec.Folder, config spec.ValuePlugin) {
+	at := cmp.Or(config.Value.At(), config.At)
+	value := cmp.Or(strings.TrimSpace(config.Value.Value), folder.Dir.Base())
+	targets := config.Targets
+	if config.TargetFilePath.Value != "" {
+		var file spec.ValuePlugin
+		doc, ok := folder.Document(config.TargetFilePath)
+		if !ok || !folder.Set.ReportAll(spec.DecodeLoosely(doc, &file)) {
+			return
+		}
+		targets = append(targets, file.Targets...)
+	}
+	if len(targets) == 0 {
+		folder.Set.Report(report.Errorf(report.SpecInvalid, config.At, "this ValueAddTransformer has no targets"))
+	}
+	for _, target := range targets {
+		if err := addValue(folder.Set, node.Infer(value, at), target); err != nil {
+			folder.Set.Report(report.From(err, report.SpecInvalid, target.At))
+		}
+	}
+}
+
+func addValue(set *resource.Set, value *node.Node, target spec.ValueTarget) error {
+	if target.FieldPath == "" || target.FilePathPosition < 0 {
+		return report.Errorf(report.SpecInvalid, target.At, "a target needs a fieldPath, and its filePathPosition cannot be negative")
+	}
+	matcher, err := target.Selector.Compile()
+	if err != nil {
+		return err
+	}
+	at := value.Origin()
+	if target.FieldPath == "metadata/namespace" {
+		m, err := newMover(spec.Text{Value: value.Text(), Node: value}, nil, NamespaceOptions{})
+		set.Edit(set.Targets(matcher), at, m.move)
+		return err
+	}
+	editor := scalarEditor(&at, func(old *node.Node) *node.Node {
+		if target.FilePathPosition == 0 {
+			return value
+		}
+		return node.Infer(filesys.InsertPathPart(old.Text(), target.FilePathPosition-1, value.Text()), at)
+	})
+	path := spec.FieldPath(schema.SplitPath(target.FieldPath, "/"))
+	set.Edit(set.Targets(matcher), at, func(r *resource.Resource) (*node.Node, error) {
+		return path.Set(r.Root(), at, editor.Edit)
+	})
+	return nil
+}
