@@ -70,7 +70,8 @@ func (s Step) merge(r *resource.Resource, doc *node.Node, options spec.PatchOpti
 		old = resource.Annotate(old, resource.NeedsHashAnnotation, resource.Enabled, r.At())
 	}
 	s.Set.SchemaLoaded = true
-	merged, err := Merge(old, restore(doc, old, "apiVersion"), s.Set.Schema)
+	merger := Merger{Kinds: s.Set.Schema, Warn: func(warning *report.Result) { s.Set.Report(warning.About(r.Ref(), warning.Field)) }}
+	merged, err := merger.Merge(old, restore(doc, old, "apiVersion"))
 	if err != nil {
 		s.fail(r, doc, err)
 		s.lose(doc)
