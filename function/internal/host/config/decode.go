@@ -42,8 +42,10 @@ func Decode(doc *node.Node) (*Config, []*report.Result) {
 		return &Config{Overlay: overlay, Name: id.Name}, append(problems, overlay.check(doc.Get("spec"))...)
 	case id.Kind == "ConfigMap":
 		return decodeConfigMap(doc.Get("data"))
-	case id.Kind == "Kustomization" || id.Kind == "Component" || id.Kind == "":
+	case id.Kind == "Kustomization" || id.Kind == "Component":
 		return &Config{Overlay: Overlay{Kustomization: doc}}, nil
+	case id.Kind == "":
+		return nil, []*report.Result{invalid(doc, "the functionConfig has no kind").Suggestf("a kustomization needs kind: Kustomization here")}
 	default:
 		return nil, []*report.Result{invalid(doc.Get("kind"), "a functionConfig cannot be of kind %s", id.Kind).Suggestf(forms)}
 	}

@@ -1,0 +1,138 @@
+package host
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kptdev/krm-functions-sdk/go/fn"
+
+	"github.com/laminate-fn/laminate/function/internal/host/config"
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/source"
+)
+
+// OutputFolder returns the folder that add mode writes, which is also the name of its owner.
+func OutputFolder(c *config.Config) string {
+	if c.Output.Value != "" {
+		return path.Clean(c.Output.Value)
+	}
+	words := []string{"rendered"}
+	for word := range strings.SplitSeq(path.Clean("/"+cmp.Or(c.Name, c.Path.Value)), "/") {
+		if word != "" {
+			words = append(words, fileWord(word))
+		}
+	}
+	if len(words) == 1 {
+		words = append(words, "default")
+	}
+	return path.Join(words...)
+}
+
+func (r *run) owner() string {
+	named := r.overlay
+	// A kustomization file as the config stands for its folder, so that two do not share an owner.
+	if slices.Contains(source.KustomizationNames(), path.Base(r.config.path)) {
+		named.Path.Value = r.configFolder()
+	}
+	return OutputFolder(&named)
+}
+
+// add returns every item but the owner's earlier output, and the resources as its new output.
+func (r *run) add(resources []*resource.Resource) (kept []*item, rendered []*node.Node) {
+	owner := r.owner()
+	kept = slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool {
+		return it.annotation(RenderedBy) == owner && within(owner, it.path)
+	})
+	// Many file systems take names that differ only in case for one file.
+	taken := map[string]*item{}
+	for _, it := range kept {
+		taken[strings.ToLower(it.path)] = it
+	}
+	for i, name := range fileNames(resources) {
+		res, file := resources[i], path.Join(owner, name)
+		if it := inTheWay(taken, file); it != nil {
+			r.log.Add(report.Errorf(report.OutputConflict, it.place(), "%s would be written to %s, over an item that %s does not own", res, file, owner).
+				About(res.Ref(), "").Suggestf("move or delete that file, or set output to another folder"))
+		}
+		if res.Generated && res.ID().Kind == "Secret" {
+			r.log.Add(report.Warnf(report.SecretRendered, res.Entry, "the generated %s is written to %s with its values", res, file).
+				About(res.Ref(), "").Suggestf("keep that file out of version control, or supply the Secret in another way"))
+		}
+		rendered = append(rendered, asFile(res.Root(), owner, file))
+	}
+	return kept, rendered
+}
+
+// inTheWay returns an item whose file has a path, or the path of one of its folders.
+func inTheWay(taken map[string]*item, file string) *item {
+	for name := strings.ToLower(file); name != "."; name = path.Dir(name) {
+		if it := taken[name]; it != nil {
+			return it
+		}
+	}
+	return nil
+}
+
+func asFile(doc *node.Node, owner, file string) *node.Node {
+	doc = withoutHostAnnotations(doc, false)
+	for _, annotation := range [][2]string{
+		{RenderedBy, owner}, {legacyIndex, "0"}, {LegacyPath, file}, {fn.IndexAnnotation, "0"}, {fn.PathAnnotation, file},
+	} {
+		doc = resource.Annotate(doc, annotation[0], annotation[1], report.Place{})
+	}
+	return doc
+}
+
+// fileNames gives each resource a file of its own. A hash suffix is left out, so that changed data
+// shows as a changed file.
+func fileNames(resources []*resource.Resource) []string {
+	stem := func(res *resource.Resource, group string) string {
+		kind := strings.TrimSuffix(res.ID().Kind+"."+group, ".")
+		name := fileWord(kind + "_" + res.Unhashed())
+		if namespace := res.ID().Namespace; namespace != "" {
+			name = fileWord(namespace) + "/" + name
+		}
+		return strings.ToLower(name)
+	}
+	claims := map[string]int{}
+	for _, res := range resources {
+		claims[stem(res, "")]++
+	}
+	names, uses := make([]string, len(resources)), map[string]int{}
+	for i, res := range resources {
+		name := stem(res, "")
+		if claims[name] > 1 {
+			name = stem(res, res.ID().Group)
+		}
+		if uses[name]++; uses[name] > 1 {
+			name += "+" + strconv.Itoa(uses[name]) // no stem has a plus sign
+		}
+		names[i] = name + ".yaml"
+	}
+	return names
+}
+
+// fileWord returns text as one word of a path, which every file system takes and which leads nowhere else.
+func fileWord(text string) string {
+	const longest = 200
+	word := strings.Map(func(r rune) rune {
+		if portable(r) {
+			return r
+		}
+		return '-'
+	}, text)
+	if strings.HasPrefix(word, ".") {
+		word = "_" + word
+	}
+	return word[:min(len(word), longest)]
+}
+
+// portable reports whether a character is one that POSIX allows in any file name.
+func portable(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '.' || r == '_' || r == '-'
+}

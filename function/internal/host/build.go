@@ -1,0 +1,160 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/host/config"
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/overlay"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source"
+)
+
+// EngineOptions returns the engine's share of an Overlay's options. It runs no other function.
+func EngineOptions(options *config.Options) overlay.Options {
+	return overlay.Options{FollowRenames: options.Follows(), Reorder: options.Reorder.Value, ManagedByLabel: options.ManagedByLabel}
+}
+
+// build runs the engine. It returns nil if it did not get that far.
+func (r *run) build(ctx context.Context) *overlay.Output {
+	files, carried := r.fileSystem()
+	if r.log.Failed() {
+		return nil
+	}
+	loader := source.NewLoader(files, source.Options{
+		Context: ctx, Carried: carried, Unrestricted: r.overlay.LoadRestrictor.Value == config.Unrestricted,
+	})
+	defer loader.Close()
+
+	input, err := r.input(loader)
+	if err != nil {
+		r.fail(err, cmp.Or(r.overlay.Path.At(), r.config.place()))
+		return nil
+	}
+	options := EngineOptions(&r.overlay.Options)
+	// A folder built from nothing else is finished here, or kustomize would resolve it again in its own way.
+	r.unfinished = r.caller == kustomizeBuild && (input.Spec != nil || len(input.Items) > 0)
+	options.Unfinished = r.unfinished
+	return overlay.Build(input, options)
+}
+
+// input says what to build: a folder, an inline spec, or a ConfigMap's fields around a folder.
+func (r *run) input(loader *source.Loader) (input overlay.Input, err error) {
+	input.Spec = r.overlay.Kustomization
+	inputs := r.loose()
+	switch folder := r.overlay.Path; {
+	case input.Spec == nil:
+		input.Dir, err = r.folder(loader)
+	case folder.Value != "":
+		input.Spec = input.Spec.With("resources", node.NewList(folder.At(), folder.Node))
+		input.Dir, err = loader.Root(home)
+	default:
+		if input.Dir, err = loader.Root(path.Join(home, r.configFolder())); err == nil && !hasResources(input.Spec) {
+			inputs = append(unnamed(r.plain(), input, loader), inputs...)
+		}
+	}
+	if err == nil {
+		input.Items, err = documents(inputs)
+	}
+	return input, err
+}
+
+// folder returns the folder that path names; with no path, the top one.
+func (r *run) folder(loader *source.Loader) (*source.Dir, error) {
+	dir, err := loader.Root(home)
+	if err != nil {
+		return nil, err
+	}
+	if r.overlay.Path.Value != "" {
+		if dir, err = dir.Sub(r.overlay.Path.Value); err != nil {
+			return nil, err
+		}
+	}
+	file, err := dir.Kustomization()
+	if file == nil && r.overlay.Path.Value == "" {
+		return nil, report.Errorf(report.ConfigInvalid, report.Place{}, "the functionConfig says nothing to render, and the top folder has no kustomization.yaml").
+			Suggestf("set path to an overlay's folder, or give a kustomization")
+	}
+	return dir, err
+}
+
+func hasResources(spec *node.Node) bool {
+	for key, value := range spec.Fields() {
+		if (strings.EqualFold(key.Text(), "resources") || strings.EqualFold(key.Text(), "bases")) && !value.IsEmpty() {
+			return true
+		}
+	}
+	return false
+}
+
+// unnamed returns the items of the files that a spec does not name, even by way of a component or
+// a plugin's config. A build with no inputs shows which it names.
+func unnamed(items []*item, input overlay.Input, loader *source.Loader) []*item {
+	if len(items) == 0 {
+		return nil
+	}
+	overlay.Build(input, overlay.Options{})
+	named := map[string]bool{}
+	for _, read := range loader.Reads() {
+		named[read.Path] = true
+	}
+	return slices.DeleteFunc(items, func(it *item) bool { return named[it.path] })
+}
+
+func documents(items []*item) ([]*node.Node, error) {
+	docs := make([]*node.Node, len(items))
+	for i, it := range items {
+		var err error
+		if docs[i], err = it.document(); err != nil {
+			return nil, err
+		}
+	}
+	return docs, nil
+}
+
+// fileSystem puts together what the build can read, in the order of look-up.
+func (r *run) fileSystem() (*layers, source.Carried) {
+	files := &layers{caller: r.caller, start: path.Join(home, r.configFolder())}
+	files.all = []source.FS{mount(r.overlay.Files, "."), newItemFiles(r.items)}
+	if r.options.Root != "" {
+		files.all = append(files.all, r.root())
+	}
+	carried := r.overlay.Carried
+	for _, it := range r.items {
+		if it.kind() != config.CarriedKind || it.group() != config.Group {
+			continue
+		}
+		doc, err := it.document()
+		if err != nil {
+			r.fail(err, it.place())
+			continue
+		}
+		cargo, problems := config.DecodeCarried(doc)
+		for _, problem := range problems {
+			r.fail(problem, it.place())
+		}
+		files.all = append(files.all, carriedFiles{
+			FS: mount(cargo.Files, path.Dir(it.path)), at: doc.Origin(), overlay: cmp.Or(r.overlay.Path.Value, r.configFolder()),
+		})
+		carried.Remotes, carried.Charts = slices.Concat(carried.Remotes, cargo.Remotes), slices.Concat(carried.Charts, cargo.Charts)
+	}
+	return files, carried
+}
+
+func (r *run) root() source.FS {
+	dir := r.options.Root
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(filepath.FromSlash(r.top), dir)
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		r.log.Add(report.Errorf(report.FileMissing, report.Place{}, "--root does not name a folder").
+			Suggestf("under `kpt fn render` a relative one starts at the package, and elsewhere at the working directory"))
+	}
+	return rootFolder{source.Folder(dir)}
+}

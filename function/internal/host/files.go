@@ -1,0 +1,189 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source"
+)
+
+// home is the top of the package among the function's files. It lies deep so that a path which
+// leaves the package stays outside it: at "/", "../base" would be the package's own base.
+const home = "/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_"
+
+// layers is all that the function can read. A name is looked up in each layer in turn.
+type layers struct {
+	caller caller
+	// start is the folder that the build starts in, which exists even with no file in it.
+	start string
+	all   []source.FS
+}
+
+func (l *layers) Stat(name string) (source.Entry, error) {
+	if within(name, l.start) || within(name, home) {
+		return source.Entry{Name: name, IsDir: true}, nil
+	}
+	for _, layer := range l.all {
+		if entry, err := layer.Stat(name); !errors.Is(err, fs.ErrNotExist) {
+			return entry, err
+		}
+	}
+	return source.Entry{}, fs.ErrNotExist
+}
+
+func (l *layers) Read(name string, use source.Use) (source.Content, error) {
+	for _, layer := range l.all {
+		if content, err := layer.Read(name, use); !errors.Is(err, fs.ErrNotExist) {
+			return content, err
+		}
+	}
+	return source.Content{}, report.Errorf(report.FileMissing, report.Place{},
+		"%s is needed byte for byte, but came only as items, which a host reformats", display(name)).Suggestf("%s", l.Advice(name, use))
+}
+
+func (l *layers) List(name string) []string {
+	var names []string
+	for _, layer := range l.all {
+		names = append(names, layer.List(name)...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (*layers) Display(name string) string { return display(name) }
+
+func display(name string) string {
+	top, up := home, ""
+	for !within(top, name) {
+		top, up = path.Dir(top), up+"../"
+	}
+	if top == "/" { // an absolute reference
+		return path.Base(name)
+	}
+	return path.Clean(up + "." + name[len(top):])
+}
+
+func (l *layers) Advice(name string, _ source.Use) string {
+	supply := fmt.Sprintf("give its text in an Overlay, as spec.files[%q], or run laminate with a --root that holds it", display(name))
+	switch l.caller {
+	case kpt:
+		return "kpt sends only the Kubernetes objects in YAML and JSON files that .krmignore does not list; " +
+			"to carry other files run `laminate adopt`, or " + supply
+	case kustomizeBuild:
+		return "kustomize sends a function no files; " + supply
+	default:
+		return "the function reads no file by itself; " + supply
+	}
+}
+
+// mount returns files whose paths start at a folder of the package.
+func mount(files source.Files, folder string) source.FS {
+	place := func(name string) string { return path.Join(home, folder, name) }
+	moved := source.Files{Text: map[string]string{}, Binary: map[string]string{}, Links: map[string]string{}}
+	for name, text := range files.Text {
+		moved.Text[place(name)] = text
+	}
+	for name, text := range files.Binary {
+		moved.Binary[place(name)] = text
+	}
+	for name, target := range files.Links {
+		if !path.IsAbs(name) {
+			name = place(name)
+		}
+		moved.Links[name] = place(target)
+	}
+	return moved.FS()
+}
+
+// itemFiles puts items back together as files. No owner's output is among them.
+type itemFiles struct {
+	source.FS // has the names, but no content
+	items     map[string][]*item
+}
+
+func newItemFiles(items []*item) *itemFiles {
+	files, names := &itemFiles{items: map[string][]*item{}}, map[string]string{}
+	for _, it := range items {
+		if it.path != "" && it.annotation(RenderedBy) == "" {
+			name := path.Join(home, it.path)
+			files.items[name], names[name] = append(files.items[name], it), ""
+		}
+	}
+	for _, file := range files.items {
+		slices.SortStableFunc(file, func(a, b *item) int { return cmp.Compare(a.index, b.index) })
+	}
+	files.FS = source.Files{Text: names}.FS()
+	return files
+}
+
+func (f *itemFiles) Read(name string, use source.Use) (source.Content, error) {
+	if use == source.Exact || f.items[name] == nil {
+		return source.Content{}, fs.ErrNotExist
+	}
+	docs, err := documents(f.items[name])
+	return source.Content{Documents: docs}, err
+}
+
+// rootFolder is the folder that --root names, as the top of the package.
+type rootFolder struct{ source.FS }
+
+func inRoot(name string) (string, bool) {
+	return path.Clean("/" + strings.TrimPrefix(name, home)), within(home, name)
+}
+
+func (r rootFolder) Stat(name string) (source.Entry, error) {
+	name, ok := inRoot(name)
+	if !ok {
+		return source.Entry{}, fs.ErrNotExist
+	}
+	entry, err := r.FS.Stat(name)
+	entry.Name = path.Join(home, entry.Name)
+	return entry, err
+}
+
+func (r rootFolder) Read(name string, use source.Use) (source.Content, error) {
+	// The name may have come from another layer, so its links on disk are still to be checked.
+	entry, err := r.Stat(name)
+	if err != nil {
+		return source.Content{}, err
+	}
+	name, _ = inRoot(entry.Name)
+	return r.FS.Read(name, use)
+}
+
+func (r rootFolder) List(name string) []string {
+	if name, ok := inRoot(name); ok {
+		return r.FS.List(name)
+	}
+	return nil
+}
+
+// carriedFiles are the copies in a Carried, which can go stale.
+type carriedFiles struct {
+	source.FS
+	// at is the place of every remark, so that they fold into one result.
+	at report.Place
+	// overlay is the folder being built.
+	overlay string
+}
+
+func (c carriedFiles) Read(name string, use source.Use) (source.Content, error) {
+	content, err := c.FS.Read(name, use)
+	content.Remark = report.Infof(report.FileCarried, c.at, "%s is read from its carried copy", display(name)).
+		Suggestf("after a change to the original, run `laminate adopt . %s` in the package", ShellWord(c.overlay))
+	return content, err
+}
+
+// ShellWord returns text as one word of a command line, for a shell or for a Kptfile's exec.
+func ShellWord(text string) string {
+	if text != "" && strings.IndexFunc(text, func(r rune) bool { return !portable(r) && r != '/' }) < 0 {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

@@ -1,0 +1,110 @@
+package host
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// A source goes back to the host as the parser's own tree, which keeps anchors and tags. This file
+// has the little that is done with such trees.
+
+// Encode prints a tree in kpt's format, after making its strings safe to pass through hosts.
+func Encode(w io.Writer, raw *yaml.Node) error {
+	encoder := kyaml.NewEncoder(w)
+	if err := encoder.Encode(durable(raw)); err != nil {
+		return err
+	}
+	return encoder.Close()
+}
+
+// durable restyles, in place, the strings whose value yaml v3 changes each time it writes them.
+func durable(raw *yaml.Node) *yaml.Node {
+	for _, kid := range raw.Content {
+		durable(kid)
+	}
+	text := raw.Value
+	holds := func(part string) bool { return strings.Contains(text, part) }
+	switch isBlock := raw.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 || raw.Style == 0 && holds("\n"); {
+	case isBlock && strings.TrimLeft(text, "\t\n") != text:
+		raw.Style = yaml.DoubleQuotedStyle
+	case raw.Style&yaml.FoldedStyle == 0:
+	case strings.HasPrefix(text, " ") || strings.HasSuffix(text, "\n\n") || slices.ContainsFunc([]string{"\n ", "\n\t", "\u2028", "\u2029"}, holds):
+		raw.Style ^= yaml.FoldedStyle | yaml.LiteralStyle
+	}
+	return raw
+}
+
+func resolved(raw *yaml.Node) *yaml.Node {
+	if raw != nil && raw.Alias != nil {
+		return raw.Alias
+	}
+	return raw
+}
+
+func isNull(raw *yaml.Node) bool { return raw == nil || raw.ShortTag() == "!!null" }
+
+// field follows keys through nested maps, and returns nil where there is no such field.
+func field(raw *yaml.Node, keys ...string) *yaml.Node {
+	raw = resolved(raw)
+	if len(keys) == 0 {
+		return raw
+	}
+	if raw != nil && raw.Kind == yaml.MappingNode {
+		for i := 0; i+1 < len(raw.Content); i += 2 {
+			if raw.Content[i].Value == keys[0] {
+				return field(raw.Content[i+1], keys[1:]...)
+			}
+		}
+	}
+	return nil
+}
+
+func scalar(raw *yaml.Node, keys ...string) string {
+	if value := field(raw, keys...); !isNull(value) {
+		return value.Value
+	}
+	return ""
+}
+
+func hasAlias(raw *yaml.Node) bool {
+	return raw != nil && (raw.Kind == yaml.AliasNode || slices.ContainsFunc(raw.Content, hasAlias))
+}
+
+// checkAliases holds the aliases of a whole list to the limits for one file.
+func (l *List) checkAliases() error {
+	whole := &yaml.Node{Kind: yaml.SequenceNode, Content: slices.Concat(l.Items, l.Results)}
+	if l.Config != nil {
+		whole.Content = append(whole.Content, l.Config)
+	}
+	whole.Content = slices.DeleteFunc(whole.Content, func(raw *yaml.Node) bool { return !hasAlias(raw) })
+	_, err := node.FromYAML(whole, &report.File{Path: "<stdin>"})
+	return err
+}
+
+// selfContained returns entries that can each be written alone: one that uses an anchor from
+// elsewhere in the list has its aliases written out. They must have passed checkAliases.
+func selfContained(entries []*yaml.Node) []*yaml.Node {
+	entries = slices.Clone(entries)
+	for i, entry := range entries {
+		if hasAlias(entry) && borrows(entry, map[*yaml.Node]bool{}) {
+			if doc, err := node.FromYAML(entry, nil); err == nil {
+				entries[i] = doc.YAML()
+			}
+		}
+	}
+	return entries
+}
+
+func borrows(raw *yaml.Node, own map[*yaml.Node]bool) bool {
+	if raw.Anchor != "" {
+		own[raw] = true
+	}
+	return raw.Alias != nil && !own[raw.Alias] || slices.ContainsFunc(raw.Content, func(kid *yaml.Node) bool { return borrows(kid, own) })
+}

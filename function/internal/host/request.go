@@ -1,0 +1,154 @@
+package host
+
+import (
+	"path"
+	"slices"
+
+	"github.com/kptdev/krm-functions-sdk/go/fn"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/laminate-fn/laminate/function/internal/host/config"
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/source"
+)
+
+// caller is the program that runs the function. Only its annotations tell.
+type caller int
+
+const (
+	// pipe is anything that prints the reply, such as a shell after `kpt fn source` or `laminate pack`.
+	pipe caller = iota
+	// kpt is `kpt fn render` or `kpt fn eval`.
+	kpt
+	kustomizeFnRun
+	kustomizeBuild
+)
+
+// writesInPlace reports whether the caller may delete each file whose items do not come back.
+func (c caller) writesInPlace() bool { return c == kpt || c == kustomizeFnRun }
+
+// request is a ResourceList, understood.
+type request struct {
+	caller caller
+	items  []*item
+	config *item
+	// top is the package's folder on the host's machine, which only `kpt fn render` gives.
+	top string
+}
+
+func newRequest(list *List) *request {
+	r := &request{config: newItem(list.Config, unnamedConfig, 0)}
+	selected := map[string]bool{}
+	for i, raw := range list.Items {
+		it := newItem(raw, unnamedItems, i)
+		// kpt sends an item once for each selector that it matches, but takes only one back.
+		if id := it.annotation(selectionID); id == "" || !selected[id] {
+			selected[id], r.items = true, append(r.items, it)
+		}
+	}
+	if r.caller = r.detect(); r.caller != kustomizeBuild {
+		r.locate()
+	}
+	return r
+}
+
+func (r *request) detect() caller {
+	has := func(keys ...string) bool {
+		return slices.ContainsFunc(r.items, func(it *item) bool {
+			return slices.ContainsFunc(keys, func(key string) bool { return it.annotation(key) != "" })
+		})
+	}
+	fromFiles := has(fn.PathAnnotation, LegacyPath)
+	switch tracked := fromFiles && has(fn.IDAnnotation, legacyID); {
+	case has(kustomizeID):
+		return kustomizeBuild
+	case has(packagePath), tracked && has(fn.SeqIndentAnnotation):
+		return kpt
+	case tracked:
+		return kustomizeFnRun
+	case !fromFiles && r.config.annotation(runtimeSpec) != "" && r.config.annotation(config.LocalConfig) != "":
+		return kustomizeBuild
+	}
+	return pipe
+}
+
+// locate gives the items and the config their paths from the top of the package.
+func (r *request) locate() {
+	all := append(slices.Clip(r.items), r.config)
+	for _, it := range all {
+		folder := slashed(it.annotation(packagePath))
+		if r.top == "" {
+			r.top = folder
+		}
+		for folder != "" && !within(r.top, folder) && r.top != path.Dir(r.top) {
+			r.top = path.Dir(r.top)
+		}
+	}
+	for _, it := range all {
+		it.locate(r.top)
+	}
+	// With --fn-config, `kpt fn eval` gives the config no path, and `kpt fn source` only its last part.
+	if r.config.annotation(packagePath) == "" {
+		twins := slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool { return it.path == "" || !r.isConfig(it) })
+		if len(twins) == 1 {
+			r.config.moveTo(twins[0].path, twins[0].index)
+		}
+	}
+}
+
+// isConfig reports whether an item says just what the functionConfig does.
+func (r *request) isConfig(it *item) bool {
+	if it.kind() != r.config.kind() || scalar(it.raw, "metadata", "name") != scalar(r.config.raw, "metadata", "name") {
+		return false
+	}
+	doc, err := it.document()
+	own, _ := r.config.document()
+	return err == nil && node.Equal(doc, own)
+}
+
+// loose returns the items that came from no file, which are inputs to any build.
+func (r *request) loose() []*item {
+	return slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool { return it.path != "" || r.isConfig(it) })
+}
+
+// plain returns the items from files that are resources in their own right.
+func (r *request) plain() []*item {
+	configs := map[string]bool{}
+	for _, it := range r.items {
+		for _, file := range configPaths(it) {
+			configs[path.Join(path.Dir(it.path), file)] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool {
+		return it.path == "" || configs[it.path] || it.isMachinery() || r.isConfig(it)
+	})
+}
+
+// isMachinery reports whether an item serves kpt, kustomize or laminate, or is laminate's output.
+func (it *item) isMachinery() bool {
+	return slices.Contains([]string{"kpt.dev", fn.KptFunctionGroup, "kustomize.config.k8s.io", config.Group}, it.group()) ||
+		it.annotation(runtimeSpec) != "" || it.annotation(RenderedBy) != "" ||
+		it.kind() == "" || slices.Contains(source.KustomizationNames(), path.Base(it.path))
+}
+
+func configPaths(it *item) []string {
+	if it.kind() != "Kptfile" {
+		return nil
+	}
+	return ConfigPaths(it.raw)
+}
+
+// ConfigPaths returns the files that a Kptfile's steps take their configs from.
+func ConfigPaths(kptfile *yaml.Node) []string {
+	var files []string
+	for _, stage := range []string{"mutators", "validators"} {
+		if steps := field(kptfile, "pipeline", stage); steps != nil {
+			for _, step := range steps.Content {
+				if file := scalar(step, "configPath"); file != "" {
+					files = append(files, path.Clean(file))
+				}
+			}
+		}
+	}
+	return files
+}

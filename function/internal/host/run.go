@@ -1,0 +1,142 @@
+// Package host runs the engine as a KRM function. It reads and writes ResourceLists, makes a file
+// system of the items, and answers each host in the way that loses none of the user's files.
+package host
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/laminate-fn/laminate/function/internal/host/config"
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// Options are what the function's operator allows. No functionConfig can widen them.
+type Options struct {
+	// Root is the one folder on disk that may be read, or "" for none.
+	// Under `kpt fn render` a relative one starts at the package.
+	Root string
+}
+
+// Reply is the function's answer. On failure it has the input's items and nothing rendered.
+type Reply struct {
+	// Kept are the input's items that come back, ahead of the rendered ones.
+	Kept     []*yaml.Node
+	Rendered []*node.Node
+	Results  report.Results
+	// Shown says that the host shows results itself, and commits what is on stderr.
+	Shown bool
+
+	earlier []*yaml.Node
+	// forPeople keeps the comments and field order of what was rendered, which is slower to write.
+	forPeople bool
+}
+
+// Run answers a ResourceList.
+func Run(ctx context.Context, list *List, options Options) (reply *Reply) {
+	reply = &Reply{Kept: list.Items, earlier: list.Results}
+	defer func() {
+		if cause := recover(); cause != nil {
+			reply.Results = report.Results{*report.Errorf(report.InternalError, report.Place{}, "laminate has a fault: %v", cause).
+				Suggestf("please report it, with the smallest ResourceList that causes it")}
+		}
+	}()
+	if err := list.checkAliases(); err != nil {
+		reply.Results = report.Results{*report.From(err, report.YAMLInvalid, report.Place{})}
+		return reply
+	}
+	reply.Kept, reply.earlier = selfContained(list.Items), selfContained(list.Results)
+
+	r := &run{request: newRequest(list), options: options}
+	kept, rendered := r.answer(ctx)
+	reply.Results, reply.Shown = r.results(), r.caller == kpt
+	if !reply.Results.Failed() {
+		reply.Kept, reply.Rendered = selfContained(raws(kept)), rendered
+		reply.forPeople = r.mode() == config.Add || r.caller != kustomizeBuild && len(r.items) > 0
+	}
+	return reply
+}
+
+// run is one call of the function.
+type run struct {
+	*request
+	options Options
+	overlay config.Config
+	// unfinished is set if hashes are left to kustomize.
+	unfinished bool
+	// log has the function's own results, and built the engine's.
+	log   report.Log
+	built report.Results
+}
+
+func (r *run) answer(ctx context.Context) (kept []*item, rendered []*node.Node) {
+	if r.configure(); r.log.Failed() {
+		return nil, nil
+	}
+	output := r.build(ctx)
+	if output == nil {
+		return nil, nil
+	}
+	switch r.built = output.Results; {
+	case r.built.Failed():
+	case r.mode() == config.Add:
+		return r.add(output.Resources)
+	case r.caller == kustomizeBuild && !r.unfinished:
+		return nil, withSafeHistory(output.Resources)
+	case r.caller.writesInPlace() && len(output.Resources) == 0:
+		r.log.Add(report.Errorf(report.OutputConflict, r.overlay.Mode.At(), "nothing was rendered, so mode replace would delete every file of the package").
+			Suggestf("use mode add"))
+	}
+	return nil, output.Documents()
+}
+
+func (r *run) configure() {
+	for _, it := range r.items {
+		if resolved(it.raw).Kind != yaml.MappingNode {
+			r.log.Add(report.Errorf(report.ResourceInvalid, it.place(), "this item is not a map"))
+		}
+	}
+	doc, err := r.config.document()
+	if err != nil {
+		r.fail(err, r.config.place())
+		return
+	}
+	overlay, problems := config.Decode(doc)
+	for _, problem := range problems {
+		r.fail(problem, r.config.place())
+	}
+	if overlay != nil {
+		r.overlay = *overlay
+	}
+}
+
+func (r *run) mode() string {
+	if r.caller.writesInPlace() {
+		return cmp.Or(r.overlay.Mode.Value, config.Add)
+	}
+	return cmp.Or(r.overlay.Mode.Value, config.Replace)
+}
+
+// fail records an error, at a place unless it has its own.
+func (r *run) fail(err error, at report.Place) { r.log.Add(report.From(err, report.ConfigInvalid, at)) }
+
+func (r *run) results() report.Results {
+	results := r.overlay.Policy().Apply(slices.Concat(r.built, r.log.Results()))
+	slices.SortStableFunc(results, func(a, b report.Result) int { return cmp.Compare(b.Severity, a.Severity) })
+	return results
+}
+
+// configFolder is where an inline spec's paths start.
+func (r *run) configFolder() string { return path.Dir(r.config.path) }
+
+func raws(items []*item) []*yaml.Node {
+	nodes := make([]*yaml.Node, len(items))
+	for i, it := range items {
+		nodes[i] = it.raw
+	}
+	return nodes
+}
