@@ -178,10 +178,12 @@ func (d *drawer) named(fields ...field) part {
 	})
 }
 
-// keyedBy draws a list whose items have most of several keys.
+// keyedBy draws a list whose items have most of several keys. Their other field is never quoted:
+// kustomize can visit such an item twice, and the quotes that its first visit leaves in the patch
+// itself are not reproduced.
 func (d *drawer) keyedBy(keys ...string) part {
 	return d.list(func() *yaml.Node {
-		item := d.entry(field{"x", d.scalar})
+		item := put(d.entry(), "x", literal(d.pick("1", "2", "3", "null")))
 		for i, key := range keys {
 			if i == 0 && !d.oneIn(20) || !d.oneIn(4) {
 				put(item, key, literal(d.pick("a", "b", "c")))

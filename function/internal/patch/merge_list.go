@@ -18,7 +18,7 @@ func (m Merger) mergeList(s sides, t *schema.Type) (*node.Node, *report.Result) 
 	case !merged:
 		return s.target, nil
 	case s.target.IsNull():
-		s = adopt(s.patch) // kustomize looks for no directive here
+		s = adopt(s.patch.WithStyle(node.Plain)) // kustomize makes the list anew, and looks for no directive
 	default:
 		directive, rest, fault := listDirective(s.patch)
 		if fault != nil || directive == deleteDirective {

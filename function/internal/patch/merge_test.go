@@ -123,6 +123,11 @@ var _ = Describe("Merge", func() {
 		Expect(merge(target, "{}")).To(BeIdenticalTo(target))
 	})
 
+	It("writes a new merged list in block style, where a blank stays null, like kustomize", func() {
+		patches := []string{pod("{volumes: [{name: a}]}"), pod("volumes:\n  - name: a\n    x:\n    -")}
+		Expect(weMerge(schema.Builtin(), pod("a: 1"), patches...)).To(Equal(kustomizeMerges(pod("a: 1"), patches...)))
+	})
+
 	It("merges maps and lists too long to search", func() {
 		target, given := longPod(100, "old"), strings.ReplaceAll(longPod(100, "new"), "k9", "other")
 		Expect(weMerge(schema.Builtin(), target, given)).To(Equal(kustomizeMerges(target, given)))

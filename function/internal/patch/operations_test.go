@@ -39,6 +39,16 @@ var _ = Describe("a JSON patch", func() {
 		Entry("every number passes through a float", "a: 9007199254740993", "{op: test, path: /b}", "a: 9007199254740992"),
 	)
 
+	DescribeTable("passes a true test that kustomize cannot",
+		func(target, operations, want string) {
+			Expect(weApply(target, operations)).To(Equal(json(want)))
+			Expect(kustomizeApplies(target, operations)).To(BeElementOf(refused, crashed))
+		},
+		Entry("of a null in a list", "a: [null]", "- {op: test, path: /a, value: [null]}", "a: [null]"),
+		Entry("of a null just added", "a: {}", "- {op: add, path: /a/b, value: null}\n- {op: test, path: /a, value: {b: null}}", "a: {b: null}"),
+		Entry("of text that JSON can spell in two ways", "a: <", `[{"op": "test", "path": "/a", "value": "<"}]`, "a: <"),
+	)
+
 	It("shares what it does not touch, and keeps order, origins and comments", func() {
 		root := node.ViaJSON(document("app.yaml", application))
 		patched, err := apply(root, `

@@ -148,6 +148,9 @@ func (d *drawer) operation(root *node.Node) string {
 	if verb == "test" && found != nil && !d.oneIn(3) {
 		value = asJSON(found)
 	}
+	if verb == "test" && value != "null" && strings.Contains(value, "null") {
+		value = "a" // kustomize fails or crashes on some nulls within a tested value
+	}
 	if verb != "test" && d.oneIn(10) {
 		return fmt.Sprintf("- {op: %s, path: %q, from: %q}\n", verb, path, from)
 	}
