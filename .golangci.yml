@@ -45,8 +45,15 @@ linters:
             - {pkg: sigs.k8s.io/kustomize/api/resmap, desc: kustomize's engine is an oracle for tests only}
             - {pkg: sigs.k8s.io/kustomize/api/builtins, desc: kustomize's engine is an oracle for tests only}
     errcheck:
-      # A failed write to a terminal has nowhere to be reported, and a buffered one fails at Flush.
-      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+      exclude-functions:
+        # A failed write to a terminal has nowhere to be reported, and a buffered one fails at Flush.
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+        # These return their receiver, for chaining.
+        - (*github.com/laminate-fn/laminate/function/internal/report.Result).About
+        - (*github.com/laminate-fn/laminate/function/internal/report.Result).Notef
+        - (*github.com/laminate-fn/laminate/function/internal/report.Result).Suggestf
     funlen:
       lines: 70
       statements: 45

@@ -91,6 +91,10 @@ writes one on stdout.`,
 	root.SetErr(process.Stderr)
 	root.SetVersionTemplate("laminate {{.Version}}\n")
 	root.AddCommand(
+		newBuildCommand(),
+		newCheckCommand(),
+		newDiffCommand(),
+		newExplainCommand(),
 		newVersionCommand(),
 	)
 	addCompletion(root)

@@ -27,7 +27,7 @@ twins: [{name: same, n: g}, {name: same, n: h}]
 		func(path, text, lasting string) {
 			for _, spelling := range []string{path, lasting} {
 				value, found, missing := field.Find(root, field.Path(spelling))
-				Expect(missing).To(BeNil())
+				Expect(missing).NotTo(HaveOccurred())
 				Expect(value.Text()).To(Equal(text))
 				Expect(found).To(BeEquivalentTo(lasting))
 			}

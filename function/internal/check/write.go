@@ -1,0 +1,55 @@
+package check
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// WriteText prints the results for people, and a summary.
+func (r *Report) WriteText(w io.Writer, palette report.Palette) error {
+	if err := r.Results.WriteText(w, palette); err != nil {
+		return err
+	}
+	gap := ""
+	if len(r.Results) > 0 {
+		gap = "\n"
+	}
+	_, err := fmt.Fprintln(w, gap+palette.Paint(report.Bold, r.summary()))
+	return err
+}
+
+// WriteGitHub prints the results as annotations, and a summary for the log.
+func (r *Report) WriteGitHub(w io.Writer) error {
+	if err := r.Results.WriteGitHub(w); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(w, r.summary())
+	return err
+}
+
+// WriteJSON prints the overlays and the results for programs.
+func (r *Report) WriteJSON(w io.Writer) error {
+	return report.EncodeJSON(w, struct {
+		Overlays []Overlay           `json:"overlays"`
+		Results  []report.JSONResult `json:"results"`
+	}{r.Overlays, r.Results.JSON()})
+}
+
+func (r *Report) summary() string {
+	failed := 0
+	for _, overlay := range r.Overlays {
+		if overlay.Failed {
+			failed++
+		}
+	}
+	text := report.Count(len(r.Overlays), "overlay") + " checked"
+	if failed > 0 {
+		text += fmt.Sprintf(", %d failed", failed)
+	}
+	if len(r.Results) == 0 {
+		return text + ": no problems"
+	}
+	return text + ": " + r.Results.Summary()
+}

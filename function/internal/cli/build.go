@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/laminate-fn/laminate/function/internal/source"
+)
+
+func newBuildCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "build [DIR]",
+		Short: "Print an overlay's resources, as kustomize build does",
+		Long: `Print the resources of the kustomization in DIR, a folder or a git URL ("." by
+default). Results go to stderr. If the build fails, nothing is written.`,
+		Example: `  laminate build overlays/prod
+  laminate build overlays/prod --strict -o rendered.yaml
+  laminate build 'https://example.com/team/app.git//deploy?ref=v1.2.0'`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeFolders,
+	}
+	target := cmd.Flags().StringP("output", "o", "", "write to this `path`: a file, or a folder that exists for one file per resource")
+	flags := addBuildFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		b := flags.open(cmd, source.Disk(""))
+		defer b.close()
+		_, output := b.build(orHere(args)[0])
+		if err := printResults(cmd, output.Results); err != nil {
+			return err
+		}
+		return writeOutput(cmd, *target, output.Resources)
+	}
+	return cmd
+}

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/laminate-fn/laminate/function/internal/fleet"
+	"github.com/laminate-fn/laminate/function/internal/overlay"
+	"github.com/laminate-fn/laminate/function/internal/plugin"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source"
+)
+
+// The values of --load-restrictor.
+const (
+	rootOnly     = "LoadRestrictionsRootOnly"
+	unrestricted = "LoadRestrictionsNone"
+)
+
+// buildFlags are the flags of every command that builds: kustomize's, and a few of laminate's own.
+type buildFlags struct {
+	policy         report.Policy
+	followRenames  bool
+	offline        bool
+	restrictor     string
+	reorder        string
+	managedByLabel bool
+	helm           source.Helm
+	plugins        plugin.Runner
+}
+
+func addBuildFlags(cmd *cobra.Command) *buildFlags {
+	f, set := &buildFlags{restrictor: rootOnly}, cmd.Flags()
+	set.SortFlags = false
+	set.BoolVar(&f.policy.Strict, "strict", false, "make warnings errors")
+	set.Var((*codes)(&f.policy.Ignore), "ignore", "silence the warnings and remarks with this code (repeatable)")
+	complete(cmd, "ignore", report.Codes())
+	set.BoolVar(&f.followRenames, "follow-renames", true, "let a name copied by a replacement follow later renames")
+	set.BoolVar(&f.offline, "offline", false, "refuse the network; cached commits still serve")
+
+	addChoice(cmd, &f.restrictor, "load-restrictor", "which files a kustomization may read", rootOnly, unrestricted)
+	addChoice(cmd, &f.reorder, "reorder", "order of the output, unless sortOptions gives one", "legacy", "none")
+	set.BoolVar(&f.managedByLabel, "enable-managedby-label", false, "add the label app.kubernetes.io/managed-by")
+
+	set.BoolVar(&f.helm.Enabled, "enable-helm", false, "inflate helmCharts")
+	set.StringVar(&f.helm.Command, "helm-command", "helm", "the helm `program`")
+	set.StringArrayVar(&f.helm.APIVersions, "helm-api-versions", nil, "an API `version` for helm's Capabilities (repeatable)")
+	set.StringVar(&f.helm.KubeVersion, "helm-kube-version", "", "the Kubernetes `version` for helm's Capabilities")
+	set.BoolVar(&f.helm.Debug, "helm-debug", false, "run helm with --debug")
+
+	set.BoolVar(&f.plugins.Enabled, "enable-alpha-plugins", false, "run container functions, exec plugins and helm")
+	set.BoolVar(&f.plugins.Exec, "enable-exec", false, "also run exec functions; only for trees that you trust")
+	set.BoolVar(&f.plugins.Network, "network", false, "give the network to containers that ask for it")
+	set.StringVar(&f.plugins.NetworkName, "network-name", "bridge", "has no effect, as in kustomize")
+	set.StringArrayVar(&f.plugins.Mounts, "mount", nil, "a `mount` for containers (repeatable)")
+	set.StringArrayVarP(&f.plugins.Env, "env", "e", nil, "a `NAME[=VALUE]` for functions (repeatable)")
+	set.BoolVar(&f.plugins.AsCurrentUser, "as-current-user", false, "run containers as you, not as nobody")
+	return f
+}
+
+// builder builds folders of one file system as the flags ask.
+type builder struct {
+	loader   *source.Loader
+	options  overlay.Options
+	policy   report.Policy
+	progress *progress
+}
+
+// open returns a builder, which the caller must close. The working directory is source.Disk("").
+func (f *buildFlags) open(cmd *cobra.Command, files source.FS) *builder {
+	helm, plugins, progress := f.helm, f.plugins, newProgress(cmd.ErrOrStderr())
+	helm.Enabled = helm.Enabled || plugins.Enabled // as in kustomize
+	plugins.Context = cmd.Context()
+	return &builder{
+		loader: source.NewLoader(files, source.Options{
+			Context:      cmd.Context(),
+			Unrestricted: f.restrictor == unrestricted,
+			Network:      source.Network{Allowed: true, Offline: f.offline, CacheDir: cacheDir(), Progress: progress.fetching},
+			Helm:         helm,
+		}),
+		options: overlay.Options{
+			FollowRenames:  f.followRenames,
+			Reorder:        f.reorder,
+			ManagedByLabel: f.managedByLabel || os.Getenv("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on",
+			Functions:      &plugins,
+		},
+		policy:   f.policy,
+		progress: progress,
+	}
+}
+
+func cacheDir() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "laminate")
+}
+
+func (b *builder) close() { b.loader.Close() }
+
+// build builds a path or a git URL, and applies the policy. The folder is nil if there is none.
+func (b *builder) build(name string) (*source.Dir, *overlay.Output) {
+	dir, err := b.loader.Root(name)
+	if err != nil {
+		return nil, &overlay.Output{Results: report.Results{*report.From(err, report.FileMissing, report.Place{})}}
+	}
+	output := overlay.Build(overlay.Input{Dir: dir}, b.options)
+	output.Results = b.policy.Apply(output.Results)
+	return dir, output
+}
+
+// fleet returns a builder of many overlays, which shows its progress.
+func (b *builder) fleet() fleet.Builder {
+	return fleet.Builder{Options: b.options, Progress: b.progress.count}
+}

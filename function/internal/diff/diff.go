@@ -1,0 +1,92 @@
+// Package diff compares builds, resource by resource and field by field.
+package diff
+
+import (
+	"github.com/laminate-fn/laminate/function/internal/field"
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+)
+
+// Overlay is how two builds differ. Before or After is "" for an overlay that is new or gone.
+type Overlay struct {
+	Before, After string
+	Resources     []Resource
+}
+
+// Resource is one that was added, removed or modified. Its trees are masked, and nil where absent.
+type Resource struct {
+	before, after *node.Node
+	fields        []change
+}
+
+// Compare returns what was added or modified, in the order of after, and then what was removed.
+func Compare(before, after []*resource.Resource) []Resource {
+	var changes []Resource
+	earlier, kept := pair(before, after), map[*resource.Resource]bool{}
+	for _, r := range after {
+		var old *node.Node
+		if match := earlier[r]; match != nil {
+			old, kept[match] = match.Root(), true
+		}
+		if !node.Equal(old, r.Root()) {
+			changes = append(changes, compareRoots(old, r.Root()))
+		}
+	}
+	for _, r := range before {
+		if !kept[r] {
+			changes = append(changes, compareRoots(r.Root(), nil))
+		}
+	}
+	return changes
+}
+
+func compareRoots(before, after *node.Node) Resource {
+	if field.IsSecret(before) || field.IsSecret(after) {
+		before, after = field.Mask(before, nil), field.Mask(after, before)
+	}
+	r := Resource{before: before, after: after}
+	if before != nil && after != nil {
+		r.fields = compareFields(nil, "", before, after)
+	}
+	return r
+}
+
+// pair finds each resource's earlier self: by its id, else by its id without the hash, else by
+// what its base called it, which pairs staging-web with prod-web.
+func pair(before, after []*resource.Resource) map[*resource.Resource]*resource.Resource {
+	earlier, taken := map[*resource.Resource]*resource.Resource{}, map[*resource.Resource]bool{}
+	for _, keyOf := range []func(*resource.Resource) resource.ID{(*resource.Resource).Key, unhashed, original} {
+		olds := groupBy(before, taken, keyOf)
+		for key, news := range groupBy(after, taken, keyOf) {
+			if len(news) == 1 && len(olds[key]) == 1 {
+				earlier[news[0]], taken[news[0]], taken[olds[key][0]] = olds[key][0], true, true
+			}
+		}
+	}
+	return earlier
+}
+
+func groupBy(resources []*resource.Resource, skip map[*resource.Resource]bool, keyOf func(*resource.Resource) resource.ID) map[resource.ID][]*resource.Resource {
+	groups := map[resource.ID][]*resource.Resource{}
+	for _, r := range resources {
+		if !skip[r] {
+			groups[keyOf(r)] = append(groups[keyOf(r)], r)
+		}
+	}
+	return groups
+}
+
+// unhashed leaves out the API version too, since one object answers to all of them.
+func unhashed(r *resource.Resource) resource.ID {
+	key := r.Key()
+	key.Version, key.Name = "", r.Unhashed()
+	return key
+}
+
+func original(r *resource.Resource) resource.ID {
+	key := unhashed(r)
+	if former := r.Former(); len(former) > 0 {
+		key.Namespace, key.Name = former[0].Namespace, former[0].Name
+	}
+	return key
+}

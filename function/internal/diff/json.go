@@ -1,0 +1,62 @@
+package diff
+
+import (
+	"cmp"
+	"encoding/json"
+	"io"
+
+	"github.com/laminate-fn/laminate/function/internal/field"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+)
+
+type (
+	jsonOverlay struct {
+		Before    string         `json:"before,omitempty"`
+		After     string         `json:"after,omitempty"`
+		Resources []jsonResource `json:"resources"`
+	}
+	jsonResource struct {
+		Change string              `json:"change"`
+		Before report.JSONResource `json:"before,omitzero"`
+		After  report.JSONResource `json:"after,omitzero"`
+		Object json.RawMessage     `json:"object,omitempty"`
+		Fields []jsonField         `json:"fields,omitempty"`
+	}
+	jsonField struct {
+		Field    field.Path       `json:"field"`
+		Order    bool             `json:"order,omitempty"`
+		Before   json.RawMessage  `json:"before,omitempty"`
+		After    json.RawMessage  `json:"after,omitempty"`
+		Location *report.Location `json:"location,omitempty"`
+	}
+)
+
+// WriteJSON prints the changes for programs.
+func (c Changes) WriteJSON(w io.Writer) error {
+	overlays := make([]jsonOverlay, len(c))
+	for i, overlay := range c {
+		overlays[i] = jsonOverlay{Before: overlay.Before, After: overlay.After}
+		for _, r := range overlay.Resources {
+			overlays[i].Resources = append(overlays[i].Resources, r.json())
+		}
+	}
+	return report.EncodeJSON(w, struct {
+		Overlays []jsonOverlay `json:"overlays"`
+	}{overlays})
+}
+
+func (r Resource) json() jsonResource {
+	out := jsonResource{
+		Change: r.status(),
+		Before: report.JSONResource(resource.IDOf(r.before).Ref()),
+		After:  report.JSONResource(resource.IDOf(r.after).Ref()),
+	}
+	if out.Change != modified {
+		out.Object = field.JSON(cmp.Or(r.before, r.after))
+	}
+	for _, c := range r.fields {
+		out.Fields = append(out.Fields, jsonField{c.path, c.order, field.JSON(c.before), field.JSON(c.after), c.after.Origin().Location()})
+	}
+	return out
+}

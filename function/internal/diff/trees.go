@@ -1,0 +1,83 @@
+package diff
+
+import (
+	"context"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/fleet"
+	"github.com/laminate-fn/laminate/function/internal/overlay"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source"
+)
+
+// Trees compares the overlays of two versions of a repository.
+type Trees struct {
+	// Before and After read the two versions, from the same folder within each.
+	Before, After *source.Loader
+	// Ref names the earlier version.
+	Ref     string
+	Builder fleet.Builder
+	// Policy applies to the later version, since the earlier one is past mending.
+	Policy report.Policy
+}
+
+// Compare builds, in both versions, each folder below the paths that is an overlay in either.
+// It returns those that differ, and why any could not be compared.
+func (t Trees) Compare(ctx context.Context, paths []string) (Changes, report.Results) {
+	before, after := fleet.Find(t.Before, paths), fleet.Find(t.After, paths)
+	problems := slices.Concat(before.Results, after.Results)
+	for _, path := range paths {
+		_, wasBarren := before.Barren[path]
+		if why, barren := after.Barren[path]; barren && wasBarren { // a misspelt path must not pass for unchanged
+			problems = append(problems, why)
+		}
+	}
+
+	overlays := slices.SortedFunc(slices.Values(slices.Concat(before.Overlays, after.Overlays)), fleet.ByPath)
+	overlays = slices.CompactFunc(overlays, func(a, b *source.Dir) bool { return a.Path() == b.Path() })
+	olds, news := byPath(before), byPath(after)
+	changes, builds := make(Changes, len(overlays)), make([]report.Build, len(overlays))
+	t.Builder.Each(ctx, len(overlays), func(i int) {
+		path := overlays[i].Path()
+		builds[i].Path = path
+		changes[i], builds[i].Results = t.compare(olds[path], news[path])
+	})
+	changes = slices.DeleteFunc(changes, func(o Overlay) bool { return len(o.Resources) == 0 })
+	return changes, append(problems, report.Merge(builds)...)
+}
+
+func byPath(found *fleet.Fleet) map[string]*source.Dir {
+	folders := map[string]*source.Dir{}
+	for _, dir := range found.Folders {
+		folders[dir.Path()] = dir
+	}
+	return folders
+}
+
+func (t Trees) compare(before, after *source.Dir) (Overlay, report.Results) {
+	var changed Overlay
+	old, now := &overlay.Output{}, &overlay.Output{}
+	if after != nil {
+		changed.After, now = after.Path(), t.Builder.Build(after)
+	}
+	if failures := Errors(t.Policy.Apply(now.Results)); len(failures) > 0 {
+		return Overlay{}, failures
+	}
+	if before != nil {
+		changed.Before, old = before.Path(), t.Builder.Build(before)
+	}
+	if failures := Errors(old.Results); len(failures) > 0 {
+		// A commit that mends an overlay must not fail for it.
+		cause := failures[0]
+		warning := report.Warnf(cause.Code, report.Place{}, "%s is not compared, since it does not build at %s", before.Path(), t.Ref).
+			Notef(cause.Place, "%s", cause.Message)
+		return Overlay{}, report.Results{*warning}
+	}
+	changed.Resources = Compare(old.Resources, now.Resources)
+	return changed, nil
+}
+
+// Errors returns the results that keep a build from being compared. The rest are check's to tell.
+func Errors(results report.Results) report.Results {
+	return slices.DeleteFunc(slices.Clone(results), func(r report.Result) bool { return r.Severity != report.Error })
+}

@@ -1,0 +1,75 @@
+package fleet
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/laminate-fn/laminate/function/internal/overlay"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source"
+)
+
+// Builder builds overlays with one set of options.
+type Builder struct {
+	Options overlay.Options
+	// Progress, if set, is told how many overlays are done. Calls do not overlap.
+	Progress func(done, total int)
+}
+
+// Build builds one overlay. Even a fault in laminate is only that overlay's error.
+func (b Builder) Build(dir *source.Dir) (output *overlay.Output) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fault := report.Errorf(report.InternalError, report.Place{}, "laminate has a fault, met in %s: %v", dir.Path(), cause).
+				Suggestf("please report it, with the smallest tree that causes it")
+			output = &overlay.Output{Results: report.Results{*fault}}
+		}
+	}()
+	return overlay.Build(overlay.Input{Dir: dir}, b.Options)
+}
+
+// Each calls work for each of so many overlays, on all cores, until the context ends.
+func (b Builder) Each(ctx context.Context, total int, work func(i int)) {
+	var mu sync.Mutex
+	done := 0
+	inParallel(total, func(i int) {
+		if ctx.Err() != nil {
+			return
+		}
+		work(i)
+		mu.Lock()
+		defer mu.Unlock()
+		if done++; b.Progress != nil {
+			b.Progress(done, total)
+		}
+	})
+}
+
+// inParallel hands a panic on to its caller, whose front end reports it.
+func inParallel(total int, work func(i int)) {
+	var (
+		group    errgroup.Group
+		panicked atomic.Pointer[any]
+	)
+	// Twice the cores, since a build may be waiting for git or helm.
+	group.SetLimit(2 * runtime.GOMAXPROCS(0))
+	for i := range total {
+		group.Go(func() error {
+			defer func() {
+				if cause := recover(); cause != nil {
+					panicked.Store(&cause)
+				}
+			}()
+			work(i)
+			return nil
+		})
+	}
+	_ = group.Wait()
+	if cause := panicked.Load(); cause != nil {
+		panic(*cause)
+	}
+}
