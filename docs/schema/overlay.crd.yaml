@@ -80,6 +80,7 @@ spec:
                   - patch-unmatched
                   - patch-ambiguous
                   - patch-failed
+                  - patch-loses-items
                   - directive-leaked
                   - reference-ambiguous
                   - replacement-followed
@@ -90,6 +91,8 @@ spec:
                   - replacement-cannot-create
                   - replacement-failed
                   - selector-inexact
+                  - value-shared
+                  - null-leaked
                   - image-unmatched
                   - replicas-unmatched
                   - var-unresolved

@@ -39,7 +39,9 @@ func expectPublished(name string, want []byte) {
 	if os.Getenv("UPDATE") == "1" {
 		Expect(os.WriteFile(published+name, want, 0o644)).To(Succeed())
 	}
-	Expect(os.ReadFile(published+name)).To(BeEquivalentTo(want), "run with UPDATE=1")
+	saved, err := os.ReadFile(published + name)
+	Expect(err).NotTo(HaveOccurred())
+	Expect(string(saved)).To(BeComparableTo(string(want)), "run with UPDATE=1")
 }
 
 // structural leaves out what the API server does not take: it prunes unknown fields by itself.
