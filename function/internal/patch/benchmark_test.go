@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/laminate-fn/laminate/function/internal/patch"
-	"github.com/laminate-fn/laminate/function/internal/schema"
 )
 
 func BenchmarkMerge(b *testing.B) {
@@ -13,7 +12,7 @@ func BenchmarkMerge(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			target, given := document("app.yaml", targetText), document("patch.yaml", patchText)
 			for b.Loop() {
-				if _, err := patch.Merge(target, given, schema.Builtin()); err != nil {
+				if _, err := builtin.Merge(target, given); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -17,11 +17,6 @@ type Merger struct {
 	Warn func(*report.Result)
 }
 
-// Merge is Merger.Merge without warnings.
-func Merge(target, patch *node.Node, kinds *schema.Schema) (*node.Node, error) {
-	return Merger{Kinds: kinds}.Merge(target, patch)
-}
-
 // Merge returns the patched resource, or nil if the patch deletes it. The error is a *report.Result.
 func (m Merger) Merge(target, patch *node.Node) (*node.Node, error) {
 	merged, fault := m.merge(sides{target: target, patch: patch}, nil)

@@ -21,11 +21,12 @@ func withSpec(kind string) func(spec string) string {
 var (
 	pod     = withSpec("Pod")
 	service = withSpec("Service")
+	builtin = patch.Merger{Kinds: schema.Builtin()}
 )
 
 func merge(target *node.Node, text string) *node.Node {
 	GinkgoHelper()
-	merged, err := patch.Merge(target, document("patch.yaml", text), schema.Builtin())
+	merged, err := builtin.Merge(target, document("patch.yaml", text))
 	Expect(err).NotTo(HaveOccurred())
 	return merged
 }
@@ -159,15 +160,15 @@ var _ = Describe("Merge", func() {
 	)
 
 	It("refuses a long list with a gap in its keys", func() {
-		_, err := patch.Merge(document("app.yaml", pod("volumes: ["+strings.Repeat("{name: ''}, ", patch.MaxLooseItems+1)+"]")),
-			document("patch.yaml", "{}"), schema.Builtin())
+		_, err := builtin.Merge(document("app.yaml", pod("volumes: ["+strings.Repeat("{name: ''}, ", patch.MaxLooseItems+1)+"]")),
+			document("patch.yaml", "{}"))
 		Expect(told(err)).To(Equal(
 			"limit-exceeded app.yaml:4 [spec.volumes]: an item has no name, in a merge of more than 2000 items\ngive every item its name"))
 	})
 
 	DescribeTable("explains a failure without giving away a value",
 		func(target, given string, want ...string) {
-			_, err := patch.Merge(document("app.yaml", pod(target)), document("patch.yaml", "#\n"+pod(given)), schema.Builtin())
+			_, err := builtin.Merge(document("app.yaml", pod(target)), document("patch.yaml", "#\n"+pod(given)))
 			Expect(told(err)).To(Equal(strings.Join(want, "\n")))
 		},
 		Entry("a map over a list", "containers: [{name: a, env: []}]", "containers: [{name: b}, {name: a, env: {name: secret}}]",

@@ -51,7 +51,7 @@ func weMerge(kinds *schema.Schema, target string, patches ...string) string {
 	resource := document("app.yaml", target)
 	for _, text := range patches {
 		var err error
-		if resource, err = patch.Merge(resource, document("patch.yaml", text), kinds); err != nil {
+		if resource, err = (patch.Merger{Kinds: kinds}).Merge(resource, document("patch.yaml", text)); err != nil {
 			return refused
 		}
 		if resource == nil {
