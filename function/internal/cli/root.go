@@ -81,7 +81,6 @@ writes one on stdout.`,
   laminate pack overlays/prod | laminate`,
 		Version:       versionOf(process),
 		Args:          noUnknownCommand,
-		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -92,11 +91,14 @@ writes one on stdout.`,
 	root.SetVersionTemplate("laminate {{.Version}}\n")
 	root.AddCommand(
 		newBuildCommand(),
+		newPackCommand(),
+		newAdoptCommand(),
 		newCheckCommand(),
 		newDiffCommand(),
 		newExplainCommand(),
 		newVersionCommand(),
 	)
+	actAsFunction(root)
 	addCompletion(root)
 	return root
 }

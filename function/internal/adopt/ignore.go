@@ -1,0 +1,139 @@
+package adopt
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/laminate-fn/laminate/function/internal/host"
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source"
+)
+
+// sentFiles are the files that overlays read and kpt sends, as their items.
+type sentFiles map[string][]*yaml.Node
+
+// packageFile is a file that kpt reads unless it is ignored.
+type packageFile struct {
+	path    string
+	regular bool
+	// list is the ignore list of the package or subpackage that it is in.
+	list *ignoreList
+
+	keep  bool
+	items []*yaml.Node
+}
+
+// planIgnoring keeps kpt from each file that it would refuse or harm, and from those that nothing needs.
+func (a *adoption) planIgnoring(reads []source.Read, configs []string) (sentFiles, error) {
+	lists, files, err := a.walk()
+	if err != nil {
+		return nil, err
+	}
+	byPath := map[string]*source.Read{}
+	for i := range reads {
+		byPath[reads[i].Path] = &reads[i]
+	}
+	var judges errgroup.Group
+	judges.SetLimit(runtime.GOMAXPROCS(0))
+	for _, file := range files {
+		judges.Go(func() error { return a.judge(file, byPath[file.path], configs) })
+	}
+	if err := judges.Wait(); err != nil {
+		return nil, err
+	}
+
+	sent := sentFiles{}
+	for _, step := range a.Steps {
+		lists[0].keep(step.Output)
+		lists[0].keep(step.file)
+	}
+	for _, file := range files {
+		if file.items != nil {
+			sent[file.path] = file.items
+		}
+		if file.keep || file.list.wants(file.path) {
+			file.list.keep(file.path)
+		} else {
+			file.list.unwanted = append(file.list.unwanted, file.path)
+			a.Ignored++
+		}
+	}
+	for _, list := range lists {
+		if text := list.text(); text != list.saved {
+			a.Changes = append(a.Changes, Change{Path: path.Join(list.folder, ignoreFile), Data: []byte(text)})
+		}
+	}
+	return sent, nil
+}
+
+// judge decides whether kpt may have a file. read is nil if no overlay reads it.
+func (a *adoption) judge(file *packageFile, read *source.Read, configs []string) error {
+	switch {
+	case file.path == CarriedFile || slices.Contains(configs, file.path):
+		file.keep = true
+	case !file.regular: // kpt would write through a link
+	case read != nil:
+		if read.Use == source.Parsed {
+			file.items = itemsOf(file.path, read.Data, read.Documents)
+		}
+		file.keep = file.items != nil
+	case file.list.folder != ".":
+		file.keep = true // a subpackage's own pipeline may need it
+	default:
+		data, err := a.read(file.path)
+		if err != nil {
+			return err
+		}
+		file.keep = a.belongsToKpt(file.path, data)
+	}
+	return nil
+}
+
+// belongsToKpt reports whether a file is output or an inventory, which a render must see to prune or to spare.
+func (a *adoption) belongsToKpt(name string, data []byte) bool {
+	inOutput := slices.ContainsFunc(a.Steps, func(s *Step) bool { return strings.HasPrefix(name, s.Output+"/") })
+	if !inOutput && !bytes.Contains(data, []byte(host.RenderedBy)) && !bytes.Contains(data, []byte("kind: ResourceGroup")) {
+		return false
+	}
+	docs, err := node.Parse(&report.File{Text: data})
+	return err == nil && len(docs) > 0 && !slices.ContainsFunc(docs, func(doc *node.Node) bool {
+		return doc.Get("apiVersion").IsNull() || doc.Get("kind").IsNull() || doc.Get("metadata", "name").IsNull()
+	})
+}
+
+// walk finds the files that kpt would read but for adopt's patterns. The first list is the top package's.
+func (a *adoption) walk() (lists []*ignoreList, files []*packageFile, err error) {
+	byFolder := map[string]*ignoreList{}
+	err = fs.WalkDir(os.DirFS(a.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		list := byFolder[path.Dir(name)]
+		switch {
+		case err != nil:
+			return err
+		case name == "." || entry.IsDir() && a.exists(path.Join(name, kptfileName)):
+			if list != nil {
+				list.keep(name)
+			}
+			saved, err := a.readText(path.Join(name, ignoreFile))
+			byFolder[name] = newIgnoreList(name, saved)
+			lists = append(lists, byFolder[name])
+			return err
+		case entry.IsDir() && (entry.Name() == ".git" || list.userIgnores(name, true)):
+			return fs.SkipDir
+		case entry.IsDir():
+			byFolder[name] = list
+		case slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name)) && !list.userIgnores(name, false):
+			files = append(files, &packageFile{path: name, regular: entry.Type().IsRegular(), list: list})
+		}
+		return nil
+	})
+	return lists, files, err
+}

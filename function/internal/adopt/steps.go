@@ -1,0 +1,139 @@
+package adopt
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/host"
+	"github.com/laminate-fn/laminate/function/internal/host/config"
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source"
+)
+
+// Step is one adopted overlay. The Overlays in the config folder say which there are.
+type Step struct {
+	// Overlay is the folder that it builds, and Output the one that it writes.
+	Overlay, Output string
+
+	file   string
+	doc    *node.Node
+	config *config.Config
+	built  []*node.Node
+}
+
+func (a *adoption) planSteps() error {
+	for _, name := range source.Folder(a.Dir).List("/" + configFolder) {
+		if path.Ext(name) == ".yaml" {
+			if err := a.readStep(path.Join(configFolder, name)); err != nil {
+				return err
+			}
+		}
+	}
+	fresh := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(a.Overlays))), func(folder string) bool {
+		return slices.ContainsFunc(a.Steps, func(s *Step) bool { return s.Overlay == folder })
+	})
+	for i := range fresh {
+		name := a.nameFor(fresh, i)
+		var overlay config.Overlay
+		overlay.Path.Value = fresh[i]
+		a.addStep(configFile(name), overlay.Document(name))
+	}
+	if len(a.Steps) == 0 && !a.log.Failed() {
+		return report.Errorf(report.ConfigInvalid, report.Place{}, "no overlay has been adopted here").Suggestf("name the overlays, or give --all")
+	}
+	slices.SortFunc(a.Steps, func(x, y *Step) int { return cmp.Compare(x.file, y.file) })
+	for _, step := range a.Steps {
+		if err := a.planDocument(step.file, step.doc); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *adoption) readStep(file string) error {
+	data, err := a.read(file)
+	if err != nil {
+		return err
+	}
+	docs, err := node.Parse(&report.File{Path: file, Text: data})
+	if err != nil {
+		return err
+	}
+	if len(docs) != 1 || docs[0].Get("kind").Text() != config.OverlayKind || docs[0].Get("spec", "path").Text() == "" {
+		return report.Errorf(report.ConfigInvalid, placeOf(file), "a file in %s must hold one Overlay, with a path", configFolder).
+			Suggestf("keep other configs in another folder")
+	}
+	a.addStep(file, docs[0])
+	return nil
+}
+
+func (a *adoption) addStep(file string, doc *node.Node) {
+	folder := path.Clean(doc.Get("spec", "path").Text())
+	if slices.Contains(a.Overlays, folder) {
+		given := config.Overlay{Options: a.Options}
+		for key, value := range given.Document("").Get("spec").Fields() {
+			doc = doc.Put(value, "spec", key.Text())
+		}
+	}
+	decoded, problems := config.Decode(doc)
+	for _, problem := range problems {
+		a.log.Add(problem)
+	}
+	step := &Step{Overlay: folder, Output: host.OutputFolder(decoded), file: file, doc: doc, config: decoded}
+	if i := slices.IndexFunc(a.Steps, func(s *Step) bool { return s.Output == step.Output }); i >= 0 {
+		a.log.Add(report.Errorf(report.OutputConflict, placeOf(file), "%s and %s both render into %s", a.Steps[i].Overlay, folder, step.Output).
+			Suggestf("give one of the Overlays another name or output"))
+	}
+	a.Steps = append(a.Steps, step)
+}
+
+// lost explains why a step's folder cannot be opened.
+func (s *Step) lost(err error) *report.Result {
+	result := report.From(err, report.FileMissing, s.config.Path.At())
+	if missing, ok := errors.AsType[*report.Result](err); ok && missing.Code == report.FileMissing && result.Place.File != nil {
+		result.Notef(report.Place{}, "if the overlay is gone, delete %s and %s", s.file, s.Output)
+	}
+	return result
+}
+
+// nameFor names one of some folders by the fewest last words of its path that tell it from the rest.
+func (a *adoption) nameFor(folders []string, i int) string {
+	taken := func(name string) bool {
+		return slices.ContainsFunc(a.Steps, func(s *Step) bool {
+			return s.config.Name == name || s.file == configFile(name) || path.Base(s.Output) == name
+		})
+	}
+	var name string
+	for count := 1; count <= strings.Count(folders[i], "/")+1; count++ {
+		name = lastWords(folders[i], count)
+		if !taken(name) && !slices.ContainsFunc(folders, func(other string) bool { return other != folders[i] && lastWords(other, count) == name }) {
+			return name
+		}
+	}
+	for stem, n := name, 2; taken(name); n++ {
+		name = stem + "-" + strconv.Itoa(n)
+	}
+	return name
+}
+
+func lastWords(folder string, count int) string {
+	words := strings.Split(folder, "/")
+	if len(words) > 1 {
+		// "app-prod" says all that "app-overlays-prod" does.
+		words = append(slices.DeleteFunc(slices.Clone(words[:len(words)-1]), func(word string) bool { return word == "overlays" }), path.Base(folder))
+	}
+	return objectName(strings.Join(words[max(0, len(words)-count):], "-"))
+}
+
+// objectName returns text as a name that Kubernetes allows.
+func objectName(text string) string {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	return cmp.Or(strings.Join(words, "-"), "default")
+}
+
+func configFile(name string) string { return path.Join(configFolder, name+".yaml") }

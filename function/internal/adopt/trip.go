@@ -1,0 +1,64 @@
+package adopt
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	kptfileapi "github.com/kptdev/kpt/pkg/api/kptfile/v1"
+	"go.yaml.in/yaml/v3"
+	"sigs.k8s.io/kustomize/kyaml/kio"
+	"sigs.k8s.io/kustomize/kyaml/kio/kioutil"
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/laminate-fn/laminate/function/internal/host"
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// itemsOf returns the items that kpt sends for a file with these documents. It returns none if kpt
+// would refuse the file, change what it means, or change its text again on a second render.
+func itemsOf(name string, data []byte, docs []*node.Node) []*yaml.Node {
+	items, saved := render(name, data)
+	if items == nil || bytes.Equal(saved, data) {
+		return items
+	}
+	if after, err := node.Parse(&report.File{Text: saved}); err != nil || !slices.EqualFunc(docs, after, node.Equal) {
+		return nil
+	}
+	if _, again := render(name, saved); !bytes.Equal(again, saved) {
+		return nil
+	}
+	return items
+}
+
+// render takes a file to the function and back with the library that kpt does so with.
+// It returns the items and the file's new text, or nothing.
+func render(name string, data []byte) (items []*yaml.Node, saved []byte) {
+	objects, err := (&kio.ByteReader{
+		Reader: bytes.NewReader(data), SetAnnotations: map[string]string{kioutil.PathAnnotation: name},
+		DisableUnwrapping: true, PreserveSeqIndent: true, WrapBareSeqNode: true,
+	}).Read()
+	if err != nil || len(objects) == 0 || kptfileapi.AreKRM(objects) != nil || slices.ContainsFunc(objects, getsAttribution) {
+		return nil, nil
+	}
+	var request, reply, file bytes.Buffer
+	sender := kio.ByteWriter{Writer: &request, WrappingKind: kio.ResourceListKind, KeepReaderAnnotations: true}
+	if sender.Write(objects) != nil {
+		return nil, nil
+	}
+	list, err := host.Read(&request)
+	if err != nil || (&host.Reply{Kept: list.Items}).Write(&reply) != nil {
+		return nil, nil
+	}
+	objects, err = (&kio.ByteReader{Reader: &reply}).Read()
+	if err != nil || (kio.ByteWriter{Writer: &file, ClearAnnotations: []string{kioutil.PathAnnotation, host.LegacyPath}}).Write(objects) != nil {
+		return nil, nil
+	}
+	return list.Items, file.Bytes()
+}
+
+// getsAttribution reports whether kpt would add an annotation of its own, as it does for Config Connector.
+func getsAttribution(object *kyaml.RNode) bool {
+	return strings.Contains(object.GetApiVersion(), ".cnrm.")
+}
