@@ -48,7 +48,7 @@ func (l *layer) builtinGenerator(config *resource.Resource) (objects []generate.
 func (l *layer) builtinTransformer(config *resource.Resource) {
 	switch doc, set := config.Root(), l.set; config.ID().Kind {
 	case "PatchTransformer":
-		with(l, doc, func(c spec.PatchPlugin) { l.patches().Apply(c.Patch) })
+		with(l, doc, func(c spec.PatchPlugin) { l.patches().Apply(c.Entry) })
 	case "PatchStrategicMergeTransformer":
 		with(l, doc, func(c spec.MergePatchPlugin) { l.patches().ApplyMerges(append(c.Paths, c.Patches), c.At) })
 	case "PatchJson6902Transformer":

@@ -52,8 +52,11 @@ type IAMPolicyPlugin struct {
 // PatchPlugin is a PatchTransformer.
 type PatchPlugin struct {
 	Builtin
-	Patch
+	Entry
 }
+
+// Entry is Patch under a name that does not hide its own field Patch when it is embedded.
+type Entry = Patch
 
 // MergePatchPlugin is a PatchStrategicMergeTransformer.
 type MergePatchPlugin struct {
