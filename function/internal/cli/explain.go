@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/explain"
-	"github.com/laminate-fn/laminate/function/internal/field"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/source"
@@ -67,7 +66,7 @@ func explanationOf(resources []*resource.Resource, target explain.Target, path [
 	if len(path) == 0 {
 		return explain.Resource(resources, target)
 	}
-	return explain.Field(resources, target, field.Path(path[0]))
+	return explain.Field(resources, target, path[0])
 }
 
 // completeExplain offers folders, then the resources of the folder. Pressing Tab runs no plugin

@@ -2,6 +2,8 @@
 package diff
 
 import (
+	"slices"
+
 	"github.com/laminate-fn/laminate/function/internal/field"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -24,30 +26,34 @@ func Compare(before, after []*resource.Resource) []Resource {
 	var changes []Resource
 	earlier, kept := pair(before, after), map[*resource.Resource]bool{}
 	for _, r := range after {
-		var old *node.Node
-		if match := earlier[r]; match != nil {
-			old, kept[match] = match.Root(), true
-		}
-		if !node.Equal(old, r.Root()) {
-			changes = append(changes, compareRoots(old, r.Root()))
+		old := earlier[r]
+		kept[old] = true
+		if old == nil {
+			changes = append(changes, versions(nil, r.Root()))
+		} else if !node.Equal(old.Root(), r.Root()) {
+			changes = append(changes, modification(old, r))
 		}
 	}
 	for _, r := range before {
 		if !kept[r] {
-			changes = append(changes, compareRoots(r.Root(), nil))
+			changes = append(changes, versions(r.Root(), nil))
 		}
 	}
 	return changes
 }
 
-func compareRoots(before, after *node.Node) Resource {
+func versions(before, after *node.Node) Resource {
 	if field.IsSecret(before) || field.IsSecret(after) {
 		before, after = field.Mask(before, nil), field.Mask(after, before)
 	}
-	r := Resource{before: before, after: after}
-	if before != nil && after != nil {
-		r.fields = compareFields(nil, "", before, after)
-	}
+	return Resource{before: before, after: after}
+}
+
+func modification(before, after *resource.Resource) Resource {
+	r := versions(before.Root(), after.Root())
+	r.fields = slices.DeleteFunc(compareFields(nil, "", r.before, r.after), func(c change) bool {
+		return c.path == "metadata.name" && before.Unhashed() == after.Unhashed() // the new hash only follows from the rest
+	})
 	return r
 }
 

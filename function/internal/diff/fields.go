@@ -29,7 +29,8 @@ func compareFields(changes []change, path field.Path, before, after *node.Node) 
 	case before.Kind() == node.Map:
 		return compareMaps(changes, path, before, after)
 	}
-	if identifier := field.Identifier(before, after); identifier != "" {
+	// A name is an item's identity. In a list of the same length, another port or host is an edit.
+	if identifier := field.Identifier(before, after); identifier == "name" || identifier != "" && before.Len() != after.Len() {
 		return compareIdentified(changes, path, identifier, before, after)
 	}
 	return compareSequences(changes, path, before.Items(), after.Items())

@@ -68,8 +68,8 @@ func (t Trees) compare(before, after *source.Dir) (Overlay, report.Results) {
 	}
 	if failures := Errors(old.Results); len(failures) > 0 {
 		// A commit that mends an overlay must not fail for it.
-		cause := failures[0]
-		warning := report.Warnf(cause.Code, report.Place{}, "%s is not compared, since it does not build at %s", before.Path(), t.Ref).
+		cause, at := failures[0], report.Place{File: &report.File{Path: before.Path() + "/"}}
+		warning := report.Warnf(cause.Code, at, "this overlay is not compared, since it does not build at %s", t.Ref).
 			Notef(cause.Place, "%s", cause.Message)
 		return Overlay{}, report.Results{*warning}
 	}

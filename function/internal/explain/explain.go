@@ -3,7 +3,6 @@
 package explain
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/field"
@@ -85,95 +84,28 @@ func originOf(l node.Line) report.Place {
 
 func namings(r *resource.Resource) []naming {
 	var names []naming
-	var last resource.ID
+	var last *node.Node
 	for _, revision := range r.Revisions {
-		id := resource.IDOf(revision.Root)
-		if id == last {
-			continue
+		for _, keys := range [][]string{{"metadata", "name"}, {"metadata", "namespace"}, {"kind"}, {"apiVersion"}} {
+			if old, part := last.Get(keys...), revision.Root.Get(keys...); old.Text() != part.Text() {
+				names = append(names, naming{stepOf(revision, old, part), resource.IDOf(revision.Root)})
+				break
+			}
 		}
-		changed := revision.Root.Get("kind")
-		if id.Name != last.Name {
-			changed = revision.Root.Get("metadata", "name")
-		} else if id.Namespace != last.Namespace {
-			changed = revision.Root.Get("metadata", "namespace")
-		}
-		names, last = append(names, naming{stepOf(revision, changed), id}), id
+		last = revision.Root
 	}
 	return names
 }
 
-// stepOf prefers the line that a value was written on to that of the step's entry.
-func stepOf(revision resource.Revision, written *node.Node) step {
+// stepOf prefers the line that a new value was written on to that of the step's entry. An edit
+// within a value leaves its origin as it was.
+func stepOf(revision resource.Revision, old, value *node.Node) step {
 	s := step{name: revision.Step, at: revision.At}
 	if revision.Layer != nil {
 		s.layer = revision.Layer.Path
 	}
-	if at := written.Origin(); at.File != nil {
+	if at := value.Origin(); at.File != nil && at != old.Origin() {
 		s.at = at
 	}
 	return s
-}
-
-// History is each value that a field has had, oldest first.
-type History struct {
-	id     resource.ID
-	path   field.Path
-	values []setting
-}
-
-// setting is a step's write of a field. The value is nil if the step removed it.
-type setting struct {
-	step
-	value *node.Node
-}
-
-// Field explains a field that one of a build's resources has, or once had.
-func Field(resources []*resource.Resource, target Target, path field.Path) (*History, error) {
-	r, err := target.pick(resources)
-	if err != nil {
-		return nil, err
-	}
-	path, err = lastingPath(r, path)
-	if err != nil {
-		return nil, err
-	}
-	history := &History{id: r.ID(), path: path}
-	var last *node.Node
-	for _, revision := range r.Revisions {
-		value, _, _ := field.Find(revision.Root, path)
-		if rewrites(last, value) {
-			visible, _, _ := field.Find(shown(r, revision.Root), path)
-			history.values = append(history.values, setting{stepOf(revision, written(last, value)), visible})
-		}
-		last = value
-	}
-	return history, nil
-}
-
-// lastingPath reads a user's path in the latest version that has the field.
-func lastingPath(r *resource.Resource, path field.Path) (field.Path, error) {
-	for _, revision := range slices.Backward(r.Revisions) {
-		if _, lasting, missing := field.Find(shown(r, revision.Root), path); missing == nil {
-			return lasting, nil
-		}
-	}
-	_, lasting, missing := field.Find(shown(r, r.Root()), path)
-	if missing != nil {
-		return "", fmt.Errorf("%s never had %s: %w", r, path, missing)
-	}
-	return lasting, nil
-}
-
-// rewrites reports whether a step changed a field, or set the same scalar anew.
-func rewrites(old, value *node.Node) bool {
-	return (old == nil) != (value == nil) || !node.Equal(old, value) || value.IsScalar() && value.Origin() != old.Origin()
-}
-
-// written returns the node whose origin is the step's doing, or nil: an edit inside a map or a
-// list leaves its origin as it was.
-func written(old, value *node.Node) *node.Node {
-	if value.Origin() == old.Origin() {
-		return nil
-	}
-	return value
 }

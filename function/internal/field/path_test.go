@@ -9,27 +9,50 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
+func parse(text string) *node.Node {
+	docs, err := node.Parse(&report.File{Text: []byte(text)})
+	Expect(err).NotTo(HaveOccurred())
+	return docs[0]
+}
+
+var _ = DescribeTable("Follow finds the second item's v in another version",
+	func(list, otherList, want string) {
+		root, other := parse("l: "+list), parse("l: "+otherList)
+		trail, err := field.Find(root, "l[1].v")
+		Expect(err).NotTo(HaveOccurred())
+		got := "absent"
+		if followed, found := trail.Follow(root, other); found {
+			got = followed.Value(other).Text()
+		}
+		Expect(got).To(Equal(want))
+	},
+	Entry("by its name", "[{name: a}, {name: b, v: 1}]", "[{name: b, v: 2}]", "2"),
+	Entry("by its content", "[{v: 0}, {v: 1}]", "[{v: 1}]", "1"),
+	Entry("by its place, once renamed", "[{name: a}, {name: b, v: 1}]", "[{name: a}, {name: c, v: 2}]", "2"),
+	Entry("not before it was added", "[{name: a, v: 0}, {name: b, v: 1}]", "[{name: a, v: 0}]", "absent"),
+	Entry("not where it lacks the field", "[{name: a}, {name: b, v: 1}]", "[{name: b}]", "absent"),
+	Entry("not where the list is a map", "[{}, {v: 1}]", "{v: 1}", "absent"),
+)
+
 var _ = Describe("Find", func() {
 	var root *node.Node
 	BeforeEach(func() {
-		docs, err := node.Parse(&report.File{Text: []byte(`
+		root = parse(`
 labels: {app: a, app.kubernetes.io/name: b, "x[0]": c}
 containers:
 - {name: web, args: [d, e]}
 - {name: log.v2, image: f}
 twins: [{name: same, n: g}, {name: same, n: h}]
-`)})
-		Expect(err).NotTo(HaveOccurred())
-		root = docs[0]
+`)
 	})
 
 	DescribeTable("finds a field, and spells a path that finds it again",
 		func(path, text, lasting string) {
 			for _, spelling := range []string{path, lasting} {
-				value, found, missing := field.Find(root, field.Path(spelling))
-				Expect(missing).NotTo(HaveOccurred())
-				Expect(value.Text()).To(Equal(text))
-				Expect(found).To(BeEquivalentTo(lasting))
+				trail, err := field.Find(root, spelling)
+				Expect(err).NotTo(HaveOccurred())
+				Expect(trail.Value(root).Text()).To(Equal(text))
+				Expect(trail.Path(root)).To(BeEquivalentTo(lasting))
 			}
 		},
 		Entry(nil, ".labels.app", "a", "labels.app"),
@@ -44,8 +67,7 @@ twins: [{name: same, n: g}, {name: same, n: h}]
 
 	DescribeTable("says how far a path leads",
 		func(path, message string) {
-			_, _, missing := field.Find(root, field.Path(path))
-			Expect(missing).To(MatchError(message))
+			Expect(field.Find(root, path)).Error().To(MatchError(message))
 		},
 		Entry(nil, "labelz.app", `there is no "labelz"; did you mean labels?`),
 		Entry(nil, "containers[name=wbe]", `there is no "name=wbe" in containers; did you mean name=web?`),

@@ -1,0 +1,85 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"syscall"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gexec"
+)
+
+var _ = Describe("the process", func() {
+	var sh *shell
+	BeforeEach(func() { sh = newShell() })
+
+	It("links nothing of kustomize's engine", func() {
+		listed, err := exec.Command("go", "list", "-deps", ".").Output()
+		Expect(err).NotTo(HaveOccurred())
+		Expect(string(listed)).To(And(ContainSubstring("internal/overlay"), Not(MatchRegexp(`kustomize/api/(krusty|resmap|(internal/)?builtins)`))))
+	})
+
+	DescribeTable("says so and fails when its output is a closed pipe",
+		func(args string) {
+			Expect(os.CopyFS(sh.dir, os.DirFS(top+"/testdata/example"))).To(Succeed())
+			reader, writer, err := os.Pipe()
+			Expect(err).NotTo(HaveOccurred())
+			Expect(reader.Close()).To(Succeed())
+			DeferCleanup(writer.Close)
+
+			var stderr strings.Builder
+			cmd := sh.command("exec laminate " + args)
+			cmd.Stdout, cmd.Stderr = writer, &stderr
+			Expect(cmd.Run()).To(MatchError("exit status 1"))
+			Expect(stderr.String()).To(Equal("laminate: write /dev/stdout: broken pipe\n"))
+		},
+		Entry(nil, "build base"),
+		Entry(nil, "check"),
+		Entry(nil, "explain base Service/web"),
+		Entry(nil, "diff base overlays/prod"),
+	)
+
+	It("asks no server for anything with --offline", func() {
+		var requests atomic.Int32
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			requests.Add(1)
+			fmt.Fprint(w, "{apiVersion: v1, kind: Namespace, metadata: {name: served}}")
+		}))
+		DeferCleanup(server.Close)
+		sh.write("kustomization.yaml", []byte("resources:\n- "+server.URL+"/namespace.yaml"))
+
+		Expect(sh.streamsApart("laminate build --offline")).To(And(HavePrefix("[stderr]\nerror[not-enabled]"), HaveSuffix("[exit 1]\n")))
+		Expect(requests.Load()).To(BeZero())
+		Expect(sh.streamsApart("laminate build")).To(HaveSuffix("name: served\n"))
+	})
+
+	It("stops its plugin and leaves the old output when it is interrupted", func() {
+		sh.write("out.yaml", []byte("old"))
+		sh.write("kustomization.yaml", []byte("generators: [config.yaml]"))
+		sh.write("config.yaml", []byte(`{apiVersion: example.com/v1, kind: Wait, metadata: {name: wait,
+			annotations: {config.kubernetes.io/function: "exec: {path: ./wait.sh}"}}}`))
+		sh.write("wait.sh", []byte("#!/bin/sh\necho $$ > draft && mv draft pid\nexec sleep 100\n"))
+
+		session, err := gexec.Start(sh.command("chmod +x wait.sh; exec laminate build --enable-alpha-plugins --enable-exec -o out.yaml"), nil, nil)
+		Expect(err).NotTo(HaveOccurred())
+		var pid []byte
+		Eventually(func() error { pid, err = os.ReadFile(filepath.Join(sh.dir, "pid")); return err }, "1m").Should(Succeed())
+
+		Eventually(session.Interrupt(), "1m").Should(gexec.Exit(130))
+		Expect(string(session.Err.Contents())).To(Equal("laminate: interrupted\n"))
+		Expect(os.ReadFile(filepath.Join(sh.dir, "out.yaml"))).To(BeEquivalentTo("old"))
+		plugin, err := strconv.Atoi(strings.TrimSpace(string(pid)))
+		Expect(err).NotTo(HaveOccurred())
+		Expect(syscall.Kill(plugin, 0)).To(MatchError(syscall.ESRCH))
+	})
+})

@@ -1,0 +1,73 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/field"
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+)
+
+// History is each value that a field has had, oldest first.
+type History struct {
+	id     resource.ID
+	path   field.Path
+	values []setting
+}
+
+// setting is a step's write of a field. The value is nil if the step removed it.
+type setting struct {
+	step
+	value *node.Node
+}
+
+// Field explains a field that one of a build's resources has, or once had. The path is read in
+// the latest revision that has it, and followed from there as list items move.
+func Field(resources []*resource.Resource, target Target, path string) (*History, error) {
+	r, err := target.pick(resources)
+	if err != nil {
+		return nil, err
+	}
+	var missing error
+	for i, revision := range slices.Backward(r.Revisions) {
+		trail, err := field.Find(shown(r, revision.Root), path)
+		if err == nil {
+			return &History{id: r.ID(), path: trail.Path(revision.Root), values: settings(r, i, trail)}, nil
+		}
+		missing = cmp.Or(missing, err)
+	}
+	return nil, fmt.Errorf("%s never had %s: %w", r, path, missing)
+}
+
+// settings takes the field's trail in one revision.
+func settings(r *resource.Resource, known int, trail field.Trail) []setting {
+	trails := map[int]field.Trail{known: trail}
+	for _, direction := range []int{-1, 1} {
+		from := known
+		for i := known + direction; 0 <= i && i < len(r.Revisions); i += direction {
+			if followed, found := trails[from].Follow(r.Revisions[from].Root, r.Revisions[i].Root); found {
+				trails[i], from = followed, i
+			}
+		}
+	}
+	var values []setting
+	var last *node.Node
+	for i, revision := range r.Revisions {
+		var value, visible *node.Node
+		if trail, found := trails[i]; found {
+			value, visible = trail.Value(revision.Root), trail.Value(shown(r, revision.Root))
+		}
+		if rewrites(last, value) {
+			values = append(values, setting{stepOf(revision, last, value), visible})
+		}
+		last = value
+	}
+	return values
+}
+
+// rewrites reports whether a step changed a field, or set the same scalar anew.
+func rewrites(old, value *node.Node) bool {
+	return (old == nil) != (value == nil) || !node.Equal(old, value) || value.IsScalar() && value.Origin() != old.Origin()
+}
