@@ -104,6 +104,8 @@ func (l *layer) validate() {
 			if labels := doc.Get("metadata", "labels"); labels != nil {
 				doc = doc.Put(labels.Without(validatedByLabel), "metadata", "labels")
 			}
+			// kyaml's runtime gives a path to whatever a function returns.
+			doc = resource.Unannotate(doc, "config.kubernetes.io/path", "internal.config.kubernetes.io/path")
 			return resource.TidyMetadata(resource.TidyMetadata(doc, "labels"), "annotations")
 		}
 		after := l.set.All()

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -43,12 +44,13 @@ func (d *Dir) Contains(other *Dir) bool {
 	return d == other || d.tree == other.tree && d.tree.remote == nil && within(d.name, other.name)
 }
 
-// Repo says where a folder of a git repository is. The repo is as written, with any credentials.
+// Repo says where a folder of a git repository is, as kustomize's origin annotation does: the repo
+// is as written, with any credentials, and the path of its top is a placeholder of kustomize's.
 func (d *Dir) Repo() (repo, ref, path string, ok bool) {
 	if d.tree.remote == nil {
 		return "", "", "", false
 	}
-	return d.tree.remote.url, d.tree.remote.ref, d.name[1:], true
+	return d.tree.remote.url, d.tree.remote.ref, cmp.Or(d.name[1:], "notCloned"), true
 }
 
 // OSPath returns the folder's absolute path on this machine, if it is there.

@@ -79,7 +79,7 @@ var _ = Describe("a git repository", func() {
 		loader, prod := open(source.Files{}.FS(), options, repo.URL()+"//prod?ref=main")
 		Expect(must(prod.Sub(repo.URL() + "/base?ref=main&timeout=99"))).To(BeIdenticalTo(must(prod.Sub("../base"))))
 		Expect(fetches.Load()).To(BeEquivalentTo(1))
-		Expect(must(prod.Kustomization()).Source.Path).To(Equal(repo.URL() + "//prod/kustomization.yaml?ref=main"))
+		Expect(must(prod.Kustomization()).Source.Path).To(Equal(repo.URL() + "@main//prod/kustomization.yaml"))
 
 		onDisk, _ := prod.OSPath()
 		Expect(onDisk).To(BeADirectory())

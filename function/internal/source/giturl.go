@@ -26,21 +26,20 @@ type checkout struct {
 // defaultTimeout is kustomize's limit for each git command.
 const defaultTimeout = 27 * time.Second
 
-func (c checkout) String() string { return Redact(c.url) + c.query() }
+// String gives "repository@ref", without credentials.
+func (c checkout) String() string {
+	if c.ref == "" {
+		return Redact(c.url)
+	}
+	return Redact(c.url) + "@" + c.ref
+}
 
-// display names a file or folder of the checkout by a URL that a kustomization could use.
+// display gives "repository@ref//path", which like any path ends in the file's own name.
 func (c checkout) display(name string) string {
 	if name == "/" {
 		return c.String()
 	}
-	return Redact(c.url) + "/" + name + c.query()
-}
-
-func (c checkout) query() string {
-	if c.ref == "" {
-		return ""
-	}
-	return "?ref=" + c.ref
+	return c.String() + "/" + name
 }
 
 func (c checkout) isLocal() bool { return strings.HasPrefix(c.url, "file://") }
