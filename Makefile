@@ -11,10 +11,14 @@ SHA256   = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 # The race detector needs cgo, which Go turns off where it finds no C compiler.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
+IMAGE  ?= localhost/laminate:dev
+ARCH   ?= $(shell go env GOARCH)
+ENGINE ?= $(shell if docker info >/dev/null 2>&1; then echo docker; elif command -v podman >/dev/null; then echo podman; fi)
+
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
 .DELETE_ON_ERROR:
-.PHONY: build install test lint demo dist clean
+.PHONY: build install test lint demo image e2e dist clean
 
 build:
 	CGO_ENABLED=0 go build $(RELEASE) -o bin/ $(MAIN)
@@ -31,6 +35,17 @@ lint: $(GOLANGCI_LINT)
 
 demo: build
 	bin/laminate < testdata/demo.yaml
+
+# The image has the binary that is compiled here, so it needs no base image and no registry.
+image:
+	@test -n "$(ENGINE)" || { echo 'make image needs a running docker, or podman' >&2; exit 1; }
+	CGO_ENABLED=0 GOOS=linux GOARCH=$(ARCH) go build $(RELEASE) -o bin/image/laminate $(MAIN)
+	$(ENGINE) build --platform linux/$(ARCH) --build-arg BINARY=local --build-arg VERSION=$(VERSION) -t $(IMAGE) .
+
+# Without a container engine, or kpt on the PATH, their cases are listed as skipped.
+e2e: build bin/kustomize
+	$(if $(ENGINE),$(MAKE) image)
+	go test -tags e2e -count=1 -timeout 30m ./function/e2e -v -ginkgo.v
 
 dist:
 	rm -rf dist

@@ -28,10 +28,12 @@ const LegacyPath = fn.ConfigPrefix + "path"
 const (
 	packagePath = "internal.config.kubernetes.io/package-path"
 	selectionID = "internal.config.kubernetes.io/kpt-resource-id"
-	kustomizeID = "kustomize.config.k8s.io/id"
-	legacyIndex = fn.ConfigPrefix + "index"
-	legacyID    = "config.k8s.io/id"
-	runtimeSpec = fn.ConfigPrefix + "function"
+	// oldSelectionID is how older kpts spell it. A copy that kept either would be silently discarded.
+	oldSelectionID = "internal.config.k8s.io/kpt-resource-id"
+	kustomizeID    = "kustomize.config.k8s.io/id"
+	legacyIndex    = fn.ConfigPrefix + "index"
+	legacyID       = "config.k8s.io/id"
+	runtimeSpec    = fn.ConfigPrefix + "function"
 )
 
 // What results call the documents that have no file.
@@ -112,7 +114,7 @@ func (it *item) convert() (*node.Node, error) {
 func withoutHostAnnotations(doc *node.Node, deeply bool) *node.Node {
 	keys := []string{
 		fn.PathAnnotation, fn.IndexAnnotation, fn.IDAnnotation, fn.SeqIndentAnnotation, fn.InternalAnnotationsMigrationResourceIDAnnotation,
-		packagePath, selectionID, kustomizeID, LegacyPath, legacyIndex, legacyID,
+		packagePath, selectionID, oldSelectionID, kustomizeID, LegacyPath, legacyIndex, legacyID,
 	}
 	if deeply {
 		var added []*node.Node

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -42,7 +43,7 @@ func newRequest(list *List) *request {
 	for i, raw := range list.Items {
 		it := newItem(raw, unnamedItems, i)
 		// kpt sends an item once for each selector that it matches, but takes only one back.
-		if id := it.annotation(selectionID); id == "" || !selected[id] {
+		if id := cmp.Or(it.annotation(selectionID), it.annotation(oldSelectionID)); id == "" || !selected[id] {
 			selected[id], r.items = true, append(r.items, it)
 		}
 	}

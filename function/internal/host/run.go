@@ -49,9 +49,9 @@ func Run(ctx context.Context, list *List, options Options) (reply *Reply) {
 		reply.Results = report.Results{*report.From(err, report.YAMLInvalid, report.Place{})}
 		return reply
 	}
-	reply.Kept, reply.earlier = selfContained(list.Items), selfContained(list.Results)
-
 	r := &run{request: newRequest(list), options: options}
+	reply.Kept, reply.earlier = selfContained(raws(r.items)), selfContained(list.Results)
+
 	kept, rendered := r.answer(ctx)
 	reply.Results, reply.Shown = r.results(), r.caller == kpt
 	if !reply.Results.Failed() {
