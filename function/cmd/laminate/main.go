@@ -40,12 +40,13 @@ func untilInterrupted() context.Context {
 }
 
 // tuneCollector puts off the first collection, which most builds then never reach. Those that do
-// go on at Go's usual pace, so that their memory stays in proportion to their input.
+// keep their heap within three times what is live.
 func tuneCollector() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	const firstCollectionMiB, usualMiB = 48, 4
-	usual := debug.SetGCPercent(100 * firstCollectionMiB / usualMiB)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	// At 100 percent, Go first collects at 4 MiB.
+	const firstMiB, laterPercent = 48, 200
+	debug.SetGCPercent(100 * firstMiB / 4)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent)
 }
