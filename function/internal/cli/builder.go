@@ -99,7 +99,10 @@ func cacheDir() string {
 	return filepath.Join(dir, "laminate")
 }
 
-func (b *builder) close() { b.loader.Close() }
+func (b *builder) close() {
+	b.loader.Close()
+	b.progress.clear()
+}
 
 // build builds a path or a git URL, and applies the policy. The folder is nil if there is none.
 func (b *builder) build(name string) (*source.Dir, *overlay.Output) {

@@ -45,6 +45,7 @@ type progress struct {
 	terminal *os.File
 
 	mu      sync.Mutex
+	shown   string
 	task    string
 	fetches []string
 }
@@ -74,6 +75,8 @@ func (p *progress) fetching(what string, done bool) {
 	})
 }
 
+func (p *progress) clear() { p.update(func() { p.task, p.fetches = "", nil }) }
+
 func (p *progress) update(change func()) {
 	if p.terminal == nil {
 		return
@@ -85,6 +88,10 @@ func (p *progress) update(change func()) {
 	if len(p.fetches) > 0 {
 		text = strings.TrimSpace(text + " fetching " + strings.Join(p.fetches, ", "))
 	}
+	if text == p.shown {
+		return
+	}
+	p.shown = text
 	// With wrapping off, a long line stays one line, which the next update can erase.
 	fmt.Fprintf(p.terminal, "\r\x1b[K\x1b[?7l%s\x1b[?7h", report.Printable(text))
 }

@@ -71,7 +71,7 @@ func (t Trees) compare(before, after *source.Dir) (Overlay, report.Results) {
 		cause, at := failures[0], report.Place{File: &report.File{Path: before.Path() + "/"}}
 		warning := report.Warnf(cause.Code, at, "this overlay is not compared, since it does not build at %s", t.Ref).
 			Notef(cause.Place, "%s", cause.Message)
-		return Overlay{}, report.Results{*warning}
+		return Overlay{}, report.Policy{Ignore: t.Policy.Ignore}.Apply(report.Results{*warning})
 	}
 	changed.Resources = Compare(old.Resources, now.Resources)
 	return changed, nil
