@@ -1,0 +1,113 @@
+package overlay_test
+
+import (
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/google/go-cmp/cmp"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+	"sigs.k8s.io/kustomize/kyaml/openapi"
+
+	"github.com/laminate-fn/laminate/function/internal/overlay"
+	"github.com/laminate-fn/laminate/function/internal/plugin"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source"
+)
+
+// onlyKustomizeFails matches the failures that laminate is meant to get past: docs/kustomize.md
+// has each. The trees stay clear of the differences in output, and renames are not followed.
+var onlyKustomizeFails = regexp.MustCompile(strings.Join([]string{
+	`(no|multiple) matches for Id`,
+	`does not exist; cannot merge or replace`,
+	`found multiple objects .* that could accept merge`,
+}, "|"))
+
+var _ = Describe("a random tree", func() {
+	It("builds to kustomize's bytes, or fails as in kustomize", func() {
+		silenceKustomize()
+		scratch, built, total := GinkgoT().TempDir(), 0, 0
+		rapid.Check(GinkgoT(), func(t *rapid.T) {
+			dir, err := os.MkdirTemp(scratch, "")
+			must(err)
+			defer func() { must(os.RemoveAll(dir)) }()
+			tree := randomTree(t, dir)
+			tree.writeTo(dir)
+			if tree.commit != "" {
+				commit(filepath.Join(dir, tree.commit))
+			}
+
+			want, err := kustomize(filepath.Join(dir, tree.root), tree.hasSchema)
+			loader := source.NewLoader(source.Disk(dir), source.Options{Network: source.Network{Allowed: true}, Helm: source.Helm{Enabled: true}})
+			got := buildWith(loader, tree.root, overlay.Options{Functions: &plugin.Runner{Enabled: true, Exec: true}})
+			switch total++; {
+			case err == nil && printed(got) != want:
+				t.Fatalf("%s\nroot %s\n%s%s", tree.files, tree.root, summary(got, report.Error), cmp.Diff(want, printed(got)))
+			case err == nil:
+				built++
+			case !got.Results.Failed() && !onlyKustomizeFails.MatchString(err.Error()):
+				t.Fatalf("%s\nroot %s builds, but kustomize says: %.600v", tree.files, tree.root, err)
+			}
+		})
+		AddReportEntry("trees", fmt.Sprintf("%d of %d built", built, total))
+		Expect(built).To(BeNumerically(">", total/3), "too few trees build for the comparison to mean much")
+	})
+})
+
+// silenceKustomize keeps its deprecation warnings out of the test's output.
+func silenceKustomize() {
+	null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
+	Expect(err).NotTo(HaveOccurred())
+	stderr := os.Stderr
+	os.Stderr = null
+	log.SetOutput(io.Discard)
+	DeferCleanup(func() error {
+		os.Stderr = stderr
+		return null.Close()
+	})
+}
+
+func kustomize(root string, hasSchema bool) (output string, err error) {
+	if hasSchema { // kustomize keeps its schema in a package variable
+		openapi.ResetOpenAPI()
+		defer openapi.ResetOpenAPI()
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	options := krusty.MakeDefaultOptions()
+	options.Reorder = krusty.ReorderOptionUnspecified
+	options.PluginConfig = types.EnabledPluginConfig(types.BploUseStaticallyLinked)
+	options.PluginConfig.FnpLoadingOptions.EnableExec = true
+	options.PluginConfig.HelmConfig.Command = "helm"
+	resources, err := krusty.MakeKustomizer(options).Run(filesys.MakeFsOnDisk(), root)
+	if err != nil {
+		return "", err
+	}
+	text, err := resources.AsYaml()
+	return string(text), err
+}
+
+func commit(dir string) {
+	script := "git init -q -b main && git add . && git -c user.name=test -c user.email=test@example.com commit -qm base"
+	cmd := exec.Command("sh", "-c", script)
+	cmd.Dir = dir
+	must(cmd.Run())
+}
+
+func installed(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
