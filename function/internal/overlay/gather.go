@@ -80,6 +80,10 @@ func (l *layer) applyComponents() {
 			component.run()
 		}
 		l.set.Layer = l.id
+		// kustomize merges what comes back into nothing, which can drop field specs.
+		fields := l.fields
+		l.fields = nil
+		l.mergeFields(fields, e.ref.At())
 	}
 }
 

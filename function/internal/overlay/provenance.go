@@ -78,10 +78,8 @@ func (b *build) keepsProvenance() bool { return len(b.root.BuildMetadata) > 0 }
 
 // ownFile names the layer's kustomization file as one of its entries would.
 func (l *layer) ownFile() spec.Text {
-	if l.file == nil || l.file.Source == nil {
-		return spec.Text{Value: path.Base(l.spec.At.Path())}
-	}
-	return spec.Text{Value: path.Base(l.file.Source.Path)}
+	name, _, _ := strings.Cut(l.spec.At.Path(), "?ref=") // a remote file is shown as a URL
+	return spec.Text{Value: path.Base(name)}
 }
 
 func (l *layer) provenanceOf(s step) provenance {
@@ -123,7 +121,7 @@ func (l *layer) markTransformed(s step) {
 	p := l.provenanceOf(s)
 	origin, entry := p.String(), p.asListEntry()
 	for _, r := range l.set.All() {
-		if resource.Annotation(r.Root(), originAnnotation) == nil {
+		if r.UnshareAnnotations(); resource.Annotation(r.Root(), originAnnotation) == nil {
 			l.set.Update(r, resource.Annotate(r.Root(), originAnnotation, origin, s.at))
 		} else if l.root.Asks(spec.TransformerAnnotations) {
 			sofar := resource.Annotation(r.Root(), transformationsAnnotation).Text()

@@ -2,6 +2,7 @@ package overlay_test
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 )
 
@@ -130,7 +131,9 @@ func (d *draft) replacement() string {
 	from, _ := d.some()
 	source := "source: {kind: " + from.kind + ", name: " + from.nowName + d.pick("", "", ", fieldPath: kind", ", fieldPath: apiVersion, options: {delimiter: /}") + "}"
 	if from.kind == "ConfigMap" && d.oneIn(2) {
-		source = "source: {name: " + from.nowName + ", fieldPath: " + d.pick("data", "data.host", "data.host, options: {delimiter: ., index: 1}") + "}"
+		source = "source: {name: " + from.nowName + ", fieldPath: " + d.pick("data.host", "data.host, options: {delimiter: ., index: 1}") + "}"
+	} else if from.kind == "ConfigMap" && d.oneIn(2) {
+		return "{source: {name: " + from.nowName + ", fieldPath: data}, targets: [{select: {}, fieldPaths: [extra.map], options: {create: true}}]}"
 	}
 	d.maybe(6, func() { source = "sourceValue: " + d.pick("text", "'a: b'") })
 
@@ -176,11 +179,14 @@ func (d *draft) configuration() {
 
 func (d *draft) plugin() {
 	o, _ := d.some()
-	name := "metadata: {name: " + d.fresh("plugin")
+	name, renamed := "metadata: {name: "+d.fresh("plugin"), o.kind
+	if slices.ContainsFunc(d.objects, func(o object) bool { return o.inTwoUses }) {
+		renamed = `""` // kustomize tells the copies apart only while each has the prefixes of its referrers
+	}
 	config := "{apiVersion: builtin, " + d.pick(
 		"kind: LabelTransformer, "+name+"}, labels: {n: 1, app: two}, fieldSpecs: [{path: metadata/labels, create: true}, {kind: Service, path: spec/selector}]",
 		"kind: AnnotationsTransformer, "+name+"}, annotations: "+d.pairs()+", fieldSpecs: [{path: metadata/annotations}]",
-		"kind: PrefixSuffixTransformer, "+name+"}, prefix: p-, suffix: -s, fieldSpecs: [{kind: "+o.kind+", path: metadata/name}]",
+		"kind: PrefixSuffixTransformer, "+name+"}, prefix: p-, suffix: -s, fieldSpecs: [{kind: "+renamed+", path: metadata/name}]",
 		"kind: NamespaceTransformer, "+name+", namespace: three}, unsetOnly: true, setRoleBindingSubjects: "+d.pick("none", "allServiceAccounts"),
 		"kind: ImageTagTransformer, "+name+"}, imageTag: {name: app, newTag: v7}",
 		"kind: PatchTransformer, "+name+"}, target: "+d.selector(o)+", patch: "+strconv.Quote(block(d.operations(o))),

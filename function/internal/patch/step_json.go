@@ -23,7 +23,8 @@ func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
 		if record {
 			s.Set.Record(r)
 		}
-		patched, err := operations.Apply(withAnnotations(r))
+		s.Set.ReportKept(r)
+		patched, err := operations.Apply(r.WithAnnotationsMap())
 		if err != nil {
 			s.fail(r, doc, err)
 			failed = true
@@ -37,11 +38,3 @@ func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
 	}
 }
 
-// withAnnotations returns a resource's tree with the annotations map that it would have in
-// kustomize, which keeps its history there. Many patches add an annotation and count on that.
-func withAnnotations(r *resource.Resource) *node.Node {
-	if root := r.Root(); r.HasHistory() && root.Get("metadata", "annotations").IsNull() {
-		return root.Put(node.NewMap(r.At()), "metadata", "annotations")
-	}
-	return r.Root()
-}

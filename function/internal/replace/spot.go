@@ -41,7 +41,13 @@ func (s spot) String() string { return strings.Join(s.keys, ".") }
 
 // holdsString reports whether Kubernetes wants a string here, as it does in the metadata of any kind.
 func (s spot) holdsString() bool {
-	return s.typ.IsString() || len(s.keys) == 3 && s.keys[0] == "metadata" && (s.keys[1] == "labels" || s.keys[1] == "annotations")
+	return s.typ.IsString() || s.isAnnotation() || s.isIn("metadata", "labels")
+}
+
+func (s spot) isAnnotation() bool { return s.isIn("metadata", "annotations") }
+
+func (s spot) isIn(keys ...string) bool {
+	return len(s.keys) == len(keys)+1 && slices.Equal(s.keys[:len(keys)], keys)
 }
 
 // editScalars passes each scalar at or below a spot through edit.

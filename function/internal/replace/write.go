@@ -189,6 +189,10 @@ func (w *writer) put(old *node.Node, at spot) (*node.Node, error) {
 	case !isScalar:
 		return clone(value).WithOrigin(w.at), nil
 	}
+	if !value.IsScalar() {
+		w.Set.Report(report.Warnf(report.ReplacementFailed, w.at, "%s of %s is emptied, since a single value cannot take %s", w.path, w.r, value.Kind()).
+			About(w.r.Ref(), w.path.String()).Suggestf("make the placeholder {} or [], or leave it out and set options: {create: true}"))
+	}
 	text := linkedOf(value)
 	if w.options.Delimiter != "" {
 		text = splice(linkedOf(old), text, w.options)
@@ -196,9 +200,7 @@ func (w *writer) put(old *node.Node, at spot) (*node.Node, error) {
 	if old == nil {
 		return w.created(text, at), nil
 	}
-	next := retext(old, text).WithOrigin(w.at)
-	w.checkType(old, next)
-	return next, nil
+	return w.overwritten(old, text, at), nil
 }
 
 // created gives a new field the type that its text suggests, unless a string belongs there.
@@ -209,15 +211,21 @@ func (w *writer) created(text linked, at spot) *node.Node {
 	return node.Infer(text.text, w.at).WithLinks(text.links)
 }
 
-func (w *writer) checkType(old, next *node.Node) {
-	kind, spelt := next.Kind(), node.Resolve(next.Text())
-	if kind == node.String || kind == spelt || kind == node.Float && spelt == node.Int {
-		return
+// overwritten gives a field another text. If that does not spell the field's type, it is an error
+// unless a later step overwrites it again.
+func (w *writer) overwritten(old *node.Node, text linked, at spot) *node.Node {
+	kind, spelt := old.Kind(), node.Resolve(text.text)
+	if kind == node.String || kind == spelt || kind == node.Float && spelt == node.Int || old.Style() == node.Inferred {
+		return retext(old, text).WithOrigin(w.at)
 	}
+	next := retext(old.WithStyle(node.Inferred), text).WithOrigin(w.at)
 	w.mistyped = true
-	w.r.ReportIfKept(next, report.Errorf(report.ReplacementFailed, w.at, "%s of %s is %s, and the copied value is not", w.path, w.r, kind).
-		About(w.r.Ref(), w.path.String()).Notef(old.Origin(), "a field keeps the type that it has here").
-		Suggestf(`make the placeholder a string, such as ""`))
+	if !at.isAnnotation() {
+		w.r.ReportIfKept(next, report.Errorf(report.ReplacementFailed, w.at, "%s of %s is %s, and the copied value is not", w.path, w.r, kind).
+			About(w.r.Ref(), w.path.String()).Notef(old.Origin(), "a field keeps the type that it has here").
+			Suggestf(`make the placeholder a string, such as ""`))
+	}
+	return next
 }
 
 // clone copies a tree, so that no scalar of the copy counts as shared with the original.

@@ -105,8 +105,16 @@ func (r *Resource) recorded(part func(ID) string) []string {
 	return parts
 }
 
-// HasHistory reports whether kustomize would have annotated the resource by now. A JSON patch
-// can then add an annotation without first adding the map.
+// WithAnnotationsMap returns the resource's tree with an annotations map wherever kustomize would
+// have one for its history. Many JSON patches add an annotation and count on that.
+func (r *Resource) WithAnnotationsMap() *node.Node {
+	if r.HasHistory() && r.root.Get("metadata", "annotations").IsNull() {
+		return r.root.Put(node.NewMap(r.At()), "metadata", "annotations")
+	}
+	return r.root
+}
+
+// HasHistory reports whether kustomize would have annotated the resource by now.
 func (r *Resource) HasHistory() bool {
 	return r.Generated || slices.ContainsFunc(r.former, func(f Former) bool { return f.RenamedAt == nil })
 }

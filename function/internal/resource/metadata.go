@@ -1,6 +1,10 @@
 package resource
 
 import (
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
@@ -8,11 +12,14 @@ import (
 // Text makes a string for a new field, in quotes if it would otherwise read as another type.
 func Text(text string, origin report.Place) *node.Node {
 	value := node.NewString(text, origin)
-	if text != "" && node.AsYAML11(node.Infer(text, origin)).Kind() != node.String {
+	if text != "" && node.AsYAML11(node.Infer(text, origin)).Kind() != node.String || mayBeSyntax(text) && yaml.IsValueNonString(text) {
 		return value.WithStyle(node.DoubleQuoted)
 	}
 	return value
 }
+
+// mayBeSyntax spares most texts a run of the parser.
+func mayBeSyntax(text string) bool { return strings.ContainsAny(text, " [{#!&") || strings.HasSuffix(text, ":") || text == "-" }
 
 // Overwrite returns a value as it ends up in place of old, whose quotes it inherits.
 func Overwrite(old, value *node.Node) *node.Node {

@@ -18,6 +18,14 @@ func (r *Resource) Share(value *node.Node) { r.shared = append(r.shared, value) 
 // Unshare gives each place its own value, as kustomize's trips through JSON do.
 func (r *Resource) Unshare() { r.shared = nil }
 
+// UnshareAnnotations gives the resource's own annotations their own values, as kustomize does
+// whenever it rewrites them.
+func (r *Resource) UnshareAnnotations() {
+	if annotations := r.root.Get("metadata", "annotations"); annotations != nil && len(r.shared) > 0 {
+		r.root = r.root.Put(annotations.EditChildren(func(_, value *node.Node) *node.Node { return value.WithOrigin(value.Origin()) }), "metadata", "annotations")
+	}
+}
+
 // keepShared returns a resource's next tree with each change to a shared value made everywhere.
 func (s *Set) keepShared(r *Resource, next *node.Node) *node.Node {
 	if len(r.shared) == 0 {
@@ -69,8 +77,10 @@ func editPairs(before, after *node.Node, edit func(key string, old, child *node.
 		switch {
 		case before == after:
 			return edit(key.Text(), child, child)
-		case key != nil:
+		case key != nil && before.Key(key.Text()) == key:
 			return edit(key.Text(), before.Get(key.Text()), child)
+		case key != nil:
+			return edit(key.Text(), nil, child) // the whole map was replaced
 		case i < len(items):
 			return edit("", items[i], child)
 		}

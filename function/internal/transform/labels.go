@@ -1,6 +1,8 @@
 package transform
 
 import (
+	"slices"
+
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -68,7 +70,14 @@ func Pairs(set *resource.Set, pairs spec.Pairs, table *schema.Table) {
 	}}
 	set.Edit(set.All(), at, func(r *resource.Resource) (*node.Node, error) {
 		clear(added)
-		root, err := schema.EditAll(table.For(r.ID().GVK), r.Root(), editor)
+		root, fields := r.Root(), table.For(r.ID().GVK)
+		if slices.ContainsFunc(fields, func(f schema.Field) bool { return f.Path == "metadata/annotations" }) {
+			root = r.WithAnnotationsMap()
+			if annotations := root.Get("metadata", "annotations"); annotations != nil && annotations.IsNull() {
+				root = root.Put(node.NewMap(at), "metadata", "annotations")
+			}
+		}
+		root, err := schema.EditAll(fields, root, editor)
 		for i, places := range added {
 			if places > 1 {
 				r.Share(values[i])
