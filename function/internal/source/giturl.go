@@ -44,6 +44,12 @@ func (c checkout) display(name string) string {
 
 func (c checkout) isLocal() bool { return strings.HasPrefix(c.url, "file://") }
 
+// IsGitURL reports whether a reference to a folder is a URL, rather than a path.
+func IsGitURL(ref string) bool {
+	_, ok := parseGitURL(ref)
+	return ok
+}
+
 // parseGitURL reads the spellings that kustomize takes, and reports whether ref is one of them.
 func parseGitURL(ref string) (gitURL, bool) {
 	address, query, _ := strings.Cut(ref, "?")

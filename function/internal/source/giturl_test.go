@@ -36,10 +36,7 @@ var _ = ginkgo.Describe("a git URL", func() {
 	)
 
 	ginkgo.DescribeTable("is not",
-		func(ref string) {
-			_, ok := parseGitURL(ref)
-			Expect(ok).To(BeFalse())
-		},
+		func(ref string) { Expect(IsGitURL(ref)).To(BeFalse()) },
 		entry("../base"), entry("/srv/app.git"), entry("example.com/team/app"), entry("github.company/team/app"),
 		entry("https://example.com"), entry("https://example.com/app"), entry("git@example.com"), entry("file://"),
 		entry("https://example.com/a/b//../c"), entry("ext::sh -c x"), entry("-u@example.com:a/b"), entry("git://example.com/a/b"),
