@@ -1,0 +1,38 @@
+package overlay_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/laminate-fn/laminate/function/internal/overlay"
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+var _ = Describe("the work of a build", func() {
+	const pinned = "../../../testdata/work.txt"
+
+	It("is as pinned, and grows no faster than the tree", func() {
+		var table strings.Builder
+		fmt.Fprintf(&table, "%-14s%10s%8s%8s%10s%9s\n", "shape", "resources", "parsed", "layers", "examined", "updates")
+		for _, shape := range shapes {
+			var examined []int
+			for _, n := range []int{200, 2000} {
+				loader := shape.make(n).loader()
+				output := buildWith(loader, "top", overlay.Options{FollowRenames: true})
+				Expect(summary(output, report.Info)).To(BeEmpty())
+				work := output.Work
+				fmt.Fprintf(&table, "%-14s%10d%8d%8d%10d%9d\n", shape.name, len(output.Resources), loader.FilesParsed(), work.Layers, work.Examined, work.Updates)
+				examined = append(examined, work.Examined)
+			}
+			Expect(examined[1]).To(BeNumerically("<=", 10*examined[0]), shape.name)
+		}
+		if os.Getenv("UPDATE") == "1" {
+			Expect(os.WriteFile(pinned, []byte(table.String()), 0o644)).To(Succeed())
+		}
+		Expect(os.ReadFile(pinned)).To(BeEquivalentTo(table.String()))
+	})
+})
