@@ -48,7 +48,7 @@ func (s step) times(runs int) step {
 type trail struct{ repo, ref, path string }
 
 func (t trail) into(ref string, dir *source.Dir) trail {
-	if repo, gitRef, inRepo, remote := dir.Repo(); remote && (repo != t.repo || gitRef != t.ref) {
+	if repo, gitRef, inRepo, remote := dir.Repo(); remote && source.IsGitURL(ref) {
 		return trail{repo, gitRef, inRepo}
 	}
 	t.path = path.Join(t.path, ref)

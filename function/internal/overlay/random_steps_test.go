@@ -184,8 +184,8 @@ func (d *draft) plugin() {
 		renamed = `""` // kustomize tells the copies apart only while each has the prefixes of its referrers
 	}
 	config := "{apiVersion: builtin, " + d.pick(
-		"kind: LabelTransformer, "+name+"}, labels: {n: 1, app: two}, fieldSpecs: [{path: metadata/labels, create: true}, {kind: Service, path: spec/selector}]",
-		"kind: AnnotationsTransformer, "+name+"}, annotations: "+d.pairs()+", fieldSpecs: [{path: metadata/annotations}]",
+		"kind: LabelTransformer, "+name+"}, labels: {n: 1, app: two}, fieldSpecs: [{path: metadata/labels, create: true}, {kind: Deployment, path: spec/selector/matchLabels}]",
+		"kind: AnnotationsTransformer, "+name+"}, annotations: "+d.pairs()+", fieldSpecs: [{path: metadata/annotations, create: true}, {path: metadata/labels}]",
 		"kind: PrefixSuffixTransformer, "+name+"}, prefix: p-, suffix: -s, fieldSpecs: [{kind: "+renamed+", path: metadata/name}]",
 		"kind: NamespaceTransformer, "+name+", namespace: three}, unsetOnly: true, setRoleBindingSubjects: "+d.pick("none", "allServiceAccounts"),
 		"kind: ImageTagTransformer, "+name+"}, imageTag: {name: app, newTag: v7}",

@@ -82,14 +82,13 @@ func (s *Set) reimport(r *Resource, doc *node.Node) {
 	s.Update(r, reunite(r.root, r.importHistory(Unannotate(doc, idAnnotation))))
 }
 
-// reunite returns the returned tree with the old nodes wherever the value is the same, and so
-// with their origins and links.
+// reunite returns the returned tree with the old origins and links wherever a value is the same.
 func reunite(old, returned *node.Node) *node.Node {
 	switch {
 	case old == nil:
 		return returned
 	case returned.IsScalar() && node.Equal(old, returned):
-		return old
+		return returned.WithOrigin(old.Origin()).Over(old).WithLinks(old.Links())
 	case returned.IsScalar() || old.Kind() != returned.Kind():
 		return returned
 	}
