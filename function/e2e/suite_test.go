@@ -49,6 +49,7 @@ var _ = BeforeSuite(func() {
 	}
 	GinkgoT().Setenv("PATH", strings.Join([]string{links, bin, os.Getenv("PATH")}, string(os.PathListSeparator)))
 	GinkgoT().Setenv("KRM_FN_RUNTIME", engine)
+	GinkgoT().Setenv("KPT_FN_RUNTIME", engine) // its name in older kpts
 })
 
 // runtime is a way for a host to run laminate. Examples are written for exec.

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/laminate-fn/laminate/function/internal/host"
 	"github.com/laminate-fn/laminate/function/internal/host/config"
 	"github.com/laminate-fn/laminate/function/internal/node"
@@ -160,11 +162,16 @@ func (a *adoption) verify(ctx context.Context, sent sentFiles, carried *node.Nod
 		list.Config = replacing.Document(step.config.Name).YAML()
 		reply := host.Run(ctx, &list, options)
 		a.keepErrors(reply.Results)
-		if !reply.Results.Failed() && !slices.EqualFunc(reply.Rendered, step.built, node.Equal) {
+		if !reply.Results.Failed() && !slices.EqualFunc(reply.Items(), step.built, printsAs) {
 			a.log.Add(report.Errorf(report.InternalError, report.Place{}, "under kpt, %s would not render as it builds", step.Overlay).
 				Suggestf("please report it, with the smallest tree that causes it"))
 		}
 	}
+}
+
+func printsAs(item *yaml.Node, built *node.Node) bool {
+	doc, err := node.FromYAML(item, nil)
+	return err == nil && bytes.Equal(node.Append(nil, doc), node.Append(nil, built))
 }
 
 // read returns a file of the package, or nil if there is none.

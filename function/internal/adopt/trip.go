@@ -48,7 +48,7 @@ func render(name string, data []byte) (items []*yaml.Node, saved []byte) {
 		return nil, nil
 	}
 	list, err := host.Read(&request)
-	if err != nil || (&host.Reply{Kept: list.Items}).Write(&reply) != nil {
+	if err != nil || host.Echo(list).Write(&reply) != nil {
 		return nil, nil
 	}
 	objects, err = (&kio.ByteReader{Reader: &reply}).Read()

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kptdev/krm-functions-sdk/go/fn"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/laminate-fn/laminate/function/internal/host/config"
 	"github.com/laminate-fn/laminate/function/internal/node"
@@ -42,16 +43,18 @@ func (r *run) owner() string {
 	return OutputFolder(&named)
 }
 
-// add returns every item but the owner's earlier output, and the resources as its new output.
-func (r *run) add(resources []*resource.Resource) (kept []*item, rendered []*node.Node) {
+// add returns every item but the owner's earlier output, and then the resources as its new output.
+func (r *run) add(resources []*resource.Resource) (items []*yaml.Node) {
 	owner := r.owner()
-	kept = slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool {
-		return it.annotation(RenderedBy) == owner && within(owner, it.path)
-	})
-	// Many file systems take names that differ only in case for one file.
-	taken := map[string]*item{}
-	for _, it := range kept {
+	earlier, taken := map[string]*item{}, map[string]*item{}
+	for _, it := range r.items {
+		if it.annotation(RenderedBy) == owner && within(owner, it.path) {
+			earlier[it.path] = it
+			continue
+		}
+		// Many file systems take names that differ only in case for one file.
 		taken[strings.ToLower(it.path)] = it
+		items = append(items, selfContained(it.raw))
 	}
 	for i, name := range fileNames(resources) {
 		res, file := resources[i], path.Join(owner, name)
@@ -63,9 +66,9 @@ func (r *run) add(resources []*resource.Resource) (kept []*item, rendered []*nod
 			r.log.Add(report.Warnf(report.SecretRendered, res.Entry, "the generated %s is written to %s with its values", res, file).
 				About(res.Ref(), "").Suggestf("keep that file out of version control, or supply the Secret in another way"))
 		}
-		rendered = append(rendered, asFile(res.Root(), owner, file))
+		items = append(items, settled(asFile(res.Root(), owner, file), earlier[file]))
 	}
-	return kept, rendered
+	return items
 }
 
 // inTheWay returns an item whose file has a path, or the path of one of its folders.

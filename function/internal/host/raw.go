@@ -88,18 +88,15 @@ func (l *List) checkAliases() error {
 	return err
 }
 
-// selfContained returns entries that can each be written alone: one that uses an anchor from
-// elsewhere in the list has its aliases written out. They must have passed checkAliases.
-func selfContained(entries []*yaml.Node) []*yaml.Node {
-	entries = slices.Clone(entries)
-	for i, entry := range entries {
-		if hasAlias(entry) && borrows(entry, map[*yaml.Node]bool{}) {
-			if doc, err := node.FromYAML(entry, nil); err == nil {
-				entries[i] = doc.YAML()
-			}
+// selfContained returns an entry of a list so that it can be written alone: if it uses an anchor of
+// another, its aliases are written out. The list must have passed checkAliases.
+func selfContained(entry *yaml.Node) *yaml.Node {
+	if hasAlias(entry) && borrows(entry, map[*yaml.Node]bool{}) {
+		if doc, err := node.FromYAML(entry, nil); err == nil {
+			return doc.YAML()
 		}
 	}
-	return entries
+	return entry
 }
 
 func borrows(raw *yaml.Node, own map[*yaml.Node]bool) bool {

@@ -74,7 +74,7 @@ func readText(r io.Reader, stdin *report.File) ([]byte, *report.Result) {
 	if crlf := []byte("\r\n"); bytes.Contains(data, crlf) {
 		data = bytes.ReplaceAll(data, crlf, []byte("\n"))
 	}
-	return data, nil
+	return withoutStrayComments(data), nil
 }
 
 // mayHaveEntries bounds the parser's memory beforehand, by the punctuation that a field or an item needs.

@@ -22,23 +22,32 @@ type Options struct {
 	Root string
 }
 
-// Reply is the function's answer. On failure it has the input's items and nothing rendered.
+// Reply is the function's answer. On failure it has the input's items.
 type Reply struct {
-	// Kept are the input's items that come back, ahead of the rendered ones.
-	Kept     []*yaml.Node
-	Rendered []*node.Node
-	Results  report.Results
+	Results report.Results
 	// Shown says that the host shows results itself, and commits what is on stderr.
 	Shown bool
 
+	content
 	earlier []*yaml.Node
-	// forPeople keeps the comments and field order of what was rendered, which is slower to write.
-	forPeople bool
+}
+
+// content is a reply's items, in one of two forms.
+type content struct {
+	// styled items keep their comments and order.
+	styled []*yaml.Node
+	// bare items are written in kustomize's format, which is several times faster.
+	bare []*node.Node
+}
+
+// Echo returns the reply that changes nothing.
+func Echo(list *List) *Reply {
+	return &Reply{content: content{styled: list.Items}, earlier: list.Results}
 }
 
 // Run answers a ResourceList.
 func Run(ctx context.Context, list *List, options Options) (reply *Reply) {
-	reply = &Reply{Kept: list.Items, earlier: list.Results}
+	reply = Echo(list)
 	defer func() {
 		if cause := recover(); cause != nil {
 			reply.Results = report.Results{*report.Errorf(report.InternalError, report.Place{}, "laminate has a fault: %v", cause).
@@ -50,13 +59,12 @@ func Run(ctx context.Context, list *List, options Options) (reply *Reply) {
 		return reply
 	}
 	r := &run{request: newRequest(list), options: options}
-	reply.Kept, reply.earlier = selfContained(raws(r.items)), selfContained(list.Results)
+	reply.styled = each(r.items, func(it *item) *yaml.Node { return selfContained(it.raw) })
+	reply.earlier, reply.Shown = each(list.Results, selfContained), r.caller == kpt
 
-	kept, rendered := r.answer(ctx)
-	reply.Results, reply.Shown = r.results(), r.caller == kpt
-	if !reply.Results.Failed() {
-		reply.Kept, reply.Rendered = selfContained(raws(kept)), rendered
-		reply.forPeople = r.mode() == config.Add || r.caller != kustomizeBuild && len(r.items) > 0
+	answer := r.answer(ctx)
+	if reply.Results = r.results(); !reply.Results.Failed() {
+		reply.content = answer
 	}
 	return reply
 }
@@ -73,25 +81,28 @@ type run struct {
 	built report.Results
 }
 
-func (r *run) answer(ctx context.Context) (kept []*item, rendered []*node.Node) {
+func (r *run) answer(ctx context.Context) content {
 	if r.configure(); r.log.Failed() {
-		return nil, nil
+		return content{}
 	}
 	output := r.build(ctx)
 	if output == nil {
-		return nil, nil
+		return content{}
 	}
 	switch r.built = output.Results; {
 	case r.built.Failed():
+		return content{}
 	case r.mode() == config.Add:
-		return r.add(output.Resources)
+		return content{styled: r.add(output.Resources)}
 	case r.caller == kustomizeBuild && !r.unfinished:
-		return nil, withSafeHistory(output.Resources)
+		return content{bare: withSafeHistory(output.Resources)}
+	case r.caller == kustomizeBuild || len(r.items) == 0:
+		return content{bare: output.Documents()}
 	case r.caller.writesInPlace() && len(output.Resources) == 0:
 		r.log.Add(report.Errorf(report.OutputConflict, r.overlay.Mode.At(), "nothing was rendered, so mode replace would delete every file of the package").
 			Suggestf("use mode add"))
 	}
-	return nil, output.Documents()
+	return content{styled: each(output.Documents(), (*node.Node).YAML)}
 }
 
 func (r *run) configure() {
@@ -133,10 +144,10 @@ func (r *run) results() report.Results {
 // configFolder is where an inline spec's paths start.
 func (r *run) configFolder() string { return path.Dir(r.config.path) }
 
-func raws(items []*item) []*yaml.Node {
-	nodes := make([]*yaml.Node, len(items))
-	for i, it := range items {
-		nodes[i] = it.raw
+func each[From, To any](all []From, convert func(From) To) []To {
+	converted := make([]To, len(all))
+	for i, one := range all {
+		converted[i] = convert(one)
 	}
-	return nodes
+	return converted
 }

@@ -1,0 +1,62 @@
+package host
+
+import (
+	"bytes"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+)
+
+// kpt does not send a file the same way twice. This file undoes that, so a second render changes nothing.
+
+// withoutStrayComments drops the comments that kpt prints between an item's dash and its first key.
+// They ended the item before, to which kpt gives them back. Echoed, they would multiply with each step.
+func withoutStrayComments(text []byte) []byte {
+	if !bytes.Contains(text, []byte("\n-\n#")) {
+		return text
+	}
+	kept, afterDash := make([]byte, 0, len(text)), false
+	for line := range bytes.Lines(text) {
+		if !afterDash || line[0] != '#' && line[0] != '\n' {
+			kept, afterDash = append(kept, line...), string(line) == "-\n"
+		}
+	}
+	return kept
+}
+
+// settled returns a rendered resource in a form that the first render's rewriting of its source
+// does not change. earlier is the item that it replaces, or nil.
+func settled(doc *node.Node, earlier *item) *yaml.Node {
+	raw := doc.YAML()
+	quoteFolded(raw)
+	// A header that a blank line sets off is sent only once kpt has removed that line. It then waits
+	// for the resource's next change.
+	head := headComment(raw)
+	if earlier != nil && strings.HasSuffix(head, headComment(resolved(earlier.raw))) {
+		if old, err := earlier.document(); err == nil && sameText(old, withoutHostAnnotations(doc, false)) {
+			head = headComment(resolved(earlier.raw))
+		}
+	}
+	raw.HeadComment, raw.Content[0].HeadComment = "", head
+	return raw
+}
+
+func sameText(a, b *node.Node) bool { return bytes.Equal(node.Append(nil, a), node.Append(nil, b)) }
+
+// quoteFolded does what kpt does to a source's folded strings.
+func quoteFolded(raw *yaml.Node) {
+	if raw.Style == yaml.FoldedStyle {
+		raw.Style = yaml.DoubleQuotedStyle
+	}
+	for _, kid := range raw.Content {
+		quoteFolded(kid)
+	}
+}
+
+// headComment returns the comment lines above an object's first key.
+func headComment(raw *yaml.Node) string {
+	lines := strings.FieldsFunc(raw.HeadComment+"\n"+raw.Content[0].HeadComment, func(r rune) bool { return r == '\n' })
+	return strings.Join(lines, "\n")
+}
