@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
 // kpt does not send a file the same way twice. This file undoes that, so a second render changes nothing.
@@ -29,6 +30,12 @@ func withoutStrayComments(text []byte) []byte {
 // settled returns a rendered resource in a form that the first render's rewriting of its source
 // does not change. earlier is the item that it replaces, or nil.
 func settled(doc *node.Node, earlier *item) *yaml.Node {
+	if doc.Style() == node.Flow {
+		// It came from JSON, whose keys kpt sorts, and as it is it would fill one line.
+		if docs, err := node.Parse(&report.File{Text: node.Append(nil, doc)}); err == nil {
+			doc = docs[0]
+		}
+	}
 	raw := doc.YAML()
 	quoteFolded(raw)
 	// A header that a blank line sets off is sent only once kpt has removed that line. It then waits
