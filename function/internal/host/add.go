@@ -54,7 +54,11 @@ func (r *run) add(resources []*resource.Resource) (items []*yaml.Node) {
 		}
 		// Many file systems take names that differ only in case for one file.
 		taken[strings.ToLower(it.path)] = it
-		items = append(items, selfContained(it.raw))
+		raw := selfContained(it.raw)
+		if r.caller.writesInPlace() && it.annotation(fn.IDAnnotation) != "" {
+			raw = withoutClosingComments(raw)
+		}
+		items = append(items, raw)
 	}
 	for i, name := range fileNames(resources) {
 		res, file := resources[i], path.Join(owner, name)

@@ -101,27 +101,24 @@ var _ = Describe("a ResourceList as people save it", func() {
 })
 
 var _ = Describe("nothing is lost", func() {
-	succeeds := func(input string) (*host.Reply, bool) {
+	succeeds := func(input string) bool {
 		list, err := host.Read(strings.NewReader(input))
 		if err != nil {
-			return nil, false
+			return false
 		}
-		reply := host.Run(context.Background(), list, host.Options{})
-		return reply, !reply.Results.Failed()
+		return !host.Run(context.Background(), list, host.Options{}).Results.Failed()
 	}
 
 	It("if a host's list is cut short anywhere", func() {
 		for end := range len(fromKpt) - 1 {
-			_, ok := succeeds(fromKpt[:end])
-			Expect(ok).To(BeFalse(), fromKpt[:end])
+			Expect(succeeds(fromKpt[:end])).To(BeFalse(), fromKpt[:end])
 		}
 	})
 
 	It("if a packed list is cut short anywhere", func() {
 		list := packed(source.Files{Text: map[string]string{"kustomization.yaml": "configMapGenerator: [{name: a}]\n"}})
 		for end := range len(list) + 1 {
-			_, ok := succeeds(list[:end])
-			Expect(ok).To(Equal(end >= len(list)-1), list[:end])
+			Expect(succeeds(list[:end])).To(Equal(end >= len(list)-1), list[:end])
 		}
 	})
 

@@ -2,6 +2,7 @@ package host
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -25,6 +26,21 @@ func withoutStrayComments(text []byte) []byte {
 		}
 	}
 	return kept
+}
+
+// withoutClosingComments returns a copy of a tree less the comments after its last field. A host that
+// tracks the item puts them back, and would keep the echo too, which it reads at another depth.
+func withoutClosingComments(raw *yaml.Node) *yaml.Node {
+	edited := *raw
+	edited.FootComment, edited.Content = "", slices.Clone(raw.Content)
+	last := 1
+	if raw.Kind == yaml.MappingNode {
+		last = 2 // a key and its value
+	}
+	for i := max(0, len(raw.Content)-last); i < len(raw.Content); i++ {
+		edited.Content[i] = withoutClosingComments(raw.Content[i])
+	}
+	return &edited
 }
 
 // settled returns a rendered resource in a form that the first render's rewriting of its source
