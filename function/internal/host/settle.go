@@ -36,6 +36,9 @@ func withoutClosingComments(raw *yaml.Node) *yaml.Node {
 	last := 1
 	if raw.Kind == yaml.MappingNode {
 		last = 2 // a key and its value
+		if size := len(raw.Content); size > 2 && raw.Content[size-2].Value == "metadata" {
+			last = 4 // the host may have added that field, as it does to a kustomization
+		}
 	}
 	for i := max(0, len(raw.Content)-last); i < len(raw.Content); i++ {
 		edited.Content[i] = withoutClosingComments(raw.Content[i])
