@@ -87,5 +87,7 @@ func overlay(lower, upper *node.Node) *node.Node {
 			position[key.Text()] = len(pairs) - 1
 		}
 	}
-	return resource.Stringify(node.NewMap(cmp.Or(lower, upper).Origin(), pairs...))
+	return node.NewMap(cmp.Or(lower, upper).Origin(), pairs...).EditChildren(func(_, value *node.Node) *node.Node {
+		return text(value.Text(), value.Origin()).Over(value).WithLinks(value.Links())
+	})
 }

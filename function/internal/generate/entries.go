@@ -21,11 +21,15 @@ type entry struct {
 }
 
 // field returns the entry's key and a value for it.
-func (e entry) field(text string) []*node.Node {
-	if strings.Contains(text, "\n") {
-		return []*node.Node{node.NewString(e.key, e.at), node.NewString(text, e.at).WithStyle(node.Literal)}
+func (e entry) field(value string) []*node.Node {
+	return []*node.Node{node.NewString(e.key, e.at), text(value, e.at)}
+}
+
+func text(value string, at report.Place) *node.Node {
+	if strings.Contains(value, "\n") {
+		return node.NewString(value, at).WithStyle(node.Literal)
 	}
-	return []*node.Node{node.NewString(e.key, e.at), resource.Text(text, e.at)}
+	return resource.Text(value, at)
 }
 
 // reader collects a generator's entries. Its messages never quote a value, which may be secret.
@@ -95,8 +99,8 @@ func (r *reader) readEnv(ref spec.Text) {
 		r.Set.LoseEdit()
 		return
 	}
-	text, err := node.DecodeText(file.Data)
-	at := report.Place{File: &report.File{Path: file.Source.Path, Text: text}, Column: 1}
+	decoded, err := node.DecodeText(file.Data)
+	at := report.Place{File: &report.File{Path: file.Source.Path, Text: decoded}, Column: 1}
 	if r.secret {
 		at.File.Conceal(0, math.MaxInt)
 	}
@@ -104,7 +108,7 @@ func (r *reader) readEnv(ref spec.Text) {
 		r.Set.Report(report.From(err, report.FileUnreadable, at))
 		return
 	}
-	for line := range strings.Lines(string(text)) {
+	for line := range strings.Lines(string(decoded)) {
 		at.Line++
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 			r.Set.Report(report.Errorf(report.FileUnreadable, at, "this line is not UTF-8 text").Suggestf("save the file as UTF-8"))

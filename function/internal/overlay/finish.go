@@ -17,8 +17,8 @@ func (l *layer) finish() []*resource.Resource {
 	if !l.Unfinished {
 		l.begin("hash", report.Place{})
 		l.copies.Hash(l.set, l.fields, generate.Hash)
-		l.set.DropDuplicates()
 	}
+	l.set.DropDuplicates()
 	l.begin("references", report.Place{})
 	reference.Resolve(l.set, l.fields.References, reference.Options{FollowRenames: l.FollowRenames, Unfinished: l.Unfinished})
 	l.begin("follow", report.Place{})

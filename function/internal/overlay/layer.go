@@ -39,7 +39,9 @@ func (l *layer) run() {
 	l.applyComponents()
 	l.transform()
 	l.validate()
-	l.set.DropDuplicates()
+	if l.parent != nil { // at the root, hashes may yet tell two resources apart
+		l.set.DropDuplicates()
+	}
 	l.vars.Bind(l.set, l.spec.Vars)
 	l.id.Last = l.Work.Layers
 }

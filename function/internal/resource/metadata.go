@@ -32,8 +32,8 @@ func Overwrite(old, value *node.Node) *node.Node {
 	return value.Over(old)
 }
 
-// Stringify returns a map with its values as strings, spelt as they were written.
-func Stringify(values *node.Node) *node.Node {
+// stringify returns a map with its values as strings, spelt as they were written.
+func stringify(values *node.Node) *node.Node {
 	return values.EditChildren(func(_, value *node.Node) *node.Node {
 		if value.Kind() == node.String {
 			return value
@@ -52,7 +52,7 @@ func TidyMetadata(doc *node.Node, field string) *node.Node {
 	case values.Kind() != node.Map || values.IsEmpty():
 		return doc.With("metadata", metadata.Without(field))
 	default:
-		return doc.Put(Stringify(values), "metadata", field)
+		return doc.Put(stringify(values), "metadata", field)
 	}
 }
 

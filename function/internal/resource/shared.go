@@ -37,7 +37,9 @@ func (s *Set) keepShared(r *Resource, next *node.Node) *node.Node {
 			if successors == nil {
 				successors = make([]*node.Node, len(r.shared))
 			}
-			successors[i] = value.WithOrigin(value.Origin()) // a node that stands nowhere else
+			if restyled := value.Origin() == old.Origin() && value.Text() == old.Text(); !restyled || successors[i] == nil {
+				successors[i] = value.WithOrigin(value.Origin()) // a node that stands nowhere else
+			}
 		}
 	})
 	for i, successor := range successors {
