@@ -4,11 +4,9 @@ import (
 	"context"
 	"runtime"
 	"sync"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/laminate-fn/laminate/function/internal/overlay"
+	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
@@ -36,40 +34,20 @@ func (b Builder) Build(dir *source.Dir) (output *overlay.Output) {
 func (b Builder) Each(ctx context.Context, total int, work func(i int)) {
 	var mu sync.Mutex
 	done := 0
-	inParallel(total, func(i int) {
-		if ctx.Err() != nil {
-			return
-		}
-		work(i)
-		mu.Lock()
-		defer mu.Unlock()
-		if done++; b.Progress != nil {
-			b.Progress(done, total)
-		}
-	})
-}
-
-// inParallel hands a panic on to its caller, whose front end reports it.
-func inParallel(total int, work func(i int)) {
-	var (
-		group    errgroup.Group
-		panicked atomic.Pointer[any]
-	)
 	// Twice the cores, since a build may be waiting for git or helm.
-	group.SetLimit(2 * runtime.GOMAXPROCS(0))
+	pool := parallel.Pool{Workers: 2 * runtime.GOMAXPROCS(0)}
 	for i := range total {
-		group.Go(func() error {
-			defer func() {
-				if cause := recover(); cause != nil {
-					panicked.Store(&cause)
-				}
-			}()
+		pool.Do(func() {
+			if ctx.Err() != nil {
+				return
+			}
 			work(i)
-			return nil
+			mu.Lock()
+			defer mu.Unlock()
+			if done++; b.Progress != nil {
+				b.Progress(done, total)
+			}
 		})
 	}
-	_ = group.Wait()
-	if cause := panicked.Load(); cause != nil {
-		panic(*cause)
-	}
+	pool.Wait()
 }

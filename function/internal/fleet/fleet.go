@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/overlay"
+	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/spec"
@@ -43,7 +44,10 @@ func Find(loader *source.Loader, paths []string) *Fleet {
 	f.Folders = slices.Compact(f.Folders)
 
 	direct := make([][]*source.Dir, len(f.Folders))
-	inParallel(len(direct), func(i int) { direct[i] = overlay.Includes(f.Folders[i]) })
+	parallel.Each(len(direct), 1, func(i int) bool {
+		direct[i] = overlay.Includes(f.Folders[i])
+		return true
+	})
 	for i, dir := range f.Folders {
 		f.includes[dir] = direct[i]
 	}

@@ -16,10 +16,16 @@ func (n *Node) With(key string, value *Node) *Node {
 		kids := slices.Clone(n.kids)
 		kids[i+1] = value
 		return n.WithChildren(kids)
-	case n.Kind() != Map:
-		return NewMap(value.origin, NewString(key, value.origin), value)
 	}
-	return n.WithChildren(slices.Concat(n.kids, []*Node{NewString(key, value.origin), value}))
+	return n.WithNew(NewString(key, value.origin), value)
+}
+
+// WithNew is With for a key that the map does not have.
+func (n *Node) WithNew(key, value *Node) *Node {
+	if n.Kind() != Map {
+		return NewMap(value.origin, key, value)
+	}
+	return n.WithChildren(append(append(make([]*Node, 0, len(n.kids)+2), n.kids...), key, value))
 }
 
 // Put returns the map with a value set below nested keys, making the maps on the way.

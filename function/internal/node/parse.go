@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
@@ -75,7 +76,8 @@ func parseText(text []byte, at locator) ([]*Node, error) {
 	}
 	var docs []*Node
 	if problem == nil {
-		docs, problem = parseSections(sections, at)
+		const worthACore = 32 << 10
+		docs, problem = parseSections(sections, max(1, len(sections)*worthACore/(len(text)+1)), at)
 	}
 	if problem != nil {
 		concealUnparsed(text, at)
@@ -132,13 +134,13 @@ type parsedSection struct {
 }
 
 // parseSections stops early on a problem, but finds which came first only afterwards, in order.
-func parseSections(sections []section, at locator) ([]*Node, *report.Result) {
+func parseSections(sections []section, batch int, at locator) ([]*Node, *report.Result) {
 	parsed := make([]parsedSection, len(sections))
 	var (
 		mu    sync.Mutex
 		sofar extent
 	)
-	inParallel(len(sections), func(i int) bool {
+	parallel.Each(len(sections), batch, func(i int) bool {
 		parsed[i] = parseSection(sections[i].text, at.below(sections[i].linesBefore))
 		mu.Lock()
 		defer mu.Unlock()

@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"io"
 	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/parallel"
 )
 
 // Append appends a document as `kustomize build` prints it: in the format of yaml v2, with sorted
@@ -27,7 +29,7 @@ func Write(w io.Writer, docs []*Node) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	for first := 0; first < len(docs); first += window {
 		batch := docs[first:min(first+window, len(docs))]
-		inParallel(len(batch), func(i int) bool {
+		parallel.Each(len(batch), batchFor(batch), func(i int) bool {
 			text := texts[i][:0]
 			if first+i > 0 {
 				text = append(text, "---\n"...)
@@ -42,6 +44,15 @@ func Write(w io.Writer, docs []*Node) error {
 		}
 	}
 	return out.Flush()
+}
+
+// batchFor leaves a handful of small documents to one core, as waking another takes longer.
+func batchFor(docs []*Node) int {
+	const few, small = 16, 2000
+	if len(docs) > few || slices.ContainsFunc(docs, func(doc *Node) bool { return doc.Size() > small }) {
+		return 1
+	}
+	return few
 }
 
 // Line is one line of Append's output, and the innermost field or list item that it shows.

@@ -3,6 +3,7 @@ package overlay
 import (
 	"github.com/laminate-fn/laminate/function/internal/generate"
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/patch"
 	"github.com/laminate-fn/laminate/function/internal/reference"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -31,8 +32,8 @@ func (l *layer) finish() []*resource.Resource {
 	l.labelAsManaged()
 	for _, r := range l.set.All() {
 		l.tidy(r)
-		l.check(r)
 	}
+	l.check(l.set.All())
 	return l.sorted(l.set.All())
 }
 
@@ -77,14 +78,21 @@ func (l *layer) tidy(r *resource.Resource) {
 }
 
 // check reports what cannot be printed, or should not be.
-func (l *layer) check(r *resource.Resource) {
-	l.set.CheckIdentity(r)
-	l.set.ReportKept(r)
-	if err := node.Validate(r.Root()); err != nil {
-		l.Fail(r, err, report.YAMLInvalid, r.At())
-	}
-	for _, key := range patch.LeakedDirectives(r.Root()) {
-		l.Report(report.Warnf(report.DirectiveLeaked, key.Origin(), "the directive %s ends up in %s", key.Text(), r).About(r.Ref(), key.Text()).
-			Suggestf("it has no effect here: remove it, or make the change with a JSON patch"))
+func (l *layer) check(resources []*resource.Resource) {
+	invalid, leaked := make([]error, len(resources)), make([][]*node.Node, len(resources))
+	parallel.Each(len(resources), resource.Batch, func(i int) bool {
+		invalid[i], leaked[i] = node.Validate(resources[i].Root()), patch.LeakedDirectives(resources[i].Root())
+		return true
+	})
+	for i, r := range resources {
+		l.set.CheckIdentity(r)
+		l.set.ReportKept(r)
+		if invalid[i] != nil {
+			l.Fail(r, invalid[i], report.YAMLInvalid, r.At())
+		}
+		for _, key := range leaked[i] {
+			l.Report(report.Warnf(report.DirectiveLeaked, key.Origin(), "the directive %s ends up in %s", key.Text(), r).About(r.Ref(), key.Text()).
+				Suggestf("it has no effect here: remove it, or make the change with a JSON patch"))
+		}
 	}
 }

@@ -209,7 +209,9 @@ func (d *draft) resource() string {
 			return "apps/v1", d.pick("Deployment", "Deployment", "StatefulSet"), "spec: {" + d.pick("", "replicas: 1, ", `replicas: "2", `) +
 				d.pick("", "selector: {matchLabels: {app: one}}, ") + "template: {spec: " + d.pod() + "}}"
 		},
-		func() (string, string, string) { return "apps/v1", "Deployment", "spec: {template: {spec: " + d.pod() + "}}" },
+		func() (string, string, string) {
+			return "apps/v1", "Deployment", "spec: {template: {spec: " + d.pod() + "}}"
+		},
 		func() (string, string, string) {
 			return "batch/v1", "CronJob", "spec: {jobTemplate: {spec: {template: {spec: " + d.pod() + "}}}}"
 		},
@@ -284,7 +286,9 @@ func (d *draft) addGenerators() {
 		d.objects = append(d.objects, o)
 		d.add(key, "{"+identity(o.name, o.namespace)+", "+data+"}")
 	}
-	d.maybe(8, func() { d.set("generatorOptions", "{annotations: "+d.pairs()+d.pick("", ", disableNameSuffixHash: true")+"}") })
+	d.maybe(8, func() {
+		d.set("generatorOptions", "{annotations: "+d.pairs()+d.pick("", ", disableNameSuffixHash: true")+"}")
+	})
 	d.maybe(60, d.chart)
 	d.maybe(60, d.remote)
 }

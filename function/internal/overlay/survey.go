@@ -1,10 +1,12 @@
 package overlay
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/spec"
@@ -39,14 +41,20 @@ func (f *folder) entries() []entry {
 // surveyor reads a tree on all cores. The layers then run in order, on what is in memory, so no
 // result depends on the scheduling.
 type surveyor struct {
-	pool
+	parallel.Pool
 	mu      sync.Mutex
 	folders map[*source.Dir]*folder
 	shallow bool
 }
 
+func newSurveyor() *surveyor {
+	// Remote layers, which mostly wait, are fetched together even on a small machine.
+	const leastWorkers = 8
+	return &surveyor{Pool: parallel.Pool{Workers: max(leastWorkers, runtime.GOMAXPROCS(0))}, folders: map[*source.Dir]*folder{}}
+}
+
 func survey(input Input) *folder {
-	s := &surveyor{folders: map[*source.Dir]*folder{}}
+	s := newSurveyor()
 	var top *folder
 	if input.Spec == nil {
 		top = s.folderAt(input.Dir)
@@ -54,16 +62,17 @@ func survey(input Input) *folder {
 		top = &folder{dir: input.Dir}
 		s.read(top, input.Spec)
 	}
-	s.wait()
+	s.Wait()
 	return top
 }
 
 // Includes returns the folders that a kustomization names directly.
 func Includes(dir *source.Dir) []*source.Dir {
-	s := &surveyor{folders: map[*source.Dir]*folder{}, shallow: true}
+	s := newSurveyor()
+	s.shallow = true
 	top := &folder{dir: dir}
 	s.open(top)
-	s.wait()
+	s.Wait()
 	var dirs []*source.Dir
 	for _, e := range top.entries() {
 		if e.folder != nil {
@@ -81,7 +90,7 @@ func (s *surveyor) folderAt(dir *source.Dir) *folder {
 		f = &folder{dir: dir}
 		s.folders[dir] = f
 		if !s.shallow {
-			s.do(func() { s.open(f) })
+			s.Do(func() { s.open(f) })
 		}
 	}
 	return f
@@ -126,7 +135,7 @@ func (s *surveyor) entries(refs []spec.Text, find func(string) (*source.File, *s
 		if e.ref = ref; mayBeInline && ref.IsInline() {
 			continue
 		}
-		s.do(func() {
+		s.Do(func() {
 			var dir *source.Dir
 			if e.file, dir, e.err = find(ref.Value); dir != nil {
 				e.folder = s.folderAt(dir)
@@ -147,7 +156,7 @@ func (s *surveyor) readAhead(f *folder) {
 	}
 	for _, ref := range refs {
 		if !ref.IsInline() {
-			s.do(func() { _, _ = f.dir.YAML(ref.Value) })
+			s.Do(func() { _, _ = f.dir.YAML(ref.Value) })
 		}
 	}
 }

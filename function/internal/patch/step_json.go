@@ -37,4 +37,3 @@ func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
 		s.lose(doc)
 	}
 }
-

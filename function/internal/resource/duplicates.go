@@ -1,6 +1,10 @@
 package resource
 
-import "github.com/laminate-fn/laminate/function/internal/report"
+import (
+	"hash/maphash"
+
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
 
 // claim is a resource's hold on its key. A local-config resource holds it within its layer only.
 type claim struct {
@@ -15,6 +19,9 @@ func (s *Set) DropDuplicates() {
 	}
 	s.unchecked = false
 	all := s.All()
+	if !mayRepeat(all) {
+		return
+	}
 	holders := make(map[claim]*Resource, len(all))
 	for _, r := range all {
 		if r.LocalConfig() {
@@ -32,6 +39,15 @@ func (s *Set) DropDuplicates() {
 		}
 		s.claim(holders, claim{key: r.key}, r)
 	}
+}
+
+// mayRepeat is a quick look for two equal keys, as nearly always there are none.
+func mayRepeat(resources []*Resource) bool {
+	seed, seen := maphash.MakeSeed(), make(map[uint64]struct{}, len(resources))
+	for _, r := range resources {
+		seen[maphash.Comparable(seed, [...]string{r.key.Kind, r.key.Namespace, r.key.Name})] = struct{}{}
+	}
+	return len(seen) < len(resources)
 }
 
 func (s *Set) claim(holders map[claim]*Resource, c claim, r *Resource) {

@@ -19,7 +19,9 @@ func Text(text string, origin report.Place) *node.Node {
 }
 
 // mayBeSyntax spares most texts a run of the parser.
-func mayBeSyntax(text string) bool { return strings.ContainsAny(text, " [{#!&") || strings.HasSuffix(text, ":") || text == "-" }
+func mayBeSyntax(text string) bool {
+	return strings.ContainsAny(text, " [{#!&") || strings.HasSuffix(text, ":") || text == "-"
+}
 
 // Overwrite returns a value as it ends up in place of old, whose quotes it inherits.
 func Overwrite(old, value *node.Node) *node.Node {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
@@ -70,11 +71,32 @@ func (s *Set) insert(r *Resource) {
 // Edit passes each resource's tree through edit. A failure is reported at the place that asked.
 func (s *Set) Edit(resources []*Resource, at report.Place, edit func(*Resource) (*node.Node, error)) {
 	for _, r := range resources {
-		if root, err := edit(r); err != nil {
-			s.Fail(r, err, report.ResourceInvalid, at)
-		} else {
-			s.Update(r, root)
-		}
+		root, err := edit(r)
+		s.accept(r, root, err, at)
+	}
+}
+
+// EditAll is Edit for the whole set, on all cores: edit may touch only the resource that it is given.
+func (s *Set) EditAll(at report.Place, edit func(*Resource) (*node.Node, error)) {
+	all := s.All()
+	roots, errs := make([]*node.Node, len(all)), make([]error, len(all))
+	parallel.Each(len(all), Batch, func(i int) bool {
+		roots[i], errs[i] = edit(all[i])
+		return true
+	})
+	for i, r := range all {
+		s.accept(r, roots[i], errs[i], at)
+	}
+}
+
+// Batch is how many resources are worth handing to another core.
+const Batch = 64
+
+func (s *Set) accept(r *Resource, root *node.Node, err error, at report.Place) {
+	if err != nil {
+		s.Fail(r, err, report.ResourceInvalid, at)
+	} else {
+		s.Update(r, root)
 	}
 }
 

@@ -72,7 +72,7 @@ func (d *Dir) findKustomization() (*File, error) {
 	var found []string
 	var refusal error
 	for _, name := range KustomizationNames() {
-		entry, err := d.tree.fs.Stat(path.Join(d.name, name))
+		entry, err := d.tree.stat(d.name, name)
 		switch {
 		case errors.Is(err, fs.ErrNotExist) || entry.IsDir:
 		case err != nil || !d.mayRead(entry.Name):

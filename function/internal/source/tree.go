@@ -21,11 +21,12 @@ type File struct {
 
 // tree is an FS with all that was read from it: the local files, or one repository at one ref.
 type tree struct {
-	loader *Loader
-	fs     FS
-	remote *checkout // nil for the local files
-	dirs   memo[string, *Dir]
-	files  memo[fileKey, usedFile]
+	loader  *Loader
+	fs      FS
+	remote  *checkout // nil for the local files
+	dirs    memo[string, *Dir]
+	files   memo[fileKey, usedFile]
+	entries sync.Map // what each reference in a folder has led to
 
 	// What a Snapshot needs for each reference to resolve again as it did.
 	mu       sync.Mutex
@@ -72,10 +73,14 @@ func (t *tree) lookUp(folder, ref string) (Entry, error) {
 
 // stat is lookUp that remembers the way, for a Snapshot.
 func (t *tree) stat(folder, ref string) (Entry, error) {
+	if known, ok := t.entries.Load([2]string{folder, ref}); ok {
+		return known.(Entry), nil
+	}
 	entry, err := t.lookUp(folder, ref)
 	if err != nil {
 		return Entry{}, err
 	}
+	defer t.entries.Store([2]string{folder, ref}, entry)
 	name := join(folder, ref)
 	highest, _ := climb(folder, ref)
 

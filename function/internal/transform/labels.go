@@ -11,31 +11,31 @@ import (
 )
 
 // Labels applies an entry of labels.
-func Labels(set *resource.Set, entry spec.Labels, fields *schema.Fields) {
+func Labels(set *resource.Set, labels spec.Labels, fields *schema.Fields) {
 	tables := []*schema.Table{fields.Tables[schema.Labels]}
-	if entry.IncludeSelectors {
+	if labels.IncludeSelectors {
 		tables = append(tables, fields.Tables[schema.SelectorLabels])
 	} else {
-		if entry.IncludeTemplates {
+		if labels.IncludeTemplates {
 			tables = append(tables, fields.Tables[schema.TemplateLabels])
 		}
-		if entry.IncludeVolumeClaimTemplates {
+		if labels.IncludeVolumeClaimTemplates {
 			tables = append(tables, fields.Tables[schema.ClaimTemplateLabels])
 		}
 		tables = append(tables, schema.NewTable(schema.FieldSpec{Path: "metadata/labels", Create: true}))
 	}
 	var table *schema.Table
-	if len(entry.Fields) > 0 {
-		table = schema.NewTable(entry.Fields...)
+	if len(labels.Fields) > 0 {
+		table = schema.NewTable(labels.Fields...)
 	}
 	for _, more := range tables {
 		var err error
 		if table, err = table.Join(more); err != nil {
-			set.Report(report.From(err, report.SpecInvalid, entry.At))
+			set.Report(report.From(err, report.SpecInvalid, labels.At))
 			return
 		}
 	}
-	Pairs(set, entry.Pairs, table)
+	Pairs(set, labels.Pairs, table)
 }
 
 // Pairs sets labels or annotations in each map that the table points at.
@@ -43,46 +43,57 @@ func Pairs(set *resource.Set, pairs spec.Pairs, table *schema.Table) {
 	if len(pairs) == 0 {
 		return
 	}
-	at := pairs.At()
-	values := make([]*node.Node, len(pairs))
+	entries := make([]entry, len(pairs))
 	for i, pair := range pairs {
-		values[i] = resource.Text(pair.Value, pair.At)
+		entries[i] = entry{node.NewString(pair.Key, pair.At), resource.Text(pair.Value, pair.At)}
 	}
-	added := make([]int, len(pairs)) // in how many places of the resource at hand
-
-	editor := schema.Editor{Creator: &at, Edit: func(field *node.Node) (*node.Node, error) {
-		if field != nil && field.IsNull() {
-			return field, nil
-		}
-		if field != nil && field.Kind() != node.Map {
-			return nil, misfit(field, "a map", at)
-		}
-		for i, pair := range pairs {
-			value := values[i]
-			if old := field.Get(pair.Key); old == nil {
-				added[i]++
-			} else if old != value {
-				value = resource.Overwrite(old, value.WithOrigin(pair.At))
-			}
-			field = field.With(pair.Key, value)
-		}
-		return field, nil
-	}}
-	set.Edit(set.All(), at, func(r *resource.Resource) (*node.Node, error) {
-		clear(added)
-		root, fields := r.Root(), table.For(r.ID().GVK)
-		if slices.ContainsFunc(fields, func(f schema.Field) bool { return f.Path == "metadata/annotations" }) {
-			root = r.WithAnnotationsMap()
-			if annotations := root.Get("metadata", "annotations"); annotations != nil && annotations.IsNull() {
-				root = root.Put(node.NewMap(at), "metadata", "annotations")
-			}
-		}
-		root, err := schema.EditAll(fields, root, editor)
+	at := pairs.At()
+	set.EditAll(at, func(r *resource.Resource) (*node.Node, error) {
+		fields := table.For(r.ID().GVK)
+		added := make([]int, len(entries)) // in how many places
+		root, err := schema.EditAll(fields, rootFor(r, fields), schema.Editor{Creator: &at, Edit: func(field *node.Node) (*node.Node, error) {
+			return setEntries(field, entries, added)
+		}})
 		for i, places := range added {
 			if places > 1 {
-				r.Share(values[i])
+				r.Share(entries[i].value)
 			}
 		}
 		return root, err
 	})
+}
+
+type entry struct{ key, value *node.Node }
+
+// rootFor returns a resource's tree with the annotations map that kustomize would find there.
+func rootFor(r *resource.Resource, fields []schema.Field) *node.Node {
+	if !slices.ContainsFunc(fields, func(f schema.Field) bool { return !f.Create && f.Path == "metadata/annotations" }) {
+		return r.Root()
+	}
+	if annotations := r.Root().Get("metadata", "annotations"); annotations != nil && annotations.IsNull() {
+		return r.Root().Put(node.NewMap(r.At()), "metadata", "annotations")
+	}
+	return r.WithAnnotationsMap()
+}
+
+func setEntries(field *node.Node, entries []entry, added []int) (*node.Node, error) {
+	switch {
+	case field == nil || field.Kind() == node.Map:
+	case field.IsNull():
+		return field, nil
+	default:
+		return nil, misfit(field, "a map", entries[0].value.Origin())
+	}
+	for i, e := range entries {
+		switch old := field.Get(e.key.Text()); old {
+		case nil:
+			field = field.WithNew(e.key, e.value)
+			added[i]++
+		case e.value:
+		default:
+			own := e.value.WithOrigin(e.value.Origin()) // not shared with the places where it is new
+			field = field.With(e.key.Text(), resource.Overwrite(old, own))
+		}
+	}
+	return field, nil
 }

@@ -32,7 +32,7 @@ func affix(set *resource.Set, text spec.Text, table *schema.Table, join func(str
 	}
 	at := text.At()
 	editor := scalarEditor(&at, func(old *node.Node) *node.Node { return node.Infer(join(old.Text()), at) })
-	set.Edit(set.All(), at, func(r *resource.Resource) (*node.Node, error) {
+	set.EditAll(at, func(r *resource.Resource) (*node.Node, error) {
 		if hasFixedName(r.Original()) {
 			return r.Root(), nil
 		}

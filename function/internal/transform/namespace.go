@@ -29,7 +29,7 @@ func Namespace(set *resource.Set, namespace spec.Text, table *schema.Table, opti
 	if namespace.Value == "" {
 		return
 	}
-	set.Edit(set.All(), namespace.At(), func(r *resource.Resource) (*node.Node, error) {
+	set.EditAll(namespace.At(), func(r *resource.Resource) (*node.Node, error) {
 		if r.FromChart {
 			return r.Root(), nil
 		}
