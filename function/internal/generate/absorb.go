@@ -16,16 +16,18 @@ func Absorb(set *resource.Set, object Object, nextNamespace string) *resource.Re
 	}
 	old := set.Find(resource.Request{
 		ID: resource.IDOf(object.Doc), NextNamespace: nextNamespace, Asker: "generator with behavior " + object.Behavior, At: object.At,
+		Otherwise: "it must come from this layer's resources, as generators run before components; to make a new one, remove behavior",
 	})
 	if old == nil {
-		set.Lose(object.Doc.Without("metadata"))
+		set.LoseNames(resource.IDOf(object.Doc).Name)
+		set.LoseKeys(resource.WordsIn(object.Doc.Without("metadata"))...)
 		return nil
 	}
 	doc := inheritMetadata(object.Doc, old.Root())
 	if object.Behavior == "merge" {
 		doc = inheritData(doc, old.Root())
 	}
-	old.Generated = true
+	old.Generated, old.Incomplete = true, old.Incomplete || object.incomplete
 	old.NeedsHash = old.NeedsHash && object.NeedsHash
 	old.Unshare()
 	set.Update(old, doc)
@@ -35,16 +37,16 @@ func Absorb(set *resource.Set, object Object, nextNamespace string) *resource.Re
 func create(set *resource.Set, object Object) *resource.Resource {
 	r := set.Add(object.Doc, object.At)
 	r.Generated, r.NeedsHash, r.FromChart = true, r.NeedsHash || object.NeedsHash, object.FromChart
+	r.Incomplete = object.incomplete
 	rivals := set.Named(r.Key(), func(other *resource.Resource) bool {
-		apart := (r.LocalConfig() || other.LocalConfig()) && other.Layer.Home() != r.Layer.Home()
-		return other != r && !apart && other.Had(func(key resource.ID) bool { return key == r.Key() })
+		return other != r && !r.CanStandBeside(other) && other.Had(func(key resource.ID) bool { return key == r.Key() })
 	})
 	if len(rivals) == 0 {
 		return r
 	}
 	result := report.Errorf(report.ResourceDuplicate, object.At, "the generated %s exists already", r).About(r.Ref(), "")
 	set.Report(resource.NoteEach(result, rivals).Suggestf("to change that one, give the generator behavior: merge or behavior: replace"))
-	set.Lose(object.Doc.Without("metadata"))
+	set.LoseKeys(resource.WordsIn(object.Doc.Without("metadata"))...)
 	set.Remove(r)
 	return nil
 }

@@ -35,12 +35,13 @@ func text(value string, at report.Place) *node.Node {
 // reader collects a generator's entries. Its messages never quote a value, which may be secret.
 type reader struct {
 	spec.Folder
-	secret  bool
-	entries []entry
+	secret     bool
+	entries    []entry
+	incomplete bool
 }
 
 // readEntries returns the entries of a generator's envs, literals and files, in the order of their keys.
-func readEntries(folder spec.Folder, g spec.Generator, secret bool) []entry {
+func readEntries(folder spec.Folder, g spec.Generator, secret bool) (entries []entry, incomplete bool) {
 	r := reader{Folder: folder, secret: secret}
 	for _, ref := range g.Envs {
 		r.readEnv(ref)
@@ -54,18 +55,21 @@ func readEntries(folder spec.Folder, g spec.Generator, secret bool) []entry {
 	slices.SortStableFunc(r.entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
 	return slices.CompactFunc(r.entries, func(second, first entry) bool {
 		if first.key == second.key {
-			r.Set.Report(report.Errorf(report.SpecInvalid, second.at, "generator %s has the key %s twice", g.Name.Value, second.key).
-				Notef(first.at, "it is also set here"))
+			key := "the key " + second.key
+			if secret { // the lines of a pasted certificate read as keys
+				key = "one key"
+			}
+			r.Set.Report(report.Errorf(report.SpecInvalid, second.at, "generator %s has %s twice", g.Name.Value, key).Notef(first.at, "it is also set here"))
 		}
 		return first.key == second.key
-	})
+	}), r.incomplete
 }
 
 func (r *reader) readLiteral(literal spec.Text) {
 	key, value, found := strings.Cut(literal.Value, "=")
 	if !found || key == "" {
 		r.Set.Report(report.Errorf(report.SpecInvalid, literal.At(), "this literal is not of the form KEY=VALUE"))
-		r.Set.LoseEdit()
+		r.incomplete = true
 		return
 	}
 	if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
@@ -81,13 +85,13 @@ func (r *reader) readFile(ref spec.Text) {
 	}
 	if key == "" || name == "" || strings.Contains(name, "=") {
 		r.Set.Report(report.Errorf(report.SpecInvalid, ref.At(), "this file is not of the form PATH or KEY=PATH"))
-		r.Set.LoseWords(key)
+		r.incomplete = true
 		return
 	}
 	ref.Value = name
 	file, ok := r.Exact(ref)
 	if !ok {
-		r.Set.LoseWords(key)
+		r.incomplete = true
 		return
 	}
 	r.entries = append(r.entries, entry{key, string(file.Data), ref.At()})
@@ -96,7 +100,7 @@ func (r *reader) readFile(ref spec.Text) {
 func (r *reader) readEnv(ref spec.Text) {
 	file, ok := r.Exact(ref)
 	if !ok {
-		r.Set.LoseEdit()
+		r.incomplete = true
 		return
 	}
 	decoded, err := node.DecodeText(file.Data)
@@ -112,7 +116,7 @@ func (r *reader) readEnv(ref spec.Text) {
 		at.Line++
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 			r.Set.Report(report.Errorf(report.FileUnreadable, at, "this line is not UTF-8 text").Suggestf("save the file as UTF-8"))
-			r.Set.LoseEdit()
+			r.incomplete = true
 			return
 		}
 		line = strings.TrimLeftFunc(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), unicode.IsSpace)

@@ -21,19 +21,22 @@ type Object struct {
 	NeedsHash bool
 	FromChart bool
 	At        report.Place
+
+	incomplete bool
 }
 
 // ConfigMap runs a configMapGenerator entry.
 func ConfigMap(folder spec.Folder, g spec.Generator) []Object {
 	var data, binary []*node.Node
-	for _, e := range readEntries(folder, g, false) {
+	entries, incomplete := readEntries(folder, g, false)
+	for _, e := range entries {
 		if utf8.ValidString(e.value) {
 			data = append(data, e.field(e.value)...)
 		} else {
 			binary = append(binary, e.field(encode(e.value))...)
 		}
 	}
-	return object(folder, "ConfigMap", g, func(doc *node.Node) *node.Node {
+	return object(folder, "ConfigMap", g, incomplete, func(doc *node.Node) *node.Node {
 		return withUnlessEmpty(withUnlessEmpty(doc, "data", node.NewMap(g.At, data...)), "binaryData", node.NewMap(g.At, binary...))
 	})
 }
@@ -41,16 +44,17 @@ func ConfigMap(folder spec.Folder, g spec.Generator) []Object {
 // Secret runs a secretGenerator entry.
 func Secret(folder spec.Folder, g spec.SecretGenerator) []Object {
 	var data []*node.Node
-	for _, e := range readEntries(folder, g.Generator, true) {
+	entries, incomplete := readEntries(folder, g.Generator, true)
+	for _, e := range entries {
 		data = append(data, e.field(encode(e.value))...)
 	}
-	return object(folder, "Secret", g.Generator, func(doc *node.Node) *node.Node {
+	return object(folder, "Secret", g.Generator, incomplete, func(doc *node.Node) *node.Node {
 		secretType := resource.Text(cmp.Or(g.Type.Value, "Opaque"), cmp.Or(g.Type.At(), g.At))
 		return doc.With("type", secretType).With("data", node.NewMap(g.At, data...))
 	})
 }
 
-func object(folder spec.Folder, kind string, g spec.Generator, fill func(*node.Node) *node.Node) []Object {
+func object(folder spec.Folder, kind string, g spec.Generator, incomplete bool, fill func(*node.Node) *node.Node) []Object {
 	if g.Name.Value == "" {
 		folder.Set.Report(report.Errorf(report.SpecInvalid, g.At, "this %s generator has no name", kind))
 		return nil
@@ -61,7 +65,7 @@ func object(folder spec.Folder, kind string, g spec.Generator, fill func(*node.N
 	if g.Options.Immutable {
 		doc = doc.With("immutable", node.NewScalar(node.Bool, "true", g.At))
 	}
-	return []Object{{Doc: doc, Behavior: g.Behavior.Value, NeedsHash: !g.Options.DisableNameSuffixHash, At: g.At}}
+	return []Object{{Doc: doc, Behavior: g.Behavior.Value, NeedsHash: !g.Options.DisableNameSuffixHash, incomplete: incomplete, At: g.At}}
 }
 
 func header(kind string, name, namespace spec.Text, at report.Place) *node.Node {

@@ -92,6 +92,9 @@ func (n *Node) WithOrigin(origin report.Place) *Node {
 	return &edited
 }
 
+// WithText returns the string with another text, as if that had been written in its place.
+func (n *Node) WithText(text string) *Node { return n.respelt(n.kind, text, n.style) }
+
 // WithStyle returns the node in another style. Quotes make a scalar a string.
 func (n *Node) WithStyle(style Style) *Node {
 	if n.style == style {

@@ -10,7 +10,7 @@ func Validate(doc *Node) error {
 		return nil
 	}
 	if problem.Code != report.LimitExceeded {
-		problem.Field = doc.pathWhere(func(at report.Place) bool { return at == problem.Place })
+		problem.Field = doc.pathWhere(func(n *Node) bool { return n.origin == problem.Place })
 	}
 	return problem
 }

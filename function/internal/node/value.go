@@ -3,8 +3,6 @@ package node
 import (
 	"strconv"
 	"strings"
-
-	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
 // Equal reports whether two nodes hold the same value, however it is spelt and whatever the order
@@ -101,17 +99,22 @@ func (n *Node) Depth() int {
 // PathTo returns the field path, such as patches[0].path, of the node or key that starts at a
 // position, or "" if there is none. A block map starts where its first key does; the key wins.
 func (n *Node) PathTo(line, column int) string {
-	return n.pathWhere(func(at report.Place) bool { return int(at.Line) == line && int(at.Column) == column })
+	return n.pathWhere(func(found *Node) bool { return int(found.origin.Line) == line && int(found.origin.Column) == column })
 }
 
-func (n *Node) pathWhere(match func(report.Place) bool) string {
+// PathOf returns the field path of a node within the tree, or "" if it is not there.
+func (n *Node) PathOf(inner *Node) string {
+	return n.pathWhere(func(found *Node) bool { return found == inner })
+}
+
+func (n *Node) pathWhere(match func(*Node) bool) string {
 	path, _ := n.search(match)
 	return strings.TrimPrefix(path, ".")
 }
 
-func (n *Node) search(match func(report.Place) bool) (path string, found bool) {
+func (n *Node) search(match func(*Node) bool) (path string, found bool) {
 	for key, value := range n.Fields() {
-		if below, ok := value.search(match); ok || match(key.origin) {
+		if below, ok := value.search(match); ok || match(key) {
 			return "." + key.text + below, true
 		}
 	}
@@ -120,5 +123,5 @@ func (n *Node) search(match func(report.Place) bool) (path string, found bool) {
 			return "[" + strconv.Itoa(i) + "]" + below, true
 		}
 	}
-	return "", n != nil && match(n.origin)
+	return "", n != nil && match(n)
 }

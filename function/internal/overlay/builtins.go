@@ -3,6 +3,7 @@ package overlay
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/generate"
 	"github.com/laminate-fn/laminate/function/internal/node"
@@ -20,7 +21,7 @@ func with[Config any](l *layer, doc *node.Node, run func(Config)) {
 	if l.ReportAll(spec.DecodeLoosely(doc, &config)) {
 		run(config)
 	} else {
-		l.set.Lose(doc)
+		l.loseConfig(doc)
 	}
 }
 
@@ -104,7 +105,14 @@ func (l *layer) unknownBuiltin(config *resource.Resource, role string, known ...
 	result := report.Errorf(report.SpecInvalid, kind.Origin(), "%s is not a built-in %s", kind.Text(), role)
 	if meant := slices.IndexFunc(known, func(k string) bool { return report.Distance(kind.Text(), k) <= 2 }); meant >= 0 {
 		result.Suggestf("did you mean %s?", known[meant])
+	} else if !strings.HasSuffix(strings.ToLower(kind.Text()), role) {
+		result.Suggestf("list each Generator under generators, and each Transformer under transformers")
 	}
 	l.Report(result)
-	l.set.Lose(config.Root())
+	l.loseConfig(config.Root())
+}
+
+func (l *layer) loseConfig(doc *node.Node) {
+	l.set.LoseNames(resource.WordsIn(doc)...)
+	l.set.LoseKeys(resource.WordsIn(doc)...)
 }

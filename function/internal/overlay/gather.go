@@ -2,7 +2,9 @@ package overlay
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/replace"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -24,16 +26,28 @@ func (b *build) newLayer(parent *layer, f *folder, ref spec.Text) *layer {
 // open reports what is wrong with the layer's kustomization, and whether it can run all the same.
 func (l *layer) open() bool {
 	if !l.files().Check(l.id.IncludedAt, l.file, l.err) {
-		l.set.LoseText(nil)
+		l.set.LoseAnything()
 		return false
 	}
 	l.ReportAll(l.problems)
 	for _, lost := range l.spec.Lost {
-		l.set.Lose(lost)
-		l.set.LoseText(nil)
+		l.lose(lost)
 	}
 	l.chooseSchema()
 	return true
+}
+
+// lose notes a part of the spec that could not be read, which may be paths or a generator.
+func (l *layer) lose(part *node.Node) {
+	l.set.LoseKeys(resource.WordsIn(part)...)
+	for _, entry := range append(part.Items(), part) {
+		switch {
+		case entry.Kind() == node.String && strings.ContainsAny(entry.Text(), "./"):
+			l.set.LoseFile(entry.Text())
+		case entry.Get("literals") != nil || entry.Get("files") != nil || entry.Get("envs") != nil:
+			l.set.LoseNames(entry.Get("name").Text())
+		}
+	}
 }
 
 // gather adds the resources of files and of inner layers.
@@ -48,9 +62,9 @@ func (l *layer) gather(entries []entry) {
 				l.set.Add(l.markRead(doc, e.ref), e.ref.At())
 			}
 		case e.file != nil:
-			l.set.LoseText(e.file.Source.Text)
+			l.set.LoseNames(resource.Words(string(e.file.Source.Text))...)
 		default:
-			l.set.LoseText(nil)
+			l.set.LoseFile(e.ref.Value)
 		}
 	}
 	l.set.DropDuplicates()
@@ -70,7 +84,7 @@ func (l *layer) include(e entry) {
 func (l *layer) applyComponents() {
 	for _, e := range l.components {
 		if !l.files().Check(e.ref.At(), nil, e.err) {
-			l.set.LoseText(nil)
+			l.set.LoseAnything()
 			continue
 		}
 		component := l.newLayer(l, e.folder, e.ref)
@@ -100,7 +114,7 @@ func (l *layer) mayRun(asComponent bool) bool {
 	}
 	if problem != nil {
 		l.Report(problem)
-		l.set.LoseText(nil)
+		l.set.LoseAnything()
 	}
 	return problem == nil
 }

@@ -39,7 +39,7 @@ func (l *layer) configs(entries []entry) []*resource.Resource {
 	}
 	apart.gather(slices.DeleteFunc(slices.Clone(entries), isInline))
 	if apart.set.Incomplete() {
-		l.set.LoseText(nil)
+		l.set.LoseAnything()
 	}
 	return apart.set.All()
 }
@@ -69,7 +69,7 @@ func (l *layer) runGenerator(config *resource.Resource) []generate.Object {
 func (l *layer) inflate(chart spec.Chart, globals source.HelmGlobals) []generate.Object {
 	file, err := l.dir.Inflate(chart.Chart, globals)
 	if !l.files().Check(chart.At, file, err) {
-		l.set.LoseText(nil)
+		l.set.LoseAnything()
 		return nil
 	}
 	docs := l.set.Objects(file.Documents)
@@ -125,7 +125,9 @@ func (l *layer) call(config *resource.Resource, items []*node.Node) ([]*node.Nod
 		}
 		l.Report(report.From(err, report.PluginFailed, config.At()))
 	}
-	l.set.LoseText(nil)
-	l.set.LoseEdit()
+	l.set.LoseAnything()
+	for _, r := range l.set.All() {
+		r.Incomplete = true
+	}
 	return nil, false
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/schema"
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/spec"
 )
@@ -55,6 +56,11 @@ func newSurveyor() *surveyor {
 
 func survey(input Input) *folder {
 	s := newSurveyor()
+	s.Do(func() { // the first layer would otherwise wait for these tables
+		schema.DefaultFields()
+		schema.Builtin().TypeOf(schema.GVK{})
+		schema.Builtin().ClusterScoped(schema.GVK{})
+	})
 	var top *folder
 	if input.Spec == nil {
 		top = s.folderAt(input.Dir)

@@ -28,6 +28,8 @@ func (s Step) Apply(entry spec.Patch) {
 	case len(docs) > 0 && docs[0].Get("op") != nil && docs[0].Get("kind") == nil:
 		s.refuse(docs, report.Errorf(report.SpecInvalid, docs[0].Origin(), "a JSON patch must be a list of operations").
 			Suggestf("start each operation with a dash"))
+	case len(docs) == 1 && docs[0].Kind() == node.String && entry.Path.Value == "":
+		s.refuse(nil, report.Errorf(report.SpecInvalid, entry.Patch.At(), "this patch is only a string").Suggestf("to name a file, write path: in place of patch:"))
 	default:
 		s.applyMerges(entry, s.Set.Objects(docs))
 	}
@@ -74,21 +76,24 @@ func (s Step) ApplyMerges(entries []spec.Text, at report.Place) {
 	}
 }
 
-func (s Step) read(entry spec.Patch, trim bool) ([]*node.Node, bool) {
+func (s Step) read(entry spec.Patch, trim bool) (docs []*node.Node, ok bool) {
 	switch inline := strings.TrimSpace(entry.Patch.Value) != ""; {
-	case inline == (entry.Path.Value != ""):
-		s.Set.Report(report.Errorf(report.SpecInvalid, entry.At, "this entry needs either a path or an inline patch, and not both"))
-		s.Set.LoseEdit()
-		return nil, false
+	case inline && entry.Path.Value != "":
+		s.refuse(nil, report.Errorf(report.SpecInvalid, entry.At, "this entry has both a path and an inline patch").Suggestf("give each its own entry"))
 	case inline:
-		return s.Inline(entry.Patch, trim)
+		docs, ok = s.Inline(entry.Patch, trim)
+	case entry.Path.Value == "":
+		s.refuse(nil, report.Errorf(report.SpecInvalid, entry.At, "this entry has neither a path nor an inline patch"))
+	default:
+		docs, ok = s.YAML(entry.Path)
 	}
-	return s.YAML(entry.Path)
+	return docs, ok
 }
 
 // refuse reports a patch that cannot be applied at all.
 func (s Step) refuse(docs []*node.Node, problem *report.Result) {
 	s.Set.Report(problem)
+	s.Set.LoseKeys()
 	for _, doc := range docs {
 		s.lose(doc)
 	}
@@ -99,7 +104,12 @@ func (s Step) lose(doc *node.Node) {
 	if metadata := doc.Get("metadata"); metadata != nil {
 		doc = doc.Without("kind").With("metadata", metadata.Without("name").Without("namespace"))
 	}
-	s.Set.Lose(doc)
+	s.Set.LoseKeys(resource.WordsIn(doc)...)
+	for _, operation := range doc.Items() {
+		if operation.Get("path").Text() == "/metadata/name" {
+			s.Set.LoseNames(operation.Get("value").Text())
+		}
+	}
 }
 
 // targets returns what an entry's target selects, and says so if that is nothing.
@@ -107,7 +117,7 @@ func (s Step) targets(entry spec.Patch) []*resource.Resource {
 	matcher, err := entry.Target.Compile()
 	if err != nil {
 		s.Set.Report(report.From(err, report.SpecInvalid, entry.Target.At))
-		s.Set.LoseEdit()
+		s.Set.LoseKeys()
 		return nil
 	}
 	targets := s.Set.Targets(matcher)
@@ -117,16 +127,19 @@ func (s Step) targets(entry spec.Patch) []*resource.Resource {
 		if s.NextNamespace != "" && entry.Target.Namespace == s.NextNamespace {
 			result.Suggestf("patches run before this layer sets namespace %s, so leave the namespace out of the target", s.NextNamespace)
 		}
-		s.Set.ReportMiss(result.About(resource.ID{GVK: entry.Target.GVK, Name: entry.Target.Name, Namespace: entry.Target.Namespace}.Ref(), ""), matcher.Query())
+		s.Set.ReportMiss(result.About(entry.Target.ID().Ref(), ""), matcher.Query("correct the target, or remove the patch"))
 	}
 	return targets
 }
 
 // fail reports a patch that does not fit a resource, unless an earlier error explains it.
 func (s Step) fail(r *resource.Resource, doc *node.Node, err error) {
-	if key := MissingKey(err); key == "" || !s.Set.MayLack(key) {
+	if key := MissingKey(err); key == "" || !s.Set.MayLack(r, key) {
 		result := report.From(err, report.PatchFailed, doc.Origin())
 		result.Resource = r.Ref()
-		s.Set.Report(result.Notef(r.At(), "while patching %s", r))
+		if result.Code != report.SpecInvalid {
+			result.Notef(r.At(), "while patching %s", r)
+		}
+		s.Set.Report(result)
 	}
 }

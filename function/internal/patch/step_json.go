@@ -1,6 +1,9 @@
 package patch
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -18,13 +21,20 @@ func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
 		s.refuse([]*node.Node{doc}, report.From(err, report.SpecInvalid, doc.Origin()))
 		return
 	}
+	annotates := slices.ContainsFunc(doc.Items(), func(operation *node.Node) bool {
+		return strings.Contains(operation.Get("path").Text()+operation.Get("from").Text(), "/annotations")
+	})
 	failed := false
 	for _, r := range s.targets(entry) {
 		if record {
 			s.Set.Record(r)
 		}
 		s.Set.ReportKept(r)
-		patched, err := operations.Apply(r.WithAnnotationsMap())
+		root := r.Root()
+		if annotates {
+			root = r.WithAnnotationsMap()
+		}
+		patched, err := operations.Apply(root)
 		if err != nil {
 			s.fail(r, doc, err)
 			failed = true

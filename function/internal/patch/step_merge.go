@@ -36,6 +36,7 @@ func (s Step) find(doc *node.Node, listedAt report.Place) *resource.Resource {
 	r := s.Set.Find(resource.Request{
 		ID: resource.IDOf(doc), NextNamespace: s.NextNamespace, Asker: "patch",
 		At: doc.Get("metadata", "name").Origin(), ListedAt: listedAt,
+		Otherwise: "add the resource to resources, or remove the patch",
 	})
 	if r == nil {
 		s.lose(doc)

@@ -20,6 +20,12 @@ func (res *resolver) decide(q query) *resource.Resource {
 	q.follow = res.FollowRenames
 	pool := res.index.poolFor(&q)
 	c := res.choose(q, pool)
+	if c.rivals != nil && pool.hasMoved {
+		// A name that a rename has freed may be in use again, and then means its new owner.
+		if blind := res.choose(q.blind(), pool); blind.winner != nil {
+			c = blind
+		}
+	}
 	if c.rivals != nil && !isCopy(q.name) {
 		res.reportAmbiguity(q, c)
 	}
@@ -111,7 +117,7 @@ func sameAffixes(a, b *resource.Resource, lenient bool) bool {
 }
 
 func (res *resolver) reportAmbiguity(q query, c choice) {
-	field := q.link.Dotted()
+	field := q.field()
 	result := report.Errorf(report.ReferenceAmbiguous, q.name.Origin(), "%s of %s names %s, which fits %d resources",
 		field, q.referrer, q.name.Text(), len(c.rivals))
 	if !c.tied {
@@ -123,12 +129,11 @@ func (res *resolver) reportAmbiguity(q query, c choice) {
 
 // reportFollowing says so if a rename that kustomize would have missed changes the field.
 func (res *resolver) reportFollowing(q query, winner *resource.Resource, pool pool) {
-	blind := q
-	blind.follow = false
+	blind := q.blind()
 	if q.referrer.LocalConfig() || q.outcome(winner) == blind.outcome(res.choose(blind, pool).winner) {
 		return
 	}
-	at, field := q.name.Origin(), q.link.Dotted()
+	at, field := q.name.Origin(), q.field()
 	result := report.Infof(report.ReplacementFollowed, at, "%s of %s stays %s, as a rename has made it ambiguous", field, q.referrer, q.name.Text())
 	if winner != nil {
 		result = report.Infof(report.ReplacementFollowed, at, "%s of %s follows %s to %s", field, q.referrer, q.name.Text(), winner.ID().QualifiedName())

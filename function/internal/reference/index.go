@@ -42,8 +42,10 @@ func newIndex(all []*resource.Resource, references []schema.References, follow b
 		for _, kind := range [...]string{r.ID().Kind, origin.Kind, ""} {
 			if isTarget[kind] {
 				x.file(kindAndName{kind, r.ID().Name}, r, moved)
-				for _, former := range r.Former() {
-					x.file(kindAndName{kind, former.Name}, r, moved)
+				for i, former := range r.Former() {
+					if i == 0 || former.Name != r.Former()[i-1].Name {
+						x.file(kindAndName{kind, former.Name}, r, moved)
+					}
 				}
 			}
 			if origin.Kind == r.ID().Kind && !isTarget[""] {

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,14 @@ type query struct {
 	// byOrigin reads the namespace as the one that the resource started in, not the one it is in.
 	byOrigin bool
 }
+
+// blind returns the query as kustomize would put it, without the renames that it misses.
+func (q query) blind() query {
+	q.follow = false
+	return q
+}
+
+func (q query) field() string { return cmp.Or(q.referrer.Root().PathOf(q.name), q.link.Dotted()) }
 
 // admits reports whether r is a candidate: of the right kind, within reach, and so named now or once.
 func (q query) admits(r *resource.Resource) bool {

@@ -113,7 +113,11 @@ func (w *writer) walkSelected(list *node.Node, rest spec.FieldPath, at spot) (*n
 		return nil, report.Errorf(report.ReplacementCannotCreate, w.at, "%s matches no entry in %s, and as a pattern it names none to create", rest[0], w.r).
 			Suggestf("name one entry, as in [%s=^NAME$]", selector.key)
 	}
-	entry, err := w.walk(spec.NewEntry(selector.key, value, w.at), rest[1:], at.item())
+	entry := spec.NewEntry(selector.key, value, w.at)
+	if value != selector.text && at.item().field(entry, selector.key).holdsString() {
+		entry = entry.With(selector.key, resource.Text(value, w.at))
+	}
+	entry, err = w.walk(entry, rest[1:], at.item())
 	return list.WithChildren(append(list.Items(), entry)), err
 }
 

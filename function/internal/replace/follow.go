@@ -93,7 +93,7 @@ func (f follower) follow(r *resource.Resource, dataOnly bool) {
 	}
 	f.set.Update(r, f.eachLinked(r, dataOnly, func(scalar *node.Node, at spot) *node.Node {
 		return retext(scalar, linkedOf(scalar).rewrite(func(id node.LinkID, text string) linked {
-			return linked{text: f.final(f.origins[id], text, at)}
+			return linked{text: f.final(f.origins[id], text, scalar, at)}
 		}))
 	}))
 }
@@ -108,7 +108,7 @@ func (f follower) eachLinked(r *resource.Resource, dataOnly bool, edit func(*nod
 }
 
 // final returns what a linked text ends as, and says so if that is a change.
-func (f follower) final(o origin, text string, at spot) string {
+func (f follower) final(o origin, text string, scalar *node.Node, at spot) string {
 	what, final := "name", o.source.ID().Name
 	if o.isNamespace {
 		what, final = "namespace", cmp.Or(o.source.ID().Namespace, text)
@@ -116,7 +116,8 @@ func (f follower) final(o origin, text string, at spot) string {
 	if final == text || o.source.Removed() || o.source.LocalConfig() || !at.follows(o, f.fields) {
 		return text
 	}
-	f.set.Report(report.Infof(report.ReplacementFollowed, o.at, "%s of %s follows the %s of a %s from %s to %s", at, at.r, what, o.source.ID().Kind, text, final).
-		About(at.r.Ref(), at.String()))
+	field := at.r.Root().PathOf(scalar)
+	f.set.Report(report.Infof(report.ReplacementFollowed, o.at, "%s of %s follows the %s of a %s from %s to %s", field, at.r, what, o.source.ID().Kind, text, final).
+		About(at.r.Ref(), field))
 	return final
 }

@@ -34,7 +34,7 @@ func (s Step) read(entry spec.ReplacementEntry) []spec.Replacement {
 		return []spec.Replacement{entry.Replacement}
 	}
 	if entry.Source != nil || len(entry.Targets) > 0 {
-		s.refuse(entry.At, "this entry needs either a path or a source and targets, and not both")
+		s.refuse(entry.At, "this entry has both a path and a source or targets")
 		return nil
 	}
 	doc, ok := s.Document(entry.Path)
@@ -50,21 +50,24 @@ func (s Step) read(entry spec.ReplacementEntry) []spec.Replacement {
 	}
 	var replacements []spec.Replacement
 	if !s.Set.ReportAll(spec.DecodeLoosely(doc, &replacements)) {
-		s.Set.LoseEdit()
+		s.Set.LoseKeys()
 	}
 	return replacements
 }
 
 func (s Step) refuse(at report.Place, message string) {
 	s.Set.Report(report.Errorf(report.SpecInvalid, at, "%s", message))
-	s.Set.LoseEdit()
+	s.Set.LoseKeys()
 }
 
 func (s Step) replace(r spec.Replacement) {
 	var value *node.Node
 	switch {
-	case (r.Source == nil) == (r.SourceValue == nil):
-		s.refuse(r.At, "a replacement needs either a source or a sourceValue, and not both")
+	case r.Source == nil && r.SourceValue == nil:
+		s.refuse(r.At, "this replacement has no source or sourceValue")
+		return
+	case r.Source != nil && r.SourceValue != nil:
+		s.refuse(r.At, "this replacement has both a source and a sourceValue")
 		return
 	case len(r.Targets) == 0:
 		s.refuse(r.At, "this replacement has no targets")
@@ -85,9 +88,10 @@ func (s Step) replace(r spec.Replacement) {
 
 // lose notes the fields that a target would have had.
 func (s Step) lose(target spec.Target) {
+	s.Set.LoseKeys()
 	if target.Options.Create {
 		for _, path := range target.FieldPaths {
-			s.Set.LoseWords(spec.ParseFieldPath(path.Value)...)
+			s.Set.LoseKeys(spec.ParseFieldPath(path.Value)...)
 		}
 	}
 }
@@ -126,7 +130,7 @@ func (s Step) targets(target spec.Target) ([]*resource.Resource, error) {
 	if len(selected) == 0 {
 		result := report.Warnf(report.ReplacementUnmatched, cmp.Or(target.Select.At, target.At), "the replacement's target %s selects no resource", target.Select)
 		result.Severity = s.Set.Doubt()
-		s.Set.ReportMiss(result, matcher.Query())
+		s.Set.ReportMiss(result.About(target.Select.ID().Ref(), ""), matcher.Query("correct the select, or remove the target"))
 	}
 	for i := range target.Reject {
 		reject, err := target.Reject[i].Compile()

@@ -3,7 +3,6 @@ package replace
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -22,7 +21,7 @@ func (s Step) sourceValue(source spec.Source) *node.Node {
 	value, rest := path.Find(r.Root())
 	switch {
 	case len(rest) > 0:
-		if result := missingField(r, path, miss{value, rest}, at); !mayLack(s.Set, rest) {
+		if result := missingField(r, path, miss{value, rest}, at); !mayLack(s.Set, r, rest) {
 			s.Set.Report(result)
 		}
 		return nil
@@ -53,7 +52,7 @@ func (s Step) sourceResource(source spec.Source, path spec.FieldPath) *resource.
 	switch {
 	case len(found) == 0:
 		result := report.Errorf(report.ReplacementSourceMissing, source.At, "the replacement's source %s matches no resource", asked)
-		s.Set.ReportMiss(result.About(id.Ref(), ""), resource.PartsQuery(id))
+		s.Set.ReportMiss(result.About(id.Ref(), ""), resource.PartsQuery(id, "add the resource to this layer or one that it includes"))
 		return nil
 	case len(found) == 1 || areCopies(found) && agree(found, path):
 		return found[0]
@@ -80,7 +79,7 @@ func areCopies(resources []*resource.Resource) bool {
 		if !r.LocalConfig() {
 			real++
 		}
-		layers[r.Layer.Home()] = true
+		layers[r.Layer] = true
 	}
 	return real <= 1 && len(layers) == len(resources)
 }
@@ -91,49 +90,4 @@ func agree(resources []*resource.Resource, path spec.FieldPath) bool {
 		value, rest := path.Find(r.Root())
 		return (len(rest) > 0) != (len(missing) > 0) || len(rest) == 0 && !node.Equal(value, first)
 	})
-}
-
-// miss is where a path ran out: the deepest node that it reached, and the segments left over.
-type miss struct {
-	reached *node.Node
-	rest    spec.FieldPath
-}
-
-// missingField says which segment of a path a resource lacks, and what it has instead.
-func missingField(r *resource.Resource, path spec.FieldPath, m miss, at report.Place) *report.Result {
-	result := report.Errorf(report.ReplacementFieldMissing, at, "%s has no field %s", r, path).About(r.Ref(), path.String())
-	parent, segment := cmp.Or(path[:len(path)-len(m.rest)].String(), "the resource"), m.rest[0]
-	key, wanted, isSelector := spec.ListSelector(segment)
-
-	var known []string
-	switch place := m.reached.Origin(); {
-	case m.reached.Kind() == node.Map && !isSelector && segment != wildcard:
-		result.Notef(place, "%s has no key %s", parent, segment)
-		wanted = segment
-		for key := range m.reached.Fields() {
-			known = append(known, key.Text())
-		}
-	case m.reached.Kind() != node.List:
-		result.Notef(place, "%s is %s", parent, m.reached.Kind())
-	case isSelector:
-		result.Notef(place, "%s has no entry %s", parent, segment)
-		for _, item := range m.reached.Items() {
-			known = append(known, item.Get(key).Text())
-		}
-	default:
-		result.Notef(place, "%s is a list of %d", parent, m.reached.Len())
-	}
-	if meant := report.Nearest(wanted, known); meant != "" {
-		result.Suggestf("did you mean %s?", meant)
-	}
-	return result
-}
-
-// mayLack reports whether an earlier error may be why the first of some segments is missing.
-func mayLack(set *resource.Set, rest spec.FieldPath) bool {
-	word := rest[0]
-	if _, value, ok := spec.ListSelector(word); ok {
-		word = strings.Trim(value, "^$")
-	}
-	return set.MayLack(word)
 }

@@ -37,8 +37,6 @@ func (s spot) item() spot {
 
 func (s spot) is(keys ...string) bool { return slices.Equal(s.keys, keys) }
 
-func (s spot) String() string { return strings.Join(s.keys, ".") }
-
 // holdsString reports whether Kubernetes wants a string here, as it does in the metadata of any kind.
 func (s spot) holdsString() bool {
 	return s.typ.IsString() || s.isAnnotation() || s.isIn("metadata", "labels")

@@ -57,10 +57,10 @@ func findSource(set *resource.Set, v spec.Var) *resource.Resource {
 			return key.GVK == id.GVK && key.Name == id.Name && (id.Namespace == "" || key.Namespace == id.Namespace)
 		})
 	}))
-	switch len(found) {
-	case 0:
-		set.ReportMiss(report.Errorf(report.VarUnresolved, v.At, "var %s names %s, which matches no resource", v.Name, id), resource.ExactQuery(id))
-	case 1:
+	switch {
+	case len(found) == 0:
+		set.ReportMiss(report.Errorf(report.VarUnresolved, v.At, "var %s names %s, which matches no resource", v.Name, id), resource.ExactQuery(id, "declare the var in a layer that has the resource"))
+	case len(found) == 1 || areCopies(found) && agree(found, pathOf(v)):
 		return found[0]
 	default:
 		result := report.Errorf(report.VarUnresolved, v.At, "var %s names %s, which matches %d resources", v.Name, id, len(found))
@@ -97,17 +97,21 @@ func (v *variable) read(set *resource.Set) {
 		set.Report(report.Errorf(report.VarUnresolved, v.At, "var %s names %s, which a later step deletes", v.Name, v.source))
 		return
 	}
-	path := withIndexesApart(spec.ParseFieldPath(cmp.Or(v.FieldRef.FieldPath, defaultPath)))
+	path := pathOf(v.Var)
 	switch value, rest := path.Find(v.source.Root()); {
 	case len(rest) == 0 && value.IsScalar():
 		v.value = spelling(value).WithOrigin(v.At)
 	case len(rest) == 0:
 		set.Report(report.Warnf(report.VarUnresolved, v.At, "var %s is %s, so $(%s) stays as written", v.Name, value.Kind(), v.Name))
-	case !mayLack(set, rest):
+	case !mayLack(set, v.source, rest):
 		result := missingField(v.source, path, miss{value, rest}, v.At)
 		result.Code = report.VarUnresolved
 		set.Report(result)
 	}
+}
+
+func pathOf(v spec.Var) spec.FieldPath {
+	return withIndexesApart(spec.ParseFieldPath(cmp.Or(v.FieldRef.FieldPath, defaultPath)))
 }
 
 // withIndexesApart reads ports[0], as a var's path may have it, as ports.0.
@@ -153,7 +157,7 @@ func (e expander) field(n *node.Node) (*node.Node, error) {
 		return e.scalar(n)
 	}
 	if i := slices.IndexFunc(n.Items(), func(item *node.Node) bool { return item.Kind() != node.String && item.Style() != node.Inferred }); i >= 0 {
-		return nil, report.Errorf(report.ResourceInvalid, n.Items()[i].Origin(), "this entry is %s, but a list that takes vars must hold strings", n.Items()[i].Kind())
+		return nil, &schema.Misfit{Value: n.Items()[i], Needed: "a string"}
 	}
 	return schema.EditEach(n, e.scalar)
 }

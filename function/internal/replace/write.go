@@ -1,6 +1,7 @@
 package replace
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -65,7 +66,7 @@ func (w *writer) reportMissing() {
 		w.Set.Report(report.Errorf(report.SpecInvalid, w.at, "this field path is empty"))
 		return
 	}
-	if mayLack(w.Set, w.missed.rest) {
+	if mayLack(w.Set, w.r, w.missed.rest) {
 		return
 	}
 	result := missingField(w.r, w.path, *w.missed, w.at)
@@ -121,9 +122,12 @@ func (w *writer) walk(n *node.Node, rest spec.FieldPath, at spot) (*node.Node, e
 
 func (w *writer) walkKey(n *node.Node, rest spec.FieldPath, at spot) (*node.Node, error) {
 	child := n.Get(rest[0])
-	if child == nil && !w.options.Create {
+	switch {
+	case child == nil && !w.options.Create:
 		w.miss(n, rest)
 		return n, nil
+	case child == nil && len(rest) > 1 && rest[1] == wildcard:
+		return w.deadEnd(n, rest)
 	}
 	child, err := w.walk(child, rest[1:], at.field(n, rest[0]))
 	if err != nil {
@@ -183,7 +187,7 @@ func (w *writer) put(old *node.Node, at spot) (*node.Node, error) {
 	isScalar := old.IsScalar() || old == nil && value.IsScalar()
 	switch {
 	case !isScalar && w.options.Delimiter != "":
-		return nil, report.Errorf(report.ReplacementFailed, w.at, "%s of %s is a map or a list, which a delimiter cannot split", w.path, w.r)
+		return nil, report.Errorf(report.ReplacementFailed, w.at, "%s of %s is %s, which a delimiter cannot split", w.path, w.r, cmp.Or(old, value).Kind())
 	case !isScalar && value.Style() == node.Inferred:
 		return retext(value, linkedOf(value)).WithOrigin(w.at), nil
 	case !isScalar:
@@ -221,6 +225,7 @@ func (w *writer) overwritten(old *node.Node, text linked, at spot) *node.Node {
 	next := retext(old.WithStyle(node.Inferred), text).WithOrigin(w.at)
 	w.mistyped = true
 	if !at.isAnnotation() {
+		next = next.WithLinks(nil)
 		w.r.ReportIfKept(next, report.Errorf(report.ReplacementFailed, w.at, "%s of %s is %s, and the copied value is not", w.path, w.r, kind).
 			About(w.r.Ref(), w.path.String()).Notef(old.Origin(), "a field keeps the type that it has here").
 			Suggestf(`make the placeholder a string, such as ""`))

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"path"
 	"slices"
 )
 
@@ -21,8 +22,13 @@ type cause struct {
 }
 
 type folded struct {
-	first    *Result
-	messages map[string]bool
+	first   *Result
+	repeats map[repeat]bool
+}
+
+type repeat struct {
+	message  string
+	resource ResourceRef
 }
 
 // mostFolded is how many differing repeats a result spells out.
@@ -38,16 +44,20 @@ func (l *Log) Add(r *Result) {
 		}
 		own := *r
 		own.Related = slices.Clone(r.Related)
-		l.byCause[key] = &folded{first: &own, messages: map[string]bool{r.Message: true}}
+		l.byCause[key] = &folded{first: &own, repeats: map[repeat]bool{{r.Message, r.Resource}: true}}
 		l.results = append(l.results, &own)
 		return
 	}
 	group.first.Severity = max(group.first.Severity, r.Severity)
-	if group.messages[r.Message] {
+	if group.repeats[repeat{r.Message, r.Resource}] {
 		return
 	}
-	group.messages[r.Message] = true
-	if len(group.messages)-1 <= mostFolded {
+	group.repeats[repeat{r.Message, r.Resource}] = true
+	switch {
+	case len(group.repeats)-1 > mostFolded:
+	case r.Message == group.first.Message:
+		group.first.Notef(Place{}, "also for %s %s", r.Resource.Kind, path.Join(r.Resource.Namespace, r.Resource.Name))
+	default:
 		group.first.Notef(Place{}, "also: %s", r.Message)
 	}
 }
@@ -73,7 +83,7 @@ func (l *Log) Results() Results {
 	results := make(Results, len(l.results))
 	for i, r := range l.results {
 		results[i] = *r
-		if more := len(l.byCause[causeOf(r)].messages) - 1 - mostFolded; more > 0 {
+		if more := len(l.byCause[causeOf(r)].repeats) - 1 - mostFolded; more > 0 {
 			results[i].Related = slices.Clip(r.Related)
 			results[i].Notef(Place{}, "and %d more like it", more)
 		}

@@ -24,7 +24,7 @@ func (s *Set) Objects(docs []*node.Node) []*node.Node {
 		switch problem := checkObject(doc); {
 		case problem != nil:
 			s.Report(problem)
-			s.Lose(doc)
+			s.LoseNames(WordsIn(doc)...)
 		case isList(doc):
 			queue = append(queue, listItems(doc, len(docs) == 1)...)
 		default:
@@ -78,6 +78,9 @@ func checkObject(doc *node.Node) *report.Result {
 func (s *Set) CheckIdentity(r *Resource) {
 	if r.id.Kind == "" || r.id.Name == "" {
 		if problem := checkObject(r.root); problem != nil {
+			if r.renamedAt.File != nil {
+				problem.Place = r.renamedAt
+			}
 			s.Report(problem.Suggestf("a patch or a replacement has removed it"))
 		}
 	}

@@ -17,9 +17,9 @@ func (s *Set) DropDuplicates() {
 	if !s.unchecked {
 		return
 	}
-	s.unchecked = false
 	all := s.All()
-	if !mayRepeat(all) {
+	// Namesakes that may stay are looked at again, since a step can end their being local-config.
+	if s.unchecked = mayRepeat(all); !s.unchecked {
 		return
 	}
 	holders := make(map[claim]*Resource, len(all))
@@ -34,7 +34,7 @@ func (s *Set) DropDuplicates() {
 			continue
 		}
 		if local := holders[claim{r.key, r.Layer.Home()}]; local != nil {
-			s.ReportDuplicate(local, r)
+			s.reportDuplicate(local, r)
 			s.Remove(local)
 		}
 		s.claim(holders, claim{key: r.key}, r)
@@ -51,23 +51,27 @@ func mayRepeat(resources []*Resource) bool {
 }
 
 func (s *Set) claim(holders map[claim]*Resource, c claim, r *Resource) {
-	if holder := holders[c]; holder != nil {
-		s.ReportDuplicate(holder, r)
+	switch holder := holders[c]; {
+	case holder == nil:
+		holders[c] = r
+	case !r.CanStandBeside(holder):
+		s.reportDuplicate(holder, r)
 		s.Remove(r)
-		return
 	}
-	holders[c] = r
 }
 
-// ReportDuplicate reports two resources with one id, at the line that is most to blame.
-func (s *Set) ReportDuplicate(first, second *Resource) {
+// reportDuplicate reports two resources with one id, at the line that is most to blame.
+func (s *Set) reportDuplicate(first, second *Resource) {
 	result := report.Errorf(report.ResourceDuplicate, s.blame(first, second), "%s is defined twice", second).About(second.Ref(), "")
-	for _, r := range []*Resource{first, second} {
+	for i, r := range []*Resource{first, second} {
 		was := ""
 		if original := r.Names()[0]; original != r.id.QualifiedName() {
 			was = " as " + original
 		}
-		result.Notef(r.At(), "defined%s, included through %s", was, r.Layer.Chain())
+		result.Notef(r.At(), "%s is written here%s, and comes through %s", [...]string{"one", "the other"}[i], was, r.Layer.Chain())
+	}
+	if entry := s.entryOf(first); first.Layer.Chain() == second.Layer.Chain() && first.At() == second.At() && entry != result.Place {
+		result.Notef(entry, "it is first included here")
 	}
 	if first.At() == second.At() {
 		result.Suggestf("include it once, or give each use its own namePrefix, nameSuffix or namespace")
@@ -86,8 +90,13 @@ func (s *Set) blame(first, second *Resource) report.Place {
 			return r.renamedAt
 		}
 	}
-	entry := second.Entry
-	for layer := second.Layer; layer != s.Layer && layer.Parent != nil && layer != home; layer = layer.Parent {
+	return s.entryOf(second)
+}
+
+// entryOf returns the line of this layer through which a resource came.
+func (s *Set) entryOf(r *Resource) report.Place {
+	entry := r.Entry
+	for layer := r.Layer; layer != s.Layer && layer != s.Layer.Home() && layer.Parent != nil; layer = layer.Parent {
 		entry = layer.IncludedAt
 	}
 	return entry

@@ -17,6 +17,8 @@ type Request struct {
 	At    report.Place
 	// ListedAt is the line that names the asker's file, if it has one of its own.
 	ListedAt report.Place
+	// Otherwise is the way out if no resource comes near.
+	Otherwise string
 }
 
 // Find returns the one resource that a request means, or reports why there is none.
@@ -34,11 +36,11 @@ func (s *Set) Find(request Request) *Resource {
 		result.Notef(request.ListedAt, "the %s is listed here", request.Asker)
 	}
 	if len(found) == 0 {
-		s.ReportMiss(result, ExactQuery(id))
+		s.ReportMiss(result, ExactQuery(id, request.Otherwise))
 		return nil
 	}
 	result.Code, result.Message = report.PatchAmbiguous, fmt.Sprintf("%s for %s matches %d resources", request.Asker, id, len(found))
-	s.Report(NoteEach(result, found).Suggestf("%s", waysToTellApart(found)))
+	s.Report(NoteEach(result, found).Suggestf("%s", wayToTellApart(found)))
 	return nil
 }
 
@@ -72,11 +74,17 @@ func (s *Set) Shadow(found []*Resource) []*Resource {
 	})
 }
 
-func waysToTellApart(found []*Resource) string {
-	if slices.ContainsFunc(found, func(r *Resource) bool { return r.key.Namespace != found[0].key.Namespace }) {
-		return "give the namespace of the one that is meant, or use a patch with a target to change them all"
+func wayToTellApart(found []*Resource) string {
+	differ := func(part func(ID) string) bool {
+		return slices.ContainsFunc(found, func(r *Resource) bool { return part(r.key) != part(found[0].key) })
 	}
-	return "give the current name of the one that is meant, or use a patch with a target to change them all"
+	way := "move it into the layer of the one that is meant"
+	if differ(func(id ID) string { return id.Namespace }) {
+		way = "give the namespace of the one that is meant"
+	} else if differ(func(id ID) string { return id.Name }) {
+		way = "give the current name of the one that is meant"
+	}
+	return way + "; only a patch with a target changes them all"
 }
 
 func keep(resources []*Resource, test func(*Resource) bool) []*Resource {

@@ -1,8 +1,7 @@
 package resource
 
 import (
-	"bytes"
-	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,86 +11,122 @@ import (
 // losses is what errors have kept out of a set. A build goes on after an error so as to report
 // all independent problems at once, and this is how it tells them from mere consequences.
 type losses struct {
-	unknown bool            // resources of which nothing is known, as from a missing file
-	edits   bool            // a patch or a plugin of which nothing is known
-	texts   [][]byte        // files that could not be read as resources
-	words   map[string]bool // keys and values of what could not be applied
+	any bool
+	// anything is set once a folder or a plugin has failed, which might have made any resource.
+	anything bool
+	// files are the stems of the resource files that could not be read at all.
+	files words
+	// names are the words of what might have made or renamed a resource, and keys are the words of
+	// what might have added a field.
+	names, keys words
+}
+
+type words map[string]bool
+
+func (w *words) add(more ...string) {
+	if *w == nil {
+		*w = words{}
+	}
+	for _, word := range more {
+		(*w)[word] = true
+	}
+}
+
+func (w *words) absorb(more words) {
+	if len(more) > len(*w) {
+		*w, more = more, *w
+	}
+	for word := range more {
+		w.add(word)
+	}
 }
 
 func (l *losses) absorb(inner losses) {
-	l.unknown, l.edits = l.unknown || inner.unknown, l.edits || inner.edits
-	for _, text := range inner.texts {
-		l.addText(text)
-	}
-	if l.words == nil {
-		l.words = inner.words
-	} else {
-		maps.Copy(l.words, inner.words)
-	}
+	l.any, l.anything = l.any || inner.any, l.anything || inner.anything
+	l.files.absorb(inner.files)
+	l.names.absorb(inner.names)
+	l.keys.absorb(inner.keys)
 }
 
-func (l *losses) addText(text []byte) {
-	// A broken base comes here once for each use.
-	if !slices.ContainsFunc(l.texts, func(t []byte) bool { return &t[0] == &text[0] }) {
-		l.texts = append(l.texts, text)
+// WordsIn returns the keys and values of a tree, with paths and pairs taken apart as well.
+func WordsIn(n *node.Node) []string {
+	if n.IsScalar() {
+		return append(Words(n.Text()), n.Text())
 	}
+	var found []string
+	n.EditChildren(func(key, child *node.Node) *node.Node {
+		found = append(append(found, key.Text()), WordsIn(child)...)
+		return child
+	})
+	return found
 }
 
-// LoseText notes that a file could not be used. Without its text it may have held anything.
-func (s *Set) LoseText(text []byte) {
-	if len(text) == 0 {
-		s.losses.unknown = true
+// Words returns what may be keys and names in a text that does not parse.
+func Words(text string) []string {
+	var found []string
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`,"'[]{}`, r) }) {
+		word = strings.TrimSuffix(word, ":")
+		found = append(found, word)
+		if strings.ContainsAny(word, "/=") {
+			found = append(found, strings.FieldsFunc(word, func(r rune) bool { return r == '/' || r == '=' })...)
+		}
+	}
+	return found
+}
+
+// LoseAnything notes that a folder or a plugin could not be used.
+func (s *Set) LoseAnything() { s.losses.any, s.losses.anything = true, true }
+
+// LoseFile notes that an entry of resources could not be read.
+func (s *Set) LoseFile(ref string) {
+	stem, isFile := strings.CutSuffix(strings.ToLower(path.Base(ref)), path.Ext(ref))
+	if !isFile || !slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(ref)) {
+		s.LoseAnything()
 		return
 	}
-	s.losses.addText(text)
+	s.losses.any = true
+	s.losses.files.add(stem)
 }
 
-// LoseEdit notes that a step could not be read, which might have set any field.
-func (s *Set) LoseEdit() { s.losses.edits = true }
-
-// Lose notes that a resource, a patch or a value could not be used.
-func (s *Set) Lose(n *node.Node) {
-	if n.IsScalar() {
-		s.LoseWords(strings.FieldsFunc(n.Text(), func(r rune) bool { return r == '/' || r == '=' })...)
-		s.LoseWords(n.Text())
-	}
-	for key, value := range n.Fields() {
-		s.LoseWords(key.Text())
-		s.Lose(value)
-	}
-	for _, item := range n.Items() {
-		s.Lose(item)
-	}
+// LoseNames notes the words of something that would have made or renamed resources.
+func (s *Set) LoseNames(names ...string) {
+	s.losses.any = true
+	s.losses.names.add(names...)
 }
 
-// LoseWords notes keys or names that a failed step might have written.
-func (s *Set) LoseWords(words ...string) {
-	if s.losses.words == nil {
-		s.losses.words = map[string]bool{}
-	}
-	for _, word := range words {
-		s.losses.words[word] = true
-	}
-}
-
-// MayLack reports whether an earlier error may be why a resource has no field with a key.
-func (s *Set) MayLack(key string) bool { return s.losses.edits || s.lostWord(key) }
-
-func (s *Set) lostWord(word string) bool {
-	return s.losses.words[word] ||
-		slices.ContainsFunc(s.losses.texts, func(text []byte) bool { return bytes.Contains(text, []byte(word)) })
+// LoseKeys notes the words of something that would have changed resources.
+func (s *Set) LoseKeys(keys ...string) {
+	s.losses.any = true
+	s.losses.keys.add(keys...)
 }
 
 // Incomplete reports whether any error has kept something out of the set.
-func (s *Set) Incomplete() bool {
-	return s.losses.unknown || s.losses.edits || len(s.losses.texts) > 0 || len(s.losses.words) > 0
-}
+func (s *Set) Incomplete() bool { return s.losses.any }
 
-// mayHaveLost reports whether an earlier error may be why no resource has a name. A near miss
-// says more about the cause than a loss of which nothing is known.
-func (s *Set) mayHaveLost(name string, nearMiss bool) bool {
-	if name == "" || !IsPlain(name) {
-		return s.Incomplete() && !nearMiss
+// MayLack reports whether an earlier error may be why a resource has no field with a key.
+func (s *Set) MayLack(r *Resource, key string) bool { return r.Incomplete || s.losses.keys[key] }
+
+// mayHaveLost reports whether an earlier error may be why no resource has a kind and name.
+func (s *Set) mayHaveLost(kind, name string, nearest miss) bool {
+	l := s.losses
+	isTypo := nearest.resource != nil && nearest.cost <= typo
+	switch {
+	case name == "" || !IsPlain(name):
+		return l.any && !isTypo
+	case l.names[name]:
+		return true
+	case isTypo: // says more about the cause than a loss of which nothing is known
+		return false
+	case l.anything || len(l.files) == 0:
+		return l.anything
 	}
-	return s.lostWord(name) || s.losses.unknown && !nearMiss
+	// Files are mostly called after a kind or a name, and a kind that is absent was in some file.
+	for stem := range l.files {
+		for _, word := range []string{strings.ToLower(kind), name} {
+			if strings.Contains(stem, word) || strings.Contains(word, stem) {
+				return true
+			}
+		}
+	}
+	return nearest.resource == nil || nearest.resource.id.Kind != kind
 }

@@ -79,6 +79,8 @@ type Resource struct {
 	// FromChart resources have had their namespace from Helm.
 	FromChart bool
 	Affixes   Affixes
+	// Incomplete is set once an error has kept unknown fields out of it.
+	Incomplete bool
 
 	// Revisions and References are kept only in a traced build.
 	Revisions  []Revision
@@ -204,6 +206,15 @@ const localConfigAnnotation = "config.kubernetes.io/local-config"
 func (r *Resource) LocalConfig() bool {
 	mark := r.root.Get("metadata", "annotations", localConfigAnnotation)
 	return mark != nil && mark.Text() != "false"
+}
+
+// CanStandBeside reports whether two resources may have one id. A local-config resource belongs
+// to its layer, and a component that two others include brings the same one twice.
+func (r *Resource) CanStandBeside(other *Resource) bool {
+	if r.Layer.Home() != other.Layer.Home() {
+		return r.LocalConfig() || other.LocalConfig()
+	}
+	return r.Layer != other.Layer && r.At() == other.At() && r.LocalConfig() && other.LocalConfig()
 }
 
 // Affixes are the prefixes and suffixes that layers gave a name, innermost first.

@@ -3,6 +3,7 @@ package resource
 import (
 	"errors"
 	"regexp/syntax"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -42,6 +43,9 @@ func (s *Selector) parts() [annotationsPart + 1]part {
 	}
 }
 
+// ID returns the parts of an id that the selector gives.
+func (s *Selector) ID() ID { return ID{GVK: s.GVK, Namespace: s.Namespace, Name: s.Name} }
+
 // String gives the selector as it could be written, such as "{kind: Service, name: web}".
 func (s *Selector) String() string {
 	var given []string
@@ -79,7 +83,8 @@ func (s *Selector) Compile() (*Matcher, error) {
 				Suggestf(`to match any text write .* rather than *`)
 		}
 		if err != nil {
-			return nil, report.Errorf(report.SpecInvalid, s.At, "%s %q is not a selector: %v", p.name, p.text, err)
+			return nil, report.Errorf(report.SpecInvalid, s.At, "%s %q is not a Kubernetes selector", p.name, p.text).
+				Suggestf("write it as for kubectl -l, such as app=web,tier in (front,back)")
 		}
 	}
 	return m, nil
@@ -117,10 +122,7 @@ func (m *Matcher) MatchesAnyID(r *Resource) bool {
 // resource's first or its current one.
 func (s *Set) Targets(m *Matcher) []*Resource {
 	name, namespace := m.id[namePart], m.id[namespacePart]
-	clues := append(idClues(name.Literal(), ""), m.otherClues()...)
-	if namespace.Literal() != "" {
-		clues = append(clues, idClues("", namespace.Literal())...)
-	}
+	clues := slices.Concat(idClues(name.Literal(), ""), idClues("", namespace.Literal()), m.otherClues())
 	return s.search(clues, func(r *Resource) bool {
 		first := r.Original()
 		return (name.Matches(r.key.Name) || name.Matches(first.Name)) && m.matchesGVK(r.key.GVK) &&

@@ -2,11 +2,13 @@ package resource
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/schema"
 )
 
 // Set is the resources of a layer, in order. Every change to a resource goes through it, so that
@@ -93,11 +95,22 @@ func (s *Set) EditAll(at report.Place, edit func(*Resource) (*node.Node, error))
 const Batch = 64
 
 func (s *Set) accept(r *Resource, root *node.Node, err error, at report.Place) {
-	if err != nil {
-		s.Fail(r, err, report.ResourceInvalid, at)
-	} else {
+	if err == nil {
 		s.Update(r, root)
+		return
 	}
+	r.Incomplete = true
+	s.LoseKeys()
+	if misfit, ok := errors.AsType[*schema.Misfit](err); ok {
+		field := r.root.PathOf(misfit.Value)
+		result := report.Errorf(report.ResourceInvalid, misfit.Value.Origin(), "%s of %s is %s, but the step %s needs %s",
+			cmp.Or(field, "a field"), r, misfit.Value.Kind(), s.Step.Step, misfit.Needed).About(r.Ref(), field)
+		if at.File != nil {
+			result.Notef(at, "the step is here")
+		}
+		err = result
+	}
+	s.Fail(r, err, report.ResourceInvalid, at)
 }
 
 // Doubt is the severity of an entry that matches nothing. In a component that is common and meant.

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -51,8 +52,17 @@ func (f Field) walk(n *node.Node, keys []string, editor Editor) (*node.Node, err
 	case n.Kind() == node.List:
 		return EditEach(n, func(item *node.Node) (*node.Node, error) { return f.walk(item, keys, editor) })
 	}
-	reached := strings.ReplaceAll(strings.Join(f.keys[:len(f.keys)-len(keys)], "."), "[]", "")
-	return n, report.Errorf(report.ResourceInvalid, n.Origin(), "%s is %s, where a map or a list is needed to reach %s", reached, n.Kind(), f.Dotted())
+	return n, &Misfit{Value: n, Needed: "a map or a list"}
+}
+
+// Misfit is the error of a step that cannot work on a field as it is.
+type Misfit struct {
+	Value  *node.Node
+	Needed string
+}
+
+func (m *Misfit) Error() string {
+	return fmt.Sprintf("%s stands where %s is needed", m.Value.Kind(), m.Needed)
 }
 
 func (f Field) walkMap(n *node.Node, keys []string, editor Editor) (*node.Node, error) {

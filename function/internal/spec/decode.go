@@ -1,11 +1,11 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -177,15 +177,19 @@ func (d *decoder) structure(n *node.Node, into reflect.Value, at *path) {
 		into.FieldByIndex(index).Set(reflect.ValueOf(n.Origin()))
 	}
 	if !d.expect(n, node.Map, at) {
+		if n.Kind() == node.String && slices.Contains(shape.keys, "path") {
+			d.problems[len(d.problems)-1].Suggestf("to name a file, write path: before it")
+		}
 		return
 	}
 	for key, value := range n.Fields() {
 		i := slices.IndexFunc(shape.keys, func(known string) bool { return strings.EqualFold(known, key.Text()) })
-		if i < 0 {
-			i = d.unknownKey(n, key, shape.keys, at)
-		}
 		if i >= 0 {
 			d.decode(value, into.FieldByIndex(shape.fields[i]), &path{parent: at, key: shape.keys[i]})
+		} else if i = d.unknownKey(n, key, shape.keys, at); i >= 0 {
+			var guess decoder // what is wrong under a key that the user never wrote is not worth saying
+			guess.decode(value, into.FieldByIndex(shape.fields[i]), nil)
+			d.lost = append(d.lost, guess.lost...)
 		}
 	}
 }
@@ -197,7 +201,7 @@ func (d *decoder) unknownKey(in, key *node.Node, known []string, at *path) int {
 	problem.Field = field
 	d.problems = append(d.problems, problem)
 
-	meant := report.Nearest(key.Text(), known)
+	meant := cmp.Or(report.Nearest(key.Text(), known), shortestWith(key.Text(), known))
 	switch {
 	case meant != "":
 		problem.Suggestf("did you mean %s?", meant)
@@ -215,29 +219,12 @@ func (d *decoder) unknownKey(in, key *node.Node, known []string, at *path) int {
 	return slices.Index(known, meant)
 }
 
-// shape is what reflection says about a struct, worked out once.
-type shape struct {
-	keys   []string
-	fields [][]int
-	places [][]int
-}
-
-var shapes sync.Map // reflect.Type to *shape
-
-func shapeOf(t reflect.Type) *shape {
-	if known, ok := shapes.Load(t); ok {
-		return known.(*shape) //nolint:forcetypeassert // nothing else is stored
+// shortestWith returns the shortest known key that has a word in it, as namePrefix has prefix.
+func shortestWith(word string, known []string) string {
+	word = strings.TrimSuffix(strings.ToLower(word), "s")
+	with := slices.DeleteFunc(slices.Clone(known), func(key string) bool { return !strings.Contains(strings.ToLower(key), word) })
+	if len(word) < 3 || len(with) == 0 {
+		return ""
 	}
-	s := &shape{}
-	for _, field := range reflect.VisibleFields(t) {
-		key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-		switch {
-		case field.Type == reflect.TypeFor[report.Place]():
-			s.places = append(s.places, field.Index)
-		case key != "" && key != "-":
-			s.keys, s.fields = append(s.keys, key), append(s.fields, field.Index)
-		}
-	}
-	shapes.Store(t, s)
-	return s
+	return slices.MinFunc(with, func(a, b string) int { return len(a) - len(b) })
 }

@@ -113,7 +113,7 @@ func (p FieldPath) Set(n *node.Node, at report.Place, edit func(*node.Node) (*no
 		i, items = len(items), append(items, NewEntry(key, value, at))
 	}
 	if i < 0 && !n.IsNull() && n.Kind() != node.Map {
-		return nil, report.Errorf(report.ResourceInvalid, n.Origin(), "this field is %s, which has no %s", n.Kind(), p[0]).Notef(at, "this sets it")
+		return nil, &schema.Misfit{Value: n, Needed: "a field or an entry " + p[0]}
 	}
 	child := n.Get(p[0])
 	if i >= 0 {

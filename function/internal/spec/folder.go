@@ -25,10 +25,9 @@ func (f Folder) YAML(ref Text) ([]*node.Node, bool) {
 		return file.Documents, true
 	}
 	if file != nil {
-		f.Set.LoseWords(words(string(file.Source.Text))...)
-	} else {
-		f.Set.LoseEdit()
+		f.Set.LoseKeys(resource.Words(string(file.Source.Text))...)
 	}
+	f.Set.LoseKeys()
 	return nil, false
 }
 
@@ -72,12 +71,12 @@ func (f Folder) Inline(text Text, trim bool) ([]*node.Node, bool) {
 	if trim {
 		body := strings.TrimSpace(text.Value)
 		blankLines := strings.Count(text.Value[:strings.Index(text.Value, body)], "\n")
-		scalar = node.NewString(strings.Repeat("\n", blankLines)+body, text.At()).WithStyle(scalar.Style())
+		scalar = scalar.WithText(strings.Repeat("\n", blankLines) + body)
 	}
 	docs, err := node.ParseEmbedded(scalar)
 	if err != nil {
 		f.Set.Report(report.From(err, report.YAMLInvalid, text.At()))
-		f.Set.LoseWords(words(text.Value)...)
+		f.Set.LoseKeys(resource.Words(text.Value)...)
 		return nil, false
 	}
 	f.Inlined[text.Node] = docs
@@ -88,8 +87,4 @@ func (f Folder) Inline(text Text, trim bool) ([]*node.Node, bool) {
 func (t Text) IsInline() bool {
 	text := strings.TrimSpace(t.Value)
 	return text == "" || strings.Contains(text, "\n") || strings.Contains(text, ": ") || text[0] == '{'
-}
-
-func words(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`:,"'[]{}`, r) })
 }

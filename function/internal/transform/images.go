@@ -1,6 +1,7 @@
 package transform
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -20,11 +21,11 @@ func Images(set *resource.Set, entries []spec.Image, table *schema.Table) {
 	if len(entries) == 0 {
 		return
 	}
-	step := images{rewritten: map[string]rewrite{}, made: map[*node.Node]bool{}, at: entries[0].At}
+	step := images{rewritten: map[string]rewrite{}, made: map[*node.Node]bool{}}
 	for _, entry := range entries {
 		step.rules = append(step.rules, newImageRule(set, entry))
 	}
-	set.Edit(set.All(), step.at, func(r *resource.Resource) (*node.Node, error) {
+	set.Edit(set.All(), entries[0].At, func(r *resource.Resource) (*node.Node, error) {
 		if r.ID().Kind == "CustomResourceDefinition" {
 			return r.Root(), nil
 		}
@@ -36,7 +37,6 @@ func Images(set *resource.Set, entries []spec.Image, table *schema.Table) {
 
 type images struct {
 	rules     []*imageRule
-	at        report.Place
 	rewritten map[string]rewrite  // by each distinct image
 	made      map[*node.Node]bool // so that a field that is reached twice changes once
 }
@@ -62,7 +62,7 @@ func (s *images) inContainers(key, n *node.Node) *node.Node {
 
 func (s *images) edit(image *node.Node) (*node.Node, error) {
 	if !image.IsScalar() {
-		return nil, misfit(image, "an image name", s.at)
+		return nil, &schema.Misfit{Value: image, Needed: "a string"}
 	}
 	return s.apply(image), nil
 }
@@ -96,7 +96,8 @@ func (s *images) reportUnmatched(set *resource.Set) {
 		}
 		result := report.Warnf(report.ImageUnmatched, rule.At, "no container has the image %s", rule.Name)
 		result.Severity = set.Doubt()
-		if meant := s.nearest(rule.Name); meant != "" {
+		result.Suggestf("remove the entry; if the image is in another field, list that under images in a configurations file")
+		if meant := cmp.Or(s.nearest(rule.Name), s.nearest(rule.NewName)); meant != "" {
 			result.Suggestf("did you mean %s?", meant)
 		}
 		set.Report(result)
@@ -106,7 +107,7 @@ func (s *images) reportUnmatched(set *resource.Set) {
 // nearest looks for a misspelling, or for the same image in another registry.
 func (s *images) nearest(wanted string) string {
 	const mostCompared = 1000
-	if len(s.rewritten) > mostCompared {
+	if wanted == "" || len(s.rewritten) > mostCompared {
 		return ""
 	}
 	names := slices.Sorted(maps.Keys(s.rewritten))
@@ -141,6 +142,7 @@ func newImageRule(set *resource.Set, entry spec.Image) *imageRule {
 		var err error
 		if rule.pattern, err = regexp.Compile("^" + entry.Name + tagAndDigest); err != nil {
 			set.Report(report.Warnf(report.ImageUnmatched, entry.At, "the image name %s is not a regular expression, so it matches nothing", entry.Name))
+			rule.used = true
 		}
 	}
 	return rule

@@ -82,7 +82,7 @@ func setEntries(field *node.Node, entries []entry, added []int) (*node.Node, err
 	case field.IsNull():
 		return field, nil
 	default:
-		return nil, misfit(field, "a map", entries[0].value.Origin())
+		return nil, &schema.Misfit{Value: field, Needed: "a map"}
 	}
 	for i, e := range entries {
 		switch old := field.Get(e.key.Text()); old {

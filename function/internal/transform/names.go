@@ -58,17 +58,11 @@ func hasFixedName(id resource.ID) bool {
 func scalarEditor(at *report.Place, value func(old *node.Node) *node.Node) schema.Editor {
 	return schema.Editor{Creator: at, Edit: func(old *node.Node) (*node.Node, error) {
 		if old != nil && !old.IsScalar() {
-			return nil, misfit(old, "a single value", *at)
+			return nil, &schema.Misfit{Value: old, Needed: "a single value"}
 		}
 		if next := value(old); next != old {
 			return resource.Overwrite(old, next), nil
 		}
 		return old, nil
 	}}
-}
-
-// misfit is the error for a field that a step cannot write.
-func misfit(field *node.Node, needed string, step report.Place) error {
-	return report.Errorf(report.ResourceInvalid, field.Origin(), "this field is %s, where %s is needed", field.Kind(), needed).
-		Notef(step, "this sets it")
 }

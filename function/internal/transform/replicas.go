@@ -19,8 +19,7 @@ func Replicas(set *resource.Set, entry spec.Replicas, table *schema.Table) {
 		return r.Had(func(key resource.ID) bool { return key.Name == entry.Name && len(table.For(key.GVK)) > 0 })
 	})
 	if len(workloads) == 0 {
-		result := report.Errorf(report.ReplicasUnmatched, entry.At, "replicas for %q matches no %s", entry.Name, kindsOf(table))
-		set.ReportMiss(result, resource.PartsQuery(wanted))
+		reportNoWorkload(set, entry, table)
 		return
 	}
 	count := node.NewScalar(node.Int, strconv.FormatInt(entry.Count, 10), entry.At)
@@ -28,6 +27,16 @@ func Replicas(set *resource.Set, entry spec.Replicas, table *schema.Table) {
 	set.Edit(workloads, entry.At, func(r *resource.Resource) (*node.Node, error) {
 		return schema.EditAll(table.For(r.ID().GVK), r.Root(), editor)
 	})
+}
+
+func reportNoWorkload(set *resource.Set, entry spec.Replicas, table *schema.Table) {
+	result := report.Errorf(report.ReplicasUnmatched, entry.At, "replicas for %q matches no %s", entry.Name, kindsOf(table))
+	query := resource.PartsQuery(resource.ID{Name: entry.Name}, "for another kind, list its field under replicas in a configurations file")
+	query.Among = func(r *resource.Resource) bool { return len(table.For(r.ID().GVK)) > 0 }
+	if others := set.Named(resource.ID{Name: entry.Name}, func(r *resource.Resource) bool { return r.ID().Name == entry.Name }); len(others) > 0 {
+		result.Notef(others[0].At(), "%s has that name", others[0])
+	}
+	set.ReportMiss(result, query)
 }
 
 func kindsOf(table *schema.Table) string {

@@ -37,8 +37,11 @@ func Value(folder spec.Folder, config spec.ValuePlugin) {
 }
 
 func addValue(set *resource.Set, value *node.Node, target spec.ValueTarget) error {
-	if target.FieldPath == "" || target.FilePathPosition < 0 {
-		return report.Errorf(report.SpecInvalid, target.At, "a target needs a fieldPath, and its filePathPosition cannot be negative")
+	if target.FieldPath == "" {
+		return report.Errorf(report.SpecInvalid, target.At, "this target has no fieldPath")
+	}
+	if target.FilePathPosition < 0 {
+		return report.Errorf(report.SpecInvalid, target.At, "filePathPosition cannot be negative")
 	}
 	matcher, err := target.Selector.Compile()
 	if err != nil {

@@ -1,0 +1,36 @@
+package spec
+
+import (
+	"reflect"
+	"strings"
+	"sync"
+
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// shape is what reflection says about a struct, worked out once.
+type shape struct {
+	keys   []string
+	fields [][]int
+	places [][]int
+}
+
+var shapes sync.Map // reflect.Type to *shape
+
+func shapeOf(t reflect.Type) *shape {
+	if known, ok := shapes.Load(t); ok {
+		return known.(*shape) //nolint:forcetypeassert // nothing else is stored
+	}
+	s := &shape{}
+	for _, field := range reflect.VisibleFields(t) {
+		key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		switch {
+		case field.Type == reflect.TypeFor[report.Place]():
+			s.places = append(s.places, field.Index)
+		case key != "" && key != "-":
+			s.keys, s.fields = append(s.keys, key), append(s.fields, field.Index)
+		}
+	}
+	shapes.Store(t, s)
+	return s
+}
