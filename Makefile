@@ -40,7 +40,7 @@ demo: build
 image:
 	@test -n "$(ENGINE)" || { echo 'make image needs a running docker, or podman' >&2; exit 1; }
 	CGO_ENABLED=0 GOOS=linux GOARCH=$(ARCH) go build $(RELEASE) -o bin/image/laminate $(MAIN)
-	$(ENGINE) build --platform linux/$(ARCH) --build-arg BINARY=local --build-arg VERSION=$(VERSION) -t $(IMAGE) .
+	$(ENGINE) build --platform linux/$(ARCH) --target local --build-arg VERSION=$(VERSION) -t $(IMAGE) .
 
 # Without a container engine, or kpt on the PATH, their cases are listed as skipped.
 e2e: build bin/kustomize

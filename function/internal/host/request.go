@@ -89,6 +89,7 @@ func (r *request) locate() {
 		it.locate(r.top)
 	}
 	// With --fn-config, `kpt fn eval` gives the config no path, and `kpt fn source` only its last part.
+	// The file may be among the items, though.
 	if r.config.annotation(packagePath) == "" {
 		twins := slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool { return it.path == "" || !r.isConfig(it) })
 		if len(twins) == 1 {
