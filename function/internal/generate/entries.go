@@ -11,6 +11,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
@@ -65,6 +66,21 @@ func readEntries(folder spec.Folder, g spec.Generator, secret bool) (entries []e
 	}), r.incomplete
 }
 
+// MaxGenerated is the most bytes that the generators of one build may take from files.
+const MaxGenerated = 256 << 20
+
+func (r *reader) load(ref spec.Text) (*source.File, bool) {
+	file, ok := r.Exact(ref)
+	if !ok {
+		return nil, false
+	}
+	if r.Set.Work.Generated += len(file.Data); r.Set.Work.Generated > MaxGenerated {
+		r.Set.Report(report.Errorf(report.LimitExceeded, ref.At(), "the build's generators read more than %d MiB", MaxGenerated>>20))
+		return nil, false
+	}
+	return file, true
+}
+
 func (r *reader) readLiteral(literal spec.Text) {
 	key, value, found := strings.Cut(literal.Value, "=")
 	if !found || key == "" {
@@ -89,7 +105,7 @@ func (r *reader) readFile(ref spec.Text) {
 		return
 	}
 	ref.Value = name
-	file, ok := r.Exact(ref)
+	file, ok := r.load(ref)
 	if !ok {
 		r.incomplete = true
 		return
@@ -98,7 +114,7 @@ func (r *reader) readFile(ref spec.Text) {
 }
 
 func (r *reader) readEnv(ref spec.Text) {
-	file, ok := r.Exact(ref)
+	file, ok := r.load(ref)
 	if !ok {
 		r.incomplete = true
 		return

@@ -1,16 +1,38 @@
 package overlay
 
-import "github.com/laminate-fn/laminate/function/internal/report"
+import (
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source"
+)
 
 // The limits of one build, each far above real use.
 const (
 	MaxLayerDepth = 200
 	MaxLayers     = 200_000
 	MaxResources  = 1_000_000
+	// MaxNodes and MaxBytes bound the resource files, each counted as often as it is included.
+	MaxNodes = 100_000_000
+	MaxBytes = 1 << 30
 )
 
 // extent is how much a folder brings into a build.
-type extent struct{ depth, layers, resources int }
+type extent struct{ depth, layers, resources, nodes, bytes int }
+
+func (e extent) plus(inner extent) extent {
+	return extent{max(e.depth, inner.depth+1), e.layers + inner.layers, e.resources + inner.resources, e.nodes + inner.nodes, e.bytes + inner.bytes}
+}
+
+func extentOf(file *source.File) extent {
+	if file == nil {
+		return extent{}
+	}
+	e := extent{bytes: len(file.Data)}
+	for _, doc := range file.Documents {
+		e.resources += max(1, doc.Get("items").Len())
+		e.nodes += doc.Size()
+	}
+	return e
+}
 
 // checkLimits adds up the tree before any of it is built. Folders that each include the next one
 // twice double the work at every level, but take no time to count.
@@ -33,14 +55,9 @@ func (m *measure) of(f *folder, depth int) extent {
 	total := extent{depth: 1, layers: 1, resources: len(f.spec.ConfigMapGenerator) + len(f.spec.SecretGenerator)}
 	m.extents[f] = extent{}
 	for _, e := range f.entries() {
-		if e.file != nil {
-			for _, doc := range e.file.Documents {
-				total.resources += max(1, doc.Get("items").Len())
-			}
-		}
+		total = total.plus(e.extent)
 		if e.folder != nil && depth <= MaxLayerDepth {
-			inner := m.of(e.folder, depth+1)
-			total = extent{max(total.depth, inner.depth+1), total.layers + inner.layers, total.resources + inner.resources}
+			total = total.plus(m.of(e.folder, depth+1))
 		}
 		if m.check(total, depth, e.ref.At()); m.exceeded != nil {
 			break
@@ -60,6 +77,9 @@ func (m *measure) check(total extent, depth int, at report.Place) {
 			Suggestf("each use of a folder is a layer, so look for folders that include the same one twice, level after level")
 	case total.resources+m.items > MaxResources:
 		m.exceeded = report.Errorf(report.LimitExceeded, at, "the build has more than %d resources", MaxResources).
+			Suggestf("split it into several builds")
+	case total.nodes > MaxNodes || total.bytes > MaxBytes:
+		m.exceeded = report.Errorf(report.LimitExceeded, at, "the build's resources have more than %d values or %d MiB", MaxNodes, MaxBytes>>20).
 			Suggestf("split it into several builds")
 	}
 }

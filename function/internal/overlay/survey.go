@@ -33,6 +33,7 @@ type entry struct {
 	file   *source.File
 	folder *folder
 	err    error
+	extent extent // of the file
 }
 
 func (f *folder) entries() []entry {
@@ -146,6 +147,7 @@ func (s *surveyor) entries(refs []spec.Text, find func(string) (*source.File, *s
 			if e.file, dir, e.err = find(ref.Value); dir != nil {
 				e.folder = s.folderAt(dir)
 			}
+			e.extent = extentOf(e.file)
 		})
 	}
 	return entries

@@ -14,7 +14,7 @@ import (
 // The most that the replacements and vars of one build may copy. Each can double what the one
 // before it made.
 const (
-	MaxCopiedNodes = 5_000_000
+	MaxCopiedNodes = 2_000_000
 	MaxCopiedBytes = 256 << 20
 )
 

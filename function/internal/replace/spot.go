@@ -64,7 +64,7 @@ func (s spot) editScalars(n *node.Node, edit func(*node.Node, spot) *node.Node) 
 // follows reports whether a copied name or namespace should stay in step with its source here.
 // It should not where it identifies something other than the source.
 func (s spot) follows(o origin, fields *schema.Fields) bool {
-	if s.isEntryKey || s.is("metadata", "name") || s.is("metadata", "namespace") || s.isLabelOrSelector() || s.isImage(fields) {
+	if s.isEntryKey || s.is("metadata", "name") || s.is("metadata", "namespace") || s.isLabelOrSelector() || s.isImage(fields) || s.namesAnEntry() {
 		return false
 	}
 	return o.isNamespace || !s.refersToOtherThan(o.source, fields)
@@ -80,6 +80,14 @@ func (s spot) isLabelOrSelector() bool {
 		}
 	}
 	return false
+}
+
+// namesAnEntry reports whether the spot must agree with a merge key or a key of some data, which
+// never follow: a mount names its volume, and a keyRef a key.
+func (s spot) namesAnEntry() bool {
+	endsIn := func(keys ...string) bool { return slices.Equal(s.keys[max(0, len(s.keys)-len(keys)):], keys) }
+	return endsIn("volumeMounts", "name") || endsIn("volumeDevices", "name") || endsIn("volumeClaimTemplates", "metadata", "name") ||
+		endsIn("secretKeyRef", "key") || endsIn("configMapKeyRef", "key") || endsIn("items", "key")
 }
 
 func (s spot) isImage(fields *schema.Fields) bool {

@@ -30,6 +30,8 @@ type Work struct {
 	Examined int
 	// Updates counts the changes made to resources.
 	Updates int
+	// Generated counts the bytes that generators took from files.
+	Generated int
 }
 
 // Report records a result.

@@ -187,7 +187,7 @@ func (m *miss) compareMetadata(what string, requirements labels.Requirements) {
 
 func spellingCost(asked, has string) int {
 	switch distance := report.Distance(asked, has); {
-	case distance <= 2 && 2*distance <= len(asked):
+	case distance <= 2 && distance < len(asked):
 		return slip + distance
 	case strings.Contains(has, asked) || strings.Contains(asked, has):
 		return typo + 1
