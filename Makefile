@@ -1,5 +1,6 @@
 GOLANGCI_LINT_VERSION := v2.14.0
 KUSTOMIZE_VERSION     := v5.8.2
+HELM_VERSION          := v4.3.2
 
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
@@ -15,10 +16,14 @@ IMAGE  ?= localhost/laminate:dev
 ARCH   ?= $(shell go env GOARCH)
 ENGINE ?= $(shell if docker info >/dev/null 2>&1; then echo docker; elif command -v podman >/dev/null; then echo podman; fi)
 
+SEED     ?= 2
+TREES    ?= 10000
+FUZZTIME ?= 5m
+
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
 .DELETE_ON_ERROR:
-.PHONY: build install test lint demo image e2e dist clean
+.PHONY: build install test lint demo image e2e bench fuzz dist clean
 
 build:
 	CGO_ENABLED=0 go build $(RELEASE) -o bin/ $(MAIN)
@@ -47,6 +52,18 @@ e2e: build bin/kustomize
 	$(if $(ENGINE),$(MAKE) image)
 	go test -tags e2e -count=1 -timeout 30m ./function/e2e -v -ginkgo.v
 
+bench: build bin/kustomize
+	go test -run '^$$' -bench . ./...
+
+# Random trees against kustomize, then each native fuzz target.
+fuzz:
+	go test -count=1 -timeout 0 ./function/internal/overlay -ginkgo.focus 'random tree' -ginkgo.timeout 24h -v -rapid.seed=$(SEED) -rapid.checks=$(TREES)
+	set -e; for file in $$(grep -rl '^func Fuzz' function); do \
+		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z]*\).*/\1/p' $$file); do \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) ./$$(dirname $$file); \
+		done; \
+	done
+
 dist:
 	rm -rf dist
 	set -e; for platform in $(PLATFORMS); do \
@@ -63,6 +80,9 @@ clean:
 
 bin/kustomize:
 	GOBIN="$(CURDIR)/bin" go install sigs.k8s.io/kustomize/kustomize/v5@$(KUSTOMIZE_VERSION)
+
+bin/helm:
+	GOBIN="$(CURDIR)/bin" go install helm.sh/helm/v4/cmd/helm@$(HELM_VERSION)
 
 $(GOLANGCI_LINT):
 	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

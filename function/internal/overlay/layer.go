@@ -111,6 +111,9 @@ func (l *layer) transform() {
 
 // do runs a step that transforms the layer's resources.
 func (l *layer) do(s step, run func()) {
+	if l.OverLimit {
+		return
+	}
 	l.begin(s.name, s.at)
 	run()
 	l.markTransformed(s)

@@ -95,6 +95,8 @@ func (b *build) run(input Input) []*resource.Resource {
 	for _, doc := range root.set.Objects(input.Items) {
 		root.set.Add(doc, doc.Origin())
 	}
-	root.run()
+	if root.run(); b.OverLimit {
+		return nil
+	}
 	return root.finish()
 }

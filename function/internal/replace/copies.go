@@ -15,7 +15,7 @@ import (
 // before it made.
 const (
 	MaxCopiedNodes = 2_000_000
-	MaxCopiedBytes = 256 << 20
+	MaxCopiedBytes = 64 << 20
 )
 
 // Copies is what a build remembers of its replacements: how much they copied, and where each

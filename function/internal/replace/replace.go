@@ -24,7 +24,9 @@ type Step struct {
 func (s Step) Apply(entries []spec.ReplacementEntry) {
 	for _, entry := range entries {
 		for _, replacement := range s.read(entry) {
-			s.replace(replacement)
+			if !s.Set.OverLimit {
+				s.replace(replacement)
+			}
 		}
 	}
 }

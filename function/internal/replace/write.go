@@ -190,8 +190,10 @@ func (w *writer) put(old *node.Node, at spot) (*node.Node, error) {
 		return nil, report.Errorf(report.ReplacementFailed, w.at, "%s of %s is %s, which a delimiter cannot split", w.path, w.r, cmp.Or(old, value).Kind())
 	case !isScalar && value.Style() == node.Inferred:
 		return retext(value, linkedOf(value)).WithOrigin(w.at), nil
-	case !isScalar:
+	case !isScalar && w.r.Shares():
 		return clone(value).WithOrigin(w.at), nil
+	case !isScalar:
+		return value.WithOrigin(w.at), nil
 	}
 	if !value.IsScalar() {
 		w.Set.Report(report.Warnf(report.ReplacementFailed, w.at, "%s of %s is emptied, since a single value cannot take %s", w.path, w.r, value.Kind()).

@@ -35,7 +35,10 @@ type Work struct {
 }
 
 // Report records a result.
-func (b *Build) Report(result *report.Result) { b.Log.Add(result) }
+func (b *Build) Report(result *report.Result) {
+	b.OverLimit = b.OverLimit || result.Code == report.LimitExceeded
+	b.Log.Add(result)
+}
 
 // ReportAll records results, and says whether none is an error.
 func (b *Build) ReportAll(results []*report.Result) (ok bool) {

@@ -18,9 +18,10 @@ func Text(text string, origin report.Place) *node.Node {
 	return value
 }
 
-// mayBeSyntax spares most texts a run of the parser.
+// mayBeSyntax spares most texts a run of the parser. The quotes of a long one decide nothing.
 func mayBeSyntax(text string) bool {
-	return strings.ContainsAny(text, " [{#!&") || strings.HasSuffix(text, ":") || text == "-"
+	const long = 1024
+	return len(text) < long && (strings.ContainsAny(text, " [{#!&") || strings.HasSuffix(text, ":") || text == "-")
 }
 
 // Overwrite returns a value as it ends up in place of old, whose quotes it inherits.

@@ -15,6 +15,9 @@ import (
 // Share notes that a value stands in several places of a resource.
 func (r *Resource) Share(value *node.Node) { r.shared = append(r.shared, value) }
 
+// Shares reports whether any value stands in several places of the resource.
+func (r *Resource) Shares() bool { return len(r.shared) > 0 }
+
 // Unshare gives each place its own value, as kustomize's trips through JSON do.
 func (r *Resource) Unshare() { r.shared = nil }
 
