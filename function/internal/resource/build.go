@@ -14,6 +14,8 @@ type Build struct {
 
 	Log  report.Log
 	Work Work
+	// OverLimit is set once a limit is exceeded, after which no further step should run.
+	OverLimit bool
 
 	// Trace asks for each resource's revisions and references; Step then names the step at work.
 	Trace bool
