@@ -50,8 +50,8 @@ func (n *Node) Without(key string) *Node {
 func (n *Node) WithChildren(kids []*Node) *Node {
 	edited := *n
 	edited.kids = kids
-	if len(n.kids) == 0 {
-		edited.style = Plain // [] and {} are how one writes "empty", not a wish for flow style
+	if len(n.kids) == 0 && n.style == Flow {
+		edited.style = FlowAsBlock
 	}
 	return &edited
 }
@@ -106,6 +106,14 @@ func (n *Node) WithStyle(style Style) *Node {
 		edited.kind = String
 	}
 	return &edited
+}
+
+// Unfolded returns a folded block as a quoted string, which is printed as it is. See refolded.
+func (n *Node) Unfolded() *Node {
+	if n.Style() == Folded {
+		return n.WithStyle(DoubleQuoted)
+	}
+	return n
 }
 
 // Over returns n as the successor of old, which hands on its comments but not its links.

@@ -97,7 +97,7 @@ func survivesFolding(text string) bool {
 func AppendJSON(buf []byte, n *Node) []byte { return appendJSON(buf, n, false) }
 
 func appendJSON(buf []byte, n *Node, inFlow bool) []byte {
-	inFlow = inFlow || n.Style() == Flow
+	inFlow = inFlow || n.Style().isFlow()
 	switch n.Kind() {
 	case Map:
 		buf = append(buf, '{')

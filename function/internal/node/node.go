@@ -45,7 +45,12 @@ const (
 	Literal
 	Folded
 	Flow
+	// FlowAsBlock is flow style to kustomize, but not by the author's wish, so it is written as a
+	// block. A {} that a step has added to is one.
+	FlowAsBlock
 )
+
+func (s Style) isFlow() bool { return s >= Flow }
 
 // Quoted reports whether the style makes any text a string.
 func (s Style) Quoted() bool { return SingleQuoted <= s && s <= Folded }

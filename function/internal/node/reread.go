@@ -17,11 +17,38 @@ func viaJSON(n *Node, inFlow bool) *Node {
 		return nil
 	case n.kind < Map:
 		return scalarViaJSON(n, inFlow)
+	}
+	inFlow = inFlow || n.style.isFlow()
+	return Encoded(n.EditChildren(func(_, child *Node) *Node { return viaJSON(child, inFlow) }))
+}
+
+// Encoded returns a map or a list in the style that the encoder gives it, and a scalar as it is.
+func Encoded(n *Node) *Node {
+	switch {
+	case n.kind < Map:
+		return n
 	case len(n.kids) == 0:
 		return n.WithStyle(Flow)
 	}
-	inFlow = inFlow || n.style == Flow
-	return n.EditChildren(func(_, child *Node) *Node { return viaJSON(child, inFlow) }).WithStyle(Plain)
+	return n.WithStyle(Plain)
+}
+
+// AsJSON returns the tree as if its file had been JSON.
+func AsJSON(n *Node) *Node {
+	if n == nil {
+		return nil
+	}
+	if !n.IsScalar() {
+		return n.EditChildren(func(_, child *Node) *Node { return AsJSON(child) }).WithStyle(FlowAsBlock)
+	}
+	switch kind, text := n.canonical(); {
+	case kind == String && n.kind == Float:
+		return n // infinite, for Validate to refuse
+	case kind == String:
+		return n.respelt(String, text, DoubleQuoted)
+	default:
+		return n.respelt(Resolve(text), text, Plain)
+	}
 }
 
 func scalarViaJSON(n *Node, inFlow bool) *Node {

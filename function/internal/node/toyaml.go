@@ -29,7 +29,7 @@ func (n *Node) toYAML(inFlow bool) *yaml.Node {
 	}
 	raw.Content = make([]*yaml.Node, len(n.kids))
 	for i, kid := range n.kids {
-		raw.Content[i] = kid.toYAML(inFlow || n.style == Flow)
+		raw.Content[i] = kid.toYAML(inFlow || n.style.isFlow())
 	}
 	return raw
 }
@@ -73,5 +73,6 @@ func (s Style) yaml() yaml.Style {
 		Literal:      yaml.LiteralStyle,
 		Folded:       yaml.FoldedStyle,
 		Flow:         yaml.FlowStyle,
+		FlowAsBlock:  0,
 	}[s]
 }

@@ -126,9 +126,9 @@ func (p *printer) value(n *Node, indent int, inFlow bool) {
 	case n.Kind() < Map:
 		p.scalar(n, indent, inFlow)
 	case n.kind == Map:
-		p.mapping(n, indent, inFlow || n.style == Flow)
+		p.mapping(n, indent, inFlow || n.style.isFlow())
 	default:
-		p.list(n, indent, inFlow || n.style == Flow)
+		p.list(n, indent, inFlow || n.style.isFlow())
 	}
 }
 

@@ -95,7 +95,9 @@ func block(flow string) string {
 	}
 	var unfold func(*yaml.Node)
 	unfold = func(n *yaml.Node) {
-		n.Style &^= yaml.FlowStyle
+		if n.Style &^= yaml.FlowStyle; strings.HasPrefix(n.Value, "folded") {
+			n.Style = yaml.FoldedStyle
+		}
 		for _, child := range n.Content {
 			unfold(child)
 		}

@@ -92,29 +92,29 @@ func (d *draft) selector(o object) string {
 }
 
 func (d *draft) mergePatch(o object, address string) string {
-	bodies := []string{"extra: {a: " + d.value() + ", b: null}", "extra: null"}
+	bodies := []string{"extra: {a: " + d.value() + ", b: null}", "extra: null", "extra: " + awkward}
 	switch o.kind {
 	case "Deployment", "StatefulSet":
 		bodies = []string{
-			"spec: {template: {spec: {containers: [{name: main, image: 'app:9', env: [{name: " + d.pick("A", "B") + ", value: " + d.value() + "}]}]}}}",
+			"spec: {template: {spec: {containers: [{name: main, image: 'app:9', env: [{name: " + d.pick("A", "B") + ", value: " + d.prose() + "}]}]}}}",
 			"spec: {template: {spec: {containers: [{name: side, image: app}], volumes: [{name: v, $patch: delete}]}}}",
 			"spec: {template: {metadata: {labels: " + d.pairs() + ", annotations: " + d.pairs() + "}}}",
 			"spec: {selector: {$patch: replace, matchLabels: " + d.pairs() + "}}",
 		}
 	case "ConfigMap":
-		bodies = append(bodies, "data: {key: "+d.pick(d.value(), "2", "null")+"}", "data: {$patch: replace, key: new}")
+		bodies = append(bodies, "data: {key: "+d.pick(d.prose(), "2", "null")+"}", "data: {$patch: replace, key: new}")
 	case "Widget":
-		bodies = append(bodies, "spec: {parts: [{name: b, v: 2}], size: 2}")
+		bodies = append(bodies, "spec: {parts: [{name: b, v: 2}], size: 2}", "spec: {free: "+awkward+", slots: ["+awkward+"]}")
 	}
 	body := d.pick(bodies...)
 	d.maybe(25, func() { body = "$patch: delete" })
-	metadata := d.pick("", "", ", labels: "+d.pairs(), ", annotations: "+d.pairs(), ", labels: {app: null, tier: 3}", ", annotations: {env: null}")
+	metadata := d.pick("", "", ", labels: "+d.pairs(), ", annotations: "+d.pairs(), ", labels: {app: null, tier: 3}", ", annotations: {env: null}", ", annotations: {env: "+folded+"}")
 	return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {%s%s}, %s}", o.apiVersion, o.kind, address, metadata, body)
 }
 
 func (d *draft) operations(o object) string {
 	choices := []string{
-		"{op: add, path: /extra, value: {a: " + d.pick(d.value(), "yes", "0x10", "1e3") + "}}",
+		"{op: add, path: /extra, value: {a: " + d.pick(d.value(), "yes", "0x10", "1e3", awkward) + "}}",
 		"{op: add, path: /metadata/annotations/a.b~1c, value: " + d.pick(d.value(), "1", "null") + "}",
 		"{op: add, path: /metadata/labels, value: " + d.pairs() + "}",
 		"{op: copy, from: /metadata/name, path: /copied}",
@@ -131,9 +131,13 @@ func (d *draft) replacement() string {
 	from, _ := d.some()
 	source := "source: {kind: " + from.kind + ", name: " + from.nowName + d.pick("", "", ", fieldPath: kind", ", fieldPath: apiVersion, options: {delimiter: /}") + "}"
 	if from.kind == "ConfigMap" && d.oneIn(2) {
-		source = "source: {name: " + from.nowName + ", fieldPath: " + d.pick("data.host", "data.host, options: {delimiter: ., index: 1}") + "}"
+		source = "source: {name: " + from.nowName + ", fieldPath: " + d.pick("data.host", "data.blank", "data.key", "data.host, options: {delimiter: ., index: 1}") + "}"
 	} else if from.kind == "ConfigMap" && d.oneIn(2) {
 		return "{source: {name: " + from.nowName + ", fieldPath: data}, targets: [{select: {}, fieldPaths: [extra.map], options: {create: true}}]}"
+	}
+	if from.kind == "Widget" && d.oneIn(2) {
+		return "{source: {name: " + from.nowName + ", fieldPath: spec.awkward" + d.pick("", ".when", ".text") + "}, targets: [{select: {kind: Widget}, fieldPaths: [" +
+			d.pick("spec.free", "spec.free.a", "spec.slots.0", "extra.a") + "], options: {create: true}}]}"
 	}
 	d.maybe(6, func() { source = "sourceValue: " + d.pick("text", "'a: b'") })
 

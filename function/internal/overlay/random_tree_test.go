@@ -176,6 +176,15 @@ func (d *draft) value() string {
 	return d.pick("one", "two", `"1"`, `"true"`, `'yes'`, `""`, "a b", `"a: b"`, "1.0.0", "$(VAR)", "é")
 }
 
+// prose is a value for a field that may have several lines, as no label may.
+func (d *draft) prose() string { return d.pick(d.value(), d.value(), d.value(), folded) }
+
+// The value of these depends on the style of the maps around them. block makes the first a > block.
+const (
+	folded  = `"folded\n indented\nend\n"`
+	awkward = `{none: , when: 2020-01-02 03:04:05, text: ` + folded + `}`
+)
+
 func (d *draft) pairs() string {
 	return fmt.Sprintf("{%s: %s, %s: %s}", d.pick("app", "tier"), d.value(), d.pick("env", "a.b/c"), d.value())
 }
@@ -219,7 +228,7 @@ func (d *draft) resource() string {
 			return "v1", "Service", "spec: {ports: [{name: http, port: 80, protocol: TCP}]" + d.pick("", ", selector: null", ", selector: {app: one}") + "}"
 		},
 		func() (string, string, string) {
-			return "v1", "ConfigMap", `data: {key: ` + d.value() + `, host: a.b.c, json: '{"a": {"b": "c"}, "n": 1}', yaml: "a:\n  b: c # note\nlist:\n  - x\n"}`
+			return "v1", "ConfigMap", `data: {key: ` + d.prose() + `, host: a.b.c, blank: "", json: '{"a": {"b": "c"}, "n": 1}', yaml: "a:\n  b: c # note\nlist:\n  - x\n"}`
 		},
 		func() (string, string, string) { return "v1", "Secret", "stringData: {key: text}" },
 		func() (string, string, string) { return "v1", "ServiceAccount", "secrets: []" },
@@ -239,7 +248,7 @@ func (d *draft) resource() string {
 				"webhooks: [{name: hook, clientConfig: {service: {name: " + d.nameOf("Service") + ", namespace: " + d.pick("default", "one") + "}}}]"
 		},
 		func() (string, string, string) {
-			return "example.com/v1", "Widget", "spec: {size: 1.50, when: 2020-01-02, secretRef: {name: " + d.nameOf("Secret") + "}, image: app:1, parts: [{name: a, v: 1}, {name: b}]}"
+			return "example.com/v1", "Widget", "spec: {free: {}, slots: [], awkward: " + awkward + ", size: 1.50, when: 2020-01-02, secretRef: {name: " + d.nameOf("Secret") + "}, image: app:1, parts: [{name: a, v: 1}, {name: b}]}"
 		},
 	}
 	apiVersion, kind, body := kinds[d.below(len(kinds))]()
@@ -247,7 +256,8 @@ func (d *draft) resource() string {
 	o.nowName, o.nowIn = o.name, o.namespace
 	d.objects = append(d.objects, o)
 	metadata := d.pick("", "", ", labels: "+d.pairs(), ", labels: {}") +
-		d.pick("", "", ", annotations: "+d.pairs(), ", annotations: {n: 1, b: true}", ", annotations: null", `, annotations: {config.kubernetes.io/local-config: "true"}`)
+		d.pick("", "", ", annotations: "+d.pairs(), ", annotations: {n: 1, b: true, env: "+d.prose()+"}", ", annotations: null", `, annotations: {config.kubernetes.io/local-config: "true"}`)
+	body += d.pick("", "", ", extra: {}")
 	return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {%s%s}, %s}", apiVersion, kind, identity(o.name, o.namespace), metadata, body)
 }
 
@@ -261,7 +271,7 @@ func identity(name, namespace string) string {
 func (d *draft) pod() string {
 	return "{serviceAccountName: " + d.nameOf("ServiceAccount") + d.pick("", "", ", initContainers: null", ", initContainers: [{name: init, image: 'reg:5000/tool@sha256:ab'}]") +
 		", containers: [{name: main, image: " + d.pick("app", "app:1", "example.com/app:1") + ", args: [--a=1, $(VAR), $$(VAR)-$(VAR)]" +
-		", env: [{name: A, value: " + d.value() + "}, {name: AB, value: a.b.c}], envFrom: [{configMapRef: {name: " + d.nameOf("ConfigMap") + "}}]}]" +
+		", env: [{name: A, value: " + d.prose() + "}, {name: AB, value: a.b.c}], envFrom: [{configMapRef: {name: " + d.nameOf("ConfigMap") + "}}]}]" +
 		", volumes: [{name: v, secret: {secretName: " + d.nameOf("Secret") + "}}]}"
 }
 

@@ -44,6 +44,8 @@ func adopt(patch *node.Node) sides { return sides{target: patch, patch: patch, a
 // does not reach, because kustomize tidies as it goes.
 func (m Merger) merge(s sides, t *schema.Type) (*node.Node, *report.Result) {
 	switch {
+	case s.patch == nil && s.target.Style() == node.Inferred:
+		return s.target, nil // bare text is not yet a null, even if it is empty
 	case s.patch.IsNull() && (s.patch != nil || s.target.IsNull() && s.target.Text() == ""):
 		return nil, nil // a null that the target spells out is the only kind that stays
 	case s.patch != nil && !s.target.IsNull() && shape(s.target) != shape(s.patch):

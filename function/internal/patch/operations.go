@@ -57,7 +57,7 @@ func (o *operation) parse() *report.Result {
 		fault = report.Errorf(report.SpecInvalid, verb.Origin(), "op must be add, remove, replace, move, copy or test")
 		return suggestNearest(fault, o.verb, verbs)
 	}
-	if o.value = node.ViaJSON(o.source.Get("value")); o.value == nil {
+	if o.value = node.ViaJSON(node.AsJSON(o.source.Get("value"))); o.value == nil {
 		o.value = node.NewScalar(node.Null, "null", o.source.Origin())
 	}
 	if o.path, fault = o.pointer("path", o.verb == "replace" || o.verb == "test"); fault != nil {

@@ -70,18 +70,18 @@ func (s Step) sourceResource(source spec.Source, path spec.FieldPath) *resource.
 // areCopies reports whether resources are namesakes that can only be together because each
 // local-config resource belongs to its own layer.
 func areCopies(resources []*resource.Resource) bool {
-	first, real := resources[0].Original(), 0
+	first, printed := resources[0].Original(), 0
 	layers := map[*resource.Layer]bool{}
 	for _, r := range resources {
 		if id := r.Original(); id.GVK != first.GVK || id.Name != first.Name {
 			return false
 		}
 		if !r.LocalConfig() {
-			real++
+			printed++
 		}
 		layers[r.Layer] = true
 	}
-	return real <= 1 && len(layers) == len(resources)
+	return printed <= 1 && len(layers) == len(resources)
 }
 
 func agree(resources []*resource.Resource, path spec.FieldPath) bool {

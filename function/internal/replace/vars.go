@@ -167,7 +167,7 @@ func (e expander) scalar(n *node.Node) (*node.Node, error) {
 	case !n.IsScalar() || n.Kind() != node.String && n.Style() != node.Inferred:
 		return n, nil
 	case n.Kind() == node.String && !strings.Contains(n.Text(), "$"):
-		return n, nil
+		return n.Unfolded(), nil
 	}
 	if name, ok := strings.CutPrefix(n.Text(), "$("); ok && strings.Index(name, ")") == len(name)-1 {
 		if value, err := e.valueOf(strings.TrimSuffix(name, ")")); value != nil || err != nil {
@@ -176,7 +176,7 @@ func (e expander) scalar(n *node.Node) (*node.Node, error) {
 	}
 	text, err := e.text(n.Text())
 	if text == n.Text() && n.Kind() == node.String {
-		return n, err
+		return n.Unfolded(), err
 	}
 	return node.NewString(text, n.Origin()).Over(n), err
 }

@@ -158,7 +158,8 @@ func (w *writer) walkScalar(n *node.Node, rest spec.FieldPath, at spot) (*node.N
 	case n.IsNull() && (n.Text() == "" || at.is("metadata", "annotations") && w.r.HasHistory()):
 		return w.walk(nil, rest, at)
 	case n.IsNull():
-		return n, w.ineffective(n, "this null is not replaced by the fields below it", "write {} or [] in its place, or leave the key out")
+		w.warnIneffective(n, "this null is not replaced by the fields below it", "write {} or [] in its place, or leave the key out")
+		return n, nil
 	}
 	if _, err := w.editText(n, rest); err != nil {
 		if w.missed == nil || !errors.Is(err, errMissing) {
@@ -166,15 +167,15 @@ func (w *writer) walkScalar(n *node.Node, rest spec.FieldPath, at spot) (*node.N
 		}
 		return nil, errMissing
 	}
-	return n, w.ineffective(n, "text is changed only if it keeps its types, and the path to it has no pattern", "select the entry by its index or its whole name")
+	w.warnIneffective(n, "text is changed only if it keeps its types, and the path to it has no pattern", "select the entry by its index or its whole name")
+	return n, nil
 }
 
-// ineffective warns of a write that kustomize accepts and then forgets.
-func (w *writer) ineffective(n *node.Node, why, cure string) error {
+// warnIneffective is for a write that kustomize accepts and then forgets.
+func (w *writer) warnIneffective(n *node.Node, why, cure string) {
 	w.written++
 	w.Set.Report(report.Warnf(report.ReplacementUnmatched, w.at, "the replacement leaves %s of %s as it is", w.path, w.r).
 		About(w.r.Ref(), w.path.String()).Notef(n.Origin(), "%s", why).Suggestf("%s", cure))
-	return nil
 }
 
 // put returns what takes the place of a field. A scalar keeps its type and gets only the text.

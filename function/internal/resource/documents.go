@@ -43,14 +43,7 @@ func listItems(list *node.Node, alone bool) []*node.Node {
 	if kind := list.Get("kind").Text(); alone && (kind == "List" || kind == "ResourceList") {
 		return list.Get("items").Items()
 	}
-	return quoted(nil, node.ViaJSON(list).Get("items")).Items()
-}
-
-func quoted(_, n *node.Node) *node.Node {
-	if n.Kind() == node.String {
-		return n.WithStyle(node.DoubleQuoted)
-	}
-	return n.EditChildren(quoted)
+	return node.AsJSON(list.Get("items")).Items()
 }
 
 func checkObject(doc *node.Node) *report.Result {

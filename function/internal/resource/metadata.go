@@ -39,7 +39,7 @@ func Overwrite(old, value *node.Node) *node.Node {
 func stringify(values *node.Node) *node.Node {
 	return values.EditChildren(func(_, value *node.Node) *node.Node {
 		if value.Kind() == node.String {
-			return value
+			return value.Unfolded()
 		}
 		return Text(value.Text(), value.Origin()).Over(value).WithLinks(value.Links())
 	})
@@ -59,9 +59,10 @@ func TidyMetadata(doc *node.Node, field string) *node.Node {
 	}
 }
 
-// Annotate returns a document with an annotation set.
+// Annotate returns a document with an annotation set, and the others as strings.
 func Annotate(doc *node.Node, key, value string, origin report.Place) *node.Node {
-	return doc.Put(Text(value, origin), "metadata", "annotations", key)
+	annotations := stringify(doc.Get("metadata", "annotations"))
+	return doc.Put(annotations.With(key, Text(value, origin)), "metadata", "annotations")
 }
 
 // Annotation returns a document's annotation, or nil.

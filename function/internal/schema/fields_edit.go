@@ -67,8 +67,12 @@ func (m *Misfit) Error() string {
 
 func (f Field) walkMap(n *node.Node, keys []string, editor Editor) (*node.Node, error) {
 	key, isList := strings.CutSuffix(keys[0], "[]")
-	if key == "" {
+	switch key {
+	case "":
 		return n, report.Errorf(report.SpecInvalid, f.At, "the field spec's path %q has an empty key", f.Path)
+	case "*":
+		return n, report.Errorf(report.SpecInvalid, f.At, "the field spec's path %q has a wildcard", f.Path).
+			Suggestf("name each key; a path leads through every item of a list by itself")
 	}
 	child := n.Get(key)
 	switch {

@@ -70,8 +70,8 @@ func (f Folder) Inline(text Text, trim bool) ([]*node.Node, bool) {
 	scalar := text.Node
 	if trim {
 		body := strings.TrimSpace(text.Value)
-		blankLines := strings.Count(text.Value[:strings.Index(text.Value, body)], "\n")
-		scalar = scalar.WithText(strings.Repeat("\n", blankLines) + body)
+		space, _, _ := strings.Cut(text.Value, body)
+		scalar = scalar.WithText(strings.Repeat("\n", strings.Count(space, "\n")) + body)
 	}
 	docs, err := node.ParseEmbedded(scalar)
 	if err != nil {
