@@ -7,7 +7,8 @@ import (
 )
 
 // Log gathers the results of a run. A base used forty times raises its problems forty times,
-// so results with one code at one place fold into the first. The zero Log is ready to use.
+// so results with one code at one place fold into the first. So do those that say the same of one
+// resource in one file. The zero Log is ready to use.
 type Log struct {
 	results []*Result
 	byCause map[cause]*folded
@@ -19,6 +20,7 @@ type cause struct {
 	item         int
 	line, column int32
 	message      string // tells apart results that have no line
+	resource     ResourceRef
 }
 
 type folded struct {
@@ -27,6 +29,7 @@ type folded struct {
 }
 
 type repeat struct {
+	line     int32
 	message  string
 	resource ResourceRef
 }
@@ -36,25 +39,28 @@ const mostFolded = 3
 
 // Add records a result.
 func (l *Log) Add(r *Result) {
-	key := causeOf(r)
-	group := l.byCause[key]
+	byPlace, bySubject, this := causeOf(r), subjectOf(r), repeat{r.Place.Line, r.Message, r.Resource}
+	group := cmp.Or(l.byCause[byPlace], l.byCause[bySubject])
 	if group == nil {
 		if l.byCause == nil {
 			l.byCause = map[cause]*folded{}
 		}
 		own := *r
 		own.Related = slices.Clone(r.Related)
-		l.byCause[key] = &folded{first: &own, repeats: map[repeat]bool{{r.Message, r.Resource}: true}}
+		group = &folded{first: &own, repeats: map[repeat]bool{this: true}}
+		l.byCause[byPlace], l.byCause[bySubject] = group, group
 		l.results = append(l.results, &own)
 		return
 	}
 	group.first.Severity = max(group.first.Severity, r.Severity)
-	if group.repeats[repeat{r.Message, r.Resource}] {
+	if group.repeats[this] {
 		return
 	}
-	group.repeats[repeat{r.Message, r.Resource}] = true
+	group.repeats[this] = true
 	switch {
 	case len(group.repeats)-1 > mostFolded:
+	case r.Place.Line != group.first.Place.Line:
+		group.first.Notef(r.Place, "also here")
 	case r.Message == group.first.Message:
 		group.first.Notef(Place{}, "also for %s %s", r.Resource.Kind, path.Join(r.Resource.Namespace, r.Resource.Name))
 	default:
@@ -69,6 +75,14 @@ func causeOf(r *Result) cause {
 	}
 	if key.line == 0 {
 		key.message = r.Message
+	}
+	return key
+}
+
+func subjectOf(r *Result) cause {
+	key := causeOf(r)
+	if r.Resource.Name != "" {
+		key.line, key.column, key.message, key.resource = 0, 0, r.Message, r.Resource
 	}
 	return key
 }

@@ -65,6 +65,9 @@ func (s *Set) ReportMiss(result *report.Result, query Query) {
 			result.Notef(report.Place{}, "its names so far: %s", strings.Join(names, " > "))
 		}
 	}
+	if s.Layer.Component && s.Layer.Parent == nil {
+		result.Suggestf("this folder is a Component, so build a kustomization that lists it under components")
+	}
 	if !s.mayHaveLost(query.want.Kind, query.want.Name, nearest) {
 		s.Report(result)
 	}
@@ -164,7 +167,7 @@ func (q Query) compareNamespace(m *miss) {
 	switch r, asked := m.resource, q.want.Namespace; {
 	case q.had(r, func(id ID) bool { return q.want.id[namespacePart].Matches(id.Namespace) }):
 	case r.id.Namespace == "":
-		m.differs(slip, "it has no namespace at this step, so it is not in "+asked, "no namespace")
+		m.differs(slip, "it has no namespace at this step, so it is not in "+asked, "to leave out the namespace")
 	default:
 		m.differsIn("namespace", r.id.Namespace, asked, slip)
 	}

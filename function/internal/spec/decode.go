@@ -177,7 +177,11 @@ func (d *decoder) structure(n *node.Node, into reflect.Value, at *path) {
 		into.FieldByIndex(index).Set(reflect.ValueOf(n.Origin()))
 	}
 	if !d.expect(n, node.Map, at) {
-		if n.Kind() == node.String && slices.Contains(shape.keys, "path") {
+		switch isInline := (Text{Value: n.Text()}).IsInline(); {
+		case n.Kind() != node.String:
+		case isInline && slices.Contains(shape.keys, "patch"):
+			d.problems[len(d.problems)-1].Suggestf("for an inline patch, write patch: before it")
+		case slices.Contains(shape.keys, "path"):
 			d.problems[len(d.problems)-1].Suggestf("to name a file, write path: before it")
 		}
 		return
