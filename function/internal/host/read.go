@@ -68,21 +68,13 @@ func readText(r io.Reader, stdin *report.File) ([]byte, *report.Result) {
 	if err != nil {
 		return nil, report.Errorf(report.FileUnreadable, whole, "the ResourceList cannot be read: %v", err)
 	}
-	if mayHaveEntries(data) > node.MaxFileEntries {
+	if node.CountEntries(data) > node.MaxFileEntries {
 		return nil, report.Errorf(report.LimitExceeded, whole, "the ResourceList has more than %d fields and list items", node.MaxFileEntries)
 	}
 	if crlf := []byte("\r\n"); bytes.Contains(data, crlf) {
 		data = bytes.ReplaceAll(data, crlf, []byte("\n"))
 	}
 	return withoutStrayComments(data), nil
-}
-
-// mayHaveEntries bounds the parser's memory beforehand, by the punctuation that a field or an item needs.
-func mayHaveEntries(text []byte) (count int) {
-	for _, mark := range []string{":", ",", "[", "{", "?", "- ", "-\t", "-\n", "-\r"} {
-		count += bytes.Count(text, []byte(mark))
-	}
-	return count
 }
 
 // diagnose words a syntax error as it would be for a file.

@@ -125,10 +125,8 @@ var _ = Describe("Limits", func() {
 		Expect(describe(err)).To(Equal("limit-exceeded 0:0 the input has more than 256 MiB" + splitFile))
 	})
 
-	It("can be checked ahead of another parser", func() {
-		Expect(node.CheckEntries([]byte(deployment), fileOf(""))).To(Succeed())
-		Expect(describe(node.CheckEntries([]byte(strings.Repeat("-\n", node.MaxDocumentEntries+1)), fileOf("")))).
-			To(HavePrefix("limit-exceeded 0:0 the document has more than"))
+	It("count entries ahead of a parser", func() {
+		Expect(node.CountEntries([]byte("a-b: [1, 2]\nc:\n-\n- x\n"))).To(Equal(6))
 	})
 
 	It("allow the deepest nesting, until an edit adds to it", func() {

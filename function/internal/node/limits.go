@@ -43,20 +43,11 @@ func (e *extent) checkAliases(at report.Place) *report.Result {
 	return nil
 }
 
-// CheckEntries is for a caller that parses a document itself: it returns the *report.Result with
-// which Parse would refuse that text as too dense to hold in memory.
-func CheckEntries(text []byte, file *report.File) error {
-	if problem := checkEntries([]section{{text: text}}, locator{origin: report.Place{File: file}}); problem != nil {
-		return problem
-	}
-	return nil
-}
-
 // checkEntries refuses documents that would take too much memory to parse.
 func checkEntries(sections []section, at locator) *report.Result {
 	total := 0
 	for _, s := range sections {
-		entries := countEntries(s.text)
+		entries := CountEntries(s.text)
 		total += entries
 		switch {
 		case entries > MaxDocumentEntries:
@@ -69,8 +60,9 @@ func checkEntries(sections []section, at locator) *report.Result {
 	return nil
 }
 
-// countEntries never counts too few. It counts too many where strings hold punctuation.
-func countEntries(text []byte) int {
+// CountEntries bounds the fields and list items in a text, and so the parser's memory. It never
+// counts too few, and counts too many where strings hold punctuation.
+func CountEntries(text []byte) int {
 	entries := 0
 	for i, c := range text {
 		switch c {
@@ -80,9 +72,6 @@ func countEntries(text []byte) int {
 			if i+1 == len(text) || text[i+1] <= ' ' || text[i+1] > '~' {
 				entries++
 			}
-		}
-		if entries > MaxDocumentEntries {
-			break
 		}
 	}
 	return entries

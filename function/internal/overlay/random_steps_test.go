@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // addSteps gives a layer its transformers, in the order in which they will run.
@@ -123,7 +124,10 @@ func (d *draft) operations(o object) string {
 	if o.kind == "Deployment" {
 		choices = append(choices, "{op: add, path: /spec/template/spec/containers/0/args/-, value: --b}", "{op: remove, path: /spec/template/spec/containers/0/env/0}")
 	}
-	d.maybe(6, func() { choices = []string{"{op: replace, path: /metadata/name, value: " + d.fresh("new") + "}"} })
+	// kustomize prints a local-config resource that has been given a real one's id.
+	if !strings.Contains(d.String(), "local-config") && d.oneIn(4) {
+		choices = []string{"{op: replace, path: /metadata/name, value: " + d.fresh("new") + "}"}
+	}
 	return "[" + d.pick(choices...) + d.pick("", ", "+d.pick(choices...)) + "]"
 }
 
