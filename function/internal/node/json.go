@@ -96,6 +96,9 @@ func survivesFolding(text string) bool {
 // AppendJSON appends what encoding/json prints for the node's value: compact, with sorted keys.
 func AppendJSON(buf []byte, n *Node) []byte { return appendJSON(buf, n, false) }
 
+// AppendFlowJSON is AppendJSON for a node that stands within a flow collection, as all of JSON does.
+func AppendFlowJSON(buf []byte, n *Node) []byte { return appendJSON(buf, n, true) }
+
 func appendJSON(buf []byte, n *Node, inFlow bool) []byte {
 	inFlow = inFlow || n.Style().isFlow()
 	switch n.Kind() {

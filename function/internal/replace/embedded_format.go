@@ -133,5 +133,5 @@ func marshal(n *node.Node) (json.RawMessage, error) {
 		}
 	default:
 	}
-	return node.AppendJSON(nil, n), nil
+	return node.AppendFlowJSON(nil, n), nil
 }
