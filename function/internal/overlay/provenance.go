@@ -121,12 +121,15 @@ func (l *layer) markTransformed(s step) {
 	p := l.provenanceOf(s)
 	origin, entry := p.String(), p.asListEntry()
 	for _, r := range l.set.All() {
-		if r.UnshareAnnotations(); resource.Annotation(r.Root(), originAnnotation) == nil {
-			l.set.Update(r, resource.Annotate(r.Root(), originAnnotation, origin, s.at))
+		r.UnshareAnnotations()
+		doc := resource.TidyMetadata(r.Root(), "annotations")
+		if resource.Annotation(doc, originAnnotation) == nil {
+			doc = resource.Annotate(doc, originAnnotation, origin, s.at)
 		} else if l.root.Asks(spec.TransformerAnnotations) {
-			sofar := resource.Annotation(r.Root(), transformationsAnnotation).Text()
-			l.set.Update(r, resource.Annotate(r.Root(), transformationsAnnotation, sofar+strings.Repeat(entry, s.runs), s.at))
+			sofar := resource.Annotation(doc, transformationsAnnotation).Text()
+			doc = resource.Annotate(doc, transformationsAnnotation, sofar+strings.Repeat(entry, s.runs), s.at)
 		}
+		l.set.Update(r, doc)
 	}
 }
 
