@@ -102,7 +102,8 @@ func (l *layer) markRead(doc *node.Node, file spec.Text) *node.Node {
 		return doc
 	}
 	p := provenance{Path: path.Join(l.trail.path, file.Value), Repo: l.trail.repo, Ref: l.trail.ref}
-	return resource.Annotate(doc, originAnnotation, p.String(), doc.Origin())
+	// Unlike Annotate, this leaves the other annotations as they were written.
+	return doc.Put(resource.Text(p.String(), doc.Origin()), "metadata", "annotations", originAnnotation)
 }
 
 // markGenerated leaves a merging generator's object alone, so that the base's origin stands.
