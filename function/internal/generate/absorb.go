@@ -27,7 +27,7 @@ func Absorb(set *resource.Set, object Object, nextNamespace string) *resource.Re
 	if object.Behavior == "merge" {
 		doc = inheritData(doc, old.Root())
 	}
-	old.Generated, old.Incomplete = true, old.Incomplete || object.incomplete
+	old.Absorbed, old.Incomplete = true, old.Incomplete || object.incomplete
 	old.NeedsHash = old.NeedsHash && object.NeedsHash
 	old.Unshare()
 	set.Update(old, doc)

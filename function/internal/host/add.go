@@ -66,7 +66,7 @@ func (r *run) add(resources []*resource.Resource) (items []*yaml.Node) {
 			r.log.Add(report.Errorf(report.OutputConflict, it.place(), "%s would be written to %s, over an item that %s does not own", res, file, owner).
 				About(res.Ref(), "").Suggestf("move or delete that file, or set output to another folder"))
 		}
-		if res.Generated && res.ID().Kind == "Secret" {
+		if (res.Generated || res.Absorbed) && res.ID().Kind == "Secret" {
 			r.log.Add(report.Warnf(report.SecretRendered, res.Entry, "the generated %s is written to %s with its values", res, file).
 				About(res.Ref(), "").Suggestf("keep that file out of version control, or supply the Secret in another way"))
 		}

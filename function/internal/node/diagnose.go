@@ -63,6 +63,11 @@ func findLeftover(f fault, text []byte, at locator) *report.Result {
 			return report.Errorf(report.YAMLInvalid, at.place(number, 1), "a merge conflict marker is left in the file").
 				Suggestf("resolve the conflict and remove its markers")
 		case suspect != nil || number < f.at.line-1 || number > f.at.line:
+		case bytes.HasPrefix(content, []byte("```")):
+			suspect = report.Errorf(report.YAMLInvalid, at.place(number, len(indent)+1), "a Markdown code fence is left in the file").Suggestf("remove the line")
+		case noBreakSpace(content) >= 0:
+			suspect = report.Errorf(report.YAMLInvalid, at.place(number, len(indent)+noBreakSpace(content)+1), "this is a no-break space, which YAML does not take for a space").
+				Suggestf("type a space in its place; text that is copied from a web page often has these")
 		case number == f.at.line && bytes.Contains(indent, []byte("\t")):
 			suspect = report.Errorf(report.YAMLInvalid, at.place(number, bytes.IndexByte(indent, '\t')+1), "the line is indented with a tab").
 				Suggestf("indent with spaces")
@@ -76,6 +81,15 @@ func findLeftover(f fault, text []byte, at locator) *report.Result {
 func isConflictMarker(line []byte) bool {
 	return bytes.HasPrefix(line, []byte("<<<<<<<")) || bytes.HasPrefix(line, []byte(">>>>>>>")) ||
 		string(bytes.TrimSuffix(line, []byte("\n"))) == "======="
+}
+
+// noBreakSpace finds a U+00A0 that is meant as indentation, or to follow a colon or a dash, or returns -1.
+func noBreakSpace(content []byte) int {
+	before, _, found := bytes.Cut(content, []byte("\u00a0"))
+	if found && (len(before) == 0 || string(before) == "-" || bytes.HasSuffix(before, []byte(":"))) {
+		return utf8.RuneCount(before)
+	}
+	return -1
 }
 
 // templateStart finds a template action that stands where a key or a value starts, or returns -1.

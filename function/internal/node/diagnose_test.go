@@ -15,6 +15,7 @@ var _ = Describe("Broken YAML", func() {
 	const (
 		tab      = " the line is indented with a tab => indent with spaces"
 		template = " a {{ template }} is left in the file => render the template first, or put the value in quotes if it is meant as text"
+		noBreak  = " this is a no-break space, which YAML does not take for a space => type a space in its place; text that is copied from a web page often has these"
 		lineUp   = " => line it up with the entries that it belongs to, and check the quotes before it"
 		notUTF8  = " the text is not valid UTF-8 => save the file as UTF-8"
 	)
@@ -25,6 +26,9 @@ var _ = Describe("Broken YAML", func() {
 		Entry("a tab after a value", "a:\n  b: 1\n\tc: 2\n", "3:1"+tab),
 		Entry("a tab in a block", "a: |\n  b\n \tc\n", "3:2"+tab),
 		Entry("a tab in a later document", "a: 1\r\n---\r\nb:\r\n\tc: 1\r\n", "4:1"+tab),
+		Entry("a no-break space after a colon", "a: 1\nb:\u00a02\nc: 3\n", "2:3"+noBreak),
+		Entry("a no-break space on the first line", "a:\u00a01\nb: 2\n", "1:3"+noBreak),
+		Entry("a code fence", "```yaml\na: 1\n```\n", "1:1 a Markdown code fence is left in the file => remove the line"),
 		Entry("a template as a value", "a:\n  name: {{ .Values.name }}\n", "2:9"+template),
 		Entry("a template within a value", "a: 1\nimage: {{ .image }}:{{ .tag }}\n", "2:8"+template),
 		Entry("a template action on the first line", "{{- if .on }}\na: 1\n{{- end }}\n", "1:1"+template),

@@ -11,6 +11,8 @@ import (
 
 func (s Step) applyMerges(entry spec.Patch, docs []*node.Node) {
 	switch {
+	case len(docs) == 0 && !s.Set.Incomplete():
+		s.Set.Report(report.Warnf(report.SpecInvalid, cmp.Or(entry.Path.At(), entry.At), "this patch is empty").Suggestf("write the patch, or remove the entry"))
 	case entry.Target == nil:
 		for _, doc := range docs {
 			if entry.Options != (spec.PatchOptions{}) {

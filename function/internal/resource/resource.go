@@ -74,7 +74,9 @@ type Resource struct {
 	Layer *Layer
 	Entry report.Place
 
-	Generated bool
+	// A generator made a Generated resource, and has merged into or replaced an Absorbed one.
+	Generated, Absorbed bool
+
 	NeedsHash bool
 	// FromChart resources have had their namespace from Helm.
 	FromChart bool
