@@ -135,9 +135,12 @@ func (d *draft) replacement() string {
 	from, _ := d.some()
 	source := "source: {kind: " + from.kind + ", name: " + from.nowName + d.pick("", "", ", fieldPath: kind", ", fieldPath: apiVersion, options: {delimiter: /}") + "}"
 	if from.kind == "ConfigMap" && d.oneIn(2) {
-		source = "source: {name: " + from.nowName + ", fieldPath: " + d.pick("data.host", "data.blank", "data.key", "data.host, options: {delimiter: ., index: 1}") + "}"
+		source = "source: {name: " + from.nowName + ", fieldPath: " + d.pick("data.host", "data.host, options: {delimiter: ., index: 1}") + "}"
 	} else if from.kind == "ConfigMap" && d.oneIn(2) {
 		return "{source: {name: " + from.nowName + ", fieldPath: data}, targets: [{select: {}, fieldPaths: [extra.map], options: {create: true}}]}"
+	}
+	if from.kind == "ConfigMap" && d.oneIn(3) { // away from the fields in which a copied string stays one
+		return "{source: {name: " + from.nowName + ", fieldPath: " + d.pick("data.blank", "data.key") + "}, targets: [{select: {}, fieldPaths: [extra.made], options: {create: true}}]}"
 	}
 	if from.kind == "Widget" && d.oneIn(2) {
 		return "{source: {name: " + from.nowName + ", fieldPath: spec.awkward" + d.pick("", ".when", ".text") + "}, targets: [{select: {kind: Widget}, fieldPaths: [" +

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/fn/framework"
+	"github.com/kptdev/krm-functions-sdk/go/fn"
 	"sigs.k8s.io/kustomize/kyaml/fn/runtime/runtimeutil"
 	"sigs.k8s.io/kustomize/kyaml/kio"
 	"sigs.k8s.io/kustomize/kyaml/kio/filters"
@@ -101,7 +101,7 @@ func (c *call) addResults(list *yaml.RNode, failed bool) {
 	if list.IsNilOrEmpty() {
 		return
 	}
-	var results framework.Results
+	var results fn.Results
 	if err := list.YNode().Decode(&results); err != nil {
 		c.results = append(c.results, report.Warnf(report.PluginReported, c.config.Origin(), "%s returned results that cannot be read", c))
 		return
@@ -113,13 +113,13 @@ func (c *call) addResults(list *yaml.RNode, failed bool) {
 	}
 }
 
-func (c *call) convert(own *framework.Result, failed bool) *report.Result {
+func (c *call) convert(own *fn.Result, failed bool) *report.Result {
 	// No line: results of one code on one line are folded, and each of these stands alone.
 	result := report.Infof(report.PluginReported, report.Place{File: c.config.Origin().File}, "%s says: %s", c, c.tidy(own.Message))
 	switch {
-	case own.Severity == framework.Error && failed:
+	case own.Severity == fn.Error && failed:
 		result.Severity = report.Error
-	case own.Severity == framework.Error || own.Severity == framework.Warning:
+	case own.Severity == fn.Error || own.Severity == fn.Warning:
 		result.Severity = report.Warning
 	}
 	if ref := own.ResourceRef; ref != nil {
