@@ -73,30 +73,54 @@ func (s *Set) insert(r *Resource) {
 // Edit passes each resource's tree through edit. A failure is reported at the place that asked.
 func (s *Set) Edit(resources []*Resource, at report.Place, edit func(*Resource) (*node.Node, error)) {
 	for _, r := range resources {
-		root, err := edit(r)
-		s.accept(r, root, err, at)
+		s.accept(r, r.changeBy(edit), at)
 	}
 }
 
 // EditAll is Edit for the whole set, on all cores: edit may touch only the resource that it is given.
 func (s *Set) EditAll(at report.Place, edit func(*Resource) (*node.Node, error)) {
 	all := s.All()
-	roots, errs := make([]*node.Node, len(all)), make([]error, len(all))
+	changes := make([]change, len(all))
 	parallel.Each(len(all), Batch, func(i int) bool {
-		roots[i], errs[i] = edit(all[i])
+		changes[i] = all[i].changeBy(edit)
 		return true
 	})
 	for i, r := range all {
-		s.accept(r, roots[i], errs[i], at)
+		s.accept(r, changes[i], at)
 	}
 }
 
 // Batch is how many resources are worth handing to another core.
 const Batch = 64
 
-func (s *Set) accept(r *Resource, root *node.Node, err error, at report.Place) {
+// change is a resource's next tree, with all that can be found out about it apart from the set.
+type change struct {
+	root    *node.Node
+	spreads []spreading
+	renames bool
+	err     error
+}
+
+func (r *Resource) changeBy(edit func(*Resource) (*node.Node, error)) change {
+	root, err := edit(r)
+	if err != nil {
+		return change{err: err}
+	}
+	return r.changeTo(root)
+}
+
+func (r *Resource) changeTo(root *node.Node) change {
+	if root == r.root {
+		return change{root: root}
+	}
+	root, spreads := r.keepShared(root)
+	return change{root: root, spreads: spreads, renames: IDOf(root) != r.id}
+}
+
+func (s *Set) accept(r *Resource, c change, at report.Place) {
+	err := c.err
 	if err == nil {
-		s.Update(r, root)
+		s.commit(r, c)
 		return
 	}
 	r.Incomplete = true
@@ -132,21 +156,23 @@ func (s *Set) Record(r *Resource) {
 }
 
 // Update gives a resource a new tree.
-func (s *Set) Update(r *Resource, root *node.Node) {
-	if root == r.root {
+func (s *Set) Update(r *Resource, root *node.Node) { s.commit(r, r.changeTo(root)) }
+
+func (s *Set) commit(r *Resource, c change) {
+	if c.root == r.root {
 		return
 	}
+	for _, spread := range c.spreads {
+		s.warnOfSpread(r, spread)
+	}
 	old := r.root
-	r.root = s.keepShared(r, root)
+	r.root = c.root
 	s.revise(r)
-
-	id := IDOf(r.root)
-	renamed := id != r.id
-	if renamed {
-		s.rename(r, id)
+	if c.renames {
+		s.rename(r, IDOf(r.root))
 	}
 	for facet, index := range s.indexes {
-		index.refile(facet, r, old, renamed)
+		index.refile(facet, r, old, c.renames)
 	}
 }
 

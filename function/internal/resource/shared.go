@@ -30,9 +30,9 @@ func (r *Resource) UnshareAnnotations() {
 }
 
 // keepShared returns a resource's next tree with each change to a shared value made everywhere.
-func (s *Set) keepShared(r *Resource, next *node.Node) *node.Node {
+func (r *Resource) keepShared(next *node.Node) (_ *node.Node, spreads []spreading) {
 	if len(r.shared) == 0 {
-		return next
+		return next, nil
 	}
 	var successors []*node.Node
 	eachChange(r.root, next, func(old, value *node.Node) {
@@ -49,11 +49,10 @@ func (s *Set) keepShared(r *Resource, next *node.Node) *node.Node {
 		if successor != nil {
 			spread := spreading{old: r.shared[i], value: successor}
 			next = spread.over(r.root, next, nil)
-			s.warnOfSpread(r, spread)
-			r.shared[i] = successor
+			spreads, r.shared[i] = append(spreads, spread), successor
 		}
 	}
-	return next
+	return next, spreads
 }
 
 // eachChange calls visit for each scalar of before that after has replaced with another.

@@ -21,24 +21,24 @@ func Images(set *resource.Set, entries []spec.Image, table *schema.Table) {
 	if len(entries) == 0 {
 		return
 	}
-	step := images{rewritten: map[string]rewrite{}, made: map[*node.Node]bool{}}
+	step := &images{rewritten: map[string]rewrite{}}
 	for _, entry := range entries {
 		step.rules = append(step.rules, newImageRule(set, entry))
 	}
-	set.Edit(set.All(), entries[0].At, func(r *resource.Resource) (*node.Node, error) {
+	set.EditAll(entries[0].At, func(r *resource.Resource) (*node.Node, error) {
 		if r.ID().Kind == "CustomResourceDefinition" {
 			return r.Root(), nil
 		}
-		clear(step.made)
-		return schema.EditAll(table.For(r.ID().GVK), step.inContainers(nil, r.Root()), schema.Editor{Edit: step.edit})
+		e := imageEditor{images: step}
+		return schema.EditAll(table.For(r.ID().GVK), e.inContainers(nil, r.Root()), schema.Editor{Edit: e.edit})
 	})
 	step.reportUnmatched(set)
 }
 
 type images struct {
+	mu        sync.Mutex
 	rules     []*imageRule
-	rewritten map[string]rewrite  // by each distinct image
-	made      map[*node.Node]bool // so that a field that is reached twice changes once
+	rewritten map[string]rewrite // by each distinct image
 }
 
 // rewrite is what the rules make of one image. by is the last that matched.
@@ -47,45 +47,64 @@ type rewrite struct {
 	by    *imageRule
 }
 
-func (s *images) inContainers(key, n *node.Node) *node.Node {
-	n = n.EditChildren(s.inContainers)
-	if name := key.Text(); n.Kind() != node.List || name != "containers" && name != "initContainers" {
-		return n
-	}
-	return n.EditChildren(func(_, container *node.Node) *node.Node {
-		if image := container.Get("image"); image.IsScalar() {
-			return container.With("image", s.apply(image))
-		}
-		return container
-	})
-}
-
-func (s *images) edit(image *node.Node) (*node.Node, error) {
-	if !image.IsScalar() {
-		return nil, &schema.Misfit{Value: image, Needed: "a string"}
-	}
-	return s.apply(image), nil
-}
-
-func (s *images) apply(image *node.Node) *node.Node {
-	if s.made[image] {
-		return image
-	}
-	result, known := s.rewritten[image.Text()]
+func (s *images) rewrite(image string) rewrite {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	result, known := s.rewritten[image]
 	if !known {
-		result.image = image.Text()
+		result.image = image
 		for _, rule := range s.rules {
 			if rule.matches(result.image) {
 				result, rule.used = rewrite{rule.rewrite(result.image), rule}, true
 			}
 		}
-		s.rewritten[image.Text()] = result
+		s.rewritten[image] = result
 	}
+	return result
+}
+
+// imageEditor changes the images of one resource.
+type imageEditor struct {
+	*images
+	made map[*node.Node]bool // so that a field that is reached twice changes once
+}
+
+func (e *imageEditor) inContainers(key, n *node.Node) *node.Node {
+	if n.IsScalar() {
+		return n
+	}
+	n = n.EditChildren(e.inContainers)
+	if name := key.Text(); n.Kind() != node.List || name != "containers" && name != "initContainers" {
+		return n
+	}
+	return n.EditChildren(func(_, container *node.Node) *node.Node {
+		if image := container.Get("image"); image.IsScalar() {
+			return container.With("image", e.apply(image))
+		}
+		return container
+	})
+}
+
+func (e *imageEditor) edit(image *node.Node) (*node.Node, error) {
+	if !image.IsScalar() {
+		return nil, &schema.Misfit{Value: image, Needed: "a string"}
+	}
+	return e.apply(image), nil
+}
+
+func (e *imageEditor) apply(image *node.Node) *node.Node {
+	if e.made[image] {
+		return image
+	}
+	result := e.rewrite(image.Text())
 	if result.by == nil {
 		return image
 	}
 	next := resource.Overwrite(image, node.Infer(result.image, result.by.At))
-	s.made[next] = true
+	if e.made == nil {
+		e.made = map[*node.Node]bool{}
+	}
+	e.made[next] = true
 	return next
 }
 
