@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -18,7 +16,7 @@ import (
 var version string
 
 func main() {
-	tuneCollector()
+	tuneHeap()
 	// A closed pipe then fails the write, which is reported, instead of killing us in silence.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	os.Exit(cli.Run(untilInterrupted(), cli.Process{
@@ -37,16 +35,4 @@ func untilInterrupted() context.Context {
 		os.Exit(cli.ExitInterrupted)
 	})
 	return ctx
-}
-
-// tuneCollector puts off the first collection, which most builds then never reach. Those that do
-// keep their heap within three times what is live.
-func tuneCollector() {
-	if os.Getenv("GOGC") != "" {
-		return
-	}
-	// At 100 percent, Go first collects at 4 MiB.
-	const firstMiB, laterPercent = 48, 200
-	debug.SetGCPercent(100 * firstMiB / 4)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent)
 }

@@ -1,6 +1,9 @@
 package parallel
 
-import "sync"
+import (
+	"runtime"
+	"sync"
+)
 
 // Pool runs tasks, which may add tasks, on a bounded number of goroutines.
 type Pool struct {
@@ -34,6 +37,7 @@ func (p *Pool) work() {
 	}()
 	for task := p.next(); task != nil; task = p.next() {
 		task()
+		runtime.Gosched() // on few cores, a collection would otherwise wait for a time slice to end
 	}
 }
 
