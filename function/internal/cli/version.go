@@ -15,7 +15,7 @@ func newVersionCommand() *cobra.Command {
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := fmt.Fprintln(cmd.OutOrStdout(), "laminate", cmd.Root().Version)
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), "laminate version", cmd.Root().Version)
 			return err
 		},
 	}

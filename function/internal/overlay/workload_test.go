@@ -159,7 +159,7 @@ func fleet(n int) files {
 func tenants(n int) files {
 	f := fleet(n)
 	f["top/kustomization.yaml"] += each("patches", n, func(name string) string {
-		return "{target: {kind: Service, name: shop, namespace: " + name + "}, patch: '[{op: add, path: /spec/type, value: NodePort}]'}"
+		return "{target: {kind: Service, name: shop, namespace: " + name + "}, patch: '- {op: add, path: /spec/type, value: NodePort}'}"
 	})
 	return f
 }
