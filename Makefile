@@ -53,7 +53,7 @@ e2e: build bin/kustomize
 	go test -tags e2e -count=1 -timeout 30m ./function/e2e -v -ginkgo.v
 
 bench: build bin/kustomize
-	go test -run '^$$' -bench . ./...
+	go test -run '^$$' -bench . -timeout 0 ./...
 
 # Random trees against kustomize, then each native fuzz target.
 fuzz:
