@@ -57,6 +57,8 @@ func addBuildFlags(cmd *cobra.Command) *buildFlags {
 	set.StringArrayVar(&f.plugins.Mounts, "mount", nil, "a `mount` for containers (repeatable)")
 	set.StringArrayVarP(&f.plugins.Env, "env", "e", nil, "a `NAME[=VALUE]` for functions (repeatable)")
 	set.BoolVar(&f.plugins.AsCurrentUser, "as-current-user", false, "run containers as you, not as nobody")
+	set.Bool("stack-trace", false, "has no effect")
+	set.Lookup("stack-trace").Hidden = true
 	return f
 }
 

@@ -43,7 +43,7 @@ which is left alone. Secret values are masked.`,
 		} else if changes, results, err = flags.diffRef(cmd, *ref, orHere(args)); err != nil {
 			return err
 		}
-		// The overlays that build are shown even if others fail, but a failure never reads as "no changes".
+		// The overlays that build are shown even if others fail.
 		failure := printResults(cmd, results)
 		if failure != nil && len(changes) == 0 || cmd.Context().Err() != nil {
 			return failure

@@ -13,6 +13,8 @@ import (
 type Overlay struct {
 	Before, After string
 	Resources     []Resource
+	// NotCompared says why one side has no resources, so that a failure never reads as "no changes".
+	NotCompared string
 }
 
 // Resource is one that was added, removed or modified. Its trees are masked, and nil where absent.

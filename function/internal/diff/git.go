@@ -29,7 +29,7 @@ func NewExport(ctx context.Context, ref string) (*Export, error) {
 	git := repository{ctx: ctx}
 	located, err := git.run("rev-parse", "--show-toplevel", "--show-prefix")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("--ref needs a git repository around the working directory: %w", err)
 	}
 	top, prefix, _ := strings.Cut(located, "\n")
 	tree, err := git.resolve(ref)
@@ -43,8 +43,10 @@ func NewExport(ctx context.Context, ref string) (*Export, error) {
 	// The copy has the work tree's name, which a path such as ../app/base may go through.
 	copied := filepath.Join(scratch, "tree", filepath.Base(top))
 	export := &Export{WorkDir: filepath.Join(copied, prefix), top: top, here: filepath.Join(top, prefix), scratch: scratch}
-	git.dir, git.env = top, append(os.Environ(), "GIT_INDEX_FILE="+filepath.Join(scratch, "index"))
-	if err := errors.Join(git.export(tree, copied), os.MkdirAll(export.WorkDir, 0o700)); err != nil {
+	git.dir = top
+	apart := git
+	apart.env = append(os.Environ(), "GIT_INDEX_FILE="+filepath.Join(scratch, "index"))
+	if err := errors.Join(apart.export(tree, copied), git.matchWorkTree(copied), os.MkdirAll(export.WorkDir, 0o700)); err != nil {
 		export.Remove()
 		return nil, err
 	}
@@ -117,8 +119,13 @@ func (r repository) export(commit, folder string) error {
 		return err
 	}
 	for entry := range strings.SplitSeq(listing, "\x00") {
-		const submoduleMode = "160000 "
+		const linkMode, submoduleMode = "120000 ", "160000 "
 		facts, path, _ := strings.Cut(entry, "\t")
+		if strings.HasPrefix(facts, linkMode) {
+			if err := relink(filepath.Join(folder, path), r.dir, folder); err != nil {
+				return err
+			}
+		}
 		if !strings.HasPrefix(facts, submoduleMode) {
 			continue
 		}

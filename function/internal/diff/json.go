@@ -12,9 +12,10 @@ import (
 
 type (
 	jsonOverlay struct {
-		Before    string         `json:"before,omitempty"`
-		After     string         `json:"after,omitempty"`
-		Resources []jsonResource `json:"resources"`
+		Before      string         `json:"before,omitempty"`
+		After       string         `json:"after,omitempty"`
+		Resources   []jsonResource `json:"resources"`
+		NotCompared string         `json:"notCompared,omitempty"`
 	}
 	jsonResource struct {
 		Change string              `json:"change"`
@@ -36,7 +37,7 @@ type (
 func (c Changes) WriteJSON(w io.Writer) error {
 	overlays := make([]jsonOverlay, len(c))
 	for i, overlay := range c {
-		overlays[i] = jsonOverlay{Before: overlay.Before, After: overlay.After}
+		overlays[i] = jsonOverlay{Before: overlay.Before, After: overlay.After, Resources: []jsonResource{}, NotCompared: overlay.NotCompared}
 		for _, r := range overlay.Resources {
 			overlays[i].Resources = append(overlays[i].Resources, r.json())
 		}

@@ -15,7 +15,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/resource"
 )
 
-// Changes are the overlays that differ.
+// Changes are the overlays that differ, or may.
 type Changes []Overlay
 
 // WriteText prints the changes for people. It prints nothing if there are none.
@@ -44,8 +44,12 @@ func (c Changes) WriteMarkdown(w io.Writer) error {
 		if i > 0 {
 			fmt.Fprintln(p.out)
 		}
+		if fmt.Fprintf(p.out, "### %s: ", codeSpan(report.Printable(overlay.title()))); overlay.NotCompared != "" {
+			fmt.Fprintln(p.out, "not compared, since", codeSpan(report.Printable(overlay.NotCompared))) // it may name a ref
+			continue
+		}
 		// No line of a resource can close the block: each starts with a sign or with four spaces.
-		fmt.Fprintf(p.out, "### %s: %s\n\n```diff\n", codeSpan(report.Printable(overlay.title())), overlay.summary())
+		fmt.Fprintf(p.out, "%s\n\n```diff\n", overlay.summary())
 		for _, r := range overlay.Resources {
 			p.resource(r)
 		}
@@ -75,6 +79,9 @@ func (o Overlay) title() string {
 }
 
 func (o Overlay) summary() string {
+	if o.NotCompared != "" {
+		return "not compared, since " + o.NotCompared
+	}
 	counts := map[string]int{}
 	for _, r := range o.Resources {
 		counts[r.status()]++

@@ -22,7 +22,7 @@ type Trees struct {
 }
 
 // Compare builds, in both versions, each folder below the paths that is an overlay in either.
-// It returns those that differ, and why any could not be compared.
+// It returns those that differ or could not be compared, and the results that say why not.
 func (t Trees) Compare(ctx context.Context, paths []string) (Changes, report.Results) {
 	before, after := fleet.Find(t.Before, paths), fleet.Find(t.After, paths)
 	problems := slices.Concat(before.Results, after.Results)
@@ -42,7 +42,7 @@ func (t Trees) Compare(ctx context.Context, paths []string) (Changes, report.Res
 		builds[i].Path = path
 		changes[i], builds[i].Results = t.compare(olds[path], news[path])
 	})
-	changes = slices.DeleteFunc(changes, func(o Overlay) bool { return len(o.Resources) == 0 })
+	changes = slices.DeleteFunc(changes, func(o Overlay) bool { return len(o.Resources) == 0 && o.NotCompared == "" })
 	return changes, append(problems, report.Merge(builds)...)
 }
 
@@ -57,21 +57,22 @@ func byPath(found *fleet.Fleet) map[string]*source.Dir {
 func (t Trees) compare(before, after *source.Dir) (Overlay, report.Results) {
 	var changed Overlay
 	old, now := &overlay.Output{}, &overlay.Output{}
+	if before != nil {
+		changed.Before, old = before.Path(), t.Builder.Build(before)
+	}
 	if after != nil {
 		changed.After, now = after.Path(), t.Builder.Build(after)
 	}
 	if failures := Errors(t.Policy.Apply(now.Results)); len(failures) > 0 {
-		return Overlay{}, failures
-	}
-	if before != nil {
-		changed.Before, old = before.Path(), t.Builder.Build(before)
+		changed.NotCompared = "it does not build"
+		return changed, failures
 	}
 	if failures := Errors(old.Results); len(failures) > 0 {
-		// A commit that mends an overlay must not fail for it.
+		// Only a warning, as a commit that mends an overlay should not fail for it.
+		changed.NotCompared = "it does not build at " + t.Ref
 		cause, at := failures[0], report.Place{File: &report.File{Path: before.Path() + "/"}}
-		warning := report.Warnf(cause.Code, at, "this overlay is not compared, since it does not build at %s", t.Ref).
-			Notef(cause.Place, "%s", cause.Message)
-		return Overlay{}, report.Policy{Ignore: t.Policy.Ignore}.Apply(report.Results{*warning})
+		warning := report.Warnf(cause.Code, at, "this overlay is not compared, since %s", changed.NotCompared).Notef(cause.Place, "%s", cause.Message)
+		return changed, t.Policy.Apply(report.Results{*warning})
 	}
 	changed.Resources = Compare(old.Resources, now.Resources)
 	return changed, nil

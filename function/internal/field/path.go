@@ -32,7 +32,7 @@ func (p Path) Item(item *node.Node, identifier string, index int) Path {
 
 // Identifier returns a field that tells apart the items within each of the lists, or "".
 func Identifier(lists ...*node.Node) string {
-	for _, key := range []string{"name", "mountPath", "containerPort", "port", "host", "path", "key"} {
+	for _, key := range []string{"name", "mountPath", "containerPort", "port", "protocol", "host", "path", "key"} {
 		if identifies(key, lists) {
 			return key
 		}
