@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/explain"
+	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/report"
-	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
@@ -45,7 +45,7 @@ With a field, print each value that the field has had and the step that wrote it
 		if err := printResults(cmd, output.Results); err != nil {
 			return err
 		}
-		answer, err := explanationOf(output.Resources, target, args[2:])
+		answer, err := explanationOf(output, target, args[2:])
 		if err != nil {
 			return err
 		}
@@ -62,11 +62,11 @@ type explanation interface {
 	WriteJSON(w io.Writer) error
 }
 
-func explanationOf(resources []*resource.Resource, target explain.Target, path []string) (explanation, error) {
+func explanationOf(build *overlay.Output, target explain.Target, path []string) (explanation, error) {
 	if len(path) == 0 {
-		return explain.Resource(resources, target)
+		return explain.Resource(build, target)
 	}
-	return explain.Field(resources, target, path[0])
+	return explain.Field(build, target, path[0])
 }
 
 // completeExplain offers folders, then the resources of the folder. Pressing Tab runs no plugin
@@ -80,8 +80,8 @@ func (f *buildFlags) completeExplain(cmd *cobra.Command, args []string, typed st
 		b := (&buildFlags{offline: true, followRenames: f.followRenames, restrictor: f.restrictor}).open(cmd, source.Disk(""))
 		defer b.close()
 		_, output := b.build(args[0])
-		for _, r := range output.Resources {
-			names = append(names, report.Printable(r.ID().Kind+"/"+r.ID().Name))
+		for _, name := range explain.Targets(output.Resources) {
+			names = append(names, report.Printable(name))
 		}
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp

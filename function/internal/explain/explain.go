@@ -7,6 +7,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/field"
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 )
@@ -42,8 +43,8 @@ type tie struct {
 }
 
 // Resource explains one of a build's resources.
-func Resource(resources []*resource.Resource, target Target) (*Overview, error) {
-	r, err := target.pick(resources)
+func Resource(build *overlay.Output, target Target) (*Overview, error) {
+	r, err := target.pick(build)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +55,7 @@ func Resource(resources []*resource.Resource, target Target) (*Overview, error) 
 	for _, reference := range r.References {
 		overview.refersTo = append(overview.refersTo, tie{reference.Field, reference.To.ID()})
 	}
-	for _, referrer := range resources {
+	for _, referrer := range build.Resources {
 		for _, reference := range referrer.References {
 			if reference.To == r {
 				overview.referredBy = append(overview.referredBy, tie{reference.Field, referrer.ID()})

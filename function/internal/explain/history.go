@@ -7,6 +7,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/field"
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 )
 
@@ -25,8 +26,8 @@ type setting struct {
 
 // Field explains a field that one of a build's resources has, or once had. The path is read in
 // the latest revision that has it, and followed from there as list items move.
-func Field(resources []*resource.Resource, target Target, path string) (*History, error) {
-	r, err := target.pick(resources)
+func Field(build *overlay.Output, target Target, path string) (*History, error) {
+	r, err := target.pick(build)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 )
@@ -39,12 +40,12 @@ func (t Target) names(key resource.ID) bool {
 }
 
 // pick prefers the resource that has the name now to those that once had it.
-func (t Target) pick(resources []*resource.Resource) (*resource.Resource, error) {
+func (t Target) pick(build *overlay.Output) (*resource.Resource, error) {
 	var now, once []*resource.Resource
-	for _, r := range resources {
+	for _, r := range build.Resources {
 		if t.names(r.Key()) {
 			now = append(now, r)
-		} else if slices.ContainsFunc(formerKeys(r), t.names) {
+		} else if t.onceNamed(r) {
 			once = append(once, r)
 		}
 	}
@@ -53,11 +54,33 @@ func (t Target) pick(resources []*resource.Resource) (*resource.Resource, error)
 	}
 	switch len(now) {
 	case 0:
-		return nil, t.unknown(resources)
+		return nil, t.unknown(build)
 	case 1:
 		return now[0], nil
 	}
 	return nil, fmt.Errorf("%s could be any of %s", t, strings.Join(fullNames(now), ", "))
+}
+
+func (t Target) onceNamed(r *resource.Resource) bool {
+	return slices.ContainsFunc(formerKeys(r), t.names)
+}
+
+// Targets returns a name for each resource that finds it alone.
+func Targets(resources []*resource.Resource) []string {
+	short := func(r *resource.Resource) string { return r.ID().Kind + "/" + r.ID().Name }
+	namesakes := map[string][]*resource.Resource{}
+	for _, r := range resources {
+		namesakes[short(r)] = append(namesakes[short(r)], r)
+	}
+	var names []string
+	for _, r := range resources {
+		if group := namesakes[short(r)]; len(group) == 1 {
+			names = append(names, short(r))
+		} else if group[0] == r {
+			names = append(names, fullNames(group)...)
+		}
+	}
+	return names
 }
 
 func formerKeys(r *resource.Resource) []resource.ID {
@@ -88,21 +111,37 @@ func fullNames(resources []*resource.Resource) []string {
 	return names
 }
 
-func (t Target) unknown(resources []*resource.Resource) error {
-	var known []string
+func (t Target) unknown(build *overlay.Output) error {
+	for _, removal := range build.Removals {
+		switch r := removal.Resource; {
+		case !t.names(r.Key()) && !t.onceNamed(r):
+		case r.LocalConfig():
+			return fmt.Errorf("%s, from %s, is local-config, so it is not in the output", r, r.At())
+		default:
+			return fmt.Errorf("%s was deleted by the step %s at %s", r, removal.By.Step, removal.By.At)
+		}
+	}
+	if nearest := t.nearest(build.Resources); nearest != "" {
+		return fmt.Errorf("the build has no %s; did you mean %s?", t, nearest)
+	}
+	return fmt.Errorf("the build has no %s", t)
+}
+
+func (t Target) nearest(resources []*resource.Resource) string {
+	known := Targets(resources)
 	for _, r := range resources {
-		for _, key := range append(formerKeys(r), r.Key()) {
+		for _, key := range formerKeys(r) {
 			known = append(known, key.Kind+"/"+key.Name)
 		}
 	}
-	short := t.kind + "/" + t.name
-	// A name that is right but for its kind is further in spelling, and likelier.
-	nearest := report.Nearest(short, known)
-	if i := slices.IndexFunc(known, func(name string) bool { return strings.HasSuffix(name, "/"+t.name) }); nearest == "" && i >= 0 {
-		nearest = known[i]
+	// A name that is right, under a kind that is cut short or wrong, is further in spelling but likelier.
+	named := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return !strings.HasSuffix(name, "/"+t.name) })
+	ofKind := slices.DeleteFunc(slices.Clone(named), func(name string) bool { return !strings.HasPrefix(strings.ToLower(name), strings.ToLower(t.kind)) })
+	if len(ofKind) > 0 {
+		return slices.MinFunc(ofKind, func(a, b string) int { return report.Distance(t.String(), a) - report.Distance(t.String(), b) })
 	}
-	if nearest == "" {
-		return fmt.Errorf("the build has no %s", t)
+	if nearest := report.Nearest(t.kind+"/"+t.name, known); nearest != "" || len(named) == 0 {
+		return nearest
 	}
-	return fmt.Errorf("the build has no %s; did you mean %s?", t, nearest)
+	return named[0]
 }

@@ -139,6 +139,8 @@ func missing(reached Path, step string, parent *node.Node) error {
 	}
 	if nearest := report.Nearest(step, steps(parent)); nearest != "" {
 		text += "; did you mean " + nearest + "?"
+	} else if parent.Kind() == node.List && parent.Len() > 0 {
+		text += "; pick one of the list's items, as in " + string(reached.Item(parent.Items()[0], Identifier(parent), 0))
 	}
 	return errors.New(text)
 }

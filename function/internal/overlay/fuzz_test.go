@@ -54,6 +54,7 @@ func FuzzSpec(f *testing.F) {
 	} {
 		f.Add("resources: [app.yaml, ../base]\n" + seed)
 	}
+	f.Add("resources: [app.yaml]\npatches: [{target: {}, patch: '[{op: remove, path: /metadata}]'}]")
 	f.Fuzz(expectAnswer)
 }
 

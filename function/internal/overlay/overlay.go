@@ -43,6 +43,8 @@ type Output struct {
 	Resources []*resource.Resource
 	Results   report.Results
 	Work      resource.Work
+	// Removals are kept only in a traced build.
+	Removals []resource.Removal
 }
 
 // Documents returns the resources' trees.
@@ -78,7 +80,7 @@ func Build(input Input, options Options) *Output {
 	if b.Log.Failed() {
 		resources = nil
 	}
-	return &Output{Resources: resources, Results: b.Log.Results(), Work: b.Work}
+	return &Output{Resources: resources, Results: b.Log.Results(), Work: b.Work, Removals: b.Removals}
 }
 
 func (b *build) run(input Input) []*resource.Resource {

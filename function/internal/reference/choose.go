@@ -36,7 +36,7 @@ func (res *resolver) decide(q query) *resource.Resource {
 		res.findMisleading(q, c.winner)
 	}
 	if c.winner != nil && res.Trace {
-		q.referrer.References = append(q.referrer.References, resource.Reference{Field: q.link.Dotted(), To: c.winner})
+		q.referrer.References = append(q.referrer.References, resource.Reference{Field: q.field(), To: c.winner})
 	}
 	if c.winner == nil || !q.rewrites(c.winner) {
 		return nil

@@ -2,6 +2,7 @@ package replace
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -113,10 +114,16 @@ func (f follower) final(o origin, text string, scalar *node.Node, at spot) strin
 	if o.isNamespace {
 		what, final = "namespace", cmp.Or(o.source.ID().Namespace, text)
 	}
-	if final == text || o.source.Removed() || o.source.LocalConfig() || !at.follows(o, f.fields) {
+	if final == text && !f.set.Trace || o.source.Removed() || o.source.LocalConfig() || !at.follows(o, f.fields) {
 		return text
 	}
 	field := at.r.Root().PathOf(scalar)
+	if tie := (resource.Reference{Field: field, To: o.source}); f.set.Trace && !o.isNamespace && !slices.Contains(at.r.References, tie) {
+		at.r.References = append(at.r.References, tie)
+	}
+	if final == text {
+		return text
+	}
 	f.set.Report(report.Infof(report.ReplacementFollowed, o.at, "%s of %s follows the %s of a %s from %s to %s", field, at.r, what, o.source.ID().Kind, text, final).
 		About(at.r.Ref(), field))
 	return final

@@ -20,9 +20,17 @@ type Build struct {
 	// Trace asks for each resource's revisions and references; Step then names the step at work.
 	Trace bool
 	Step  Revision
+	// Removals are kept only in a traced build.
+	Removals []Removal
 
 	resources int
 	diagnoses int
+}
+
+// Removal is a resource that is not in the output, and the step that took it out.
+type Removal struct {
+	Resource *Resource
+	By       Revision
 }
 
 // Work counts what a build did, so that a test can fail a quadratic step on any hardware.

@@ -86,7 +86,7 @@ func (s *Set) reportDuplicate(first, second *Resource) {
 func (s *Set) blame(first, second *Resource) report.Place {
 	home := s.Layer.Home()
 	for _, r := range []*Resource{second, first} {
-		if r.renamedIn == home {
+		if r.renamedIn == home && r.renamedAt.File != nil {
 			return r.renamedAt
 		}
 	}

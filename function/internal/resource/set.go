@@ -148,6 +148,9 @@ func (s *Set) Doubt() report.Severity {
 // Remove deletes a resource.
 func (s *Set) Remove(r *Resource) {
 	r.removed, s.hasHoles = true, true
+	if s.Trace {
+		s.Removals = append(s.Removals, Removal{r, s.Step})
+	}
 }
 
 // Record notes a resource's id in its history, as each step that may rename it does beforehand.

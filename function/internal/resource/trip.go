@@ -92,11 +92,16 @@ func reunite(old, returned *node.Node) *node.Node {
 	case returned.IsScalar() || old.Kind() != returned.Kind():
 		return returned
 	}
-	i, items := -1, old.Items()
-	return returned.WithOrigin(old.Origin()).EditChildren(func(key, child *node.Node) *node.Node {
-		if i++; key != nil {
-			return reunite(old.Get(key.Text()), child)
+	if returned.Kind() == node.Map {
+		pairs := make([]*node.Node, 0, 2*returned.Len())
+		for key, value := range returned.Fields() {
+			pairs = append(pairs, reunite(old.Key(key.Text()), key), reunite(old.Get(key.Text()), value))
 		}
+		return returned.WithChildren(pairs).WithOrigin(old.Origin())
+	}
+	i, items := -1, old.Items()
+	return returned.WithOrigin(old.Origin()).EditChildren(func(_, child *node.Node) *node.Node {
+		i++
 		if name := child.Get("name"); name != nil {
 			for _, item := range items {
 				if node.Equal(item.Get("name"), name) && (i >= len(items) || !node.Equal(items[i].Get("name"), name)) {
