@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -109,8 +110,8 @@ func (a *adoption) prepare(ctx context.Context) error {
 	if a.build(top); a.log.Failed() {
 		return nil
 	}
-	sent, err := a.planIgnoring(loader.Reads(), kptfile.configPaths())
-	if err != nil {
+	sent, err := a.planIgnoring(loader.Reads(), kptfile)
+	if err != nil || a.log.Failed() {
 		return err
 	}
 	carried, err := a.planCargo(loader, top, sent)
@@ -131,6 +132,9 @@ func (a *adoption) build(top *source.Dir) {
 		output := overlay.Build(overlay.Input{Dir: dir}, host.EngineOptions(&step.config.Options))
 		a.keepErrors(output.Results)
 		step.built = output.Documents()
+		for _, name := range host.FileNames(output.Resources) {
+			step.outputs = append(step.outputs, path.Join(step.Output, name))
+		}
 	}
 }
 

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/laminate-fn/laminate/function/internal/host"
-	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
@@ -33,7 +32,7 @@ type packageFile struct {
 }
 
 // planIgnoring keeps kpt from each file that it would refuse or harm, and from those that nothing needs.
-func (a *adoption) planIgnoring(reads []source.Read, configs []string) (sentFiles, error) {
+func (a *adoption) planIgnoring(reads []source.Read, k *kptfile) (sentFiles, error) {
 	lists, files, err := a.walk()
 	if err != nil {
 		return nil, err
@@ -42,10 +41,11 @@ func (a *adoption) planIgnoring(reads []source.Read, configs []string) (sentFile
 	for i := range reads {
 		byPath[reads[i].Path] = &reads[i]
 	}
+	configs, ownSteps := k.configPaths(), k.hasOwnSteps()
 	var judges errgroup.Group
 	judges.SetLimit(runtime.GOMAXPROCS(0))
 	for _, file := range files {
-		judges.Go(func() error { return a.judge(file, byPath[file.path], configs) })
+		judges.Go(func() error { return a.judge(file, byPath[file.path], configs, ownSteps) })
 	}
 	if err := judges.Wait(); err != nil {
 		return nil, err
@@ -60,13 +60,18 @@ func (a *adoption) planIgnoring(reads []source.Read, configs []string) (sentFile
 		if file.items != nil {
 			sent[file.path] = file.items
 		}
-		if file.keep || file.list.wants(file.path) {
+		switch wanted := file.list.wants(file.path); {
+		case wanted && !file.keep && byPath[file.path] != nil:
+			a.log.Add(report.Errorf(report.ConfigInvalid, placeOf(path.Join(file.list.folder, ignoreFile)), "a line with ! keeps %s in the package, but kpt would refuse it or change the build", file.path).
+				Suggestf("narrow that line, so that the file can be ignored"))
+		case wanted || file.keep:
 			file.list.keep(file.path)
-		} else {
+		default:
 			file.list.unwanted = append(file.list.unwanted, file.path)
 			a.Ignored++
 		}
 	}
+	a.checkVisible(lists[0])
 	for _, list := range lists {
 		if text := list.text(); text != list.saved {
 			a.Changes = append(a.Changes, Change{Path: path.Join(list.folder, ignoreFile), Data: []byte(text)})
@@ -76,38 +81,35 @@ func (a *adoption) planIgnoring(reads []source.Read, configs []string) (sentFile
 }
 
 // judge decides whether kpt may have a file. read is nil if no overlay reads it.
-func (a *adoption) judge(file *packageFile, read *source.Read, configs []string) error {
+func (a *adoption) judge(file *packageFile, read *source.Read, configs []string, ownSteps bool) error {
 	switch {
 	case file.path == CarriedFile || slices.Contains(configs, file.path):
 		file.keep = true
 	case !file.regular: // kpt would write through a link
 	case read != nil:
-		if read.Use == source.Parsed {
+		// The other steps would exclude a source that was copied from rendered output.
+		if read.Use == source.Parsed && (a.inOutput(file.path) || !bytes.Contains(read.Data, []byte(host.RenderedBy))) {
 			file.items = itemsOf(file.path, read.Data, read.Documents)
 		}
 		file.keep = file.items != nil
-	case file.list.folder != ".":
-		file.keep = true // a subpackage's own pipeline may need it
 	default:
 		data, err := a.read(file.path)
 		if err != nil {
 			return err
 		}
-		file.keep = a.belongsToKpt(file.path, data)
+		// Other steps, such as a subpackage's, may need whatever kpt takes.
+		file.keep = (ownSteps || file.list.folder != "." || a.belongsToKpt(file.path, data)) && len(readAsKpt(file.path, data)) > 0
 	}
 	return nil
 }
 
+func (a *adoption) inOutput(name string) bool {
+	return slices.ContainsFunc(a.Steps, func(s *Step) bool { return strings.HasPrefix(name, s.Output+"/") })
+}
+
 // belongsToKpt reports whether a file is output or an inventory, which a render must see to prune or to spare.
 func (a *adoption) belongsToKpt(name string, data []byte) bool {
-	inOutput := slices.ContainsFunc(a.Steps, func(s *Step) bool { return strings.HasPrefix(name, s.Output+"/") })
-	if !inOutput && !bytes.Contains(data, []byte(host.RenderedBy)) && !bytes.Contains(data, []byte("kind: ResourceGroup")) {
-		return false
-	}
-	docs, err := node.Parse(&report.File{Text: data})
-	return err == nil && len(docs) > 0 && !slices.ContainsFunc(docs, func(doc *node.Node) bool {
-		return doc.Get("apiVersion").IsNull() || doc.Get("kind").IsNull() || doc.Get("metadata", "name").IsNull()
-	})
+	return a.inOutput(name) || bytes.Contains(data, []byte(host.RenderedBy)) || bytes.Contains(data, []byte("apiVersion: kpt.dev/"))
 }
 
 // walk finds the files that kpt would read but for adopt's patterns. The first list is the top package's.

@@ -8,10 +8,11 @@ import (
 	gitignore "github.com/monochromegane/go-gitignore"
 )
 
-// The lines around adopt's part of a .krmignore.
+// The lines around adopt's part of a .krmignore. A subpackage may be adopted too, and has both parts.
 const (
-	blockStart = "# laminate adopt keeps the patterns from here"
-	blockEnd   = "# to here. Write your own outside them."
+	ownStart    = "# laminate adopt keeps the patterns from here"
+	parentStart = "# laminate adopt, for a package above, keeps the patterns from here"
+	blockEnd    = "# to here. Write your own outside them."
 )
 
 // ignoreList is the .krmignore of one package. Paths start at the top package.
@@ -28,13 +29,20 @@ type ignoreList struct {
 
 func newIgnoreList(folder, saved string) *ignoreList {
 	l := &ignoreList{folder: folder, saved: saved, before: saved, kept: map[string]bool{}}
-	if before, rest, found := strings.Cut(saved, blockStart+"\n"); found {
+	if before, rest, found := strings.Cut(saved, l.start()+"\n"); found {
 		if _, after, found := strings.Cut(rest, blockEnd); found {
 			l.before, l.after = before, strings.TrimPrefix(after, "\n")
 		}
 	}
 	l.user = l.matcherWith("")
 	return l
+}
+
+func (l *ignoreList) start() string {
+	if l.folder == "." {
+		return ownStart
+	}
+	return parentStart
 }
 
 // matcherWith reads the user's lines and one more, with the library that kpt uses.
@@ -66,7 +74,7 @@ func (l *ignoreList) text() string {
 	if before != "" && !strings.HasSuffix(before, "\n") {
 		before += "\n"
 	}
-	return before + blockStart + "\n" + strings.Join(slices.Compact(patterns), "\n") + "\n" + blockEnd + "\n" + l.after
+	return before + l.start() + "\n" + strings.Join(slices.Compact(patterns), "\n") + "\n" + blockEnd + "\n" + l.after
 }
 
 // pattern names a file, or the widest folder around it with nothing to keep: a file added there

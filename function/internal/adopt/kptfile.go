@@ -88,6 +88,12 @@ func (k *kptfile) runner() Runner {
 	return Runner{}
 }
 
+// hasOwnSteps reports whether the pipeline has steps that adopt did not write.
+func (k *kptfile) hasOwnSteps() bool {
+	validators, _, _ := k.NestedSlice("pipeline", "validators")
+	return len(validators) > 0 || slices.ContainsFunc(k.mutators(), func(mutator *fn.SubObject) bool { return !isAdopted(mutator) })
+}
+
 func (k *kptfile) configPaths() []string { return host.ConfigPaths(k.CopyToResourceNode().YNode()) }
 
 // planKptfile gives each step a mutator, after those that are there, and drops the mutators whose Overlay is gone.

@@ -24,6 +24,8 @@ type Step struct {
 	doc    *node.Node
 	config *config.Config
 	built  []*node.Node
+	// outputs are the files that it writes.
+	outputs []string
 }
 
 func (a *adoption) planSteps() error {
@@ -83,6 +85,9 @@ func (a *adoption) addStep(file string, doc *node.Node) {
 	decoded, problems := config.Decode(doc)
 	for _, problem := range problems {
 		a.log.Add(problem)
+	}
+	if decoded.Mode.Value == config.Replace {
+		a.log.Add(report.Errorf(report.ConfigInvalid, decoded.Mode.At(), "in mode replace, a render would delete every source of the package").Suggestf("remove mode"))
 	}
 	step := &Step{Overlay: folder, Output: host.OutputFolder(decoded), file: file, doc: doc, config: decoded}
 	if i := slices.IndexFunc(a.Steps, func(s *Step) bool { return s.Output == step.Output }); i >= 0 {

@@ -32,14 +32,23 @@ func itemsOf(name string, data []byte, docs []*node.Node) []*yaml.Node {
 	return items
 }
 
-// render takes a file to the function and back with the library that kpt does so with.
-// It returns the items and the file's new text, or nothing.
-func render(name string, data []byte) (items []*yaml.Node, saved []byte) {
+// readAsKpt returns a file's objects, or none if kpt would refuse it.
+func readAsKpt(name string, data []byte) []*kyaml.RNode {
 	objects, err := (&kio.ByteReader{
 		Reader: bytes.NewReader(data), SetAnnotations: map[string]string{kioutil.PathAnnotation: name},
 		DisableUnwrapping: true, PreserveSeqIndent: true, WrapBareSeqNode: true,
 	}).Read()
-	if err != nil || len(objects) == 0 || kptfileapi.AreKRM(objects) != nil || slices.ContainsFunc(objects, getsAttribution) {
+	if err != nil || kptfileapi.AreKRM(objects) != nil {
+		return nil
+	}
+	return objects
+}
+
+// render takes a file to the function and back with the library that kpt does so with.
+// It returns the items and the file's new text, or nothing.
+func render(name string, data []byte) (items []*yaml.Node, saved []byte) {
+	objects := readAsKpt(name, data)
+	if len(objects) == 0 || slices.ContainsFunc(objects, getsAttribution) {
 		return nil, nil
 	}
 	var request, reply, file bytes.Buffer

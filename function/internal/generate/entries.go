@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"errors"
 	"math"
 	"path"
 	"slices"
@@ -74,6 +75,9 @@ func (r *reader) load(ref spec.Text) (*source.File, bool) {
 	if !ok {
 		return nil, false
 	}
+	if r.secret {
+		file.Secret.Store(true)
+	}
 	if r.Set.Work.Generated += len(file.Data); r.Set.Work.Generated > MaxGenerated {
 		r.Set.Report(report.Errorf(report.LimitExceeded, ref.At(), "the build's generators read more than %d MiB", MaxGenerated>>20))
 		return nil, false
@@ -105,12 +109,26 @@ func (r *reader) readFile(ref spec.Text) {
 		return
 	}
 	ref.Value = name
+	if r.secret && named && r.mayBeValue(ref) {
+		ref.At().File.Conceal(int(ref.At().Line), int(ref.At().Line))
+		r.Set.Report(report.Errorf(report.FileMissing, ref.At(), "the file for the key %s does not exist", key).
+			Suggestf("to give the value itself, list it under literals"))
+		r.incomplete = true
+		return
+	}
 	file, ok := r.load(ref)
 	if !ok {
 		r.incomplete = true
 		return
 	}
 	r.entries = append(r.entries, entry{key, string(file.Data), ref.At()})
+}
+
+// mayBeValue reports whether a path names no file, and looks more like a literal in the wrong list.
+func (r *reader) mayBeValue(ref spec.Text) bool {
+	_, err := r.Dir.Exact(ref.Value)
+	missing, ok := errors.AsType[*report.Result](err)
+	return ok && missing.Code == report.FileMissing && !strings.ContainsAny(ref.Value, "/.")
 }
 
 func (r *reader) readEnv(ref spec.Text) {

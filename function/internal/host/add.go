@@ -60,7 +60,7 @@ func (r *run) add(resources []*resource.Resource) (items []*yaml.Node) {
 		}
 		items = append(items, raw)
 	}
-	for i, name := range fileNames(resources) {
+	for i, name := range FileNames(resources) {
 		res, file := resources[i], path.Join(owner, name)
 		if it := inTheWay(taken, file); it != nil {
 			r.log.Add(report.Errorf(report.OutputConflict, it.place(), "%s would be written to %s, over an item that %s does not own", res, file, owner).
@@ -95,9 +95,9 @@ func asFile(doc *node.Node, owner, file string) *node.Node {
 	return doc
 }
 
-// fileNames gives each resource a file of its own. A hash suffix is left out, so that changed data
-// shows as a changed file.
-func fileNames(resources []*resource.Resource) []string {
+// FileNames gives each resource a file of its own in the output folder. A hash suffix is left
+// out, so that changed data shows as a changed file.
+func FileNames(resources []*resource.Resource) []string {
 	stem := func(res *resource.Resource, group string) string {
 		kind := strings.TrimSuffix(res.ID().Kind+"."+group, ".")
 		name := fileWord(kind + "_" + res.Unhashed())

@@ -110,7 +110,7 @@ type itemFiles struct {
 func newItemFiles(items []*item) *itemFiles {
 	files, names := &itemFiles{items: map[string][]*item{}}, map[string]string{}
 	for _, it := range items {
-		if it.path != "" && it.annotation(RenderedBy) == "" {
+		if it.path != "" && !it.isOutput() {
 			name := path.Join(home, it.path)
 			files.items[name], names[name] = append(files.items[name], it), ""
 		}

@@ -115,6 +115,12 @@ var _ = Describe("nothing is lost", func() {
 		}
 	})
 
+	It("if a list is cut short after the key items", func() {
+		const list = "kind: ResourceList\nfunctionConfig: {kind: ConfigMap, data: {namePrefix: a-}}\nitems:"
+		Expect(succeeds(list + " []\n")).To(BeTrue())
+		Expect(succeeds(list + "\n")).To(BeFalse())
+	})
+
 	It("if a packed list is cut short anywhere", func() {
 		list := packed(source.Files{Text: map[string]string{"kustomization.yaml": "configMapGenerator: [{name: a}]\n"}})
 		for end := range len(list) + 1 {

@@ -96,6 +96,8 @@ func unwrap(doc *yaml.Node, stdin *report.File) (*List, error) {
 		}
 		seen = append(seen, key)
 		switch {
+		case key == "items" && isNull(value) && value.Value == "":
+			return nil, malformed(stdin, pair[0], "nothing follows items, so the ResourceList may have been cut short").Suggestf("for no items, write items: []")
 		case key == "apiVersion" || key == "kind" || key == "metadata" || isNull(value):
 		case key == "functionConfig":
 			list.Config = value

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/kptdev/krm-functions-sdk/go/fn"
 	"go.yaml.in/yaml/v3"
@@ -60,8 +61,10 @@ func (r *request) detect() caller {
 		})
 	}
 	fromFiles := has(fn.PathAnnotation, LegacyPath)
+	// A source may have kustomize's mark by accident, and to mistake kpt for kustomize loses files.
+	allMarked := !slices.ContainsFunc(r.items, func(it *item) bool { return it.annotation(kustomizeID) == "" })
 	switch tracked := fromFiles && has(fn.IDAnnotation, legacyID); {
-	case has(kustomizeID):
+	case has(kustomizeID) && (!fromFiles || allMarked && r.config.annotation(runtimeSpec) != "" && !has(packagePath)):
 		return kustomizeBuild
 	case has(packagePath), tracked && has(fn.SeqIndentAnnotation):
 		return kpt
@@ -129,8 +132,14 @@ func (r *request) plain() []*item {
 // isMachinery reports whether an item serves kpt, kustomize or laminate, or is laminate's output.
 func (it *item) isMachinery() bool {
 	return slices.Contains([]string{"kpt.dev", fn.KptFunctionGroup, "kustomize.config.k8s.io", config.Group}, it.group()) ||
-		it.annotation(runtimeSpec) != "" || it.annotation(RenderedBy) != "" ||
+		it.annotation(runtimeSpec) != "" || it.isOutput() ||
 		it.kind() == "" || slices.Contains(source.KustomizationNames(), path.Base(it.path))
+}
+
+// isOutput reports whether an item is in its owner's folder. Elsewhere it is a copy that has become a source.
+func (it *item) isOutput() bool {
+	owner := it.annotation(RenderedBy)
+	return owner != "" && strings.Contains("/"+it.path, "/"+owner+"/")
 }
 
 func configPaths(it *item) []string {

@@ -59,6 +59,8 @@ type Read struct {
 	Data []byte
 	// Documents is set if the file was parsed.
 	Documents []*node.Node
+	// Secret is set if the file has fed a Secret.
+	Secret bool
 }
 
 // Reads lists the local files that were read so far, by name.
@@ -73,7 +75,7 @@ func (t *tree) reads() []Read {
 			reads = append(reads, Read{Name: u.name, Path: u.file.Source.Path, Documents: u.file.Documents})
 		}
 		read := &reads[len(reads)-1]
-		read.Use, read.Data = u.use, u.file.Data
+		read.Use, read.Data, read.Secret = u.use, u.file.Data, u.file.Secret.Load()
 		if d, ok := t.fs.(*disk); ok {
 			read.OSPath = d.osPath(u.name)
 		}

@@ -2,6 +2,7 @@ package source
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -17,6 +18,8 @@ type File struct {
 	Data []byte
 	// Remark is a result that any use of this file raises.
 	Remark *report.Result
+	// Secret is set by whoever puts the file into a Secret.
+	Secret atomic.Bool
 }
 
 // tree is an FS with all that was read from it: the local files, or one repository at one ref.
