@@ -60,7 +60,7 @@ fuzz:
 	go test -count=1 -timeout 0 ./function/internal/overlay -ginkgo.focus 'random tree' -ginkgo.timeout 24h -v -rapid.seed=$(SEED) -rapid.checks=$(TREES)
 	set -e; for file in $$(grep -rl '^func Fuzz' function); do \
 		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z]*\).*/\1/p' $$file); do \
-			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) ./$$(dirname $$file); \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s ./$$(dirname $$file); \
 		done; \
 	done
 

@@ -13,7 +13,7 @@ import (
 
 // capped runs a build that the system ends if it takes 1 GB or several seconds of CPU. The time is
 // far above what a refusal takes, so that a slow machine passes and a missing limit does not.
-const capped = "ulimit -d 1000000; ulimit -t 10; laminate build layer0"
+const capped = "ulimit -d 1000000; ulimit -t 10; if [ -e list.yaml ]; then laminate < list.yaml; else laminate build layer0; fi"
 
 const widget = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\n"
 
@@ -60,6 +60,23 @@ var _ = DescribeTable("a limit holds within a cap on memory and time", func(mess
 		s.sparse("layer0/widget.yaml", 256<<20+1)
 	}),
 	Entry("entries in a document", "the document has more than 2000000 fields and list items", func(s *shell) { s.oneLayer("spec: ["+strings.Repeat("0,", 2_100_000)+"]\n", "") }),
+	Entry("documents in a file", "the input has more than 1000000 documents", func(s *shell) { s.oneLayer(strings.Repeat("---\n#\n", 1_000_001), "") }),
+	Entry("entries in a file", "the input has more than 10000000 fields and list items", func(s *shell) {
+		s.oneLayer(strings.Repeat("---\n["+strings.Repeat("0,", 1_000_000)+"]\n", 11), "")
+	}),
+	Entry("the size of a ResourceList", "the ResourceList is larger than the limit of 256 MiB", func(s *shell) { s.sparse("list.yaml", 256<<20+1) }),
+	Entry("entries in a ResourceList", "the ResourceList has more than 10000000 fields and list items", func(s *shell) {
+		s.write("list.yaml", []byte("kind: ResourceList\nitems: ["+strings.Repeat("0,", 10_000_000)+"]\n"))
+	}),
+	Entry("a merge without keys", "an item has no name, in a merge of more than 2000 items", func(s *shell) {
+		s.write("layer0/pod.yaml", []byte("apiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  volumes:\n  - {}\n"+numbered(100_000, "  - {name: v%[1]d-%[2]d}\n")))
+		s.write("layer0/kustomization.yaml", []byte("resources: [pod.yaml]\npatches: [{path: pod.yaml}]\n"))
+	}),
+	Entry("definitions that double their fields", "these definitions expand to more than 1000000 fields", func(s *shell) {
+		s.oneLayer("", "crds: [types.yaml]\n")
+		s.write("layer0/types.yaml", []byte("a.Widget: {Schema: {properties: {apiVersion: {}, kind: {}, metadata: {}, spec: {$ref: t0}}}}\n"+
+			numbered(60, "t%[1]d: {Schema: {properties: {a: {$ref: t%[2]d}, b: {$ref: t%[2]d}}}}\n")))
+	}),
 	Entry("nesting", "maps and lists are nested more than 1000 deep", func(s *shell) { s.oneLayer("spec: "+strings.Repeat("[", 100_000), "") }),
 	Entry("aliases", "aliases and merge keys expand to more than 1000000 nodes", func(s *shell) {
 		s.oneLayer("a0: &a0 [x]\n"+numbered(60, "a%[2]d: &a%[2]d [*a%[1]d, *a%[1]d]\n"), "")

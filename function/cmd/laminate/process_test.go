@@ -32,6 +32,7 @@ var _ = Describe("the process", func() {
 	DescribeTable("says so and fails when its output is a closed pipe",
 		func(args string) {
 			Expect(os.CopyFS(sh.dir, os.DirFS(top+"/testdata/example"))).To(Succeed())
+			Expect(sh.streamsApart("laminate pack base > list.yaml")).To(BeEmpty())
 			reader, writer, err := os.Pipe()
 			Expect(err).NotTo(HaveOccurred())
 			Expect(reader.Close()).To(Succeed())
@@ -41,9 +42,11 @@ var _ = Describe("the process", func() {
 			cmd := sh.command("exec laminate " + args)
 			cmd.Stdout, cmd.Stderr = writer, &stderr
 			Expect(cmd.Run()).To(MatchError("exit status 1"))
-			Expect(stderr.String()).To(Equal("laminate: write /dev/stdout: broken pipe\n"))
+			Expect(stderr.String()).To(MatchRegexp("^laminate: (cannot write the ResourceList: )?write /dev/stdout: broken pipe\n$"))
 		},
 		Entry(nil, "build base"),
+		Entry(nil, "pack base"),
+		Entry(nil, "< list.yaml"),
 		Entry(nil, "check"),
 		Entry(nil, "explain base Service/web"),
 		Entry(nil, "diff base overlays/prod"),

@@ -49,7 +49,7 @@ func (r *Runner) Run(config *node.Node, items []*node.Node, dir *source.Dir) ([]
 	if err != nil {
 		return nil, c.results, err
 	}
-	documents, err := node.Parse(&report.File{Path: c.outputName(), Text: output})
+	documents, err := node.Parse(&report.File{Path: c.outputName(), Text: output, Printed: true})
 	if err != nil {
 		return nil, c.results, c.invalidYAML(err)
 	}

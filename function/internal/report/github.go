@@ -29,9 +29,10 @@ func (rs Results) WriteGitHub(w io.Writer) error {
 	return out.Flush()
 }
 
-// inRepository returns the place if a code host can show it, which it cannot for a remote layer.
+// inRepository returns the place if a code host can show it, which it cannot for a remote layer
+// or a program's output.
 func (p Place) inRepository() *Location {
-	if strings.Contains(p.Path(), "//") {
+	if strings.Contains(p.Path(), "//") || p.File != nil && p.File.Printed {
 		return nil
 	}
 	return p.Location()

@@ -14,6 +14,8 @@ type File struct {
 	Text []byte
 	// Item is set when the file is known only as a host's reformatted copy.
 	Item *Item
+	// Printed is set for what a program printed, which has a name but is no file.
+	Printed bool
 
 	mu        sync.Mutex
 	concealed [][2]int

@@ -85,7 +85,8 @@ func (d *Dir) findKustomization() (*File, error) {
 	case len(found) == 1:
 		return d.YAML(found[0])
 	case len(found) > 1:
-		return nil, report.Errorf(report.SpecInvalid, report.Place{}, "%s has more than one kustomization file: %s",
+		second := &report.File{Path: d.tree.display(join(d.name, found[1]))}
+		return nil, report.Errorf(report.SpecInvalid, report.Place{File: second}, "%s has more than one kustomization file: %s",
 			d.Path(), strings.Join(found, ", ")).Suggestf("keep one of them")
 	case refusal != nil:
 		return nil, refusal

@@ -145,7 +145,7 @@ var _ = Describe("a local folder", func() {
 		func(folder, want string) {
 			Expect(failure(must(loader.Root(folder)).Kustomization())).To(HavePrefix(want))
 		},
-		Entry(nil, "two", "spec-invalid: two has more than one kustomization file: kustomization.yml, Kustomization => keep one of them"),
+		Entry(nil, "two", "spec-invalid: two/Kustomization: two has more than one kustomization file: kustomization.yml, Kustomization => keep one of them"),
 		Entry(nil, "typo", "file-missing: typo has no kustomization.yaml => rename kustomisation.yaml to kustomization.yaml"),
 		Entry(nil, "lent", "file-outside-root: app/kustomization.yaml is outside lent"),
 	)

@@ -55,6 +55,7 @@ func (r *release) inflate(inputs string) (*inflation, error) {
 		return nil, err
 	}
 	file, err := l.newFile(r.shown()+" (helm output)", Content{Data: []byte(carried.Output), Remark: r.remark}, Parsed)
+	file.Source.Printed = true
 	return &inflation{carried: carried, dir: r.dir, file: file}, err
 }
 
