@@ -71,7 +71,7 @@ twins: [{name: same, n: g}, {name: same, n: h}]
 		},
 		Entry(nil, "labelz.app", `there is no "labelz"; did you mean labels?`),
 		Entry(nil, "containers[name=wbe]", `there is no "name=wbe" in containers; did you mean name=web?`),
-		Entry(nil, "containers[2]", `there is no "2" in containers`),
+		Entry(nil, "containers[2]", `there is no "2" in containers; pick one of the list's items, as in containers[name=web]`),
 		Entry(nil, "labels.app.more", `there is no "more" in labels.app`),
 		Entry(nil, "labels[", `there is no "" in labels`),
 		Entry(nil, "labels.", `there is no "" in labels`),
