@@ -70,6 +70,8 @@ dist:
 		os=$${platform%/*}; arch=$${platform#*/}; name=laminate_$(VERSION)_$${os}_$${arch}; \
 		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build $(RELEASE) -o dist/$$name/ $(MAIN); \
 		cp -R LICENSE README.md docs dist/$$name; \
+		mkdir dist/$$name/testdata; \
+		cp -R testdata/example testdata/demo.yaml dist/$$name/testdata; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
 	done
