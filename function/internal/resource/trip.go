@@ -24,6 +24,7 @@ type Trip struct {
 func (s *Set) Depart() *Trip {
 	t := &Trip{set: s, Documents: []*node.Node{}, byKey: map[ID][]*Resource{}, byMark: map[string]*Resource{}}
 	for _, r := range s.All() {
+		s.ReportKept(r)
 		mark := markOf(r.id)
 		t.byKey[r.key], t.byMark[mark] = append(t.byKey[r.key], r), r
 		t.Documents = append(t.Documents, Annotate(r.WithHistory(), idAnnotation, mark, r.Entry))
