@@ -5,6 +5,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
 )
 
@@ -194,6 +195,8 @@ func needsQuotes(n *node.Node) bool {
 		return false
 	case n.Kind() != node.String:
 		return n.Style() == node.Inferred && n.Kind() != node.Timestamp
+	case n.Style() == node.Inferred: // only a step makes bare text that would read as syntax
+		return resource.Text(n.Text(), n.Origin()).Style().Quoted()
 	}
 	kind := node.Resolve(n.Text())
 	return kind != node.String && kind != node.Timestamp || node.AsYAML11(n).Kind() != node.String
