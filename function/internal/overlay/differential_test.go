@@ -32,6 +32,9 @@ func onlyKustomizeFails(err error, tree *tree) bool {
 	if strings.Contains(tree.String(), "local-config") {
 		causes += `|already registered id|not found in removal|produces ID conflict`
 	}
+	if strings.Contains(tree.String(), "key: 2") {
+		causes += `|cannot decode !!str .* as a !!int`
+	}
 	return regexp.MustCompile(causes).MatchString(err.Error())
 }
 
