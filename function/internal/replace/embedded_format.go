@@ -64,12 +64,28 @@ func graft(onto *yaml.Node, before, after *node.Node) {
 			if i < before.Len() {
 				graft(onto.Content[i], before.Items()[i], item)
 			} else {
-				onto.Content = append(onto.Content, item.YAML())
+				onto.Content = append(onto.Content, asCreated(item, item.YAML()))
 			}
 		}
 	default:
-		*onto = *after.YAML()
+		*onto = *asCreated(after, after.YAML())
 	}
+}
+
+// asCreated takes the quotes and tags off the bare text in a node's YAML, as kustomize adds none.
+func asCreated(n *node.Node, raw *yaml.Node) *yaml.Node {
+	if n.Style() == node.Inferred {
+		raw.Tag, raw.Style = "", 0
+	}
+	for i, item := range n.Items() {
+		asCreated(item, raw.Content[i])
+	}
+	i := 1
+	for _, value := range n.Fields() {
+		asCreated(value, raw.Content[i])
+		i += 2
+	}
+	return raw
 }
 
 // extends reports whether after is before with children changed or added, not a copy of another value.
