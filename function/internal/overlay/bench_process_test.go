@@ -74,7 +74,7 @@ type process []string
 
 func (p process) run(stdin []byte) []byte {
 	cmd := exec.Command(p[0], p[1:]...)
-	cmd.Stdin = bytes.NewReader(stdin)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(stdin), os.Stderr
 	output, err := cmd.Output()
 	must(err)
 	return output

@@ -168,7 +168,7 @@ func patches(n int) files {
 	f := files{}
 	f["top/kustomization.yaml"] = f.addApps("top", n) + each("patches", n, func(name string) string {
 		f["top/"+name+".patch.yaml"] = envPatch(name, name)
-		return "path: " + name + ".patch.yaml\n- {target: {kind: Service, labelSelector: app=" + name + "}, patch: '[{op: add, path: /spec/type, value: NodePort}]'}"
+		return "path: " + name + ".patch.yaml\n- {target: {kind: Service, labelSelector: app=" + name + "}, patch: '- {op: add, path: /spec/type, value: NodePort}'}"
 	})
 	return f
 }
