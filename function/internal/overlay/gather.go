@@ -61,7 +61,7 @@ func (l *layer) gather(entries []entry) {
 			for _, doc := range l.set.Objects(e.file.Documents) {
 				l.set.Add(l.markRead(doc, e.ref), e.ref.At())
 			}
-		case e.file != nil:
+		case e.file != nil && !l.OverLimit:
 			l.set.LoseNames(resource.Words(string(e.file.Source.Text))...)
 		default:
 			l.set.LoseFile(e.ref.Value)

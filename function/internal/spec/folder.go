@@ -24,7 +24,7 @@ func (f Folder) YAML(ref Text) ([]*node.Node, bool) {
 	if f.Check(ref.At(), file, err) {
 		return file.Documents, true
 	}
-	if file != nil {
+	if file != nil && !f.Set.OverLimit {
 		f.Set.LoseKeys(resource.Words(string(file.Source.Text))...)
 	}
 	f.Set.LoseKeys()
