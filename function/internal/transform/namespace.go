@@ -36,6 +36,7 @@ func Namespace(set *resource.Set, namespace spec.Text, table *schema.Table, opti
 		set.Record(r)
 		return m.move(r)
 	})
+	set.DropDuplicates() // as kustomize does, before a hash can tell them apart
 }
 
 type mover struct {
