@@ -30,7 +30,7 @@ var _ = Describe("the process", func() {
 	})
 
 	DescribeTable("says so and fails when its output is a closed pipe",
-		func(args string) {
+		func(args, context string) {
 			Expect(os.CopyFS(sh.dir, os.DirFS(top+"/testdata/example"))).To(Succeed())
 			Expect(sh.streamsApart("laminate pack base > list.yaml")).To(BeEmpty())
 			reader, writer, err := os.Pipe()
@@ -42,14 +42,14 @@ var _ = Describe("the process", func() {
 			cmd := sh.command("exec laminate " + args)
 			cmd.Stdout, cmd.Stderr = writer, &stderr
 			Expect(cmd.Run()).To(MatchError("exit status 1"))
-			Expect(stderr.String()).To(MatchRegexp("^laminate: (cannot write the ResourceList: )?write /dev/stdout: broken pipe\n$"))
+			Expect(stderr.String()).To(Equal("laminate: " + context + "write /dev/stdout: broken pipe\n"))
 		},
-		Entry(nil, "build base"),
-		Entry(nil, "pack base"),
-		Entry(nil, "< list.yaml"),
-		Entry(nil, "check"),
-		Entry(nil, "explain base Service/web"),
-		Entry(nil, "diff base overlays/prod"),
+		Entry(nil, "build base", ""),
+		Entry(nil, "pack base", ""),
+		Entry(nil, "< list.yaml", "cannot write the ResourceList: "),
+		Entry(nil, "check", ""),
+		Entry(nil, "explain base Service/web", ""),
+		Entry(nil, "diff base overlays/prod", ""),
 	)
 
 	It("asks no server for anything with --offline", func() {
