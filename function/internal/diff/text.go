@@ -44,7 +44,8 @@ func (c Changes) WriteMarkdown(w io.Writer) error {
 		if i > 0 {
 			fmt.Fprintln(p.out)
 		}
-		if fmt.Fprintf(p.out, "### %s: ", codeSpan(report.Printable(overlay.title()))); overlay.NotCompared != "" {
+		fmt.Fprintf(p.out, "### %s: ", codeSpan(report.Printable(overlay.title())))
+		if overlay.NotCompared != "" {
 			fmt.Fprintln(p.out, "not compared, since", codeSpan(report.Printable(overlay.NotCompared))) // it may name a ref
 			continue
 		}

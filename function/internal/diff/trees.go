@@ -58,7 +58,7 @@ func (t Trees) compare(before, after *source.Dir) (Overlay, report.Results) {
 	var changed Overlay
 	old, now := &overlay.Output{}, &overlay.Output{}
 	if before != nil {
-		changed.Before, old = before.Path(), t.Builder.Build(before)
+		changed.Before = before.Path()
 	}
 	if after != nil {
 		changed.After, now = after.Path(), t.Builder.Build(after)
@@ -66,6 +66,9 @@ func (t Trees) compare(before, after *source.Dir) (Overlay, report.Results) {
 	if failures := Errors(t.Policy.Apply(now.Results)); len(failures) > 0 {
 		changed.NotCompared = "it does not build"
 		return changed, failures
+	}
+	if before != nil {
+		old = t.Builder.Build(before)
 	}
 	if failures := Errors(old.Results); len(failures) > 0 {
 		// Only a warning, as a commit that mends an overlay should not fail for it.

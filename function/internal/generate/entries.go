@@ -126,9 +126,12 @@ func (r *reader) readFile(ref spec.Text) {
 
 // mayBeValue reports whether a path names no file, and looks more like a literal in the wrong list.
 func (r *reader) mayBeValue(ref spec.Text) bool {
+	if strings.ContainsAny(ref.Value, "/.") {
+		return false
+	}
 	_, err := r.Dir.Exact(ref.Value)
 	missing, ok := errors.AsType[*report.Result](err)
-	return ok && missing.Code == report.FileMissing && !strings.ContainsAny(ref.Value, "/.")
+	return ok && missing.Code == report.FileMissing
 }
 
 func (r *reader) readEnv(ref spec.Text) {

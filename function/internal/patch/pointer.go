@@ -136,7 +136,8 @@ func (at *location) remove() *node.Node {
 // rebuild returns the root with another value where the first depth segments lead.
 func (at *location) rebuild(depth int, value *node.Node) *node.Node {
 	for i, h := range slices.Backward(at.steps[:depth]) {
-		if value = node.Encoded(value); h.parent.Kind() == node.Map {
+		value = node.Encoded(value)
+		if h.parent.Kind() == node.Map {
 			value = h.parent.With(at.pointer.segments[i], value)
 			continue
 		}

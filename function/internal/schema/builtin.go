@@ -66,11 +66,11 @@ func qualify(name, within string) typeName {
 
 // readTypes names every type, but leaves its fields unread until one is asked for.
 func readTypes() *typeTable {
-	count := func(label string) int { return strings.Count(builtinTable, "\n"+label) }
-	table := &typeTable{kinds: make(map[GVK]*Type, count("kind ")), named: make(map[typeName]*Type, count("type ")+3)}
-	table.named[typeName{name: "string"}] = &Type{scalar: stringScalar}
-	table.named[typeName{name: "numeric"}] = &Type{scalar: numericScalar}
-	table.named[typeName{name: "other"}] = &Type{}
+	table := &typeTable{kinds: map[GVK]*Type{}, named: map[typeName]*Type{
+		{name: "string"}:  {scalar: stringScalar},
+		{name: "numeric"}: {scalar: numericScalar},
+		{name: "other"}:   {},
+	}}
 	for first, rest := range rows("type ") {
 		name := qualify(first, "")
 		if expression, isAlias := strings.CutPrefix(rest, "= "); isAlias {
