@@ -114,7 +114,7 @@ func (a *adoption) prepare(ctx context.Context) error {
 	if err != nil || a.log.Failed() {
 		return err
 	}
-	carried, err := a.planCargo(loader, top, sent)
+	carried, err := a.planCarried(loader, top, sent)
 	if err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (a *adoption) build(top *source.Dir) {
 	for _, step := range a.Steps {
 		dir, err := top.Sub(step.Overlay)
 		if err != nil {
-			a.log.Add(step.lost(err))
+			a.log.Add(step.explainMissing(err))
 			continue
 		}
 		output := overlay.Build(overlay.Input{Dir: dir}, host.EngineOptions(&step.config.Options))
@@ -147,7 +147,7 @@ func (a *adoption) keepErrors(results report.Results) {
 	}
 }
 
-// verify runs each step in replace mode.
+// verify runs the function on what kpt would send, and compares each overlay with its build.
 func (a *adoption) verify(ctx context.Context, sent sentFiles, carried *node.Node) {
 	var list host.List
 	for _, name := range slices.Sorted(maps.Keys(sent)) {
@@ -203,7 +203,7 @@ func (a *adoption) readText(name string) (string, error) {
 	return string(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))), err
 }
 
-// planDocument changes a file unless it already says the same, in whatever format kpt left it.
+// planDocument plans to write a file, unless it already holds the same values in any format.
 func (a *adoption) planDocument(name string, doc *node.Node) error {
 	old, err := a.read(name)
 	if err != nil {

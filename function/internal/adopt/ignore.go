@@ -31,7 +31,7 @@ type packageFile struct {
 	items []*yaml.Node
 }
 
-// planIgnoring keeps kpt from each file that it would refuse or harm, and from those that nothing needs.
+// planIgnoring lists in .krmignore the files that kpt would refuse or damage, and those that nothing needs.
 func (a *adoption) planIgnoring(reads []source.Read, k *kptfile) (sentFiles, error) {
 	lists, files, err := a.walk()
 	if err != nil {
@@ -42,12 +42,12 @@ func (a *adoption) planIgnoring(reads []source.Read, k *kptfile) (sentFiles, err
 		byPath[reads[i].Path] = &reads[i]
 	}
 	configs, ownSteps := k.configPaths(), k.hasOwnSteps()
-	var judges errgroup.Group
-	judges.SetLimit(runtime.GOMAXPROCS(0))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, file := range files {
-		judges.Go(func() error { return a.judge(file, byPath[file.path], configs, ownSteps) })
+		workers.Go(func() error { return a.classify(file, byPath[file.path], configs, ownSteps) })
 	}
-	if err := judges.Wait(); err != nil {
+	if err := workers.Wait(); err != nil {
 		return nil, err
 	}
 
@@ -60,18 +60,18 @@ func (a *adoption) planIgnoring(reads []source.Read, k *kptfile) (sentFiles, err
 		if file.items != nil {
 			sent[file.path] = file.items
 		}
-		switch wanted := file.list.wants(file.path); {
+		switch wanted := file.list.userKeeps(file.path); {
 		case wanted && !file.keep && byPath[file.path] != nil:
 			a.log.Add(report.Errorf(report.ConfigInvalid, placeOf(path.Join(file.list.folder, ignoreFile)), "a line with ! keeps %s in the package, but kpt would refuse it or change the build", file.path).
 				Suggestf("narrow that line, so that the file can be ignored"))
 		case wanted || file.keep:
 			file.list.keep(file.path)
 		default:
-			file.list.unwanted = append(file.list.unwanted, file.path)
+			file.list.ignored = append(file.list.ignored, file.path)
 			a.Ignored++
 		}
 	}
-	a.checkVisible(lists[0])
+	a.checkConflicts(lists[0])
 	for _, list := range lists {
 		if text := list.text(); text != list.saved {
 			a.Changes = append(a.Changes, Change{Path: path.Join(list.folder, ignoreFile), Data: []byte(text)})
@@ -80,8 +80,8 @@ func (a *adoption) planIgnoring(reads []source.Read, k *kptfile) (sentFiles, err
 	return sent, nil
 }
 
-// judge decides whether kpt may have a file. read is nil if no overlay reads it.
-func (a *adoption) judge(file *packageFile, read *source.Read, configs []string, ownSteps bool) error {
+// classify decides whether a file stays visible to kpt. read is nil if no overlay reads it.
+func (a *adoption) classify(file *packageFile, read *source.Read, configs []string, ownSteps bool) error {
 	switch {
 	case file.path == CarriedFile || slices.Contains(configs, file.path):
 		file.keep = true
@@ -89,7 +89,7 @@ func (a *adoption) judge(file *packageFile, read *source.Read, configs []string,
 	case read != nil:
 		// The other steps would exclude a source that was copied from rendered output.
 		if read.Use == source.Parsed && (a.inOutput(file.path) || !bytes.Contains(read.Data, []byte(host.RenderedBy))) {
-			file.items = itemsOf(file.path, read.Data, read.Documents)
+			file.items = itemsIfPreserved(file.path, read.Data, read.Documents)
 		}
 		file.keep = file.items != nil
 	default:
@@ -98,7 +98,7 @@ func (a *adoption) judge(file *packageFile, read *source.Read, configs []string,
 			return err
 		}
 		// Other steps, such as a subpackage's, may need whatever kpt takes.
-		file.keep = (ownSteps || file.list.folder != "." || a.belongsToKpt(file.path, data)) && len(readAsKpt(file.path, data)) > 0
+		file.keep = (ownSteps || file.list.folder != "." || a.isOutputOrInventory(file.path, data)) && len(readAsKpt(file.path, data)) > 0
 	}
 	return nil
 }
@@ -107,12 +107,12 @@ func (a *adoption) inOutput(name string) bool {
 	return slices.ContainsFunc(a.Steps, func(s *Step) bool { return strings.HasPrefix(name, s.Output+"/") })
 }
 
-// belongsToKpt reports whether a file is output or an inventory, which a render must see to prune or to spare.
-func (a *adoption) belongsToKpt(name string, data []byte) bool {
+// isOutputOrInventory reports whether a file is output or an inventory, which a render must see to prune or to spare.
+func (a *adoption) isOutputOrInventory(name string, data []byte) bool {
 	return a.inOutput(name) || bytes.Contains(data, []byte(host.RenderedBy)) || bytes.Contains(data, []byte("apiVersion: kpt.dev/"))
 }
 
-// walk finds the files that kpt would read but for adopt's patterns. The first list is the top package's.
+// walk finds the files that kpt would read without adopt's patterns. The first list is the top package's.
 func (a *adoption) walk() (lists []*ignoreList, files []*packageFile, err error) {
 	byFolder := map[string]*ignoreList{}
 	err = fs.WalkDir(os.DirFS(a.Dir), ".", func(name string, entry fs.DirEntry, err error) error {

@@ -23,8 +23,8 @@ type ignoreList struct {
 	before, after string
 	user          gitignore.IgnoreMatcher
 
-	unwanted []string
-	kept     map[string]bool // with the folders above
+	ignored []string
+	kept    map[string]bool // with the folders above
 }
 
 func newIgnoreList(folder, saved string) *ignoreList {
@@ -52,8 +52,8 @@ func (l *ignoreList) matcherWith(pattern string) gitignore.IgnoreMatcher {
 
 func (l *ignoreList) userIgnores(name string, isDir bool) bool { return l.user.Match(name, isDir) }
 
-// wants reports whether the user keeps a file in the package, with a line that starts with "!".
-func (l *ignoreList) wants(name string) bool { return !l.matcherWith("*").Match(name, false) }
+// userKeeps reports whether the user keeps a file in the package, with a line that starts with "!".
+func (l *ignoreList) userKeeps(name string) bool { return !l.matcherWith("*").Match(name, false) }
 
 func (l *ignoreList) keep(name string) {
 	for ; !l.kept[name]; name = path.Dir(name) {
@@ -63,11 +63,11 @@ func (l *ignoreList) keep(name string) {
 
 // text returns the whole file, with adopt's patterns brought up to date.
 func (l *ignoreList) text() string {
-	if len(l.unwanted) == 0 {
+	if len(l.ignored) == 0 {
 		return l.before + l.after
 	}
-	patterns := make([]string, len(l.unwanted))
-	for i, name := range l.unwanted {
+	patterns := make([]string, len(l.ignored))
+	for i, name := range l.ignored {
 		patterns[i] = l.pattern(name)
 	}
 	before := l.before

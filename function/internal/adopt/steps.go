@@ -36,13 +36,13 @@ func (a *adoption) planSteps() error {
 			}
 		}
 	}
-	fresh := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(a.Overlays))), func(folder string) bool {
+	added := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(a.Overlays))), func(folder string) bool {
 		return slices.ContainsFunc(a.Steps, func(s *Step) bool { return s.Overlay == folder })
 	})
-	for i := range fresh {
-		name := a.nameFor(fresh, i)
+	for i := range added {
+		name := a.nameFor(added, i)
 		var overlay config.Overlay
-		overlay.Path.Value = fresh[i]
+		overlay.Path.Value = added[i]
 		a.addStep(configFile(name), overlay.Document(name))
 	}
 	if len(a.Steps) == 0 && !a.log.Failed() {
@@ -97,8 +97,8 @@ func (a *adoption) addStep(file string, doc *node.Node) {
 	a.Steps = append(a.Steps, step)
 }
 
-// lost explains why a step's folder cannot be opened.
-func (s *Step) lost(err error) *report.Result {
+// explainMissing explains why a step's folder cannot be opened.
+func (s *Step) explainMissing(err error) *report.Result {
 	result := report.From(err, report.FileMissing, s.config.Path.At())
 	if missing, ok := errors.AsType[*report.Result](err); ok && missing.Code == report.FileMissing && result.Place.File != nil {
 		result.Notef(report.Place{}, "if the overlay is gone, delete %s and %s", s.file, s.Output)
@@ -106,7 +106,7 @@ func (s *Step) lost(err error) *report.Result {
 	return result
 }
 
-// nameFor names one of some folders by the fewest last words of its path that tell it from the rest.
+// nameFor names folders[i] by the shortest end of its path that no other overlay shares.
 func (a *adoption) nameFor(folders []string, i int) string {
 	taken := func(name string) bool {
 		return slices.ContainsFunc(a.Steps, func(s *Step) bool {

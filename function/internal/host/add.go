@@ -17,7 +17,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
-// OutputFolder returns the folder that add mode writes, which is also the name of its owner.
+// OutputFolder returns the folder that add mode writes. It is also the value of the rendered-by annotation.
 func OutputFolder(c *config.Config) string {
 	if c.Output.Value != "" {
 		return path.Clean(c.Output.Value)
@@ -25,7 +25,7 @@ func OutputFolder(c *config.Config) string {
 	words := []string{"rendered"}
 	for word := range strings.SplitSeq(path.Clean("/"+cmp.Or(c.Name, c.Path.Value)), "/") {
 		if word != "" {
-			words = append(words, fileWord(word))
+			words = append(words, safeFileName(word))
 		}
 	}
 	if len(words) == 1 {
@@ -34,16 +34,17 @@ func OutputFolder(c *config.Config) string {
 	return path.Join(words...)
 }
 
+// owner returns this run's output folder.
 func (r *run) owner() string {
 	named := r.overlay
-	// A kustomization file as the config stands for its folder, so that two do not share an owner.
+	// A kustomization file has no name, so its folder keeps its output apart from another's.
 	if slices.Contains(source.KustomizationNames(), path.Base(r.config.path)) {
 		named.Path.Value = r.configFolder()
 	}
 	return OutputFolder(&named)
 }
 
-// add returns every item but the owner's earlier output, and then the resources as its new output.
+// add returns the input items without this step's earlier output, followed by its new output.
 func (r *run) add(resources []*resource.Resource) (items []*yaml.Node) {
 	owner := r.owner()
 	earlier, taken := map[string]*item{}, map[string]*item{}
@@ -62,7 +63,7 @@ func (r *run) add(resources []*resource.Resource) (items []*yaml.Node) {
 	}
 	for i, name := range FileNames(resources) {
 		res, file := resources[i], path.Join(owner, name)
-		if it := inTheWay(taken, file); it != nil {
+		if it := conflictingItem(taken, file); it != nil {
 			r.log.Add(report.Errorf(report.OutputConflict, it.place(), "%s would be written to %s, over an item that %s does not own", res, file, owner).
 				About(res.Ref(), "").Suggestf("move or delete that file, or set output to another folder"))
 		}
@@ -70,13 +71,13 @@ func (r *run) add(resources []*resource.Resource) (items []*yaml.Node) {
 			r.log.Add(report.Warnf(report.SecretRendered, res.Entry, "the generated %s is written to %s with its values", res, file).
 				About(res.Ref(), "").Suggestf("keep that file out of version control, or supply the Secret in another way"))
 		}
-		items = append(items, settled(asFile(res.Root(), owner, file), earlier[file]))
+		items = append(items, stableOutput(annotateAsOutput(res.Root(), owner, file), earlier[file]))
 	}
 	return items
 }
 
-// inTheWay returns an item whose file has a path, or the path of one of its folders.
-func inTheWay(taken map[string]*item, file string) *item {
+// conflictingItem returns the item that occupies a file's path, or the path of a folder above it.
+func conflictingItem(taken map[string]*item, file string) *item {
 	for name := strings.ToLower(file); name != "."; name = path.Dir(name) {
 		if it := taken[name]; it != nil {
 			return it
@@ -85,7 +86,7 @@ func inTheWay(taken map[string]*item, file string) *item {
 	return nil
 }
 
-func asFile(doc *node.Node, owner, file string) *node.Node {
+func annotateAsOutput(doc *node.Node, owner, file string) *node.Node {
 	doc = withoutHostAnnotations(doc, false)
 	for _, annotation := range [][2]string{
 		{RenderedBy, owner}, {legacyIndex, "0"}, {LegacyPath, file}, {fn.IndexAnnotation, "0"}, {fn.PathAnnotation, file},
@@ -100,9 +101,9 @@ func asFile(doc *node.Node, owner, file string) *node.Node {
 func FileNames(resources []*resource.Resource) []string {
 	stem := func(res *resource.Resource, group string) string {
 		kind := strings.TrimSuffix(res.ID().Kind+"."+group, ".")
-		name := fileWord(kind + "_" + res.Unhashed())
+		name := safeFileName(kind + "_" + res.Unhashed())
 		if namespace := res.ID().Namespace; namespace != "" {
-			name = fileWord(namespace) + "/" + name
+			name = safeFileName(namespace) + "/" + name
 		}
 		return strings.ToLower(name)
 	}
@@ -124,11 +125,11 @@ func FileNames(resources []*resource.Resource) []string {
 	return names
 }
 
-// fileWord returns text as one word of a path, which every file system takes and which leads nowhere else.
-func fileWord(text string) string {
+// safeFileName turns text into one path element that every file system accepts, and that is never "..".
+func safeFileName(text string) string {
 	const longest = 200
 	word := strings.Map(func(r rune) rune {
-		if portable(r) {
+		if isPortable(r) {
 			return r
 		}
 		return '-'
@@ -139,7 +140,7 @@ func fileWord(text string) string {
 	return word[:min(len(word), longest)]
 }
 
-// portable reports whether a character is one that POSIX allows in any file name.
-func portable(r rune) bool {
+// isPortable reports whether a character is one that POSIX allows in any file name.
+func isPortable(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '.' || r == '_' || r == '-'
 }

@@ -16,12 +16,12 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
-// EngineOptions returns the engine's share of an Overlay's options. It runs no other function.
+// EngineOptions returns the Overlay's options that concern the engine. Plugins stay disabled.
 func EngineOptions(options *config.Options) overlay.Options {
 	return overlay.Options{FollowRenames: options.Follows(), Reorder: options.Reorder.Value, ManagedByLabel: options.ManagedByLabel}
 }
 
-// build runs the engine. It returns nil if it did not get that far.
+// build runs the engine. It returns nil if the input could not be put together.
 func (r *run) build(ctx context.Context) *overlay.Output {
 	files, carried := r.fileSystem()
 	if r.log.Failed() {
@@ -47,16 +47,16 @@ func (r *run) build(ctx context.Context) *overlay.Output {
 // input says what to build: a folder, an inline spec, or a ConfigMap's fields around a folder.
 func (r *run) input(loader *source.Loader) (input overlay.Input, err error) {
 	input.Spec = r.overlay.Kustomization
-	inputs := r.loose()
+	inputs := r.pathlessItems()
 	switch folder := r.overlay.Path; {
 	case input.Spec == nil:
 		input.Dir, err = r.folder(loader)
 	case folder.Value != "":
 		input.Spec = input.Spec.With("resources", node.NewList(folder.At(), folder.Node))
-		input.Dir, err = loader.Root(home)
+		input.Dir, err = loader.Root(packageRoot)
 	default:
-		if input.Dir, err = loader.Root(path.Join(home, r.configFolder())); err == nil && !hasResources(input.Spec) {
-			inputs = append(unnamed(r.plain(), input, loader), inputs...)
+		if input.Dir, err = loader.Root(path.Join(packageRoot, r.configFolder())); err == nil && !hasResources(input.Spec) {
+			inputs = append(withoutSpecFiles(r.packageResources(), input, loader), inputs...)
 		}
 	}
 	if err == nil {
@@ -67,7 +67,7 @@ func (r *run) input(loader *source.Loader) (input overlay.Input, err error) {
 
 // folder returns the folder that path names; with no path, the top one.
 func (r *run) folder(loader *source.Loader) (*source.Dir, error) {
-	dir, err := loader.Root(home)
+	dir, err := loader.Root(packageRoot)
 	if err != nil {
 		return nil, err
 	}
@@ -93,9 +93,9 @@ func hasResources(spec *node.Node) bool {
 	return false
 }
 
-// unnamed returns the items of the files that a spec does not name, even by way of a component or
-// a plugin's config. A build with no inputs shows which it names.
-func unnamed(items []*item, input overlay.Input, loader *source.Loader) []*item {
+// withoutSpecFiles drops the items of the files that the spec reads, such as patches. A trial build
+// without inputs finds those files, including the ones that a component or a plugin's config names.
+func withoutSpecFiles(items []*item, input overlay.Input, loader *source.Loader) []*item {
 	if len(items) == 0 {
 		return nil
 	}
@@ -119,11 +119,11 @@ func documents(items []*item) ([]*node.Node, error) {
 }
 
 // fileSystem puts together what the build can read, in the order of look-up.
-func (r *run) fileSystem() (*layers, source.Carried) {
-	files := &layers{caller: r.caller, start: path.Join(home, r.configFolder())}
-	files.all = []source.FS{mount(r.overlay.Files, "."), newItemFiles(r.items)}
+func (r *run) fileSystem() (*unionFS, source.Carried) {
+	files := &unionFS{caller: r.caller, start: path.Join(packageRoot, r.configFolder())}
+	files.layers = []source.FS{mount(r.overlay.Files, "."), newItemFiles(r.items)}
 	if r.options.Root != "" {
-		files.all = append(files.all, r.root())
+		files.layers = append(files.layers, r.root())
 	}
 	carried := r.overlay.Carried
 	for _, it := range r.items {
@@ -135,14 +135,14 @@ func (r *run) fileSystem() (*layers, source.Carried) {
 			r.fail(err, it.place())
 			continue
 		}
-		cargo, problems := config.DecodeCarried(doc)
+		attached, problems := config.DecodeCarried(doc)
 		for _, problem := range problems {
 			r.fail(problem, it.place())
 		}
-		files.all = append(files.all, carriedFiles{
-			FS: mount(cargo.Files, path.Dir(it.path)), at: doc.Origin(), overlay: cmp.Or(r.overlay.Path.Value, r.configFolder()),
+		files.layers = append(files.layers, carriedFiles{
+			FS: mount(attached.Files, path.Dir(it.path)), at: doc.Origin(), overlay: cmp.Or(r.overlay.Path.Value, r.configFolder()),
 		})
-		carried.Remotes, carried.Charts = slices.Concat(carried.Remotes, cargo.Remotes), slices.Concat(carried.Charts, cargo.Charts)
+		carried.Remotes, carried.Charts = slices.Concat(carried.Remotes, attached.Remotes), slices.Concat(carried.Charts, attached.Charts)
 	}
 	return files, carried
 }

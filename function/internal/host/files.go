@@ -13,23 +13,23 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
-// home is the top of the package among the function's files. It lies deep so that a path which
-// leaves the package stays outside it: at "/", "../base" would be the package's own base.
-const home = "/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_"
+// packageRoot is where the package is mounted in the function's file system. It is nested deeply so that
+// a path can lead out of the package: mounted at "/", "../base" would resolve to the package's own base.
+const packageRoot = "/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_"
 
-// layers is all that the function can read. A name is looked up in each layer in turn.
-type layers struct {
+// unionFS holds every file that the function can read. The first layer that has a file provides it.
+type unionFS struct {
 	caller caller
 	// start is the folder that the build starts in, which exists even with no file in it.
-	start string
-	all   []source.FS
+	start  string
+	layers []source.FS
 }
 
-func (l *layers) Stat(name string) (source.Entry, error) {
-	if within(name, l.start) || within(name, home) {
+func (u *unionFS) Stat(name string) (source.Entry, error) {
+	if within(name, u.start) || within(name, packageRoot) {
 		return source.Entry{Name: name, IsDir: true}, nil
 	}
-	for _, layer := range l.all {
+	for _, layer := range u.layers {
 		if entry, err := layer.Stat(name); !errors.Is(err, fs.ErrNotExist) {
 			return entry, err
 		}
@@ -37,29 +37,29 @@ func (l *layers) Stat(name string) (source.Entry, error) {
 	return source.Entry{}, fs.ErrNotExist
 }
 
-func (l *layers) Read(name string, use source.Use) (source.Content, error) {
-	for _, layer := range l.all {
+func (u *unionFS) Read(name string, use source.Use) (source.Content, error) {
+	for _, layer := range u.layers {
 		if content, err := layer.Read(name, use); !errors.Is(err, fs.ErrNotExist) {
 			return content, err
 		}
 	}
 	return source.Content{}, report.Errorf(report.FileMissing, report.Place{},
-		"%s is needed byte for byte, but came only as items, which a host reformats", display(name)).Suggestf("%s", l.Advice(name, use))
+		"%s is needed byte for byte, but came only as items, which a host reformats", display(name)).Suggestf("%s", u.Advice(name, use))
 }
 
-func (l *layers) List(name string) []string {
+func (u *unionFS) List(name string) []string {
 	var names []string
-	for _, layer := range l.all {
+	for _, layer := range u.layers {
 		names = append(names, layer.List(name)...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
-func (*layers) Display(name string) string { return display(name) }
+func (*unionFS) Display(name string) string { return display(name) }
 
 func display(name string) string {
-	top, up := home, ""
+	top, up := packageRoot, ""
 	for !within(top, name) {
 		top, up = path.Dir(top), up+"../"
 	}
@@ -69,9 +69,9 @@ func display(name string) string {
 	return path.Clean(up + "." + name[len(top):])
 }
 
-func (l *layers) Advice(name string, _ source.Use) string {
+func (u *unionFS) Advice(name string, _ source.Use) string {
 	supply := fmt.Sprintf("give its text in an Overlay, as spec.files[%q], or run laminate with a --root that holds it", display(name))
-	switch l.caller {
+	switch u.caller {
 	case kpt:
 		return "kpt sends only the Kubernetes objects in YAML and JSON files that .krmignore does not list; " +
 			"to carry other files run `laminate adopt`, or " + supply
@@ -82,9 +82,9 @@ func (l *layers) Advice(name string, _ source.Use) string {
 	}
 }
 
-// mount returns files whose paths start at a folder of the package.
+// mount places files in a folder of the package.
 func mount(files source.Files, folder string) source.FS {
-	place := func(name string) string { return path.Join(home, folder, name) }
+	place := func(name string) string { return path.Join(packageRoot, folder, name) }
 	moved := source.Files{Text: map[string]string{}, Binary: map[string]string{}, Links: map[string]string{}}
 	for name, text := range files.Text {
 		moved.Text[place(name)] = text
@@ -101,7 +101,7 @@ func mount(files source.Files, folder string) source.FS {
 	return moved.FS()
 }
 
-// itemFiles puts items back together as files. No owner's output is among them.
+// itemFiles puts items back together as files. Rendered output is left out.
 type itemFiles struct {
 	source.FS // has the names, but no content
 	items     map[string][]*item
@@ -111,7 +111,7 @@ func newItemFiles(items []*item) *itemFiles {
 	files, names := &itemFiles{items: map[string][]*item{}}, map[string]string{}
 	for _, it := range items {
 		if it.path != "" && !it.isOutput() {
-			name := path.Join(home, it.path)
+			name := path.Join(packageRoot, it.path)
 			files.items[name], names[name] = append(files.items[name], it), ""
 		}
 	}
@@ -134,7 +134,7 @@ func (f *itemFiles) Read(name string, use source.Use) (source.Content, error) {
 type rootFolder struct{ source.FS }
 
 func inRoot(name string) (string, bool) {
-	return path.Clean("/" + strings.TrimPrefix(name, home)), within(home, name)
+	return path.Clean("/" + strings.TrimPrefix(name, packageRoot)), within(packageRoot, name)
 }
 
 func (r rootFolder) Stat(name string) (source.Entry, error) {
@@ -143,12 +143,12 @@ func (r rootFolder) Stat(name string) (source.Entry, error) {
 		return source.Entry{}, fs.ErrNotExist
 	}
 	entry, err := r.FS.Stat(name)
-	entry.Name = path.Join(home, entry.Name)
+	entry.Name = path.Join(packageRoot, entry.Name)
 	return entry, err
 }
 
 func (r rootFolder) Read(name string, use source.Use) (source.Content, error) {
-	// The name may have come from another layer, so its links on disk are still to be checked.
+	// Another layer may have resolved the name, so Stat must still check the symlinks on disk.
 	entry, err := r.Stat(name)
 	if err != nil {
 		return source.Content{}, err
@@ -182,7 +182,7 @@ func (c carriedFiles) Read(name string, use source.Use) (source.Content, error) 
 
 // ShellWord returns text as one word of a command line, for a shell or for a Kptfile's exec.
 func ShellWord(text string) string {
-	if text != "" && strings.IndexFunc(text, func(r rune) bool { return !portable(r) && r != '/' }) < 0 {
+	if text != "" && strings.IndexFunc(text, func(r rune) bool { return !isPortable(r) && r != '/' }) < 0 {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

@@ -21,7 +21,7 @@ import (
 // RenderedBy is the annotation that marks a rendered resource with its owner: the output folder.
 const RenderedBy = config.Group + "/rendered-by"
 
-// LegacyPath is the older twin of the path annotation, which must agree with it.
+// LegacyPath is the older spelling of the path annotation. Hosts require the two to agree.
 const LegacyPath = fn.ConfigPrefix + "path"
 
 // The other annotations of hosts that the SDK has no name for.
@@ -49,7 +49,7 @@ type item struct {
 	path  string
 	index int
 	file  *report.File
-	// document converts the item, on first use, to what its file says.
+	// document returns the item as its file has it, without the host's annotations. It is computed once.
 	document func() (*node.Node, error)
 }
 
@@ -77,7 +77,7 @@ func (it *item) ownPath() string {
 	return slashed(cmp.Or(it.annotation(fn.PathAnnotation), it.annotation(LegacyPath)))
 }
 
-// locate gives the item the file that its annotations name, from the top package's folder.
+// locate sets the item's path from its annotations, relative to the top package's folder.
 func (it *item) locate(top string) {
 	if own := it.ownPath(); own != "" {
 		index, _ := strconv.Atoi(cmp.Or(it.annotation(fn.IndexAnnotation), it.annotation(legacyIndex)))
@@ -109,8 +109,8 @@ func (it *item) convert() (*node.Node, error) {
 	return doc, nil
 }
 
-// withoutHostAnnotations undoes a host's annotating, but for kustomize's name history. An alias of
-// the metadata or of its annotations repeats them deeper in the tree.
+// withoutHostAnnotations removes the annotations that hosts add, except kustomize's name history. With
+// deeply it also removes the copies that a YAML alias of the metadata leaves elsewhere in the tree.
 func withoutHostAnnotations(doc *node.Node, deeply bool) *node.Node {
 	keys := []string{
 		fn.PathAnnotation, fn.IndexAnnotation, fn.IDAnnotation, fn.SeqIndentAnnotation, fn.InternalAnnotationsMigrationResourceIDAnnotation,
@@ -133,7 +133,7 @@ func withoutHostAnnotations(doc *node.Node, deeply bool) *node.Node {
 	return doc
 }
 
-// without returns a tree less the fields that have these very values, and less the maps that held nothing else.
+// without removes the fields whose values are these nodes, and the maps that this leaves empty.
 func without(n *node.Node, values []*node.Node) *node.Node {
 	edited := n.EditChildren(func(_, child *node.Node) *node.Node { return without(child, values) })
 	for key, value := range edited.Fields() {

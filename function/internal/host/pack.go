@@ -10,7 +10,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
-// Pack writes a ResourceList that the function answers as the snapshot's build was answered. Every
+// Pack writes a ResourceList from which the function repeats the snapshot's build. Every
 // file goes into the Overlay byte for byte, so that results keep their lines and generators their hashes.
 func Pack(w io.Writer, snapshot source.Snapshot, options config.Options) error {
 	overlay := config.Overlay{Options: options, Cargo: config.Cargo{Files: snapshot.Files, Carried: snapshot.Carried}}

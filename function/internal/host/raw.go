@@ -12,22 +12,22 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
-// A source goes back to the host as the parser's own tree, which keeps anchors and tags. This file
-// has the little that is done with such trees.
+// An unchanged item goes back to the host as the yaml.Node that was parsed, which keeps its anchors
+// and tags. This file has the helpers for those nodes.
 
 // Encode prints a tree in kpt's format, after making its strings safe to pass through hosts.
 func Encode(w io.Writer, raw *yaml.Node) error {
 	encoder := kyaml.NewEncoder(w)
-	if err := encoder.Encode(durable(raw)); err != nil {
+	if err := encoder.Encode(stabilizeStyles(raw)); err != nil {
 		return err
 	}
 	return encoder.Close()
 }
 
-// durable restyles, in place, the strings whose value yaml v3 changes each time it writes them.
-func durable(raw *yaml.Node) *yaml.Node {
+// stabilizeStyles restyles, in place, the strings whose value yaml v3 changes each time it writes them.
+func stabilizeStyles(raw *yaml.Node) *yaml.Node {
 	for _, kid := range raw.Content {
-		durable(kid)
+		stabilizeStyles(kid)
 	}
 	text := raw.Value
 	holds := func(part string) bool { return strings.Contains(text, part) }
@@ -91,7 +91,7 @@ func (l *List) checkAliases() error {
 // selfContained returns an entry of a list so that it can be written alone: if it uses an anchor of
 // another, its aliases are written out. The list must have passed checkAliases.
 func selfContained(entry *yaml.Node) *yaml.Node {
-	if hasAlias(entry) && borrows(entry, map[*yaml.Node]bool{}) {
+	if hasAlias(entry) && usesOuterAnchor(entry, map[*yaml.Node]bool{}) {
 		if doc, err := node.FromYAML(entry, nil); err == nil {
 			return doc.YAML()
 		}
@@ -99,9 +99,9 @@ func selfContained(entry *yaml.Node) *yaml.Node {
 	return entry
 }
 
-func borrows(raw *yaml.Node, own map[*yaml.Node]bool) bool {
+func usesOuterAnchor(raw *yaml.Node, own map[*yaml.Node]bool) bool {
 	if raw.Anchor != "" {
 		own[raw] = true
 	}
-	return raw.Alias != nil && !own[raw.Alias] || slices.ContainsFunc(raw.Content, func(kid *yaml.Node) bool { return borrows(kid, own) })
+	return raw.Alias != nil && !own[raw.Alias] || slices.ContainsFunc(raw.Content, func(kid *yaml.Node) bool { return usesOuterAnchor(kid, own) })
 }

@@ -77,7 +77,7 @@ func readText(r io.Reader, stdin *report.File) ([]byte, *report.Result) {
 	return withoutStrayComments(data), nil
 }
 
-// diagnose words a syntax error as it would be for a file.
+// diagnose gives a syntax error the message that it would have in a file.
 func diagnose(err error, text []byte, stdin *report.File) *report.Result {
 	stdin.Text = text
 	if _, worded := node.Parse(stdin); worded != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
-// caller is the program that runs the function. Only its annotations tell.
+// caller is the program that runs the function. It is recognised by the annotations that it adds.
 type caller int
 
 const (
@@ -29,7 +29,7 @@ const (
 // writesInPlace reports whether the caller may delete each file whose items do not come back.
 func (c caller) writesInPlace() bool { return c == kpt || c == kustomizeFnRun }
 
-// request is a ResourceList, understood.
+// request is a ResourceList whose caller and file paths have been worked out.
 type request struct {
 	caller caller
 	items  []*item
@@ -61,7 +61,8 @@ func (r *request) detect() caller {
 		})
 	}
 	fromFiles := has(fn.PathAnnotation, LegacyPath)
-	// A source may have kustomize's mark by accident, and to mistake kpt for kustomize loses files.
+	// A source file may hold kustomize's annotation by accident. Taking kpt for kustomize would select
+	// replace mode and delete the sources, so every item must have it.
 	allMarked := !slices.ContainsFunc(r.items, func(it *item) bool { return it.annotation(kustomizeID) == "" })
 	switch tracked := fromFiles && has(fn.IDAnnotation, legacyID); {
 	case has(kustomizeID) && (!fromFiles || allMarked && r.config.annotation(runtimeSpec) != "" && !has(packagePath)):
@@ -94,14 +95,14 @@ func (r *request) locate() {
 	// With --fn-config, `kpt fn eval` gives the config no path, and `kpt fn source` only its last part.
 	// The file may be among the items, though.
 	if r.config.annotation(packagePath) == "" {
-		twins := slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool { return it.path == "" || !r.isConfig(it) })
-		if len(twins) == 1 {
-			r.config.moveTo(twins[0].path, twins[0].index)
+		copies := slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool { return it.path == "" || !r.isConfig(it) })
+		if len(copies) == 1 {
+			r.config.moveTo(copies[0].path, copies[0].index)
 		}
 	}
 }
 
-// isConfig reports whether an item says just what the functionConfig does.
+// isConfig reports whether an item is a copy of the functionConfig.
 func (r *request) isConfig(it *item) bool {
 	if it.kind() != r.config.kind() || scalar(it.raw, "metadata", "name") != scalar(r.config.raw, "metadata", "name") {
 		return false
@@ -111,13 +112,13 @@ func (r *request) isConfig(it *item) bool {
 	return err == nil && node.Equal(doc, own)
 }
 
-// loose returns the items that came from no file, which are inputs to any build.
-func (r *request) loose() []*item {
+// pathlessItems returns the items that came from no file, which are inputs to any build.
+func (r *request) pathlessItems() []*item {
 	return slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool { return it.path != "" || r.isConfig(it) })
 }
 
-// plain returns the items from files that are resources in their own right.
-func (r *request) plain() []*item {
+// packageResources returns the items from files, except tool configs and rendered output.
+func (r *request) packageResources() []*item {
 	configs := map[string]bool{}
 	for _, it := range r.items {
 		for _, file := range configPaths(it) {
@@ -125,18 +126,18 @@ func (r *request) plain() []*item {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool {
-		return it.path == "" || configs[it.path] || it.isMachinery() || r.isConfig(it)
+		return it.path == "" || configs[it.path] || it.isToolConfig() || it.isOutput() || r.isConfig(it)
 	})
 }
 
-// isMachinery reports whether an item serves kpt, kustomize or laminate, or is laminate's output.
-func (it *item) isMachinery() bool {
+// isToolConfig reports whether an item configures kpt, kustomize or laminate.
+func (it *item) isToolConfig() bool {
 	return slices.Contains([]string{"kpt.dev", fn.KptFunctionGroup, "kustomize.config.k8s.io", config.Group}, it.group()) ||
-		it.annotation(runtimeSpec) != "" || it.isOutput() ||
-		it.kind() == "" || slices.Contains(source.KustomizationNames(), path.Base(it.path))
+		it.annotation(runtimeSpec) != "" || it.kind() == "" || slices.Contains(source.KustomizationNames(), path.Base(it.path))
 }
 
-// isOutput reports whether an item is in its owner's folder. Elsewhere it is a copy that has become a source.
+// isOutput reports whether an item was rendered by laminate and is still in its output folder.
+// A copy that the user moved elsewhere is a source.
 func (it *item) isOutput() bool {
 	owner := it.annotation(RenderedBy)
 	return owner != "" && strings.Contains("/"+it.path, "/"+owner+"/")

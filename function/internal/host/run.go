@@ -95,7 +95,7 @@ func (r *run) answer(ctx context.Context) content {
 	case r.mode() == config.Add:
 		return content{styled: r.add(output.Resources)}
 	case r.caller == kustomizeBuild && !r.unfinished:
-		return content{bare: withSafeHistory(output.Resources)}
+		return content{bare: withUnambiguousHistory(output.Resources)}
 	case r.caller == kustomizeBuild || len(r.items) == 0:
 		return content{bare: output.Documents()}
 	case r.caller.writesInPlace() && len(output.Resources) == 0:

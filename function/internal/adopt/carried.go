@@ -10,12 +10,12 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
-// planCargo carries all that was read and that kpt will not send. It returns the Carried, or nil if none is needed.
-func (a *adoption) planCargo(loader *source.Loader, top *source.Dir, sent sentFiles) (*node.Node, error) {
-	cargo := config.Cargo{Files: loader.FilesFrom(top), Carried: loader.Carried()}
+// planCarried copies every input that kpt will not send into a Carried. It returns nil if none is needed.
+func (a *adoption) planCarried(loader *source.Loader, top *source.Dir, sent sentFiles) (*node.Node, error) {
+	attached := config.Cargo{Files: loader.FilesFrom(top), Carried: loader.Carried()}
 	isSent := func(name, _ string) bool { return sent[name] != nil }
-	maps.DeleteFunc(cargo.Text, isSent)
-	maps.DeleteFunc(cargo.Binary, isSent)
+	maps.DeleteFunc(attached.Text, isSent)
+	maps.DeleteFunc(attached.Binary, isSent)
 	for _, read := range loader.Reads() {
 		if a.Exec && strings.HasPrefix(read.Path, "../") {
 			return nil, report.Errorf(report.FileOutsideRoot, placeOf(read.Path), "this file is outside the package, where --exec cannot read it").
@@ -26,23 +26,23 @@ func (a *adoption) planCargo(loader *source.Loader, top *source.Dir, sent sentFi
 		}
 	}
 	if a.Exec {
-		cargo.Files = source.Files{}
+		attached.Files = source.Files{}
 	}
-	a.Carried = count(cargo.Files) + len(cargo.Charts)
-	for _, remote := range cargo.Remotes {
+	a.Carried = count(attached.Files) + len(attached.Charts)
+	for _, remote := range attached.Remotes {
 		a.Carried += count(remote.Files)
 	}
 
 	if err := a.checkCarriedFile(); err != nil {
 		return nil, err
 	}
-	if a.Carried+len(cargo.Links) == 0 {
+	if a.Carried+len(attached.Links) == 0 {
 		if a.exists(CarriedFile) {
 			a.Changes = append(a.Changes, Change{Path: CarriedFile})
 		}
 		return nil, nil
 	}
-	doc := cargo.Document("carried")
+	doc := attached.Document("carried")
 	return doc, a.planDocument(CarriedFile, doc)
 }
 

@@ -16,17 +16,17 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
-// itemsOf returns the items that kpt sends for a file with these documents. It returns none if kpt
+// itemsIfPreserved returns the items that kpt sends for a file with these documents. It returns none if kpt
 // would refuse the file, change what it means, or change its text again on a second render.
-func itemsOf(name string, data []byte, docs []*node.Node) []*yaml.Node {
-	items, saved := render(name, data)
+func itemsIfPreserved(name string, data []byte, docs []*node.Node) []*yaml.Node {
+	items, saved := roundTrip(name, data)
 	if items == nil || bytes.Equal(saved, data) {
 		return items
 	}
 	if after, err := node.Parse(&report.File{Text: saved}); err != nil || !slices.EqualFunc(docs, after, node.Equal) {
 		return nil
 	}
-	if _, again := render(name, saved); !bytes.Equal(again, saved) {
+	if _, again := roundTrip(name, saved); !bytes.Equal(again, saved) {
 		return nil
 	}
 	return items
@@ -44,9 +44,9 @@ func readAsKpt(name string, data []byte) []*kyaml.RNode {
 	return objects
 }
 
-// render takes a file to the function and back with the library that kpt does so with.
+// roundTrip sends a file to the function and back, with the library that kpt uses for that.
 // It returns the items and the file's new text, or nothing.
-func render(name string, data []byte) (items []*yaml.Node, saved []byte) {
+func roundTrip(name string, data []byte) (items []*yaml.Node, saved []byte) {
 	objects := readAsKpt(name, data)
 	if len(objects) == 0 || slices.ContainsFunc(objects, getsAttribution) {
 		return nil, nil

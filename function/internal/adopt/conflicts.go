@@ -9,19 +9,19 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
-// checkVisible makes sure that kpt sends each step its config and all that stands where it writes.
+// checkConflicts makes sure that kpt can see each config, and every existing file at an output path.
 // kpt overwrites a file that it does not send, and laminate cannot prune one.
-func (a *adoption) checkVisible(list *ignoreList) {
+func (a *adoption) checkConflicts(list *ignoreList) {
 	needed, checked := []string{CarriedFile}, map[string]bool{".": true}
 	for _, step := range a.Steps {
 		needed = append(append(needed, step.file), step.outputs...)
 	}
-	ignored := map[string]bool{}
-	for _, name := range list.unwanted {
-		ignored[name] = true
+	isIgnored := map[string]bool{}
+	for _, name := range list.ignored {
+		isIgnored[name] = true
 	}
 	for _, file := range needed {
-		if ignored[file] {
+		if isIgnored[file] {
 			a.log.Add(report.Errorf(report.OutputConflict, placeOf(file), "a render would overwrite this file").Suggestf("move or delete it"))
 		}
 		var problem *report.Result

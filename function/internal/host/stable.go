@@ -11,10 +11,12 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
-// kpt does not send a file the same way twice. This file undoes that, so a second render changes nothing.
+// The first render reformats the sources, so the second one receives them with other comments and
+// styles. This file evens out those differences, so that a second render changes nothing.
 
 // withoutStrayComments drops the comments that kpt prints between an item's dash and its first key.
-// They ended the item before, to which kpt gives them back. Echoed, they would multiply with each step.
+// They are the previous item's closing comments, which kpt restores itself. If they were returned,
+// each step would add another copy.
 func withoutStrayComments(text []byte) []byte {
 	if !bytes.Contains(text, []byte("\n-\n#")) {
 		return text
@@ -28,8 +30,8 @@ func withoutStrayComments(text []byte) []byte {
 	return kept
 }
 
-// withoutClosingComments returns a copy of a tree less the comments after its last field. A host that
-// tracks the item puts them back, and would keep the echo too, which it reads at another depth.
+// withoutClosingComments returns a copy of a tree without the comments after its last field. A host
+// that tracks the item restores them, and would also keep the returned ones, at another indentation.
 func withoutClosingComments(raw *yaml.Node) *yaml.Node {
 	edited := *raw
 	edited.FootComment, edited.Content = "", slices.Clone(raw.Content)
@@ -46,19 +48,19 @@ func withoutClosingComments(raw *yaml.Node) *yaml.Node {
 	return &edited
 }
 
-// settled returns a rendered resource in a form that the first render's rewriting of its source
-// does not change. earlier is the item that it replaces, or nil.
-func settled(doc *node.Node, earlier *item) *yaml.Node {
+// stableOutput formats a rendered resource so that it is the same before and after kpt has reformatted
+// its source. earlier is the item that it replaces, or nil.
+func stableOutput(doc *node.Node, earlier *item) *yaml.Node {
 	if doc.Style() == node.Flow {
-		// It came from JSON, whose keys kpt sorts, and as it is it would fill one line.
+		// The source is JSON. kpt will sort its keys, and flow style would put it all on one line.
 		if docs, err := node.Parse(&report.File{Text: node.Append(nil, doc)}); err == nil {
 			doc = docs[0]
 		}
 	}
 	raw := doc.YAML()
 	quoteFolded(raw)
-	// A header that a blank line sets off is sent only once kpt has removed that line. It then waits
-	// for the resource's next change.
+	// kpt does not send a header comment that a blank line follows, until a render has removed that line.
+	// To keep the second render clean, such a header is added only when the resource next changes.
 	head := headComment(raw)
 	if earlier != nil && strings.HasSuffix(head, headComment(resolved(earlier.raw))) {
 		if old, err := earlier.document(); err == nil && sameText(old, withoutHostAnnotations(doc, false)) {
