@@ -7,7 +7,6 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/fleet"
 	"github.com/laminate-fn/laminate/function/internal/report"
-	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
 // Report is what a check found.
@@ -23,26 +22,26 @@ type Overlay struct {
 	Resources int    `json:"resources"`
 }
 
-// Run checks the overlays below paths of the loader's disk.
-func Run(ctx context.Context, loader *source.Loader, paths []string, builder fleet.Builder, policy report.Policy) *Report {
-	found := fleet.Find(loader, paths)
-	checked := &Report{Overlays: make([]Overlay, len(found.Overlays))}
-	builds, complete := make([]report.Build, len(found.Overlays)), make([]*source.Dir, len(found.Overlays))
+// Run checks the overlays below some paths.
+func Run(ctx context.Context, tree fleet.Tree, paths []string, builder fleet.Builder, policy report.Policy) *Report {
+	found := fleet.Find(tree, paths)
+	checked := &Report{Overlays: make([]Overlay, len(found.Targets))}
+	builds, complete := make([]report.Build, len(found.Targets)), make([]fleet.Target, len(found.Targets))
 	builder.Each(ctx, len(builds), func(i int) {
-		dir := found.Overlays[i]
-		output := builder.Build(dir)
-		builds[i] = report.Build{Path: dir.Path(), Results: policy.Apply(output.Results)}
-		checked.Overlays[i] = Overlay{Path: dir.Path(), Failed: builds[i].Results.Failed()}
+		target := found.Targets[i]
+		output := builder.Build(target)
+		builds[i] = report.Build{Path: target.Name, Results: policy.Apply(output.Results)}
+		checked.Overlays[i] = Overlay{Path: target.Name, Failed: builds[i].Results.Failed()}
 		if !output.Results.Failed() {
-			complete[i], checked.Overlays[i].Resources = dir, len(output.Resources)
+			complete[i], checked.Overlays[i].Resources = target, len(output.Resources)
 		}
 	})
 
 	// A build that failed may not have come to all of its files.
-	complete = slices.DeleteFunc(complete, func(dir *source.Dir) bool { return dir == nil })
-	others := slices.Concat(found.Results, unusedFiles(loader, found.Folders, found.Reach(complete...)), spareComponents(found.Spare))
+	complete = slices.DeleteFunc(complete, func(target fleet.Target) bool { return target.Dir == nil })
+	others := slices.Concat(found.Results, unusedFiles(tree.Loader, found.Folders, found.Layers(complete...)), unusedComponents(found.UnusedComponents))
 	for _, path := range paths {
-		if why, barren := found.Barren[path]; barren { // a check of nothing would always pass
+		if why, empty := found.EmptyPaths[path]; empty { // a check of nothing would always pass
 			others = append(others, why)
 		}
 	}

@@ -18,7 +18,7 @@ import (
 
 var _ = Describe("forty overlays of one base", func() {
 	const overlays = 40
-	var loader *source.Loader
+	var tree fleet.Tree
 
 	BeforeEach(func() {
 		dir := GinkgoT().TempDir()
@@ -33,14 +33,14 @@ var _ = Describe("forty overlays of one base", func() {
 			Expect(os.MkdirAll(filepath.Join(dir, filepath.Dir(name)), 0o755)).To(Succeed())
 			Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644)).To(Succeed())
 		}
-		loader = source.NewLoader(source.Disk(dir), source.Options{})
-		DeferCleanup(loader.Close)
+		tree = fleet.Tree{Loader: source.NewLoader(source.Disk(dir), source.Options{}), Files: fleet.Disk(dir)}
+		DeferCleanup(tree.Loader.Close)
 	})
 
 	It("parse each file once, and raise the base's problem once", func(ctx context.Context) {
-		checked := check.Run(ctx, loader, []string{"."}, fleet.Builder{}, report.Policy{})
+		checked := check.Run(ctx, tree, []string{"."}, fleet.Builder{}, report.Policy{})
 		Expect(checked.Overlays).To(And(HaveLen(overlays), HaveEach(HaveField("Resources", 1))))
-		Expect(loader.FilesParsed()).To(Equal(overlays + 2))
+		Expect(tree.Loader.FilesParsed()).To(Equal(overlays + 2))
 		Expect(checked.Results).To(ConsistOf(HaveField("Related", ConsistOf(
 			report.Note{Message: "raised by the build of o00, o01, o02 and 37 more"},
 		))))
@@ -55,7 +55,7 @@ var _ = Describe("forty overlays of one base", func() {
 			interrupt()
 		}}
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so that few are under way at a time
-		check.Run(ctx, loader, []string{"."}, builder, report.Policy{})
+		check.Run(ctx, tree, []string{"."}, builder, report.Policy{})
 		Expect(counts).To(Or(Equal([]int{1, overlays}), Equal([]int{1, overlays, 2, overlays})))
 	})
 })

@@ -12,14 +12,14 @@ import (
 )
 
 // unusedFiles lists the YAML files that no build read, in those folders that were built in full.
-func unusedFiles(loader *source.Loader, folders []*source.Dir, built map[*source.Dir]bool) report.Results {
+func unusedFiles(loader *source.Loader, folders []*source.Dir, built map[string]bool) report.Results {
 	read := map[string]bool{}
 	for _, file := range loader.Reads() {
 		read[file.OSPath] = true
 	}
 	var results report.Results
 	for _, dir := range folders {
-		if _, _, _, remote := dir.Repo(); remote || !built[dir] {
+		if _, _, _, remote := dir.Repo(); remote || !built[dir.Path()] {
 			continue
 		}
 		folder, _ := dir.OSPath()
@@ -41,8 +41,8 @@ func isManifestName(name string) bool {
 	return (extension == ".yaml" || extension == ".yml") && !strings.HasPrefix(name, ".")
 }
 
-// spareComponents checks what can be checked of components that have no resources to work on.
-func spareComponents(components []*source.Dir) report.Results {
+// unusedComponents checks what can be checked of components that have no resources to work on.
+func unusedComponents(components []*source.Dir) report.Results {
 	var results report.Results
 	for _, dir := range components {
 		file, _ := dir.Kustomization() // it was read to learn that it is a component

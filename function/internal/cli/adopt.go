@@ -107,13 +107,13 @@ func foldersIn(dir string, paths []string) ([]string, error) {
 func (c *adoptCommand) candidates() ([]string, error) {
 	loader := c.open(c.flags.restrictor == unrestricted)
 	defer loader.Close()
-	found := fleet.Find(loader, []string{"."})
-	if len(found.Overlays) == 0 {
+	found := fleet.FindOverlays(fleet.Tree{Loader: loader, Files: fleet.Disk(c.request.Dir)}, []string{"."})
+	if len(found.Targets) == 0 {
 		return nil, report.Errorf(report.FileMissing, report.Place{}, "there is no overlay in or below %s", c.request.Dir)
 	}
-	folders := make([]string, len(found.Overlays))
-	for i, dir := range found.Overlays {
-		folders[i] = dir.Path()
+	folders := make([]string, len(found.Targets))
+	for i, target := range found.Targets {
+		folders[i] = target.Name
 	}
 	return folders, printResults(c.Command, found.Results)
 }

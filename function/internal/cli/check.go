@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/check"
+	"github.com/laminate-fn/laminate/function/internal/fleet"
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
@@ -24,7 +25,7 @@ files beside a kustomization that nothing uses are listed too.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		b := flags.open(cmd, source.Disk(""))
 		defer b.close()
-		checked := check.Run(cmd.Context(), b.loader, orHere(args), b.fleet(), b.policy)
+		checked := check.Run(cmd.Context(), fleet.Tree{Loader: b.loader, Files: fleet.Disk("")}, orHere(args), b.fleet(), b.policy)
 		if err := cmd.Context().Err(); err != nil {
 			return err
 		}

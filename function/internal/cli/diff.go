@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/diff"
+	"github.com/laminate-fn/laminate/function/internal/fleet"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
@@ -88,7 +89,11 @@ func (f *buildFlags) diffRef(cmd *cobra.Command, ref string, paths []string) (di
 	before, after := f.open(cmd, source.Disk(export.WorkDir)), f.open(cmd, source.Disk(""))
 	defer before.close()
 	defer after.close()
-	trees := diff.Trees{Before: before.loader, After: after.loader, Ref: ref, Builder: after.fleet(), Policy: after.policy}
+	trees := diff.Trees{
+		Before: fleet.Tree{Loader: before.loader, Files: fleet.Disk(export.WorkDir)},
+		After:  fleet.Tree{Loader: after.loader, Files: fleet.Disk("")},
+		Ref:    ref, Builder: after.fleet(), Policy: after.policy,
+	}
 	changes, results := trees.Compare(cmd.Context(), paths)
 	return changes, results, nil
 }

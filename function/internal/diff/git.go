@@ -46,7 +46,7 @@ func NewExport(ctx context.Context, ref string) (*Export, error) {
 	git.dir = top
 	apart := git
 	apart.env = append(os.Environ(), "GIT_INDEX_FILE="+filepath.Join(scratch, "index"))
-	if err := errors.Join(apart.export(tree, copied), git.matchWorkTree(copied), os.MkdirAll(export.WorkDir, 0o700)); err != nil {
+	if err := errors.Join(apart.export(tree, copied), git.matchWorkTree(copied), os.MkdirAll(export.WorkDir, 0o700), os.MkdirAll(filepath.Join(copied, ".git"), 0o700)); err != nil {
 		export.Remove()
 		return nil, err
 	}

@@ -7,13 +7,12 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/fleet"
 	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/report"
-	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
 // Trees compares the overlays of two versions of a repository.
 type Trees struct {
 	// Before and After read the two versions, from the same folder within each.
-	Before, After *source.Loader
+	Before, After fleet.Tree
 	// Ref names the earlier version.
 	Ref     string
 	Builder fleet.Builder
@@ -27,18 +26,18 @@ func (t Trees) Compare(ctx context.Context, paths []string) (Changes, report.Res
 	before, after := fleet.Find(t.Before, paths), fleet.Find(t.After, paths)
 	problems := slices.Concat(before.Results, after.Results)
 	for _, path := range paths {
-		_, wasBarren := before.Barren[path]
-		if why, barren := after.Barren[path]; barren && wasBarren { // a misspelt path must not pass for unchanged
+		_, wasEmpty := before.EmptyPaths[path]
+		if why, empty := after.EmptyPaths[path]; empty && wasEmpty { // a misspelt path must not pass for unchanged
 			problems = append(problems, why)
 		}
 	}
 
-	overlays := slices.SortedFunc(slices.Values(slices.Concat(before.Overlays, after.Overlays)), fleet.ByPath)
-	overlays = slices.CompactFunc(overlays, func(a, b *source.Dir) bool { return a.Path() == b.Path() })
-	olds, news := byPath(before), byPath(after)
+	overlays := slices.SortedFunc(slices.Values(slices.Concat(before.Targets, after.Targets)), fleet.ByName)
+	overlays = slices.CompactFunc(overlays, func(a, b fleet.Target) bool { return a.Name == b.Name })
+	olds, news := byName(before), byName(after)
 	changes, builds := make(Changes, len(overlays)), make([]report.Build, len(overlays))
 	t.Builder.Each(ctx, len(overlays), func(i int) {
-		path := overlays[i].Path()
+		path := overlays[i].Name
 		builds[i].Path = path
 		changes[i], builds[i].Results = t.compare(olds[path], news[path])
 	})
@@ -46,34 +45,37 @@ func (t Trees) Compare(ctx context.Context, paths []string) (Changes, report.Res
 	return changes, append(problems, report.Merge(builds)...)
 }
 
-func byPath(found *fleet.Fleet) map[string]*source.Dir {
-	folders := map[string]*source.Dir{}
+func byName(found *fleet.Fleet) map[string]*fleet.Target {
+	targets := map[string]*fleet.Target{}
 	for _, dir := range found.Folders {
-		folders[dir.Path()] = dir
+		targets[dir.Path()] = new(fleet.FolderTarget(dir))
 	}
-	return folders
+	for _, target := range found.Targets {
+		targets[target.Name] = &target
+	}
+	return targets
 }
 
-func (t Trees) compare(before, after *source.Dir) (Overlay, report.Results) {
+func (t Trees) compare(before, after *fleet.Target) (Overlay, report.Results) {
 	var changed Overlay
 	old, now := &overlay.Output{}, &overlay.Output{}
 	if before != nil {
-		changed.Before = before.Path()
+		changed.Before = before.Name
 	}
 	if after != nil {
-		changed.After, now = after.Path(), t.Builder.Build(after)
+		changed.After, now = after.Name, t.Builder.Build(*after)
 	}
 	if failures := Errors(t.Policy.Apply(now.Results)); len(failures) > 0 {
 		changed.NotCompared = "it does not build"
 		return changed, failures
 	}
 	if before != nil {
-		old = t.Builder.Build(before)
+		old = t.Builder.Build(*before)
 	}
 	if failures := Errors(old.Results); len(failures) > 0 {
 		// Only a warning, as a commit that mends an overlay should not fail for it.
 		changed.NotCompared = "it does not build at " + t.Ref
-		cause, at := failures[0], report.Place{File: &report.File{Path: before.Path() + "/"}}
+		cause, at := failures[0], report.Place{File: &report.File{Path: before.Name + "/"}}
 		warning := report.Warnf(cause.Code, at, "this overlay is not compared, since %s", changed.NotCompared).Notef(cause.Place, "%s", cause.Message)
 		return changed, t.Policy.Apply(report.Results{*warning})
 	}

@@ -3,12 +3,12 @@ package fleet
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
-	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
 // Builder builds overlays with one set of options.
@@ -18,16 +18,24 @@ type Builder struct {
 	Progress func(done, total int)
 }
 
-// Build builds one overlay. Even a fault in laminate is only that overlay's error.
-func (b Builder) Build(dir *source.Dir) (output *overlay.Output) {
+// Build builds one target. Even a fault in laminate is only that target's error.
+func (b Builder) Build(target Target) (output *overlay.Output) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			fault := report.Errorf(report.InternalError, report.Place{}, "laminate has a fault, met in %s: %v", dir.Path(), cause).
+			fault := report.Errorf(report.InternalError, report.Place{}, "laminate has a fault, met in %s: %v", target.Name, cause).
 				Suggestf("please report it, with the smallest tree that causes it")
 			output = &overlay.Output{Results: report.Results{*fault}}
 		}
 	}()
-	return overlay.Build(overlay.Input{Dir: dir}, b.Options)
+	if target.Results.Failed() {
+		return &overlay.Output{Results: target.Results}
+	}
+	output = overlay.Build(overlay.Input{Dir: target.Dir, Spec: target.Spec}, b.Options)
+	if target.PostProcess != nil && !output.Results.Failed() {
+		target.PostProcess(output)
+	}
+	output.Results = slices.Concat(target.Results, output.Results)
+	return output
 }
 
 // Each calls work for each of so many overlays, on all cores, until the context ends.

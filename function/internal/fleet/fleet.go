@@ -1,139 +1,152 @@
-// Package fleet finds the overlays of a repository, and builds many at a time on one loader.
+// Package fleet finds what a repository has to build, and builds many at a time on one loader.
 package fleet
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
 
-	"github.com/laminate-fn/laminate/function/internal/overlay"
-	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
-	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
-// Fleet is the folders with a kustomization below some paths, in the order of their names.
+// Fleet is what there is to build below some paths. Its lists are in the order of their names.
 type Fleet struct {
+	Tree Tree
+	// Files are all the files and symbolic links below the paths.
+	Files []string
+	// Folders are those that have a kustomization.
 	Folders []*source.Dir
-	// Overlays are the folders that no other includes, and Spare the components that none uses.
-	Overlays, Spare []*source.Dir
+	// Targets are the declared targets, and the folders that no target includes.
+	Targets []Target
+	// UnusedComponents are the components that no target uses.
+	UnusedComponents []*source.Dir
 	// Results tell of folders that could not be searched.
 	Results report.Results
-	// Barren says why, for each path below which there is no kustomization.
-	Barren map[string]report.Result
+	// EmptyPaths says why, for each path below which there is nothing to build.
+	EmptyPaths map[string]report.Result
 
-	includes map[*source.Dir][]*source.Dir
+	// roots has the searched paths as results show them.
+	roots map[string]string
+	graph graph
 }
 
-// Find searches paths of the loader's disk. It follows no symbolic link below them.
-func Find(loader *source.Loader, paths []string) *Fleet {
-	f := &Fleet{Barren: map[string]report.Result{}, includes: map[*source.Dir][]*source.Dir{}}
-	for _, path := range paths {
-		known := len(f.Folders)
-		if top, err := loader.Root(path); err != nil {
-			f.Barren[path] = *report.From(err, report.FileMissing, report.Place{})
-		} else if f.search(loader, top); len(f.Folders) == known {
-			f.Barren[path] = *report.Errorf(report.FileMissing, report.Place{}, "there is no kustomization.yaml in or below %s", top.Path())
-		}
-	}
-	slices.SortFunc(f.Folders, ByPath)
-	f.Folders = slices.Compact(f.Folders)
-
-	direct := make([][]*source.Dir, len(f.Folders))
-	parallel.Each(len(direct), 1, func(i int) bool {
-		direct[i] = overlay.Includes(f.Folders[i])
-		return true
-	})
-	for i, dir := range f.Folders {
-		f.includes[dir] = direct[i]
-	}
-	f.classify()
+// Find searches paths of a tree for all that check and diff build. It follows no symbolic link below them.
+func Find(tree Tree, paths []string) *Fleet {
+	f := search(tree, paths)
+	var declared []Target // by the objects in f.Files
+	f.classify(declared)
 	return f
 }
 
-// ByPath orders folders.
-func ByPath(a, b *source.Dir) int { return strings.Compare(a.Path(), b.Path()) }
+// FindOverlays is like Find, but its targets are only folders.
+func FindOverlays(tree Tree, paths []string) *Fleet {
+	f := search(tree, paths)
+	f.classify(nil)
+	return f
+}
 
-func (f *Fleet) search(loader *source.Loader, top *source.Dir) {
-	start, local := top.OSPath()
-	if _, _, _, remote := top.Repo(); remote || !local {
-		f.Folders = append(f.Folders, top) // a URL stands for that one overlay
+func search(tree Tree, paths []string) *Fleet {
+	f := &Fleet{Tree: tree, EmptyPaths: map[string]report.Result{}, roots: map[string]string{}, graph: newGraph(tree)}
+	for _, name := range paths {
+		root, err := tree.Loader.Root(name)
+		if err != nil {
+			f.EmptyPaths[name] = *report.From(err, report.FileMissing, report.Place{})
+			continue
+		}
+		if _, _, _, remote := root.Repo(); remote {
+			f.Folders = append(f.Folders, root) // a URL stands for that one overlay
+			continue
+		}
+		f.roots[name] = root.Path()
+		tree.Walk(root.Path(), f.add)
+	}
+	slices.Sort(f.Files)
+	slices.SortFunc(f.Folders, func(a, b *source.Dir) int { return strings.Compare(a.Path(), b.Path()) })
+	f.Files, f.Folders = slices.Compact(f.Files), slices.Compact(f.Folders)
+	return f
+}
+
+func (f *Fleet) add(file string, err error) {
+	if err != nil {
+		f.Results = append(f.Results, *report.Errorf(report.FileUnreadable, report.Place{}, "%s cannot be searched: %v", file, errors.Unwrap(err)))
 		return
 	}
-	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
-		var dir *source.Dir
-		switch {
-		case err != nil:
-			below, _ := filepath.Rel(start, path)
-			err = fmt.Errorf("%s cannot be searched: %w", filepath.ToSlash(filepath.Join(top.Path(), below)), errors.Unwrap(err))
-		case entry.IsDir() && entry.Name() == ".git":
-			return fs.SkipDir
-		case !entry.IsDir() && slices.Contains(source.KustomizationNames(), entry.Name()):
-			dir, err = loader.Root(filepath.Dir(path))
-		}
-		if err != nil {
-			f.Results = append(f.Results, *report.From(err, report.FileUnreadable, report.Place{}))
-		} else if dir != nil {
-			f.Folders = append(f.Folders, dir)
-		}
-		return nil
-	})
+	f.Files = append(f.Files, file)
+	if !slices.Contains(source.KustomizationNames(), path.Base(file)) {
+		return
+	}
+	// The "./" keeps a folder such as github.com/org/repo from being taken for a URL.
+	if dir, err := f.Tree.Loader.Root("./" + path.Dir(file)); err != nil {
+		f.Results = append(f.Results, *report.From(err, report.FileUnreadable, report.Place{}))
+	} else {
+		f.Folders = append(f.Folders, dir)
+	}
 }
 
-func (f *Fleet) classify() {
-	candidates := slices.DeleteFunc(slices.Clone(f.Folders), isComponent)
-	var direct []*source.Dir
-	for _, dir := range candidates {
-		direct = append(direct, f.includes[dir]...)
+// classify makes targets of the declared ones, and of each folder that nothing else builds.
+func (f *Fleet) classify(declared []Target) {
+	f.graph.load(f.Folders)
+	var candidates []*layer
+	included := map[string]bool{}
+	for _, dir := range f.Folders {
+		if l := f.graph.layerAt(dir); !l.component {
+			candidates = append(candidates, l)
+			f.graph.visit(included, l.includes...)
+		}
 	}
-	included := f.Reach(direct...)
-	f.Overlays = slices.DeleteFunc(slices.Clone(candidates), func(dir *source.Dir) bool { return included[dir] })
-
+	f.Targets = slices.Clone(declared)
+	reached := f.Layers(declared...)
+	for _, l := range candidates {
+		if !included[l.dir.Path()] && !reached[l.dir.Path()] {
+			f.Targets = append(f.Targets, FolderTarget(l.dir))
+			f.graph.visit(reached, l.dir)
+		}
+	}
 	// The folders of a cycle all count as included. One must be built for the cycle to be reported.
-	reached := f.Reach(f.Overlays...)
-	for _, dir := range candidates {
-		if !reached[dir] && f.Reach(f.includes[dir]...)[dir] {
-			f.Overlays = append(f.Overlays, dir)
-			f.visit(dir, reached)
+	for _, l := range candidates {
+		if !reached[l.dir.Path()] && f.graph.includesItself(l) {
+			f.Targets = append(f.Targets, FolderTarget(l.dir))
+			f.graph.visit(reached, l.dir)
 		}
 	}
-	slices.SortFunc(f.Overlays, ByPath)
-	f.Spare = slices.DeleteFunc(slices.Clone(f.Folders), func(dir *source.Dir) bool { return reached[dir] || !isComponent(dir) })
+	slices.SortFunc(f.Targets, ByName)
+	for _, dir := range f.Folders {
+		if f.graph.layerAt(dir).component && !reached[dir.Path()] {
+			f.UnusedComponents = append(f.UnusedComponents, dir)
+		}
+	}
+	f.noteEmptyPaths(declared)
 }
 
-// Reach returns the given folders and all that they include, however deeply.
-func (f *Fleet) Reach(from ...*source.Dir) map[*source.Dir]bool {
-	reached := map[*source.Dir]bool{}
-	for _, dir := range from {
-		f.visit(dir, reached)
+func (f *Fleet) noteEmptyPaths(declared []Target) {
+	for name, root := range f.roots {
+		holdsFolder := slices.ContainsFunc(f.Folders, func(dir *source.Dir) bool { return within(root, dir.Path()) })
+		holdsObject := slices.ContainsFunc(declared, func(target Target) bool { return within(root, target.Place.Path()) })
+		if !holdsFolder && !holdsObject {
+			f.EmptyPaths[name] = *report.Errorf(report.FileMissing, report.Place{}, "there is no kustomization.yaml in or below %s", root)
+		}
+	}
+}
+
+// Layers returns the paths of the targets' folders and of all that those include, however deeply.
+func (f *Fleet) Layers(targets ...Target) map[string]bool {
+	reached := map[string]bool{}
+	for _, target := range targets {
+		if target.Dir != nil {
+			top := f.graph.topOf(target)
+			f.graph.visit(reached, top.includes...)
+			reached[target.Dir.Path()] = true
+		}
 	}
 	return reached
 }
 
-func (f *Fleet) visit(dir *source.Dir, reached map[*source.Dir]bool) {
-	if reached[dir] {
-		return
+// within reports whether a path is the folder or lies below it. Both are as results show them.
+func within(folder, name string) bool {
+	if folder == "." || path.Base(folder) == ".." { // a folder above the working directory holds all that is no higher
+		return !strings.HasPrefix(name+"/", path.Join(folder, "..")+"/")
 	}
-	reached[dir] = true
-	includes, known := f.includes[dir]
-	if !known {
-		includes = overlay.Includes(dir)
-		f.includes[dir] = includes
-	}
-	for _, included := range includes {
-		f.visit(included, reached)
-	}
-}
-
-func isComponent(dir *source.Dir) bool {
-	file, err := dir.Kustomization()
-	if err != nil || len(file.Documents) == 0 {
-		return false
-	}
-	kustomization, _ := spec.Parse(file.Documents[0])
-	return kustomization.IsComponent()
+	return name == folder || strings.HasPrefix(name, folder+"/")
 }

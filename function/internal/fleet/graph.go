@@ -1,0 +1,98 @@
+package fleet
+
+import (
+	"path"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/parallel"
+	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+)
+
+// graph knows which local folders include which. It reads kustomizations alone, and fetches nothing.
+type graph struct {
+	tree   Tree
+	layers map[string]*layer
+}
+
+// layer is a folder's kustomization, or a target's spec, as far as the graph needs it.
+type layer struct {
+	dir       *source.Dir
+	component bool
+	includes  []*source.Dir
+}
+
+func newGraph(tree Tree) graph { return graph{tree: tree, layers: map[string]*layer{}} }
+
+// load reads the kustomizations of many folders on all cores.
+func (g graph) load(dirs []*source.Dir) {
+	layers := make([]*layer, len(dirs))
+	parallel.Each(len(dirs), 1, func(i int) bool {
+		layers[i] = g.read(dirs[i], kustomizationOf(dirs[i]))
+		return true
+	})
+	for _, l := range layers {
+		g.layers[l.dir.Path()] = l
+	}
+}
+
+func (g graph) layerAt(dir *source.Dir) *layer {
+	l, known := g.layers[dir.Path()]
+	if !known {
+		l = g.read(dir, kustomizationOf(dir))
+		g.layers[dir.Path()] = l
+	}
+	return l
+}
+
+// topOf returns the first layer of a target that has a folder.
+func (g graph) topOf(target Target) *layer {
+	if target.Spec != nil {
+		return g.read(target.Dir, target.Spec)
+	}
+	return g.layerAt(target.Dir)
+}
+
+// kustomizationOf returns nil if the folder's kustomization cannot be read, which its build reports.
+func kustomizationOf(dir *source.Dir) *node.Node {
+	file, err := dir.Kustomization()
+	if err != nil || len(file.Documents) == 0 {
+		return nil
+	}
+	return file.Documents[0]
+}
+
+func (g graph) read(dir *source.Dir, document *node.Node) *layer {
+	l := &layer{dir: dir}
+	if document == nil {
+		return l
+	}
+	k, _ := spec.Parse(document)
+	l.component = k.IsComponent()
+	for _, ref := range slices.Concat(k.Resources, k.Generators, k.Components, k.Transformers, k.Validators) {
+		if info, err := g.tree.Files.Stat(path.Join(dir.Path(), ref.Value)); err != nil || !info.IsDir() {
+			continue
+		}
+		if included, err := dir.Sub(ref.Value); err == nil {
+			l.includes = append(l.includes, included)
+		}
+	}
+	return l
+}
+
+// visit adds to reached the paths of some folders and of all that they include.
+func (g graph) visit(reached map[string]bool, dirs ...*source.Dir) {
+	for _, dir := range dirs {
+		if !reached[dir.Path()] {
+			reached[dir.Path()] = true
+			g.visit(reached, g.layerAt(dir).includes...)
+		}
+	}
+}
+
+func (g graph) includesItself(l *layer) bool {
+	reached := map[string]bool{}
+	g.visit(reached, l.includes...)
+	return reached[l.dir.Path()]
+}

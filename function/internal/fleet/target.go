@@ -1,0 +1,37 @@
+package fleet
+
+import (
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/overlay"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source"
+)
+
+// Target is one thing to build: a folder with a kustomization, or an object that declares how a
+// controller builds a folder.
+type Target struct {
+	// Name is unique in a Fleet, and the same in every version of the tree. A folder's is its path.
+	Name string
+	// Place is where the target is declared. A plain folder has none.
+	Place report.Place
+	// Dir is the folder to build. It is nil only if Results hold an error.
+	Dir *source.Dir
+	// Spec, if set, takes the place of the folder's kustomization. Its paths start at Dir.
+	Spec *node.Node
+	// PostProcess, if set, edits the output of a build that has succeeded.
+	PostProcess func(*overlay.Output)
+	// Results are what reading the declaration raised. With an error, nothing is built.
+	Results report.Results
+	// Inputs are the files and folders that define the target, as results show them, apart from
+	// Place's file and all that Dir's kustomization or Spec names. They include paths that were
+	// looked for and are missing. A change to one, or to anything below one, reaches the target.
+	Inputs []string
+}
+
+// FolderTarget returns the target that builds a folder as it stands.
+func FolderTarget(dir *source.Dir) Target { return Target{Name: dir.Path(), Dir: dir} }
+
+// ByName orders targets.
+func ByName(a, b Target) int { return strings.Compare(a.Name, b.Name) }
