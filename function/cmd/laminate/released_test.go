@@ -1,0 +1,174 @@
+package main
+
+import (
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	kptfileapi "github.com/kptdev/kpt/pkg/api/kptfile/v1"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gstruct"
+	"sigs.k8s.io/kustomize/kyaml/fn/runtime/exec"
+	"sigs.k8s.io/kustomize/kyaml/kio"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// Each folder of testdata/released holds what one release wrote. UPDATE=1 does not touch them.
+var _ = Describe("what was stored with release", func() {
+	releases, _ := filepath.Glob(top + "/testdata/released/*/codes.txt")
+	It("is there to test", func() { Expect(releases).NotTo(BeEmpty()) })
+	for _, codes := range releases {
+		folder := filepath.Dir(codes)
+		Describe(filepath.Base(folder), func() { describeRelease(folder) })
+	}
+})
+
+func describeRelease(folder string) {
+	stored := func(name string) string {
+		data, err := os.ReadFile(filepath.Join(folder, name))
+		Expect(err).NotTo(HaveOccurred())
+		return string(data)
+	}
+	copyOf := func(name string) *shell {
+		sh := newShell()
+		Expect(os.CopyFS(sh.dir, os.DirFS(filepath.Join(folder, name)))).To(Succeed())
+		return sh
+	}
+
+	DescribeTable("an adopted package renders to the same files", func(name string) {
+		sh, want := copyOf(name), filesIn(filepath.Join(folder, name))
+		renderAsKpt(sh.dir)
+		Expect(filesIn(sh.dir)).To(BeComparableTo(want))
+
+		By("rendering from nothing, so that a function that only echoes its input fails")
+		Expect(os.RemoveAll(filepath.Join(sh.dir, "rendered"))).To(Succeed())
+		renderAsKpt(sh.dir)
+		Expect(filesIn(sh.dir)).To(BeComparableTo(want))
+	}, Entry(nil, "adopted-exec"), Entry(nil, "adopted-image"), Entry(nil, "adopted-remote"))
+
+	DescribeTable("an adopted package is up to date, and keeps its output when it is adopted again", func(name string) {
+		sh := copyOf(name)
+		sh.succeed("laminate adopt . --check")
+		sh.succeed("laminate adopt . prod && laminate adopt . --check && rm -r rendered")
+		renderAsKpt(sh.dir)
+		for _, kept := range []string{"rendered", ".laminate"} {
+			Expect(filesIn(filepath.Join(sh.dir, kept))).To(BeComparableTo(filesIn(filepath.Join(folder, name, kept))))
+		}
+	}, Entry(nil, "adopted-exec"), Entry(nil, "adopted-image"))
+
+	It("a pack gives the same items", func() {
+		items, _, _ := strings.Cut(copyOf("pack").succeed("laminate <list.yaml"), "\nresults:\n")
+		Expect(strings.TrimSpace(items)).To(Equal(strings.TrimSpace(stored("pack/reply.yaml"))))
+	})
+
+	DescribeTable("JSON keeps every field and value, except for the wording", func(name, command string) {
+		var old, current any
+		Expect(json.Unmarshal([]byte(stored("json/"+name+".json")), &old)).To(Succeed())
+		Expect(json.Unmarshal([]byte(copyOf("json/tree").succeed("laminate "+command+" --format json")), &current)).To(Succeed())
+		Expect(current).To(extendJSON(old))
+	},
+		Entry(nil, "check", "check"),
+		Entry(nil, "explain-resource", "explain prod Deployment/web"),
+		Entry(nil, "explain-field", "explain prod Deployment/web spec.replicas"),
+		Entry(nil, "diff", "diff test prod"),
+	)
+
+	It("each command keeps its flags", func() {
+		sh, helpOf := newShell(), map[string]string{}
+		for line := range strings.Lines(stored("flags.txt")) {
+			command, flag, _ := strings.Cut(strings.TrimSpace(line), " -")
+			if helpOf[command] == "" {
+				helpOf[command] = sh.succeed(command + " --help")
+			}
+			Expect(helpOf[command]).To(MatchRegexp(`(?m)^ +(-., )?-%s[ \[]`, regexp.QuoteMeta(flag)), line)
+		}
+	})
+
+	It("each result code is still known", func() {
+		for code := range strings.FieldsSeq(stored("codes.txt")) {
+			Expect(report.Codes()).To(ContainElement(report.Code(code)))
+		}
+	})
+}
+
+// succeed runs a command line that must exit 0, and returns its stdout.
+func (s *shell) succeed(line string) string {
+	GinkgoHelper()
+	cmd := s.command(line)
+	cmd.Stderr = GinkgoWriter
+	stdout, err := cmd.Output()
+	Expect(err).NotTo(HaveOccurred(), line)
+	return string(stdout)
+}
+
+// extendJSON matches a JSON value that has all that old has, and perhaps more keys and list items.
+func extendJSON(old any) OmegaMatcher {
+	switch old := old.(type) {
+	case map[string]any:
+		keys := gstruct.Keys{}
+		for key, value := range old {
+			if keys[key] = extendJSON(value); key == "message" || key == "suggestion" {
+				keys[key] = BeAssignableToTypeOf("")
+			}
+		}
+		return gstruct.MatchKeys(gstruct.IgnoreExtras, keys)
+	case []any:
+		items := make([]OmegaMatcher, len(old))
+		for i, item := range old {
+			items[i] = extendJSON(item)
+		}
+		return ContainElements(items)
+	case nil:
+		return BeNil()
+	}
+	return Equal(old)
+}
+
+// renderAsKpt runs a package's mutators in place, with the libraries that kpt uses for that.
+// A step with an image runs the binary without arguments, as the container would.
+func renderAsKpt(dir string) {
+	GinkgoHelper()
+	read := func(name string) *yaml.RNode {
+		doc, err := yaml.ReadFile(filepath.Join(dir, name))
+		Expect(err).NotTo(HaveOccurred())
+		return doc
+	}
+	var kptfile kptfileapi.KptFile
+	Expect(read("Kptfile").YNode().Decode(&kptfile)).To(Succeed())
+
+	var steps []kio.Filter
+	for _, mutator := range kptfile.Pipeline.Mutators {
+		step := &exec.Filter{Path: binary, Args: strings.Fields(strings.TrimPrefix(mutator.Exec, "laminate")), WorkingDir: dir}
+		if step.GlobalScope = true; mutator.ConfigPath != "" {
+			step.FunctionConfig = read(mutator.ConfigPath)
+		} else {
+			step.FunctionConfig = yaml.MustParse("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: function-input\n")
+			step.FunctionConfig.SetDataMap(mutator.ConfigMap)
+		}
+		steps = append(steps, step)
+	}
+	files := &kio.LocalPackageReadWriter{
+		PackagePath: dir, MatchFilesGlob: append([]string{"Kptfile"}, kio.MatchAll...), PreserveSeqIndent: true, WrapBareSeqNode: true,
+	}
+	Expect(kio.Pipeline{Inputs: []kio.Reader{files}, Filters: steps, Outputs: []kio.Writer{files}}.Execute()).To(Succeed())
+}
+
+func filesIn(dir string) map[string]string {
+	GinkgoHelper()
+	files, folder := map[string]string{}, os.DirFS(dir)
+	Expect(fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(folder, name)
+		files[name] = string(data)
+		return err
+	})).To(Succeed())
+	return files
+}
