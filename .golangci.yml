@@ -53,6 +53,8 @@ linters:
         # These return their receiver, for chaining.
         - (*github.com/laminate-fn/laminate/function/internal/report.Result).About
         - (*github.com/laminate-fn/laminate/function/internal/report.Result).Notef
+        - (*github.com/laminate-fn/laminate/function/internal/report.Result).Propose
+        - (*github.com/laminate-fn/laminate/function/internal/report.Result).ProposeAt
         - (*github.com/laminate-fn/laminate/function/internal/report.Result).Suggestf
     funlen:
       lines: 70

@@ -44,8 +44,6 @@ spec:
                     name:
                       type: string
                     output:
-                      description: The folder that mode add writes. The default is
-                        rendered/NAME.
                       type: string
                     source:
                       type: string
@@ -58,11 +56,10 @@ spec:
                   package.
                 type: object
               followRenames:
-                description: Lets a name copied by a replacement follow later renames.
-                  The default is true.
+                description: Let a name copied by a replacement follow later renames.
                 type: boolean
               ignore:
-                description: The codes of the warnings and remarks to silence.
+                description: Silence the warnings and remarks with this code.
                 items:
                   enum:
                   - yaml-invalid
@@ -120,19 +117,18 @@ spec:
                   them.
                 type: object
               loadRestrictor:
-                description: none lets a kustomization read files outside its folder.
-                  It gives no access to the disk.
+                description: Whether a kustomization may read files outside its folder.
                 enum:
                 - rootOnly
                 - none
                 type: string
               managedByLabel:
-                description: Adds the label app.kubernetes.io/managed-by.
+                description: Add the label app.kubernetes.io/managed-by.
                 type: boolean
               mode:
-                description: add returns the sources and the rendered resources, and
-                  replace only the latter. The default is add where the host may write
-                  in place.
+                description: Mode add returns the sources and the rendered resources,
+                  and replace only the latter. The default is add where the host may
+                  write in place.
                 enum:
                 - add
                 - replace
@@ -175,13 +171,13 @@ spec:
                   type: object
                 type: array
               reorder:
-                description: The order of the output, unless sortOptions gives one.
+                description: Order of the output, unless sortOptions gives one.
                 enum:
                 - legacy
                 - none
                 type: string
               strict:
-                description: Makes warnings errors.
+                description: Make warnings errors.
                 type: boolean
             type: object
         required:

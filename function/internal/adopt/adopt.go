@@ -18,6 +18,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/host"
 	"github.com/laminate-fn/laminate/function/internal/host/config"
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
@@ -42,7 +43,7 @@ type Request struct {
 	// Runner replaces that of every step, unless it is zero.
 	Runner Runner
 	// Options are set on the Overlays named, except those that are zero.
-	Options config.Options
+	Options option.Options
 	// Open makes a loader whose working directory is Dir.
 	Open func(unrestricted bool) *source.Loader
 }
@@ -101,7 +102,7 @@ func (a *adoption) prepare(ctx context.Context) error {
 	}
 
 	// One loader serves all the overlays. If they differ in loadRestrictor, verify holds each to its own.
-	loader := a.Open(slices.ContainsFunc(a.Steps, func(s *Step) bool { return s.config.LoadRestrictor.Value == config.Unrestricted }))
+	loader := a.Open(slices.ContainsFunc(a.Steps, func(s *Step) bool { return s.config.LoadRestrictor == option.Unrestricted }))
 	defer loader.Close()
 	top, err := loader.Root(".")
 	if err != nil {
@@ -129,7 +130,7 @@ func (a *adoption) build(top *source.Dir) {
 			a.log.Add(step.explainMissing(err))
 			continue
 		}
-		output := overlay.Build(overlay.Input{Dir: dir}, host.EngineOptions(&step.config.Options))
+		output := overlay.Build(overlay.Input{Dir: dir}, overlay.Options{Options: step.config.Options})
 		a.keepErrors(output.Results)
 		step.built = output.Documents()
 		for _, name := range host.FileNames(output.Resources) {

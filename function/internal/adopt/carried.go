@@ -12,7 +12,7 @@ import (
 
 // planCarried copies every input that kpt will not send into a Carried. It returns nil if none is needed.
 func (a *adoption) planCarried(loader *source.Loader, top *source.Dir, sent sentFiles) (*node.Node, error) {
-	attached := config.Cargo{Files: loader.FilesFrom(top), Carried: loader.Carried()}
+	attached := config.Attachments{Files: loader.FilesFrom(top), Carried: loader.Carried()}
 	isSent := func(name, _ string) bool { return sent[name] != nil }
 	maps.DeleteFunc(attached.Text, isSent)
 	maps.DeleteFunc(attached.Binary, isSent)

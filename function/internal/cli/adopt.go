@@ -10,6 +10,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/adopt"
 	"github.com/laminate-fn/laminate/function/internal/fleet"
 	"github.com/laminate-fn/laminate/function/internal/host"
+	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/save"
 	"github.com/laminate-fn/laminate/function/internal/source"
@@ -50,7 +51,7 @@ func (c *adoptCommand) run(dir string, overlays []string) (err error) {
 	if !isFolder(dir) {
 		return fmt.Errorf("%s is not a folder", dir)
 	}
-	c.request.Dir, c.request.Options, c.request.Open = dir, c.flags.overlayOptions(), c.open
+	c.request.Dir, c.request.Options, c.request.Open = dir, c.flags.Options, c.open
 	switch {
 	case c.all && len(overlays) > 0:
 		return usagef("give either overlays or --all")
@@ -76,8 +77,8 @@ func (c *adoptCommand) run(dir string, overlays []string) (err error) {
 
 func (c *adoptCommand) open(anyFile bool) *source.Loader {
 	flags := *c.flags
-	if flags.restrictor = rootOnly; anyFile {
-		flags.restrictor = unrestricted
+	if flags.LoadRestrictor = option.RootOnly; anyFile {
+		flags.LoadRestrictor = option.Unrestricted
 	}
 	return flags.open(c.Command, source.Disk(c.request.Dir)).loader
 }
@@ -105,7 +106,7 @@ func foldersIn(dir string, paths []string) ([]string, error) {
 }
 
 func (c *adoptCommand) candidates() ([]string, error) {
-	loader := c.open(c.flags.restrictor == unrestricted)
+	loader := c.open(c.flags.LoadRestrictor == option.Unrestricted)
 	defer loader.Close()
 	found := fleet.FindOverlays(fleet.Tree{Loader: loader, Files: fleet.Disk(c.request.Dir)}, []string{"."})
 	if len(found.Targets) == 0 {

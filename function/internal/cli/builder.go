@@ -7,42 +7,26 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/fleet"
+	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/plugin"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
-// The values of --load-restrictor.
-const (
-	rootOnly     = "LoadRestrictionsRootOnly"
-	unrestricted = "LoadRestrictionsNone"
-)
-
 // buildFlags are the flags of every command that builds: kustomize's, and a few of laminate's own.
 type buildFlags struct {
-	policy         report.Policy
-	followRenames  bool
-	offline        bool
-	restrictor     string
-	reorder        string
-	managedByLabel bool
-	helm           source.Helm
-	plugins        plugin.Runner
+	option.Options
+	offline bool
+	helm    source.Helm
+	plugins plugin.Runner
 }
 
 func addBuildFlags(cmd *cobra.Command) *buildFlags {
-	f, set := &buildFlags{restrictor: rootOnly}, cmd.Flags()
+	f, set := &buildFlags{}, cmd.Flags()
 	set.SortFlags = false
-	set.BoolVar(&f.policy.Strict, "strict", false, "make warnings errors")
-	set.Var((*codes)(&f.policy.Ignore), "ignore", "silence the warnings and remarks with this code (repeatable)")
-	complete(cmd, "ignore", report.Codes())
-	set.BoolVar(&f.followRenames, "follow-renames", true, "let a name copied by a replacement follow later renames")
+	addOptionFlags(cmd, &f.Options)
 	set.BoolVar(&f.offline, "offline", false, "refuse the network; cached commits still serve")
-
-	addChoice(cmd, &f.restrictor, "load-restrictor", "which files a kustomization may read", rootOnly, unrestricted)
-	addChoice(cmd, &f.reorder, "reorder", "order of the output, unless sortOptions gives one", "legacy", "none")
-	set.BoolVar(&f.managedByLabel, "enable-managedby-label", false, "add the label app.kubernetes.io/managed-by")
 
 	set.BoolVar(&f.helm.Enabled, "enable-helm", false, "inflate helmCharts")
 	set.StringVar(&f.helm.Command, "helm-command", "helm", "the helm `program`")
@@ -75,20 +59,17 @@ func (f *buildFlags) open(cmd *cobra.Command, files source.FS) *builder {
 	helm, plugins, progress := f.helm, f.plugins, newProgress(cmd.ErrOrStderr())
 	helm.Enabled = helm.Enabled || plugins.Enabled // as in kustomize
 	plugins.Context = cmd.Context()
+	options := f.Options
+	options.ManagedByLabel = options.ManagedByLabel || os.Getenv("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on"
 	return &builder{
 		loader: source.NewLoader(files, source.Options{
 			Context:      cmd.Context(),
-			Unrestricted: f.restrictor == unrestricted,
+			Unrestricted: f.LoadRestrictor == option.Unrestricted,
 			Network:      source.Network{Allowed: true, Offline: f.offline, CacheDir: cacheDir(), Progress: progress.fetching},
 			Helm:         helm,
 		}),
-		options: overlay.Options{
-			FollowRenames:  f.followRenames,
-			Reorder:        f.reorder,
-			ManagedByLabel: f.managedByLabel || os.Getenv("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on",
-			Functions:      &plugins,
-		},
-		policy:   f.policy,
+		options:  overlay.Options{Options: options, Functions: &plugins},
+		policy:   f.Policy(),
 		progress: progress,
 	}
 }

@@ -77,7 +77,7 @@ func (f *buildFlags) completeExplain(cmd *cobra.Command, args []string, typed st
 	}
 	var names []string
 	if len(args) == 1 {
-		b := (&buildFlags{offline: true, followRenames: f.followRenames, restrictor: f.restrictor}).open(cmd, source.Disk(""))
+		b := (&buildFlags{offline: true, Options: f.Options}).open(cmd, source.Disk(""))
 		defer b.close()
 		_, output := b.build(args[0])
 		for _, name := range explain.Targets(output.Resources) {

@@ -13,12 +13,17 @@ import (
 // choice is a flag that takes one of a few words.
 type choice struct {
 	value *string
-	words []string
+	// words are what the flag takes, and values what each of them stands for.
+	words, values []string
 }
 
 func addChoice(cmd *cobra.Command, value *string, name, usage string, words ...string) {
-	cmd.Flags().Var(choice{value, words}, name, usage+": "+either(words))
-	complete(cmd, name, words)
+	choice{value, words, words}.addTo(cmd, name, usage)
+}
+
+func (c choice) addTo(cmd *cobra.Command, name, usage string) {
+	cmd.Flags().Var(c, name, usage+": "+report.Either(c.words))
+	complete(cmd, name, c.words)
 }
 
 func (c choice) String() string { return *c.value }
@@ -26,17 +31,12 @@ func (c choice) String() string { return *c.value }
 func (choice) Type() string { return "string" }
 
 func (c choice) Set(word string) error {
-	if !slices.Contains(c.words, word) {
-		return fmt.Errorf("use %s", either(c.words))
+	i := slices.Index(c.words, word)
+	if i < 0 {
+		return fmt.Errorf("use %s", report.Either(c.words))
 	}
-	*c.value = word
+	*c.value = c.values[i]
 	return nil
-}
-
-// either gives "a, b or c".
-func either(words []string) string {
-	last := len(words) - 1
-	return strings.Join(words[:last], ", ") + " or " + words[last]
 }
 
 // codes is a flag that gathers result codes, from repeats and from lists with commas.

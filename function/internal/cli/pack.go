@@ -4,9 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/host"
-	"github.com/laminate-fn/laminate/function/internal/host/config"
 	"github.com/laminate-fn/laminate/function/internal/source"
-	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
 func newPackCommand() *cobra.Command {
@@ -31,24 +29,7 @@ of secretGenerators too.`,
 		if output.Results.Failed() || cmd.Context().Err() != nil {
 			return printResults(cmd, output.Results)
 		}
-		options := flags.overlayOptions()
-		options.ManagedByLabel = b.options.ManagedByLabel
-		return host.Pack(cmd.OutOrStdout(), b.loader.Snapshot(dir), options)
+		return host.Pack(cmd.OutOrStdout(), b.loader.Snapshot(dir), b.options.Options)
 	}
 	return cmd
-}
-
-// overlayOptions returns the flags that differ from their defaults, as an Overlay's fields.
-func (f *buildFlags) overlayOptions() config.Options {
-	options := config.Options{Strict: f.policy.Strict, Reorder: spec.Text{Value: f.reorder}, ManagedByLabel: f.managedByLabel}
-	for _, code := range f.policy.Ignore {
-		options.Ignore = append(options.Ignore, spec.Text{Value: string(code)})
-	}
-	if !f.followRenames {
-		options.FollowRenames = new(false)
-	}
-	if f.restrictor == unrestricted {
-		options.LoadRestrictor.Value = config.Unrestricted
-	}
-	return options
 }

@@ -111,10 +111,7 @@ func noUnknownCommand(root *cobra.Command, args []string) error {
 	for _, cmd := range root.Commands() {
 		names = append(names, cmd.Name())
 	}
-	if nearest := report.Nearest(args[0], names); nearest != "" {
-		return usagef("unknown command %q; did you mean %s?", args[0], nearest)
-	}
-	return usagef("unknown command %q", args[0])
+	return usageError{report.WithGuess(fmt.Errorf("unknown command %q", args[0]), report.Nearest(args[0], names))}
 }
 
 // addCompletion adds cobra's command now rather than on execution, to give it examples.

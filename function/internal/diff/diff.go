@@ -53,8 +53,8 @@ func versions(before, after *node.Node) Resource {
 
 func modification(before, after *resource.Resource) Resource {
 	r := versions(before.Root(), after.Root())
-	r.fields = slices.DeleteFunc(compareFields(nil, "", r.before, r.after), func(c change) bool {
-		return c.path == "metadata.name" && before.Unhashed() == after.Unhashed() // the new hash only follows from the rest
+	r.fields = slices.DeleteFunc(compareFields(nil, nil, r.before, r.after), func(c change) bool {
+		return c.path.Is("metadata", "name") && before.Unhashed() == after.Unhashed() // the new hash only follows from the rest
 	})
 	return r
 }

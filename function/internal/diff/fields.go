@@ -7,20 +7,21 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"github.com/laminate-fn/laminate/function/internal/field"
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
 // change is a field that differs. A side that lacks the field is nil.
 type change struct {
-	path          field.Path
+	path          fieldpath.Path
 	before, after *node.Node
 	// order is set where the values are a list's identifiers, which have changed places.
 	order bool
 }
 
 // compareFields appends the smallest fields in which two values differ.
-func compareFields(changes []change, path field.Path, before, after *node.Node) []change {
+func compareFields(changes []change, path fieldpath.Path, before, after *node.Node) []change {
 	switch {
 	case (before == nil) == (after == nil) && node.Equal(before, after):
 		return changes
@@ -36,7 +37,7 @@ func compareFields(changes []change, path field.Path, before, after *node.Node) 
 	return compareSequences(changes, path, before.Items(), after.Items())
 }
 
-func compareMaps(changes []change, path field.Path, before, after *node.Node) []change {
+func compareMaps(changes []change, path fieldpath.Path, before, after *node.Node) []change {
 	sides := map[string][2]*node.Node{}
 	for side, m := range []*node.Node{before, after} {
 		for key, value := range m.Fields() {
@@ -51,7 +52,7 @@ func compareMaps(changes []change, path field.Path, before, after *node.Node) []
 	return changes
 }
 
-func compareIdentified(changes []change, path field.Path, identifier string, before, after *node.Node) []change {
+func compareIdentified(changes []change, path fieldpath.Path, identifier string, before, after *node.Node) []change {
 	olds, news := index(before, identifier), index(after, identifier)
 	var oldOrder, newOrder []*node.Node
 	for _, item := range after.Items() {
@@ -59,13 +60,13 @@ func compareIdentified(changes []change, path field.Path, identifier string, bef
 		if old != nil {
 			newOrder = append(newOrder, item.Get(identifier))
 		}
-		changes = compareFields(changes, path.Item(item, identifier, 0), old, item)
+		changes = compareFields(changes, field.Item(path, item, identifier, 0), old, item)
 	}
 	for _, item := range before.Items() {
 		if news[item.Get(identifier).Text()] != nil {
 			oldOrder = append(oldOrder, item.Get(identifier))
 		} else {
-			changes = append(changes, change{path: path.Item(item, identifier, 0), before: item})
+			changes = append(changes, change{path: field.Item(path, item, identifier, 0), before: item})
 		}
 	}
 	// Order matters to init containers, and to variables that use earlier ones.
@@ -87,7 +88,7 @@ func index(list *node.Node, identifier string) map[string]*node.Node {
 
 // compareSequences aligns equal items, so that one inserted item is one change.
 // A removed item keeps its old index; any other has its new one.
-func compareSequences(changes []change, path field.Path, before, after []*node.Node) []change {
+func compareSequences(changes []change, path fieldpath.Path, before, after []*node.Node) []change {
 	for _, edit := range lcs.DiffLines(spellings(before), spellings(after)) {
 		olds, news := before[edit.Start:edit.End], after[edit.ReplStart:edit.ReplEnd]
 		for i, item := range news {
@@ -95,10 +96,10 @@ func compareSequences(changes []change, path field.Path, before, after []*node.N
 			if i < len(olds) {
 				old = olds[i]
 			}
-			changes = compareFields(changes, path.Item(item, "", edit.ReplStart+i), old, item)
+			changes = compareFields(changes, field.Item(path, item, "", edit.ReplStart+i), old, item)
 		}
 		for i := len(news); i < len(olds); i++ {
-			changes = append(changes, change{path: path.Item(olds[i], "", edit.Start+i), before: olds[i]})
+			changes = append(changes, change{path: field.Item(path, olds[i], "", edit.Start+i), before: olds[i]})
 		}
 	}
 	return changes

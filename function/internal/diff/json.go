@@ -25,7 +25,7 @@ type (
 		Fields []jsonField         `json:"fields,omitempty"`
 	}
 	jsonField struct {
-		Field    field.Path       `json:"field"`
+		Field    string           `json:"field"`
 		Order    bool             `json:"order,omitempty"`
 		Before   json.RawMessage  `json:"before,omitempty"`
 		After    json.RawMessage  `json:"after,omitempty"`
@@ -57,7 +57,7 @@ func (r Resource) json() jsonResource {
 		out.Object = field.JSON(cmp.Or(r.before, r.after))
 	}
 	for _, c := range r.fields {
-		out.Fields = append(out.Fields, jsonField{c.path, c.order, field.JSON(c.before), field.JSON(c.after), c.after.Origin().Location()})
+		out.Fields = append(out.Fields, jsonField{c.path.String(), c.order, field.JSON(c.before), field.JSON(c.after), c.after.Origin().Location()})
 	}
 	return out
 }

@@ -137,7 +137,7 @@ func (p printer) resource(r Resource) {
 }
 
 func (p printer) change(c change) {
-	heading, remark := report.PrintableLine("    "+string(c.path)), c.after.Origin().String()
+	heading, remark := report.PrintableLine("    "+c.path.String()), c.after.Origin().String()
 	if c.order {
 		remark = "order"
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/field"
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -14,7 +15,7 @@ import (
 // History is each value that a field has had, oldest first.
 type History struct {
 	id     resource.ID
-	path   field.Path
+	path   fieldpath.Path
 	values []setting
 }
 
@@ -33,23 +34,23 @@ func Field(build *overlay.Output, target Target, path string) (*History, error) 
 	}
 	var missing error
 	for i, revision := range slices.Backward(r.Revisions) {
-		trail, err := field.Find(shown(r, revision.Root), path)
+		found, err := field.Find(shown(r, revision.Root), path)
 		if err == nil {
-			return &History{id: r.ID(), path: trail.Path(revision.Root), values: settings(r, i, trail)}, nil
+			return &History{id: r.ID(), path: field.Identified(found, revision.Root), values: settings(r, i, found)}, nil
 		}
 		missing = cmp.Or(missing, err)
 	}
 	return nil, fmt.Errorf("%s never had %s: %w", r, path, missing)
 }
 
-// settings takes the field's trail in one revision.
-func settings(r *resource.Resource, known int, trail field.Trail) []setting {
-	trails := map[int]field.Trail{known: trail}
+// settings takes the field's path in one revision.
+func settings(r *resource.Resource, known int, path fieldpath.Path) []setting {
+	paths := map[int]fieldpath.Path{known: path}
 	for _, direction := range []int{-1, 1} {
 		from := known
 		for i := known + direction; 0 <= i && i < len(r.Revisions); i += direction {
-			if followed, found := trails[from].Follow(r.Revisions[from].Root, r.Revisions[i].Root); found {
-				trails[i], from = followed, i
+			if followed, found := field.Follow(paths[from], r.Revisions[from].Root, r.Revisions[i].Root); found {
+				paths[i], from = followed, i
 			}
 		}
 	}
@@ -57,8 +58,9 @@ func settings(r *resource.Resource, known int, trail field.Trail) []setting {
 	var last *node.Node
 	for i, revision := range r.Revisions {
 		var value, visible *node.Node
-		if trail, found := trails[i]; found {
-			value, visible = trail.Value(revision.Root), trail.Value(shown(r, revision.Root))
+		if path, found := paths[i]; found {
+			value, _ = path.Find(revision.Root)
+			visible, _ = path.Find(shown(r, revision.Root)) // stops at a mask
 		}
 		if rewrites(last, value) {
 			values = append(values, setting{stepOf(revision, last, value), visible})

@@ -55,9 +55,9 @@ func (o *Overview) WriteJSON(w io.Writer) error {
 func (h *History) WriteJSON(w io.Writer) error {
 	return report.EncodeJSON(w, struct {
 		Resource report.JSONResource `json:"resource"`
-		Field    field.Path          `json:"field"`
+		Field    string              `json:"field"`
 		Values   []jsonSetting       `json:"values"`
-	}{idJSON(h.id), h.path, each(h.values, func(s setting) jsonSetting { return jsonSetting{field.JSON(s.value), s.json()} })})
+	}{idJSON(h.id), h.path.String(), each(h.values, func(s setting) jsonSetting { return jsonSetting{field.JSON(s.value), s.json()} })})
 }
 
 func (s step) json() jsonStep { return jsonStep{s.name, s.layer, s.at.Location()} }

@@ -121,10 +121,7 @@ func (t Target) unknown(build *overlay.Output) error {
 			return fmt.Errorf("%s was deleted by the step %s at %s", r, removal.By.Step, removal.By.At)
 		}
 	}
-	if nearest := t.nearest(build.Resources); nearest != "" {
-		return fmt.Errorf("the build has no %s; did you mean %s?", t, nearest)
-	}
-	return fmt.Errorf("the build has no %s", t)
+	return report.WithGuess(fmt.Errorf("the build has no %s", t), t.nearest(build.Resources))
 }
 
 func (t Target) nearest(resources []*resource.Resource) string {

@@ -45,7 +45,7 @@ func (o *Overview) WriteText(w io.Writer, palette report.Palette) error {
 // WriteText prints the history for people.
 func (h *History) WriteText(w io.Writer, palette report.Palette) error {
 	p := printer{Palette: palette, out: bufio.NewWriter(w)}
-	fmt.Fprintln(p.out, p.Paint(report.Bold, report.PrintableLine(h.id.String()+": "+string(h.path))))
+	fmt.Fprintln(p.out, p.Paint(report.Bold, report.PrintableLine(h.id.String()+": "+h.path.String())))
 	var rows table
 	for _, s := range h.values {
 		lead, lines := []string{s.at.String(), s.name}, field.YAML(s.value)

@@ -21,8 +21,9 @@ var _ = DescribeTable("Follow finds the second item's v in another version",
 		trail, err := field.Find(root, "l[1].v")
 		Expect(err).NotTo(HaveOccurred())
 		got := "absent"
-		if followed, found := trail.Follow(root, other); found {
-			got = followed.Value(other).Text()
+		if followed, found := field.Follow(trail, root, other); found {
+			value, _ := followed.Find(other)
+			got = value.Text()
 		}
 		Expect(got).To(Equal(want))
 	},
@@ -51,8 +52,9 @@ twins: [{name: same, n: g}, {name: same, n: h}]
 			for _, spelling := range []string{path, lasting} {
 				trail, err := field.Find(root, spelling)
 				Expect(err).NotTo(HaveOccurred())
-				Expect(trail.Value(root).Text()).To(Equal(text))
-				Expect(trail.Path(root)).To(BeEquivalentTo(lasting))
+				value, _ := trail.Find(root)
+				Expect(value.Text()).To(Equal(text))
+				Expect(field.Identified(trail, root).String()).To(BeEquivalentTo(lasting))
 			}
 		},
 		Entry(nil, ".labels.app", "a", "labels.app"),

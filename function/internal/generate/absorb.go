@@ -6,21 +6,22 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // Absorb adds a generated object to a layer, or merges it into the resource that it names, or
 // replaces that. It returns the resource, or nil after an error.
-func Absorb(set *resource.Set, object Object, nextNamespace string) *resource.Resource {
+func Absorb(c *step.Context, object Object, nextNamespace string) *resource.Resource {
 	if object.Behavior != "merge" && object.Behavior != "replace" {
-		return create(set, object)
+		return create(c, object)
 	}
-	old := set.Find(resource.Request{
-		ID: resource.IDOf(object.Doc), NextNamespace: nextNamespace, Asker: "generator with behavior " + object.Behavior, At: object.At,
+	old := c.Find(step.Request{
+		Doc: object.Doc, NextNamespace: nextNamespace, Asker: "generator with behavior " + object.Behavior, At: object.At,
 		Otherwise: "it must come from this layer's resources, as generators run before components; to make a new one, remove behavior",
 	})
 	if old == nil {
-		set.LoseNames(resource.IDOf(object.Doc).Name)
-		set.LoseKeys(resource.WordsIn(object.Doc.Without("metadata"))...)
+		c.Skipped.AddNames(resource.IDOf(object.Doc).Name)
+		c.Skipped.AddKeys(step.WordsIn(object.Doc.Without("metadata"))...)
 		return nil
 	}
 	doc := inheritMetadata(object.Doc, old.Root())
@@ -30,24 +31,24 @@ func Absorb(set *resource.Set, object Object, nextNamespace string) *resource.Re
 	old.Absorbed, old.Incomplete = true, old.Incomplete || object.incomplete
 	old.NeedsHash = old.NeedsHash && object.NeedsHash
 	old.Unshare()
-	set.Update(old, doc)
+	c.Set.Update(old, doc)
 	return old
 }
 
-func create(set *resource.Set, object Object) *resource.Resource {
-	r := set.Add(object.Doc, object.At)
+func create(c *step.Context, object Object) *resource.Resource {
+	r := c.Set.Add(object.Doc, object.At)
 	r.Generated, r.NeedsHash, r.FromChart = true, r.NeedsHash || object.NeedsHash, object.FromChart
 	r.Incomplete = object.incomplete
-	rivals := set.Named(r.Key(), func(other *resource.Resource) bool {
-		return other != r && !r.CanStandBeside(other) && other.Had(func(key resource.ID) bool { return key == r.Key() })
+	rivals := c.Set.Named(r.Key(), func(other *resource.Resource) bool {
+		return other != r && !r.MayShareID(other) && other.Had(func(key resource.ID) bool { return key == r.Key() })
 	})
 	if len(rivals) == 0 {
 		return r
 	}
 	result := report.Errorf(report.ResourceDuplicate, object.At, "the generated %s exists already", r).About(r.Ref(), "")
-	set.Report(resource.NoteEach(result, rivals).Suggestf("to change that one, give the generator behavior: merge or behavior: replace"))
-	set.LoseKeys(resource.WordsIn(object.Doc.Without("metadata"))...)
-	set.Remove(r)
+	c.Report(step.NoteEach(result, rivals).Suggestf("to change that one, give the generator behavior: merge or behavior: replace"))
+	c.Skipped.AddKeys(step.WordsIn(object.Doc.Without("metadata"))...)
+	c.Set.Remove(r)
 	return nil
 }
 
@@ -90,6 +91,6 @@ func overlay(lower, upper *node.Node) *node.Node {
 		}
 	}
 	return node.NewMap(cmp.Or(lower, upper).Origin(), pairs...).EditChildren(func(_, value *node.Node) *node.Node {
-		return text(value.Text(), value.Origin()).Over(value).WithLinks(value.Links())
+		return text(value.Text(), value.Origin()).InheritComments(value).WithLinks(value.Links())
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // entry is one key of a generator's data.
@@ -36,14 +37,14 @@ func text(value string, at report.Place) *node.Node {
 
 // reader collects a generator's entries. Its messages never quote a value, which may be secret.
 type reader struct {
-	spec.Folder
+	step.Folder
 	secret     bool
 	entries    []entry
 	incomplete bool
 }
 
 // readEntries returns the entries of a generator's envs, literals and files, in the order of their keys.
-func readEntries(folder spec.Folder, g spec.Generator, secret bool) (entries []entry, incomplete bool) {
+func readEntries(folder step.Folder, g spec.Generator, secret bool) (entries []entry, incomplete bool) {
 	r := reader{Folder: folder, secret: secret}
 	for _, ref := range g.Envs {
 		r.readEnv(ref)
@@ -61,7 +62,7 @@ func readEntries(folder spec.Folder, g spec.Generator, secret bool) (entries []e
 			if secret { // the lines of a pasted certificate read as keys
 				key = "one key"
 			}
-			r.Set.Report(report.Errorf(report.SpecInvalid, second.at, "generator %s has %s twice", g.Name.Value, key).Notef(first.at, "it is also set here"))
+			r.Report(report.Errorf(report.SpecInvalid, second.at, "generator %s has %s twice", g.Name.Value, key).Notef(first.at, "it is also set here"))
 		}
 		return first.key == second.key
 	}), r.incomplete
@@ -78,8 +79,8 @@ func (r *reader) load(ref spec.Text) (*source.File, bool) {
 	if r.secret {
 		file.Secret.Store(true)
 	}
-	if r.Set.Work.Generated += len(file.Data); r.Set.Work.Generated > MaxGenerated {
-		r.Set.Report(report.Errorf(report.LimitExceeded, ref.At(), "the build's generators read more than %d MiB", MaxGenerated>>20))
+	if r.Build.Work.Generated += len(file.Data); r.Build.Work.Generated > MaxGenerated {
+		r.Report(report.Errorf(report.LimitExceeded, ref.At(), "the build's generators read more than %d MiB", MaxGenerated>>20))
 		return nil, false
 	}
 	return file, true
@@ -88,7 +89,7 @@ func (r *reader) load(ref spec.Text) (*source.File, bool) {
 func (r *reader) readLiteral(literal spec.Text) {
 	key, value, found := strings.Cut(literal.Value, "=")
 	if !found || key == "" {
-		r.Set.Report(report.Errorf(report.SpecInvalid, literal.At(), "this literal is not of the form KEY=VALUE"))
+		r.Report(report.Errorf(report.SpecInvalid, literal.At(), "this literal is not of the form KEY=VALUE"))
 		r.incomplete = true
 		return
 	}
@@ -104,14 +105,14 @@ func (r *reader) readFile(ref spec.Text) {
 		key, name = path.Base(ref.Value), ref.Value
 	}
 	if key == "" || name == "" || strings.Contains(name, "=") {
-		r.Set.Report(report.Errorf(report.SpecInvalid, ref.At(), "this file is not of the form PATH or KEY=PATH"))
+		r.Report(report.Errorf(report.SpecInvalid, ref.At(), "this file is not of the form PATH or KEY=PATH"))
 		r.incomplete = true
 		return
 	}
 	ref.Value = name
 	if r.secret && named && r.mayBeValue(ref) {
 		ref.At().File.Conceal(int(ref.At().Line), int(ref.At().Line))
-		r.Set.Report(report.Errorf(report.FileMissing, ref.At(), "the file for the key %s does not exist", key).
+		r.Report(report.Errorf(report.FileMissing, ref.At(), "the file for the key %s does not exist", key).
 			Suggestf("to give the value itself, list it under literals"))
 		r.incomplete = true
 		return
@@ -146,19 +147,19 @@ func (r *reader) readEnv(ref spec.Text) {
 		at.File.Conceal(0, math.MaxInt)
 	}
 	if err != nil {
-		r.Set.Report(report.From(err, report.FileUnreadable, at))
+		r.Report(report.From(err, report.FileUnreadable, at))
 		return
 	}
 	for line := range strings.Lines(string(decoded)) {
 		at.Line++
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
-			r.Set.Report(report.Errorf(report.FileUnreadable, at, "this line is not UTF-8 text").Suggestf("save the file as UTF-8"))
+			r.Report(report.Errorf(report.FileUnreadable, at, "this line is not UTF-8 text").Suggestf("save the file as UTF-8"))
 			r.incomplete = true
 			return
 		}
 		line = strings.TrimLeftFunc(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), unicode.IsSpace)
 		if strings.HasPrefix(line, "<<<<<<< ") {
-			r.Set.Report(report.Errorf(report.FileUnreadable, at, "this line is a merge-conflict marker").Suggestf("resolve the conflict"))
+			r.Report(report.Errorf(report.FileUnreadable, at, "this line is a merge-conflict marker").Suggestf("resolve the conflict"))
 		}
 		if key, value, _ := strings.Cut(line, "="); key != "" && key[0] != '#' {
 			r.entries = append(r.entries, entry{key, value, at})

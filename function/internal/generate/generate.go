@@ -12,6 +12,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // Object is a generator's output, before it joins a layer.
@@ -26,7 +27,7 @@ type Object struct {
 }
 
 // ConfigMap runs a configMapGenerator entry.
-func ConfigMap(folder spec.Folder, g spec.Generator) []Object {
+func ConfigMap(folder step.Folder, g spec.Generator) []Object {
 	var data, binary []*node.Node
 	entries, incomplete := readEntries(folder, g, false)
 	for _, e := range entries {
@@ -42,7 +43,7 @@ func ConfigMap(folder spec.Folder, g spec.Generator) []Object {
 }
 
 // Secret runs a secretGenerator entry.
-func Secret(folder spec.Folder, g spec.SecretGenerator) []Object {
+func Secret(folder step.Folder, g spec.SecretGenerator) []Object {
 	var data []*node.Node
 	entries, incomplete := readEntries(folder, g.Generator, true)
 	for _, e := range entries {
@@ -54,9 +55,9 @@ func Secret(folder spec.Folder, g spec.SecretGenerator) []Object {
 	})
 }
 
-func object(folder spec.Folder, kind string, g spec.Generator, incomplete bool, fill func(*node.Node) *node.Node) []Object {
+func object(folder step.Folder, kind string, g spec.Generator, incomplete bool, fill func(*node.Node) *node.Node) []Object {
 	if g.Name.Value == "" {
-		folder.Set.Report(report.Errorf(report.SpecInvalid, g.At, "this %s generator has no name", kind))
+		folder.Report(report.Errorf(report.SpecInvalid, g.At, "this %s generator has no name", kind))
 		return nil
 	}
 	doc := header(kind, g.Name, g.Namespace, g.At)
@@ -107,9 +108,9 @@ func encode(text string) string {
 }
 
 // IAMPolicy makes the ServiceAccount that GKE's Workload Identity binds to a Google account.
-func IAMPolicy(set *resource.Set, config spec.IAMPolicyPlugin) []Object {
+func IAMPolicy(c *step.Context, config spec.IAMPolicyPlugin) []Object {
 	if config.Cloud.Value != "gke" {
-		set.Report(report.Errorf(report.SpecInvalid, cmp.Or(config.Cloud.At(), config.At), "cloud is %q, but must be gke", config.Cloud.Value))
+		c.Report(report.Errorf(report.SpecInvalid, cmp.Or(config.Cloud.At(), config.At), "cloud is %q, but must be gke", config.Cloud.Value))
 		return nil
 	}
 	doc := header("ServiceAccount", config.KubernetesService.Name, config.KubernetesService.Namespace, config.At)

@@ -11,15 +11,11 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/host/config"
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
-
-// EngineOptions returns the Overlay's options that concern the engine. Plugins stay disabled.
-func EngineOptions(options *config.Options) overlay.Options {
-	return overlay.Options{FollowRenames: options.Follows(), Reorder: options.Reorder.Value, ManagedByLabel: options.ManagedByLabel}
-}
 
 // build runs the engine. It returns nil if the input could not be put together.
 func (r *run) build(ctx context.Context) *overlay.Output {
@@ -28,7 +24,7 @@ func (r *run) build(ctx context.Context) *overlay.Output {
 		return nil
 	}
 	loader := source.NewLoader(files, source.Options{
-		Context: ctx, Carried: carried, Unrestricted: r.overlay.LoadRestrictor.Value == config.Unrestricted,
+		Context: ctx, Carried: carried, Unrestricted: r.overlay.LoadRestrictor == option.Unrestricted,
 	})
 	defer loader.Close()
 
@@ -37,10 +33,10 @@ func (r *run) build(ctx context.Context) *overlay.Output {
 		r.fail(err, cmp.Or(r.overlay.Path.At(), r.config.place()))
 		return nil
 	}
-	options := EngineOptions(&r.overlay.Options)
+	options := overlay.Options{Options: r.overlay.Options}
 	// A folder built from nothing else is finished here, or kustomize would resolve it again in its own way.
 	r.unfinished = r.caller == kustomizeBuild && (input.Spec != nil || len(input.Items) > 0)
-	options.Unfinished = r.unfinished
+	options.KustomizeFinishes = r.unfinished
 	return overlay.Build(input, options)
 }
 

@@ -21,6 +21,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/host"
 	"github.com/laminate-fn/laminate/function/internal/host/config"
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
@@ -74,7 +75,7 @@ func haveCode(code report.Code) OmegaMatcher { return HaveField("Code", code) }
 
 func packed(files source.Files) string {
 	var list strings.Builder
-	Expect(host.Pack(&list, source.Snapshot{Root: ".", Files: files}, config.Options{})).To(Succeed())
+	Expect(host.Pack(&list, source.Snapshot{Root: ".", Files: files}, option.Options{})).To(Succeed())
 	return list.String()
 }
 

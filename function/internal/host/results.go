@@ -48,8 +48,8 @@ func message(r *report.Result) string {
 	for _, note := range r.Related {
 		parts = append(parts, "note: "+note.String())
 	}
-	if r.Suggestion != "" {
-		parts = append(parts, "help: "+r.Suggestion)
+	if help := r.Help(); help != "" {
+		parts = append(parts, "help: "+help)
 	}
 	return report.Printable(strings.ReplaceAll(strings.Join(parts, "; "), "\n", " "))
 }

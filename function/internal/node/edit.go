@@ -116,8 +116,8 @@ func (n *Node) Unfolded() *Node {
 	return n
 }
 
-// Over returns n as the successor of old, which hands on its comments but not its links.
-func (n *Node) Over(old *Node) *Node {
+// InheritComments returns n with the comments of old, the value that it replaces, unless n has its own.
+func (n *Node) InheritComments(old *Node) *Node {
 	if old == nil || old.notes == nil || old.notes.head == "" && old.notes.line == "" && old.notes.foot == "" {
 		return n
 	}

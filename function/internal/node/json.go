@@ -42,6 +42,8 @@ func finite(f float64) bool { return !math.IsNaN(f) && !math.IsInf(f, 0) }
 
 // marshalled returns a scalar's kind and text after kyaml's MarshalJSON. That prints the tree as
 // YAML and reads it back, which changes a few values, some only inside a flow collection.
+//
+// Quirk: these changes reach kustomize's output.
 func (n *Node) marshalled(inFlow bool) (Kind, string) {
 	switch {
 	case n == nil:
@@ -70,6 +72,8 @@ func validUTF8(text string) string {
 
 // refolded returns what yaml v3 reads after writing text as a folded block. It misplaces line
 // breaks around indented lines and before trailing blank ones, and kustomize prints the result.
+//
+// Quirk: the misplaced line breaks are a fault of yaml v3.
 func refolded(text string) string {
 	if survivesFolding(text) {
 		return text

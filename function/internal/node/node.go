@@ -168,6 +168,15 @@ func (n *Node) Fields() iter.Seq2[*Node, *Node] {
 	}
 }
 
+// Keys returns a map's keys in their order.
+func (n *Node) Keys() []string {
+	keys := make([]string, 0, n.Len())
+	for key := range n.Fields() {
+		keys = append(keys, key.text)
+	}
+	return keys
+}
+
 // Get follows keys through nested maps, and returns nil where there is no such field.
 func (n *Node) Get(keys ...string) *Node {
 	for _, key := range keys {

@@ -42,6 +42,8 @@ func printedNumber(text string) string {
 
 // foldNextLines does what yaml v2 does when it reads U+0085 in a JSON string: it sees a line break
 // in a quoted scalar, and folds it together with the spaces around it.
+//
+// Quirk: kustomize's output goes through JSON and yaml v2.
 func foldNextLines(text string) string {
 	const gap = " " + string(nextLine)
 	var folded strings.Builder

@@ -10,6 +10,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 	"github.com/laminate-fn/laminate/function/internal/transform"
 )
 
@@ -21,7 +22,7 @@ func with[Config any](l *layer, doc *node.Node, run func(Config)) {
 	if l.ReportAll(spec.DecodeLoosely(doc, &config)) {
 		run(config)
 	} else {
-		l.loseConfig(doc)
+		l.markConfigSkipped(doc)
 	}
 }
 
@@ -39,7 +40,7 @@ func (l *layer) builtinGenerator(config *resource.Resource) (objects []generate.
 	case "HelmChartInflationGenerator":
 		with(l, doc, func(c spec.ChartPlugin) { objects = l.inflate(c.Chart, c.HelmGlobals) })
 	case "IAMPolicyGenerator":
-		with(l, doc, func(c spec.IAMPolicyPlugin) { objects = generate.IAMPolicy(l.set, c) })
+		with(l, doc, func(c spec.IAMPolicyPlugin) { objects = generate.IAMPolicy(l.Context, c) })
 	default:
 		l.unknownBuiltin(config, "generator", "ConfigMapGenerator", "SecretGenerator", "HelmChartInflationGenerator", "IAMPolicyGenerator")
 	}
@@ -47,7 +48,7 @@ func (l *layer) builtinGenerator(config *resource.Resource) (objects []generate.
 }
 
 func (l *layer) builtinTransformer(config *resource.Resource) {
-	switch doc, set := config.Root(), l.set; config.ID().Kind {
+	switch doc, layer := config.Root(), l.Context; config.ID().Kind {
 	case "PatchTransformer":
 		with(l, doc, func(c spec.PatchPlugin) { l.patches().Apply(c.Entry) })
 	case "PatchStrategicMergeTransformer":
@@ -58,27 +59,27 @@ func (l *layer) builtinTransformer(config *resource.Resource) {
 		})
 	case "NamespaceTransformer":
 		with(l, doc, func(c spec.NamespacePlugin) {
-			transform.Namespace(set, c.Metadata.Namespace, c.Table(), transform.NamespaceOptions{UnsetOnly: c.UnsetOnly, Subjects: c.SetRoleBindingSubjects})
+			transform.Namespace(layer, c.Metadata.Namespace, c.Table(), transform.NamespaceOptions{UnsetOnly: c.UnsetOnly, Subjects: c.SetRoleBindingSubjects})
 		})
 	case "PrefixTransformer", "SuffixTransformer", "PrefixSuffixTransformer":
 		with(l, doc, l.affixes)
 	case "LabelTransformer":
-		with(l, doc, func(c spec.LabelPlugin) { transform.Pairs(set, c.Labels, c.Table()) })
+		with(l, doc, func(c spec.LabelPlugin) { transform.Pairs(layer, c.Labels, c.Table()) })
 	case "AnnotationsTransformer":
-		with(l, doc, func(c spec.AnnotationsPlugin) { transform.Pairs(set, c.Annotations, c.Table()) })
+		with(l, doc, func(c spec.AnnotationsPlugin) { transform.Pairs(layer, c.Annotations, c.Table()) })
 	case "ReplicaCountTransformer":
 		with(l, doc, func(c spec.ReplicasPlugin) {
 			c.Replica.At = cmp.Or(c.Replica.At, config.At())
-			transform.Replicas(set, c.Replica, c.Table())
+			transform.Replicas(layer, c.Replica, c.Table())
 		})
 	case "ImageTagTransformer":
-		with(l, doc, func(c spec.ImagePlugin) { transform.Images(set, []spec.Image{c.ImageTag}, c.Table()) })
+		with(l, doc, func(c spec.ImagePlugin) { transform.Images(layer, []spec.Image{c.ImageTag}, c.Table()) })
 	case "ReplacementTransformer":
 		with(l, doc, func(c spec.ReplacementPlugin) { l.replacements().Apply(c.Replacements) })
 	case "ValueAddTransformer":
 		with(l, doc, func(c spec.ValuePlugin) { transform.Value(l.files(), c) })
 	case "HashTransformer":
-		l.copies.Hash(set, l.fields, generate.Hash)
+		l.copies.Hash(layer, l.fields, generate.Hash)
 	default:
 		l.unknownBuiltin(config, "transformer",
 			"PatchTransformer", "PatchStrategicMergeTransformer", "PatchJson6902Transformer", "NamespaceTransformer",
@@ -93,10 +94,10 @@ func (l *layer) affixes(c spec.AffixPlugin) {
 		return
 	}
 	if c.Kind != "SuffixTransformer" {
-		transform.Prefix(l.set, c.Prefix, c.Table())
+		transform.Prefix(l.Context, c.Prefix, c.Table())
 	}
 	if c.Kind != "PrefixTransformer" {
-		transform.Suffix(l.set, c.Suffix, c.Table())
+		transform.Suffix(l.Context, c.Suffix, c.Table())
 	}
 }
 
@@ -104,15 +105,15 @@ func (l *layer) unknownBuiltin(config *resource.Resource, role string, known ...
 	kind := config.Root().Get("kind")
 	result := report.Errorf(report.SpecInvalid, kind.Origin(), "%s is not a built-in %s", kind.Text(), role)
 	if meant := slices.IndexFunc(known, func(k string) bool { return report.Distance(kind.Text(), k) <= 2 }); meant >= 0 {
-		result.Suggestf("did you mean %s?", known[meant])
+		result.Propose(kind.Text(), known[meant])
 	} else if !strings.HasSuffix(strings.ToLower(kind.Text()), role) {
 		result.Suggestf("list each Generator under generators, and each Transformer under transformers")
 	}
 	l.Report(result)
-	l.loseConfig(config.Root())
+	l.markConfigSkipped(config.Root())
 }
 
-func (l *layer) loseConfig(doc *node.Node) {
-	l.set.LoseNames(resource.WordsIn(doc)...)
-	l.set.LoseKeys(resource.WordsIn(doc)...)
+func (l *layer) markConfigSkipped(doc *node.Node) {
+	l.Skipped.AddNames(step.WordsIn(doc)...)
+	l.Skipped.AddKeys(step.WordsIn(doc)...)
 }

@@ -62,9 +62,9 @@ func (l *layer) chooseSchema() {
 		l.Report(report.From(err, report.SpecInvalid, choice.At))
 		return
 	}
-	l.Schema, l.schemaChosen = chosen, true
+	l.Build.Schema, l.schemaChosen = chosen, true
 	for outer := l; outer != nil; outer = outer.parent {
-		outer.set.Rescope()
+		outer.Set.Rescope()
 	}
 }
 
@@ -78,7 +78,7 @@ func (l *layer) loadSchema(choice *spec.OpenAPI, doc *node.Node) (*schema.Schema
 			Suggestf("remove the version, or give the path of an OpenAPI document")
 	case choice.Version.Value != "":
 		return nil, report.Errorf(report.SpecInvalid, choice.At, "openapi takes either a path or a version, and not both")
-	case l.SchemaLoaded && l.parent != nil:
+	case l.Build.KubernetesTypesLoaded && l.parent != nil:
 		return schema.ExtendBuiltin(doc)
 	}
 	return schema.FromOpenAPI(doc)

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
+	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/plugin"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -26,7 +27,8 @@ import (
 )
 
 // onlyKustomizeFails recognises the failures that laminate is meant to get past: docs/kustomize.md
-// has each. The trees stay clear of the differences in output, and renames are not followed.
+// has each. The trees stay clear of the differences in output, and a tree that follows a rename is compared
+// without following.
 func onlyKustomizeFails(err error, tree *tree) bool {
 	causes := `(no|multiple) matches for Id|does not exist; cannot merge or replace|found multiple objects .* that could accept merge`
 	if strings.Contains(tree.String(), "local-config") {
@@ -53,8 +55,14 @@ var _ = Describe("a random tree", func() {
 			}
 
 			want, err := kustomize(filepath.Join(dir, tree.root), tree.hasSchema)
-			loader := source.NewLoader(source.Disk(dir), source.Options{Network: source.Network{Allowed: true}, Helm: source.Helm{Enabled: true}})
-			got := buildWith(loader, tree.root, overlay.Options{Functions: &plugin.Runner{Enabled: true, Exec: true}})
+			build := func(options option.Options) *overlay.Output {
+				loader := source.NewLoader(source.Disk(dir), source.Options{Network: source.Network{Allowed: true}, Helm: source.Helm{Enabled: true}})
+				return buildWith(loader, tree.root, overlay.Options{Options: options, Functions: &plugin.Runner{Enabled: true, Exec: true}})
+			}
+			got, byDefault := build(option.Options{FollowRenames: new(false)}), build(option.Options{})
+			if err == nil && printed(byDefault) != want && !strings.Contains(summary(byDefault, report.Info), string(report.ReplacementFollowed)) {
+				t.Fatalf("%s\nroot %s differs by default, and follows no rename\n%s%s", tree.files, tree.root, summary(byDefault, report.Error), cmp.Diff(want, printed(byDefault)))
+			}
 			switch total++; {
 			case err == nil && printed(got) != want:
 				t.Fatalf("%s\nroot %s\n%s%s", tree.files, tree.root, summary(got, report.Error), cmp.Diff(want, printed(got)))

@@ -15,41 +15,41 @@ import (
 
 // finish takes the root layer through the steps that need every name to be final.
 func (l *layer) finish() []*resource.Resource {
-	if !l.Unfinished {
+	if !l.KustomizeFinishes {
 		l.begin("hash", report.Place{})
-		l.copies.Hash(l.set, l.fields, generate.Hash)
+		l.copies.Hash(l.Context, l.fields, generate.Hash)
 	}
-	l.set.DropDuplicates()
+	l.DropDuplicates()
 	l.begin("references", report.Place{})
-	reference.Resolve(l.set, l.fields.References, reference.Options{FollowRenames: l.FollowRenames, Unfinished: l.Unfinished})
+	reference.Resolve(l.Context, l.fields.References, reference.Options{FollowRenames: l.FollowsRenames(), KustomizeFinishes: l.KustomizeFinishes})
 	l.begin("follow", report.Place{})
-	l.copies.Follow(l.set, l.fields)
+	l.copies.Follow(l.Context, l.fields)
 	l.begin("vars", report.Place{})
-	l.vars.Expand(l.set, l.fields.Tables[schema.Vars], &l.copies)
+	l.vars.Expand(l.Context, l.fields.Tables[schema.Vars], &l.copies)
 
 	l.begin("output", report.Place{})
 	l.dropLocalConfig()
 	l.labelAsManaged()
-	for _, r := range l.set.All() {
+	for _, r := range l.Set.All() {
 		l.tidy(r)
 	}
-	l.check(l.set.All())
-	return l.sorted(l.set.All())
+	l.check(l.Set.All())
+	return l.sorted(l.Set.All())
 }
 
 // dropLocalConfig leaves out what only served the build. If kustomize goes on, its outer layers
 // may still read those resources, so only the namesakes that it would refuse are dropped.
 func (l *layer) dropLocalConfig() {
 	taken := map[resource.ID]bool{}
-	for _, r := range l.set.All() {
-		if l.Unfinished && !r.LocalConfig() {
+	for _, r := range l.Set.All() {
+		if l.KustomizeFinishes && !r.LocalConfig() {
 			taken[r.Key()] = true
 		}
 	}
-	for _, r := range l.set.All() {
+	for _, r := range l.Set.All() {
 		if r.LocalConfig() {
-			if !l.Unfinished || taken[r.Key()] {
-				l.set.Remove(r)
+			if !l.KustomizeFinishes || taken[r.Key()] {
+				l.Set.Remove(r)
 			}
 			taken[r.Key()] = true
 		}
@@ -59,7 +59,7 @@ func (l *layer) dropLocalConfig() {
 func (l *layer) labelAsManaged() {
 	if l.ManagedByLabel || l.spec.Asks(spec.ManagedByLabel) {
 		label := spec.Pair{Key: "app.kubernetes.io/managed-by", Value: "laminate", At: l.spec.At}
-		transform.Pairs(l.set, spec.Pairs{label}, schema.NewTable(schema.FieldSpec{Path: "metadata/labels", Create: true}))
+		transform.Pairs(l.Context, spec.Pairs{label}, schema.NewTable(schema.FieldSpec{Path: "metadata/labels", Create: true}))
 	}
 }
 
@@ -67,14 +67,14 @@ func (l *layer) labelAsManaged() {
 func (l *layer) tidy(r *resource.Resource) {
 	r.Unshare()
 	doc := resource.TidyMetadata(resource.WithoutBookkeeping(r.Root()), "annotations")
-	if !l.Unfinished {
-		l.set.Update(r, l.withoutUnaskedProvenance(doc))
+	if !l.KustomizeFinishes {
+		l.Set.Update(r, l.withoutUnaskedProvenance(doc))
 		return
 	}
-	if l.set.Update(r, doc); l.FollowRenames {
+	if l.Set.Update(r, doc); l.FollowsRenames() {
 		r.RecordAll()
 	}
-	l.set.Update(r, r.WithHistory())
+	l.Set.Update(r, r.WithHistory())
 }
 
 // check reports what cannot be printed, or should not be.
@@ -85,10 +85,10 @@ func (l *layer) check(resources []*resource.Resource) {
 		return true
 	})
 	for i, r := range resources {
-		l.set.CheckIdentity(r)
-		l.set.ReportKept(r)
+		l.CheckIdentity(r)
+		l.ReportAll(r.PendingResults())
 		if invalid[i] != nil {
-			l.Fail(r, invalid[i], report.YAMLInvalid, r.At())
+			l.ReportAbout(r, invalid[i], report.YAMLInvalid, r.At())
 		}
 		for _, key := range leaked[i] {
 			l.Report(report.Warnf(report.DirectiveLeaked, key.Origin(), "the directive %s ends up in %s", key.Text(), r).About(r.Ref(), key.Text()).

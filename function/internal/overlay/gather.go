@@ -9,16 +9,17 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // newLayer makes a layer with no resources yet. ref is the parent's entry for it.
 func (b *build) newLayer(parent *layer, f *folder, ref spec.Text) *layer {
-	b.Work.Layers++
-	l := &layer{build: b, folder: f, parent: parent, id: &resource.Layer{Path: f.dir.Path(), IncludedAt: ref.At(), First: b.Work.Layers}}
+	b.shared.Work.Layers++
+	l := &layer{build: b, folder: f, parent: parent, id: &resource.Layer{Path: f.dir.Path(), IncludedAt: ref.At(), First: b.shared.Work.Layers}}
 	l.id.Component = f.spec != nil && f.spec.IsComponent()
-	l.gathered = &gathered{set: resource.NewSet(&b.Build, l.id), vars: &replace.Vars{}}
+	l.gathered = &gathered{Context: step.NewContext(&b.shared, &b.log, l.id), vars: &replace.Vars{}}
 	if parent != nil {
-		l.id.Parent, l.vars, l.trail = parent.id, parent.vars, parent.trail.into(ref.Value, f.dir)
+		l.id.Parent, l.vars, l.includePath = parent.id, parent.vars, parent.includePath.into(ref.Value, f.dir)
 	}
 	return l
 }
@@ -26,26 +27,26 @@ func (b *build) newLayer(parent *layer, f *folder, ref spec.Text) *layer {
 // open reports what is wrong with the layer's kustomization, and whether it can run all the same.
 func (l *layer) open() bool {
 	if !l.files().Check(l.id.IncludedAt, l.file, l.err) {
-		l.set.LoseAnything()
+		l.Skipped.AddUnknown()
 		return false
 	}
 	l.ReportAll(l.problems)
-	for _, lost := range l.spec.Lost {
-		l.lose(lost)
+	for _, part := range l.spec.Unreadable {
+		l.markSkipped(part)
 	}
 	l.chooseSchema()
 	return true
 }
 
-// lose notes a part of the spec that could not be read, which may be paths or a generator.
-func (l *layer) lose(part *node.Node) {
-	l.set.LoseKeys(resource.WordsIn(part)...)
+// markSkipped notes a part of the spec that could not be read, which may be paths or a generator.
+func (l *layer) markSkipped(part *node.Node) {
+	l.Skipped.AddKeys(step.WordsIn(part)...)
 	for _, entry := range append(part.Items(), part) {
 		switch {
 		case entry.Kind() == node.String && strings.ContainsAny(entry.Text(), "./"):
-			l.set.LoseFile(entry.Text())
+			l.Skipped.AddFile(entry.Text())
 		case entry.Get("literals") != nil || entry.Get("files") != nil || entry.Get("envs") != nil:
-			l.set.LoseNames(entry.Get("name").Text())
+			l.Skipped.AddNames(entry.Get("name").Text())
 		}
 	}
 }
@@ -58,16 +59,16 @@ func (l *layer) gather(entries []entry) {
 			l.include(e)
 		case l.files().Check(e.ref.At(), e.file, e.err):
 			l.begin("resources", e.ref.At())
-			for _, doc := range l.set.Objects(e.file.Documents) {
-				l.set.Add(l.markRead(doc, e.ref), e.ref.At())
+			for _, doc := range l.Objects(e.file.Documents) {
+				l.Set.Add(l.markRead(doc, e.ref), e.ref.At())
 			}
 		case e.file != nil && !l.OverLimit:
-			l.set.LoseNames(resource.Words(string(e.file.Source.Text))...)
+			l.Skipped.AddNames(step.Words(string(e.file.Source.Text))...)
 		default:
-			l.set.LoseFile(e.ref.Value)
+			l.Skipped.AddFile(e.ref.Value)
 		}
 	}
-	l.set.DropDuplicates()
+	l.DropDuplicates()
 }
 
 // include runs a base, and takes over what it gathered.
@@ -76,7 +77,7 @@ func (l *layer) include(e entry) {
 	if inner.mayRun(false) && inner.open() {
 		inner.run()
 	}
-	l.set.Absorb(inner.set)
+	l.Absorb(inner.Context)
 	l.mergeFields(inner.fields, e.ref.At())
 }
 
@@ -84,17 +85,17 @@ func (l *layer) include(e entry) {
 func (l *layer) applyComponents() {
 	for _, e := range l.components {
 		if !l.files().Check(e.ref.At(), nil, e.err) {
-			l.set.LoseAnything()
+			l.Skipped.AddUnknown()
 			continue
 		}
 		component := l.newLayer(l, e.folder, e.ref)
 		component.gathered = l.gathered
-		l.set.Layer = component.id
+		l.Set.Layer = component.id
 		if component.mayRun(true) && component.open() {
 			component.run()
 		}
-		l.set.Layer = l.id
-		// kustomize merges what comes back into nothing, which can drop field specs.
+		l.Set.Layer = l.id
+		// Quirk: kustomize merges a component's field specs into an empty table, which can drop some.
 		fields := l.fields
 		l.fields = nil
 		l.mergeFields(fields, e.ref.At())
@@ -114,7 +115,7 @@ func (l *layer) mayRun(asComponent bool) bool {
 	}
 	if problem != nil {
 		l.Report(problem)
-		l.set.LoseAnything()
+		l.Skipped.AddUnknown()
 	}
 	return problem == nil
 }

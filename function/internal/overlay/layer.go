@@ -9,7 +9,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
-	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 	"github.com/laminate-fn/laminate/function/internal/transform"
 )
 
@@ -18,14 +18,14 @@ type layer struct {
 	*build
 	*folder
 	*gathered
-	parent *layer
-	id     *resource.Layer
-	trail  trail
+	parent      *layer
+	id          *resource.Layer
+	includePath includePath
 }
 
 // gathered is what a layer hands to the one that includes it. A component works on that one's.
 type gathered struct {
-	set    *resource.Set
+	*step.Context
 	fields *schema.Fields
 	// vars are shared by all layers that lead to the output.
 	vars *replace.Vars
@@ -40,10 +40,10 @@ func (l *layer) run() {
 	l.transform()
 	l.validate()
 	if l.parent != nil { // at the root, hashes may yet tell two resources apart
-		l.set.DropDuplicates()
+		l.DropDuplicates()
 	}
-	l.vars.Bind(l.set, l.spec.Vars)
-	l.id.Last = l.Work.Layers
+	l.vars.Bind(l.Context, l.spec.Vars)
+	l.id.Last = l.Build.Work.Layers
 }
 
 func (l *layer) generate() {
@@ -63,7 +63,7 @@ func (l *layer) generate() {
 }
 
 func (l *layer) transform() {
-	k, set, tables := l.spec, l.set, l.fields.Tables
+	k, c, tables := l.spec, l.Context, l.fields.Tables
 	if patches := k.PatchesStrategicMerge; len(patches) > 0 {
 		l.do(builtin("PatchStrategicMergeTransformer", "patchesStrategicMerge", patches[0].At()), func() { l.patches().ApplyMerges(patches, patches[0].At()) })
 	}
@@ -72,34 +72,34 @@ func (l *layer) transform() {
 	}
 	if k.Namespace.Value != "" {
 		l.do(builtin("NamespaceTransformer", "namespace", k.Namespace.At()), func() {
-			transform.Namespace(set, k.Namespace, tables[schema.Namespaces], transform.NamespaceOptions{})
+			transform.Namespace(c, k.Namespace, tables[schema.Namespaces], transform.NamespaceOptions{})
 		})
 	}
 	if k.NamePrefix.Value != "" {
-		l.do(builtin("PrefixTransformer", "namePrefix", k.NamePrefix.At()), func() { transform.Prefix(set, k.NamePrefix, tables[schema.Prefixes]) })
+		l.do(builtin("PrefixTransformer", "namePrefix", k.NamePrefix.At()), func() { transform.Prefix(c, k.NamePrefix, tables[schema.Prefixes]) })
 	}
 	if k.NameSuffix.Value != "" {
-		l.do(builtin("SuffixTransformer", "nameSuffix", k.NameSuffix.At()), func() { transform.Suffix(set, k.NameSuffix, tables[schema.Suffixes]) })
+		l.do(builtin("SuffixTransformer", "nameSuffix", k.NameSuffix.At()), func() { transform.Suffix(c, k.NameSuffix, tables[schema.Suffixes]) })
 	}
 	for _, entry := range k.Labels {
-		l.do(builtin("LabelTransformer", "labels", entry.At), func() { transform.Labels(set, entry, l.fields) })
+		l.do(builtin("LabelTransformer", "labels", entry.At), func() { transform.Labels(c, entry, l.fields) })
 	}
 	if len(k.Labels)+len(k.CommonLabels) > 0 {
-		l.do(builtin("LabelTransformer", "commonLabels", k.CommonLabels.At()), func() { transform.Pairs(set, k.CommonLabels, tables[schema.SelectorLabels]) })
+		l.do(builtin("LabelTransformer", "commonLabels", k.CommonLabels.At()), func() { transform.Pairs(c, k.CommonLabels, tables[schema.SelectorLabels]) })
 	}
 	if len(k.CommonAnnotations) > 0 {
 		l.do(builtin("AnnotationsTransformer", "commonAnnotations", k.CommonAnnotations.At()), func() {
-			transform.Pairs(set, k.CommonAnnotations, tables[schema.Annotations])
+			transform.Pairs(c, k.CommonAnnotations, tables[schema.Annotations])
 		})
 	}
 	for _, entry := range k.PatchesJSON6902 {
 		l.do(builtin("PatchJson6902Transformer", "patchesJson6902", entry.At), func() { l.patches().ApplyJSON(entry) })
 	}
 	for _, entry := range k.Replicas {
-		l.do(builtin("ReplicaCountTransformer", "replicas", entry.At), func() { transform.Replicas(set, entry, tables[schema.Replicas]) })
+		l.do(builtin("ReplicaCountTransformer", "replicas", entry.At), func() { transform.Replicas(c, entry, tables[schema.Replicas]) })
 	}
 	if len(k.Images) > 0 {
-		l.do(builtin("ImageTagTransformer", "images", k.Images[0].At).times(len(k.Images)), func() { transform.Images(set, k.Images, tables[schema.Images]) })
+		l.do(builtin("ImageTagTransformer", "images", k.Images[0].At).times(len(k.Images)), func() { transform.Images(c, k.Images, tables[schema.Images]) })
 	}
 	if len(k.Replacements) > 0 {
 		l.do(builtin("ReplacementTransformer", "replacements", k.Replacements[0].At), func() { l.replacements().Apply(k.Replacements) })
@@ -110,7 +110,7 @@ func (l *layer) transform() {
 }
 
 // do runs a step that transforms the layer's resources.
-func (l *layer) do(s step, run func()) {
+func (l *layer) do(s stepSource, run func()) {
 	if l.OverLimit {
 		return
 	}
@@ -121,18 +121,20 @@ func (l *layer) do(s step, run func()) {
 
 // begin names the step that the coming changes are put down to.
 func (l *layer) begin(name string, at report.Place) {
-	l.Step = resource.Revision{Step: name, At: at, Layer: l.id}
+	l.Build.Step = resource.Revision{Step: name, At: at, Layer: l.id}
 }
 
-func (l *layer) absorb(s step, objects []generate.Object) {
+func (l *layer) absorb(s stepSource, objects []generate.Object) {
 	l.begin(s.name, s.at)
 	for _, object := range objects {
 		object.Doc = l.markGenerated(object, s)
-		generate.Absorb(l.set, object, l.nextNamespace())
+		generate.Absorb(l.Context, object, l.nextNamespace())
 	}
 }
 
-func (l *layer) files() spec.Folder { return spec.Folder{Dir: l.dir, Set: l.set, Inlined: l.inlined} }
+func (l *layer) files() step.Folder {
+	return step.Folder{Context: l.Context, Dir: l.dir, Inlined: l.inlined}
+}
 
 func (l *layer) patches() patch.Step {
 	return patch.Step{Folder: l.files(), NextNamespace: l.nextNamespace()}

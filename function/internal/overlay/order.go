@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
@@ -15,7 +16,7 @@ import (
 func (l *layer) sorted(resources []*resource.Resource) []*resource.Resource {
 	options := l.spec.SortOptions
 	switch {
-	case options == nil && (l.Reorder == "none" || l.Unfinished):
+	case options == nil && (l.Reorder == option.InputOrder || l.KustomizeFinishes):
 	case options == nil || options.Order.Value == spec.LegacyOrder && options.Legacy == nil:
 		return legacyOrder(resources, schema.DefaultRanks())
 	case options.Order.Value == spec.LegacyOrder:

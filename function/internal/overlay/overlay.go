@@ -4,6 +4,7 @@ package overlay
 
 import (
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/plugin"
 	"github.com/laminate-fn/laminate/function/internal/replace"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -11,6 +12,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/schema"
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // Input is what to build.
@@ -22,18 +24,14 @@ type Input struct {
 	Items []*node.Node
 }
 
-// Options are the user's choices. With none, the engine does as kustomize does.
+// Options are the user's choices, and what the front end adds to them.
 type Options struct {
-	// FollowRenames keeps copied names, and references to replaced names, in step.
-	FollowRenames bool
-	// Reorder is "none" to keep the input's order where the spec has no sortOptions.
-	Reorder        string
-	ManagedByLabel bool
+	option.Options
 	// Functions runs external plugins. Nil refuses them.
 	Functions *plugin.Runner
-	// Unfinished means that kustomize goes on from here. It gets each resource's history, and
+	// KustomizeFinishes means that kustomize goes on from here. It gets each resource's history, and
 	// does the hashing, the sorting and the dropping of local-config resources.
-	Unfinished bool
+	KustomizeFinishes bool
 	// Trace keeps each resource's revisions and references.
 	Trace bool
 }
@@ -58,8 +56,9 @@ func (o *Output) Documents() []*node.Node {
 
 // build is the state of one run of the engine.
 type build struct {
-	resource.Build
 	Options
+	shared  resource.Build
+	log     step.Log
 	inlined map[*node.Node][]*node.Node
 	copies  replace.Copies
 	// root is the spec that has the say on the whole build: its order and its buildMetadata.
@@ -71,22 +70,23 @@ type build struct {
 // Build resolves a kustomization. Builds may run at the same time, and share a source.Loader.
 func Build(input Input, options Options) *Output {
 	b := &build{
-		Build:   resource.Build{Schema: schema.Builtin(), Trace: options.Trace},
+		shared:  resource.Build{Schema: schema.Builtin(), Trace: options.Trace},
 		Options: options,
 		inlined: map[*node.Node][]*node.Node{},
-		copies:  replace.Copies{FollowRenames: options.FollowRenames},
+		copies:  replace.Copies{FollowRenames: options.FollowsRenames()},
 	}
+	b.shared.Warn = b.log.Report
 	resources := b.run(input)
-	if b.Log.Failed() {
+	if b.log.Failed() {
 		resources = nil
 	}
-	return &Output{Resources: resources, Results: b.Log.Results(), Work: b.Work, Removals: b.Removals}
+	return &Output{Resources: resources, Results: b.log.Results(), Work: b.shared.Work, Removals: b.shared.Removals}
 }
 
 func (b *build) run(input Input) []*resource.Resource {
 	top := survey(input)
 	if problem := checkLimits(top, len(input.Items)); problem != nil {
-		b.Report(problem)
+		b.log.Report(problem)
 		return nil
 	}
 	b.root = top.spec
@@ -94,10 +94,10 @@ func (b *build) run(input Input) []*resource.Resource {
 	if !root.open() {
 		return nil
 	}
-	for _, doc := range root.set.Objects(input.Items) {
-		root.set.Add(doc, doc.Origin())
+	for _, doc := range root.Objects(input.Items) {
+		root.Set.Add(doc, doc.Origin())
 	}
-	if root.run(); b.OverLimit {
+	if root.run(); b.log.OverLimit {
 		return nil
 	}
 	return root.finish()

@@ -60,7 +60,7 @@ func (f files) writeTo(dir string) {
 
 // build builds a folder of the tree as the command does by default.
 func (f files) build(root string) *overlay.Output {
-	return buildWith(f.loader(), root, overlay.Options{FollowRenames: true})
+	return buildWith(f.loader(), root, overlay.Options{})
 }
 
 func buildWith(loader *source.Loader, root string, options overlay.Options) *overlay.Output {

@@ -11,6 +11,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // The annotations by which kustomize and a plugin talk about a resource.
@@ -27,21 +28,21 @@ func (l *layer) configs(entries []entry) []*resource.Resource {
 		return nil
 	}
 	apart := *l
-	apart.gathered = &gathered{set: resource.NewSet(&l.Build, l.id), vars: &replace.Vars{}}
+	apart.gathered = &gathered{Context: step.NewContext(l.Build, l.Log, l.id), vars: &replace.Vars{}}
 	isInline := func(e entry) bool { return e.ref.IsInline() }
 	for _, e := range entries {
 		if isInline(e) {
 			docs, _ := apart.files().Inline(e.ref, false)
-			for _, doc := range apart.set.Objects(docs) {
-				apart.set.Add(l.markRead(doc, l.ownFile()), e.ref.At())
+			for _, doc := range apart.Objects(docs) {
+				apart.Set.Add(l.markRead(doc, l.ownFile()), e.ref.At())
 			}
 		}
 	}
 	apart.gather(slices.DeleteFunc(slices.Clone(entries), isInline))
-	if apart.set.Incomplete() {
-		l.set.LoseAnything()
+	if apart.Skipped.Any() {
+		l.Skipped.AddUnknown()
 	}
-	return apart.set.All()
+	return apart.Set.All()
 }
 
 func (l *layer) runGenerator(config *resource.Resource) []generate.Object {
@@ -69,10 +70,10 @@ func (l *layer) runGenerator(config *resource.Resource) []generate.Object {
 func (l *layer) inflate(chart spec.Chart, globals source.HelmGlobals) []generate.Object {
 	file, err := l.dir.Inflate(chart.Chart, globals)
 	if !l.files().Check(chart.At, file, err) {
-		l.set.LoseAnything()
+		l.Skipped.AddUnknown()
 		return nil
 	}
-	docs := l.set.Objects(file.Documents)
+	docs := l.Objects(file.Documents)
 	objects := make([]generate.Object, len(docs))
 	for i, doc := range docs {
 		objects[i] = generate.Object{Doc: doc, FromChart: true, At: chart.At}
@@ -85,9 +86,13 @@ func (l *layer) runTransformer(config *resource.Resource) {
 		l.builtinTransformer(config)
 		return
 	}
-	trip := l.set.Depart()
+	for _, r := range l.Set.All() {
+		l.ReportAll(r.PendingResults())
+	}
+	trip := resource.NewPluginRoundTrip(l.Set)
 	if docs, ok := l.call(config, trip.Documents); ok {
 		trip.Return(docs, config.At())
+		l.DropDuplicates()
 	}
 }
 
@@ -95,7 +100,7 @@ func (l *layer) runTransformer(config *resource.Resource) {
 func (l *layer) validate() {
 	for _, config := range l.configs(l.validators) {
 		before := map[*resource.Resource]*node.Node{}
-		for _, r := range l.set.All() {
+		for _, r := range l.Set.All() {
 			before[r] = r.Root()
 		}
 		l.begin("validators", config.At())
@@ -108,7 +113,7 @@ func (l *layer) validate() {
 			doc = resource.Unannotate(doc, "config.kubernetes.io/path", "internal.config.kubernetes.io/path")
 			return resource.TidyMetadata(resource.TidyMetadata(doc, "labels"), "annotations")
 		}
-		after := l.set.All()
+		after := l.Set.All()
 		if len(after) != len(before) || slices.ContainsFunc(after, func(r *resource.Resource) bool { return !node.Equal(bare(before[r]), bare(r.Root())) }) {
 			l.Report(report.Errorf(report.PluginFailed, config.At(), "the validator %s changes the resources", config).Suggestf("list it under transformers"))
 		}
@@ -117,16 +122,16 @@ func (l *layer) validate() {
 
 // call runs an external plugin. After an error the resources are not fit to be sent anywhere.
 func (l *layer) call(config *resource.Resource, items []*node.Node) ([]*node.Node, bool) {
-	if !l.Log.Failed() {
+	if !l.Failed() {
 		docs, results, err := l.Functions.Run(config.Root(), items, l.dir)
 		l.ReportAll(results)
 		if err == nil {
-			return l.set.Objects(docs), true
+			return l.Objects(docs), true
 		}
 		l.Report(report.From(err, report.PluginFailed, config.At()))
 	}
-	l.set.LoseAnything()
-	for _, r := range l.set.All() {
+	l.Skipped.AddUnknown()
+	for _, r := range l.Set.All() {
 		r.Incomplete = true
 	}
 	return nil, false

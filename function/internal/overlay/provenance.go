@@ -21,8 +21,8 @@ const (
 	transformationsAnnotation = "alpha.config.kubernetes.io/transformations"
 )
 
-// step is a generator or a transformer: an entry of the spec, or a plugin's config.
-type step struct {
+// stepSource is what asks for a step: an entry of the spec, or a plugin's config.
+type stepSource struct {
 	name string
 	at   report.Place
 	// kind is the built-in plugin that kustomize runs for an entry, and runs is how often.
@@ -31,25 +31,25 @@ type step struct {
 	config *resource.Resource
 }
 
-func builtin(kind, field string, at report.Place) step {
-	return step{name: field, at: at, kind: kind, runs: 1}
+func builtin(kind, field string, at report.Place) stepSource {
+	return stepSource{name: field, at: at, kind: kind, runs: 1}
 }
 
-func configured(config *resource.Resource) step {
-	return step{name: config.ID().Kind, at: config.At(), runs: 1, config: config}
+func configured(config *resource.Resource) stepSource {
+	return stepSource{name: config.ID().Kind, at: config.At(), runs: 1, config: config}
 }
 
-func (s step) times(runs int) step {
+func (s stepSource) times(runs int) stepSource {
 	s.runs = runs
 	return s
 }
 
-// trail is the way from the root to a layer, as its entries spell it.
-type trail struct{ repo, ref, path string }
+// includePath is the way from the root to a layer, as its entries spell it.
+type includePath struct{ repo, ref, path string }
 
-func (t trail) into(ref string, dir *source.Dir) trail {
+func (t includePath) into(ref string, dir *source.Dir) includePath {
 	if repo, gitRef, inRepo, remote := dir.Repo(); remote && source.IsGitURL(ref) {
-		return trail{repo, gitRef, inRepo}
+		return includePath{repo, gitRef, inRepo}
 	}
 	t.path = path.Join(t.path, ref)
 	return t
@@ -82,9 +82,9 @@ func (l *layer) ownFile() spec.Text {
 	return spec.Text{Value: path.Base(name)}
 }
 
-func (l *layer) provenanceOf(s step) provenance {
+func (l *layer) provenanceOf(s stepSource) provenance {
 	if s.config == nil {
-		p := provenance{Repo: l.trail.repo, Ref: l.trail.ref, ConfiguredIn: path.Join(l.trail.path, l.ownFile().Value)}
+		p := provenance{Repo: l.includePath.repo, Ref: l.includePath.ref, ConfiguredIn: path.Join(l.includePath.path, l.ownFile().Value)}
 		p.ConfiguredBy.APIVersion, p.ConfiguredBy.Kind = "builtin", s.kind
 		return p
 	}
@@ -101,13 +101,13 @@ func (l *layer) markRead(doc *node.Node, file spec.Text) *node.Node {
 	if !l.keepsProvenance() {
 		return doc
 	}
-	p := provenance{Path: path.Join(l.trail.path, file.Value), Repo: l.trail.repo, Ref: l.trail.ref}
+	p := provenance{Path: path.Join(l.includePath.path, file.Value), Repo: l.includePath.repo, Ref: l.includePath.ref}
 	// Unlike Annotate, this leaves the other annotations as they were written.
 	return doc.Put(resource.Text(p.String(), doc.Origin()), "metadata", "annotations", originAnnotation)
 }
 
 // markGenerated leaves a merging generator's object alone, so that the base's origin stands.
-func (l *layer) markGenerated(object generate.Object, s step) *node.Node {
+func (l *layer) markGenerated(object generate.Object, s stepSource) *node.Node {
 	if !l.keepsProvenance() || object.Behavior == "merge" || resource.Annotation(object.Doc, originAnnotation) != nil {
 		return object.Doc
 	}
@@ -115,13 +115,13 @@ func (l *layer) markGenerated(object generate.Object, s step) *node.Node {
 }
 
 // markTransformed notes a step on every resource, changed or not. For one that the step made, it is the origin.
-func (l *layer) markTransformed(s step) {
+func (l *layer) markTransformed(s stepSource) {
 	if !l.keepsProvenance() {
 		return
 	}
 	p := l.provenanceOf(s)
 	origin, entry := p.String(), p.asListEntry()
-	for _, r := range l.set.All() {
+	for _, r := range l.Set.All() {
 		r.UnshareAnnotations()
 		doc := resource.TidyMetadata(r.Root(), "annotations")
 		if resource.Annotation(doc, originAnnotation) == nil {
@@ -130,7 +130,7 @@ func (l *layer) markTransformed(s step) {
 			sofar := resource.Annotation(doc, transformationsAnnotation).Text()
 			doc = resource.Annotate(doc, transformationsAnnotation, sofar+strings.Repeat(entry, s.runs), s.at)
 		}
-		l.set.Update(r, doc)
+		l.Set.Update(r, doc)
 	}
 }
 

@@ -22,7 +22,7 @@ var _ = Describe("the work of a build", func() {
 			var examined []int
 			for _, n := range []int{200, 2000} {
 				loader := shape.make(n).loader()
-				output := buildWith(loader, "top", overlay.Options{FollowRenames: true})
+				output := buildWith(loader, "top", overlay.Options{})
 				Expect(summary(output, report.Info)).To(BeEmpty())
 				work := output.Work
 				fmt.Fprintf(&table, "%-14s%10d%8d%8d%10d%9d\n", shape.name, len(output.Resources), loader.FilesParsed(), work.Layers, work.Examined, work.Updates)

@@ -51,7 +51,7 @@ func listDirective(list *node.Node) (directive, *node.Node, *report.Result) {
 		return found, nil, inItem(i, badDirective(items[i]))
 	}
 	rest := slices.DeleteFunc(slices.Clone(items), func(item *node.Node) bool {
-		return isHollow(item) || directiveOf(item) == found
+		return isNullOrEmptyMap(item) || directiveOf(item) == found
 	})
 	return found, list.WithChildren(rest), nil
 }
@@ -60,14 +60,7 @@ func badDirective(holder *node.Node) *report.Result {
 	value := holder.Get(directiveKey)
 	fault := report.Errorf(report.PatchFailed, value.Origin(), "%s must be delete, replace or merge", directiveKey)
 	fault.Field = "." + directiveKey
-	return suggestNearest(fault, value.Text(), []string{"delete", "replace", "merge"})
-}
-
-func suggestNearest(fault *report.Result, word string, known []string) *report.Result {
-	if meant := report.Nearest(word, known); meant != "" {
-		return fault.Suggestf("did you mean %q?", meant)
-	}
-	return fault
+	return fault.Propose(value.Text(), report.Nearest(value.Text(), []string{"delete", "replace", "merge"}))
 }
 
 // LeakedDirectives returns the keys of the merge directives left in a resource. kustomize obeys

@@ -62,7 +62,7 @@ func (l *keyedList) replace(positions []int, item *node.Node) {
 	for _, at := range positions {
 		old := l.items[at]
 		l.items[at] = item
-		if item != nil && isHollow(item) {
+		if item != nil && isNullOrEmptyMap(item) {
 			l.hollow = append(l.hollow, at)
 		}
 		for _, key := range l.keys {
@@ -85,7 +85,7 @@ func (l *keyedList) update(conditions []condition, old, item *node.Node) {
 // set puts an item in place of all that meet the conditions, or last if none does.
 func (l *keyedList) set(conditions []condition, item *node.Node) {
 	for _, at := range l.hollow {
-		if isHollow(l.items[at]) {
+		if isNullOrEmptyMap(l.items[at]) {
 			l.items[at] = nil
 		}
 	}

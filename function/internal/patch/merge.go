@@ -26,7 +26,7 @@ func (m Merger) Merge(target, patch *node.Node) (*node.Node, error) {
 		fault.Field = strings.TrimPrefix(fault.Field, ".")
 		return nil, fault
 	case directiveOf(patch) == replaceDirective:
-		return target, nil // kustomize works out the replacement, and then does not use it
+		return target, nil // Quirk: kustomize works out the replacement, and then does not use it
 	}
 	return merged, nil
 }
@@ -168,7 +168,7 @@ func (m Merger) mergeField(name string, s sides, parent *schema.Type) (*node.Nod
 	case value == nil:
 		return nil, nil
 	case s.target != nil && s.patch != nil && !s.adopted:
-		return value.WithStyle(inheritedStyle(s, t)).Over(s.target), nil
+		return value.WithStyle(inheritedStyle(s, t)).InheritComments(s.target), nil
 	case needsQuotes(value):
 		return value.WithStyle(node.DoubleQuoted), nil
 	}
@@ -177,6 +177,8 @@ func (m Merger) mergeField(name string, s sides, parent *schema.Type) (*node.Nod
 
 // inheritedStyle returns the style of a field that both sides have. That is no matter of looks:
 // quotes make a string of the patch's value, and of whatever overwrites it later.
+//
+// Quirk: kustomize keeps the style of the value that a patch overwrites.
 func inheritedStyle(s sides, t *schema.Type) node.Style {
 	isNumber := s.patch.Kind() == node.Int || s.patch.Kind() == node.Float
 	switch {

@@ -15,6 +15,8 @@ type identity []string
 // mergeByKeys merges lists of maps in kustomize's two passes, whose outcome no simpler rule gives
 // when items repeat or lack a key. The first pass merges the first item of each identity, the
 // patch's before the target's. The second puts what is left of the target over that.
+//
+// Quirk: an item that lacks its key can drop the others.
 func (m Merger) mergeByKeys(s sides, keys []string, t *schema.Type) ([]*node.Node, *report.Result) {
 	if fault := checkGaps(s, keys); fault != nil {
 		return nil, fault
@@ -85,7 +87,7 @@ func (k *keyedMerge) mergeItem(id identity) *report.Result {
 	if directiveOf(s.patch) == deleteDirective { // it is spent, but the item may come up again
 		k.patch.update(lookup, s.patch, s.patch.Without(directiveKey))
 	}
-	if isHollow(item) {
+	if isNullOrEmptyMap(item) {
 		k.target.set(pairKeys(k.keys, id), nil)
 	} else {
 		k.merged.set(pairKeys(k.keys, id), item)

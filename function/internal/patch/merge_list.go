@@ -99,7 +99,7 @@ func (m Merger) mergeSet(s sides, t *schema.Type) ([]*node.Node, *report.Result)
 		switch {
 		case directiveOf(item) == unknownDirective:
 			return nil, inItem(i, badDirective(item))
-		case isHollow(item), (s.adopted || i < s.patch.Len()) && isHollow(item.Without(directiveKey)):
+		case isNullOrEmptyMap(item), (s.adopted || i < s.patch.Len()) && isNullOrEmptyMap(item.Without(directiveKey)):
 		case !seen || !item.IsScalar():
 			position[item.Text()] = len(items)
 			items = append(items, item)
@@ -113,7 +113,7 @@ func (m Merger) mergeSet(s sides, t *schema.Type) ([]*node.Node, *report.Result)
 		return items, nil
 	case len(items) == 1 && s.target.IsEmpty():
 		only, fault := m.merge(sides{patch: items[0]}, t) // there is nothing to compare it with
-		return slices.DeleteFunc([]*node.Node{only}, isHollow), inItem(0, fault)
+		return slices.DeleteFunc([]*node.Node{only}, isNullOrEmptyMap), inItem(0, fault)
 	}
 	return nil, report.Errorf(report.PatchFailed, items[i].Origin(),
 		"this list is merged by value, so its items must be scalars, but one is %s", items[i].Kind()).
@@ -128,8 +128,8 @@ func keyText(item *node.Node, key string) string {
 	return ""
 }
 
-// isHollow reports whether an item is null or {}, which a merged list does not keep.
-func isHollow(item *node.Node) bool { return item.IsEmpty() && item.Kind() != node.List }
+// isNullOrEmptyMap reports whether an item is null or {}, which a merged list does not keep.
+func isNullOrEmptyMap(item *node.Node) bool { return item.IsEmpty() && item.Kind() != node.List }
 
 // inItem adds a list index to the field of a fault, if there is one.
 func inItem(index int, fault *report.Result) *report.Result {

@@ -26,7 +26,7 @@ func explainLoss(s sides, keys []string, merged []*node.Node) *report.Result {
 			Suggestf("remove it: it works only where the resource has the list, and only once")
 	case lost != nil:
 		return warn("this item has no %s, so merging its list drops other items").Notef(lost.Origin(), "this one is dropped")
-	case i < s.patch.Len() && !s.adopted && !isHollow(keyless) && keyless.Get(key) == nil:
+	case i < s.patch.Len() && !s.adopted && !isNullOrEmptyMap(keyless) && keyless.Get(key) == nil:
 		return warn("this item has no %s, so it is ignored")
 	}
 	return nil

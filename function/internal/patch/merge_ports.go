@@ -42,7 +42,7 @@ func (m Merger) mergePorts(s sides, keys []string, t *schema.Type) ([]*node.Node
 	} else {
 		ports, fault = p.patch(s.target.Items(), s.patch.Items())
 	}
-	return slices.DeleteFunc(ports, isHollow), fault
+	return slices.DeleteFunc(ports, isNullOrEmptyMap), fault
 }
 
 func (p portMerge) id(port *node.Node) portID {

@@ -181,7 +181,7 @@ var _ = Describe("Merge", func() {
 			"write a map, or change the type with a JSON patch (op: replace)"),
 		Entry("an unknown directive", "volumes: []", "volumes: [{$patch: delte}]",
 			"patch-failed patch.yaml:5 [spec.volumes[0].$patch]: $patch must be delete, replace or merge",
-			`did you mean "delete"?`),
+			`did you mean delete?`),
 		Entry("a scalar among keyed items", "imagePullSecrets: [secret]", "{}",
 			"patch-failed app.yaml:4 [spec.imagePullSecrets[0]]: this list is merged by name, so its items must be maps, but one is a string",
 			`write the item as "- name: ..."`),

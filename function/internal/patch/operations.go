@@ -3,6 +3,7 @@ package patch
 import (
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
@@ -55,7 +56,7 @@ func (o *operation) parse() *report.Result {
 	o.verb = verb.Text()
 	if verbs := []string{"add", "remove", "replace", "move", "copy", "test"}; !slices.Contains(verbs, o.verb) {
 		fault = report.Errorf(report.SpecInvalid, verb.Origin(), "op must be add, remove, replace, move, copy or test")
-		return suggestNearest(fault, o.verb, verbs)
+		return fault.Propose(o.verb, report.Nearest(o.verb, verbs))
 	}
 	if o.value = node.ViaJSON(node.AsJSON(o.source.Get("value"))); o.value == nil {
 		o.value = node.NewScalar(node.Null, "null", o.source.Origin())
@@ -79,7 +80,7 @@ func (o *operation) text(name string) (*node.Node, *report.Result) {
 		return nil, report.Errorf(report.SpecInvalid, value.Origin(), "%s must be a string, not %s", name, value.Kind())
 	}
 	fault := report.Errorf(report.SpecInvalid, o.source.Origin(), "the operation has no %q", name)
-	unknown := slices.DeleteFunc(keysOf(o.source), func(key string) bool {
+	unknown := slices.DeleteFunc(o.source.Keys(), func(key string) bool {
 		return key == "op" || key == "path" || key == "from" || key == "value"
 	})
 	if written := report.Nearest(name, unknown); written != "" {
@@ -96,7 +97,7 @@ func (o *operation) pointer(name string, mayBeRoot bool) (pointer, *report.Resul
 	if fault != nil {
 		return pointer{}, fault
 	}
-	p := parsePointer(text)
+	p := pointer{source: text, segments: fieldpath.ParsePointer(text.Text())}
 	if len(p.segments) == 0 && (text.Text() != "" || !mayBeRoot) {
 		return p, report.Errorf(report.SpecInvalid, text.Origin(), `%s must start with "/"`, name).
 			Suggestf(`put "/" before each key, as in /spec/replicas`)
@@ -233,12 +234,4 @@ func (e *editor) test(o *operation) error {
 		fault = at.failure(o.value.Origin(), "the resource has %s there, not %s", at.value.Kind(), o.value.Kind())
 	}
 	return fault.Notef(at.value.Origin(), "the resource's value is set here")
-}
-
-func keysOf(n *node.Node) []string {
-	keys := make([]string, 0, n.Len())
-	for key := range n.Fields() {
-		keys = append(keys, key.Text())
-	}
-	return keys
 }

@@ -105,7 +105,7 @@ var _ = Describe("a JSON patch", func() {
 		Entry("no op", "- {path: /a}",
 			`spec-invalid patch.yaml:1 []: the operation has no "op"`, "write it like {op: add, path: /metadata/labels/tier, value: web}"),
 		Entry("an unknown op", "- {op: Replace}",
-			"spec-invalid patch.yaml:1 []: op must be add, remove, replace, move, copy or test", `did you mean "replace"?`),
+			"spec-invalid patch.yaml:1 []: op must be add, remove, replace, move, copy or test", `did you mean replace?`),
 		Entry("a misspelt key", "- {op: add, pth: /a}",
 			`spec-invalid patch.yaml:1 []: the operation has no "path"`, `write "path" in place of "pth"`),
 		Entry("no from", "- {op: move, path: /a}", `spec-invalid patch.yaml:1 []: the operation has no "from"`, "give the path to move from"),

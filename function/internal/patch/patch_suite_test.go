@@ -50,8 +50,8 @@ func told(err error) string {
 	for _, note := range r.Related {
 		lines = append(lines, fmt.Sprintf("%s: %s", note.Place, note.Message))
 	}
-	if r.Suggestion != "" {
-		lines = append(lines, r.Suggestion)
+	if r.Help() != "" {
+		lines = append(lines, r.Help())
 	}
 	return strings.Join(lines, "\n")
 }

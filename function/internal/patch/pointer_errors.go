@@ -28,33 +28,31 @@ func MissingKey(err error) string {
 // The methods below explain why the last step of a location failed. They name keys, never values.
 
 func (at *location) missingKey() error {
-	parent, key := at.lastStep()
+	parent, key := at.parent, at.lastSegment()
 	fault := at.failure(at.pointer.source.Origin(), "%s has no key %q", at.parentName(), key)
-	fault.Suggestion = at.wayPastMissingKey()
+	at.suggestForMissingKey(fault)
 	return missingKeyError{fault.Notef(parent.Origin(), "%s", describeKeys(parent)), key}
 }
 
-func (at *location) wayPastMissingKey() string {
-	parent, key := at.lastStep()
-	done := len(at.steps) - 1
-	before, after := at.pointer.segments[:done], at.pointer.segments[done+1:]
-	switch escaped, meant := at.unescapedKey(), report.Nearest(key, keysOf(parent)); {
+func (at *location) suggestForMissingKey(fault *report.Result) {
+	segments, last := at.pointer.segments, len(at.walked)-1
+	before, after := segments[:last], segments[last+1:]
+	switch escaped, meant := at.unescapedKey(), report.Nearest(at.lastSegment(), at.parent.Keys()); {
 	case escaped != "":
-		return `write a "/" within a key as "~1": ` + escaped
+		fault.Suggestf(`write a "/" within a key as "~1": %s`, escaped)
 	case !strings.HasPrefix(at.pointer.source.Text(), "/"):
-		return `start the path with "/": what stands before the first one is ignored`
+		fault.Suggestf(`start the path with "/": what stands before the first one is ignored`)
 	case meant != "":
-		return fmt.Sprintf("did you mean %s?", formatPointer(slices.Concat(before, []string{meant}, after)...))
+		fault.Propose(at.pointer.source.Text(), append(before.Key(meant), after...).Pointer())
 	case at.writes() && len(after) > 0:
-		return fmt.Sprintf("add it first: {op: add, path: %s, value: %s}", formatPointer(at.pointer.segments[:done+1]...), emptyFor(after[0]))
+		fault.Suggestf("add it first: {op: add, path: %s, value: %s}", segments[:last+1].Pointer(), emptyFor(after[0].Text))
 	case at.operation.verb == "remove":
-		return "drop the operation, or set the field to null in a merge patch, which does not need it to exist"
+		fault.Suggestf("drop the operation, or set the field to null in a merge patch, which does not need it to exist")
 	}
-	return ""
 }
 
 func (at *location) badIndex(allowed leniency) error {
-	list, segment := at.lastStep()
+	list, segment := at.parent, at.lastSegment()
 	origin, name := at.pointer.source.Origin(), at.parentName()
 	_, err := strconv.Atoi(segment)
 	var fault *report.Result
@@ -79,7 +77,7 @@ func (at *location) badIndex(allowed leniency) error {
 }
 
 func (at *location) belowScalar() error {
-	scalar, segment := at.lastStep()
+	scalar, segment := at.parent, at.lastSegment()
 	fault := at.failure(at.pointer.source.Origin(), "%s is %s, which has no %q", at.parentName(), scalar.Kind(), segment).
 		Notef(scalar.Origin(), "it is set here")
 	if scalar.IsNull() && at.writes() {
@@ -100,30 +98,14 @@ func (at *location) failure(place report.Place, format string, args ...any) *rep
 	}
 	path := cmp.Or(at.pointer.source.Text(), "the whole resource")
 	fault := report.Errorf(report.PatchFailed, place, "%s %s: %s", action, path, fmt.Sprintf(format, args...))
-	fault.Field = at.field()
+	fault.Field = at.walked.Unescaped()
 	return fault
 }
 
-// field spells the steps taken as results do: spec.containers[0].env.
-func (at *location) field() string {
-	var field strings.Builder
-	for i, h := range at.steps {
-		if h.parent.Kind() == node.List {
-			field.WriteString("[" + at.pointer.segments[i] + "]")
-		} else {
-			field.WriteString("." + at.pointer.segments[i])
-		}
-	}
-	return strings.TrimPrefix(field.String(), ".")
-}
-
-func (at *location) lastStep() (parent *node.Node, segment string) {
-	last := len(at.steps) - 1
-	return at.steps[last].parent, at.pointer.segments[last]
-}
+func (at *location) lastSegment() string { return at.pointer.segments[len(at.walked)-1].Text }
 
 func (at *location) parentName() string {
-	return cmp.Or(formatPointer(at.pointer.segments[:len(at.steps)-1]...), "the resource")
+	return cmp.Or(at.pointer.segments[:len(at.walked)-1].Pointer(), "the resource")
 }
 
 // writes reports whether the operation means to put something at this location.
@@ -135,16 +117,16 @@ func (at *location) writes() bool {
 // unescapedKey returns the pointer with its missing segment and the next as one key, if the map
 // has that key or holds labels or annotations, and otherwise "".
 func (at *location) unescapedKey() string {
-	parent, _ := at.lastStep()
-	segments, i := at.pointer.segments, len(at.steps)-1
+	parent := at.parent
+	segments, i := at.pointer.segments, len(at.walked)-1
 	if i+1 == len(segments) {
 		return ""
 	}
-	key := segments[i] + "/" + segments[i+1]
-	if parent.Get(key) == nil && (i == 0 || segments[i-1] != "labels" && segments[i-1] != "annotations") {
+	key := segments[i].Text + "/" + segments[i+1].Text
+	if parent.Get(key) == nil && !segments[:i].HasSuffix("labels") && !segments[:i].HasSuffix("annotations") {
 		return ""
 	}
-	return formatPointer(slices.Concat(segments[:i], []string{key}, segments[i+2:])...)
+	return append(segments[:i].Key(key), segments[i+2:]...).Pointer()
 }
 
 // emptyFor returns the empty value in which a segment can be added.
@@ -168,7 +150,7 @@ func countItems(list *node.Node) string {
 
 func describeKeys(n *node.Node) string {
 	const mostNamed = 8
-	switch keys := keysOf(n); {
+	switch keys := n.Keys(); {
 	case len(keys) == 0:
 		return "the map is empty"
 	case len(keys) > mostNamed:

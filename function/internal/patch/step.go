@@ -9,11 +9,12 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // Step applies the patches of one layer.
 type Step struct {
-	spec.Folder
+	step.Folder
 	// NextNamespace is the namespace that the layer is about to set, which a patch may name already.
 	NextNamespace string
 }
@@ -31,7 +32,7 @@ func (s Step) Apply(entry spec.Patch) {
 	case len(docs) == 1 && docs[0].Kind() == node.String && entry.Path.Value == "":
 		s.refuse(nil, report.Errorf(report.SpecInvalid, entry.Patch.At(), "this patch is only a string").Suggestf("to name a file, write path: in place of patch:"))
 	default:
-		s.applyMerges(entry, s.Set.Objects(docs))
+		s.applyMerges(entry, s.Objects(docs))
 	}
 }
 
@@ -65,14 +66,14 @@ func (s Step) ApplyMerges(entries []spec.Text, at report.Place) {
 			empty = empty && doc.IsEmpty()
 		}
 		empty = empty && ok
-		for _, doc := range s.Set.Objects(docs) {
+		for _, doc := range s.Objects(docs) {
 			if r := s.find(doc, entry.At()); r != nil {
 				s.merge(r, s.retarget(doc), spec.PatchOptions{})
 			}
 		}
 	}
 	if empty {
-		s.Set.Report(report.Errorf(report.SpecInvalid, at, "there is no patch in these entries"))
+		s.Report(report.Errorf(report.SpecInvalid, at, "there is no patch in these entries"))
 	}
 }
 
@@ -92,22 +93,22 @@ func (s Step) read(entry spec.Patch, trim bool) (docs []*node.Node, ok bool) {
 
 // refuse reports a patch that cannot be applied at all.
 func (s Step) refuse(docs []*node.Node, problem *report.Result) {
-	s.Set.Report(problem)
-	s.Set.LoseKeys()
+	s.Report(problem)
+	s.Skipped.AddKeys()
 	for _, doc := range docs {
-		s.lose(doc)
+		s.markSkipped(doc)
 	}
 }
 
-// lose notes what a patch would have written, which is not the id that it is addressed to.
-func (s Step) lose(doc *node.Node) {
+// markSkipped notes what a patch would have written, which is not the id that it is addressed to.
+func (s Step) markSkipped(doc *node.Node) {
 	if metadata := doc.Get("metadata"); metadata != nil {
 		doc = doc.Without("kind").With("metadata", metadata.Without("name").Without("namespace"))
 	}
-	s.Set.LoseKeys(resource.WordsIn(doc)...)
+	s.Skipped.AddKeys(step.WordsIn(doc)...)
 	for _, operation := range doc.Items() {
 		if operation.Get("path").Text() == "/metadata/name" {
-			s.Set.LoseNames(operation.Get("value").Text())
+			s.Skipped.AddNames(operation.Get("value").Text())
 		}
 	}
 }
@@ -116,30 +117,30 @@ func (s Step) lose(doc *node.Node) {
 func (s Step) targets(entry spec.Patch) []*resource.Resource {
 	matcher, err := entry.Target.Compile()
 	if err != nil {
-		s.Set.Report(report.From(err, report.SpecInvalid, entry.Target.At))
-		s.Set.LoseKeys()
+		s.Report(report.From(err, report.SpecInvalid, entry.Target.At))
+		s.Skipped.AddKeys()
 		return nil
 	}
 	targets := s.Set.Targets(matcher)
 	if len(targets) == 0 {
 		result := report.Warnf(report.PatchUnmatched, entry.Target.At, "the patch's target %s selects no resource", entry.Target)
-		result.Severity = s.Set.Doubt()
+		result.Severity = s.UnmatchedSeverity()
 		if s.NextNamespace != "" && entry.Target.Namespace == s.NextNamespace {
 			result.Suggestf("patches run before this layer sets namespace %s, so leave the namespace out of the target", s.NextNamespace)
 		}
-		s.Set.ReportMiss(result.About(entry.Target.ID().Ref(), ""), matcher.Query("correct the target, or remove the patch"))
+		s.ReportMiss(result.About(entry.Target.ID().Ref(), ""), step.SelectorQuery(matcher, "correct the target, or remove the patch"))
 	}
 	return targets
 }
 
 // fail reports a patch that does not fit a resource, unless an earlier error explains it.
 func (s Step) fail(r *resource.Resource, doc *node.Node, err error) {
-	if key := MissingKey(err); key == "" || !s.Set.MayLack(r, key) {
+	if key := MissingKey(err); key == "" || !s.Skipped.ExplainsMissingKey(r, key) {
 		result := report.From(err, report.PatchFailed, doc.Origin())
 		result.Resource = r.Ref()
 		if result.Code != report.SpecInvalid {
 			result.Notef(r.At(), "while patching %s", r)
 		}
-		s.Set.Report(result)
+		s.Report(result)
 	}
 }

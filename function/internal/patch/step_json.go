@@ -27,9 +27,9 @@ func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
 	failed := false
 	for _, r := range s.targets(entry) {
 		if record {
-			s.Set.Record(r)
+			s.Set.RecordID(r)
 		}
-		s.Set.ReportKept(r)
+		s.ReportAll(r.PendingResults())
 		root := r.Root()
 		if annotates {
 			root = r.WithAnnotationsMap()
@@ -44,6 +44,6 @@ func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
 		s.Set.Update(r, resource.TidyMetadata(patched, "annotations"))
 	}
 	if failed {
-		s.lose(doc)
+		s.markSkipped(doc)
 	}
 }

@@ -7,12 +7,13 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 func (s Step) applyMerges(entry spec.Patch, docs []*node.Node) {
 	switch {
-	case len(docs) == 0 && !s.Set.Incomplete():
-		s.Set.Report(report.Warnf(report.SpecInvalid, cmp.Or(entry.Path.At(), entry.At), "this patch is empty").Suggestf("write the patch, or remove the entry"))
+	case len(docs) == 0 && !s.Skipped.Any():
+		s.Report(report.Warnf(report.SpecInvalid, cmp.Or(entry.Path.At(), entry.At), "this patch is empty").Suggestf("write the patch, or remove the entry"))
 	case entry.Target == nil:
 		for _, doc := range docs {
 			if entry.Options != (spec.PatchOptions{}) {
@@ -35,24 +36,26 @@ func (s Step) applyMerges(entry spec.Patch, docs []*node.Node) {
 
 // find returns the resource that a patch names. listedAt is the line that names the patch's file.
 func (s Step) find(doc *node.Node, listedAt report.Place) *resource.Resource {
-	r := s.Set.Find(resource.Request{
-		ID: resource.IDOf(doc), NextNamespace: s.NextNamespace, Asker: "patch",
+	r := s.Find(step.Request{
+		Doc: doc, NextNamespace: s.NextNamespace, Asker: "patch",
 		At: doc.Get("metadata", "name").Origin(), ListedAt: listedAt,
 		Otherwise: "add the resource to resources, or remove the patch",
 	})
 	if r == nil {
-		s.lose(doc)
+		s.markSkipped(doc)
 	}
 	return r
 }
 
 // retarget prepares a patch as kustomize does for a target and for patchesStrategicMerge. Its
 // labels and annotations become strings, so a null there does not delete.
+//
+// Quirk: without a target, the same null deletes the key.
 func (s Step) retarget(doc *node.Node) *node.Node {
 	for _, field := range []string{"labels", "annotations"} {
 		for key, value := range doc.Get("metadata", field).Fields() {
 			if value.IsNull() && value.Text() != "" {
-				s.Set.Report(report.Warnf(report.NullLeaked, value.Origin(), "%s is set to the text %q rather than deleted", key.Text(), value.Text()).
+				s.Report(report.Warnf(report.NullLeaked, value.Origin(), "%s is set to the text %q rather than deleted", key.Text(), value.Text()).
 					About(resource.IDOf(doc).Ref(), "metadata."+field).
 					Suggestf("null deletes one of the %s only under patches, in a patch without a target", field))
 			}
@@ -69,15 +72,15 @@ func (s Step) merge(r *resource.Resource, doc *node.Node, options spec.PatchOpti
 
 	old := r.Root()
 	if r.NeedsHash {
-		// In kustomize this is an annotation, and a patch that clears the annotations ends it.
+		// Quirk: in kustomize the need for a hash is an annotation, so a patch that clears them drops the hash.
 		old = resource.Annotate(old, resource.NeedsHashAnnotation, resource.Enabled, r.At())
 	}
-	s.Set.SchemaLoaded = true
-	merger := Merger{Kinds: s.Set.Schema, Warn: func(warning *report.Result) { s.Set.Report(warning.About(r.Ref(), warning.Field)) }}
+	s.Build.KubernetesTypesLoaded = true
+	merger := Merger{Kinds: s.Build.Schema, Warn: func(warning *report.Result) { s.Report(warning.About(r.Ref(), warning.Field)) }}
 	merged, err := merger.Merge(old, restore(doc, old, "apiVersion"))
 	if err != nil {
 		s.fail(r, doc, err)
-		s.lose(doc)
+		s.markSkipped(doc)
 		return
 	}
 	if merged.IsEmpty() {
@@ -86,7 +89,7 @@ func (s Step) merge(r *resource.Resource, doc *node.Node, options spec.PatchOpti
 	}
 	r.NeedsHash = resource.Annotation(merged, resource.NeedsHashAnnotation).Text() == resource.Enabled
 	if options != (spec.PatchOptions{}) {
-		s.Set.Record(r)
+		s.Set.RecordID(r)
 	}
 	s.Set.Update(r, keepIdentity(resource.Unannotate(merged, resource.NeedsHashAnnotation), old, options))
 }

@@ -5,13 +5,14 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
-// choice is the answer to a query: a winner, or rivals that nothing tells apart, or neither.
+// choice is the answer to a query: one referent, several that are ambiguous, or none.
 type choice struct {
-	winner *resource.Resource
-	rivals []*resource.Resource
-	// tied is set if the rivals all passed the tie-break, rather than all failing it.
+	referent  *resource.Resource
+	ambiguous []*resource.Resource
+	// tied is set if the ambiguous ones all passed the tie-break, rather than all failing it.
 	tied bool
 }
 
@@ -20,34 +21,34 @@ func (res *resolver) decide(q query) *resource.Resource {
 	q.follow = res.FollowRenames
 	pool := res.index.poolFor(&q)
 	c := res.choose(q, pool)
-	if c.rivals != nil && pool.hasMoved {
+	if c.ambiguous != nil && pool.hasMoved {
 		// A name that a rename has freed may be in use again, and then means its new owner.
-		if blind := res.choose(q.blind(), pool); blind.winner != nil {
-			c = blind
+		if unfollowed := res.choose(q.withoutFollowing(), pool); unfollowed.referent != nil {
+			c = unfollowed
 		}
 	}
-	if c.rivals != nil && !isCopy(q.name) {
+	if c.ambiguous != nil && !isCopy(q.name) {
 		res.reportAmbiguity(q, c)
 	}
 	if pool.hasMoved {
-		res.reportFollowing(q, c.winner, pool)
+		res.reportFollowing(q, c.referent, pool)
 	}
-	if res.Unfinished {
-		res.findMisleading(q, c.winner)
+	if res.KustomizeFinishes {
+		res.findMisleading(q, c.referent)
 	}
-	if c.winner != nil && res.Trace {
-		q.referrer.References = append(q.referrer.References, resource.Reference{Field: q.field(), To: c.winner})
+	if c.referent != nil && res.Build.Trace {
+		q.referrer.References = append(q.referrer.References, resource.Reference{Field: q.field(), To: c.referent})
 	}
-	if c.winner == nil || !q.rewrites(c.winner) {
+	if c.referent == nil || !q.rewrites(c.referent) {
 		return nil
 	}
-	return c.winner
+	return c.referent
 }
 
 // choose prefers the nearest layer around the referrer that has a candidate.
 func (res *resolver) choose(q query, pool pool) choice {
 	var nearest []*resource.Resource
-	for layer := q.referrer.Layer.Home(); len(nearest) == 0 && layer != nil && !pool.isEmpty(); layer = layer.Parent {
+	for layer := q.referrer.Layer.Owner(); len(nearest) == 0 && layer != nil && !pool.isEmpty(); layer = layer.Parent {
 		if !layer.Component || layer.Parent == nil {
 			nearest = res.candidates(q, pool, layer)
 		}
@@ -55,19 +56,19 @@ func (res *resolver) choose(q query, pool pool) choice {
 	if len(nearest) == 0 {
 		return choice{}
 	}
-	akin := func(r *resource.Resource) bool { return sameAffixes(r, q.referrer, false) }
-	if !slices.ContainsFunc(nearest, akin) && pool.size() > len(nearest) {
-		if theirs := res.kustomizeChoice(q, pool); theirs != nil && akin(theirs) {
-			return choice{winner: theirs}
+	hasSameAffixes := func(r *resource.Resource) bool { return sameAffixes(r, q.referrer, false) }
+	if !slices.ContainsFunc(nearest, hasSameAffixes) && pool.size() > len(nearest) {
+		if theirs := res.kustomizeChoice(q, pool); theirs != nil && hasSameAffixes(theirs) {
+			return choice{referent: theirs}
 		}
 	}
 	switch left := tieBreak(nearest, q.referrer); {
 	case len(left) > 0 && q.agree(left):
-		return choice{winner: left[0]}
+		return choice{referent: left[0]}
 	case len(left) > 0:
-		return choice{rivals: left, tied: true}
+		return choice{ambiguous: left, tied: true}
 	case slices.ContainsFunc(nearest, func(r *resource.Resource) bool { return q.outcome(r) != q.outcome(nil) }):
-		return choice{rivals: nearest}
+		return choice{ambiguous: nearest}
 	}
 	return choice{}
 }
@@ -85,7 +86,7 @@ func (res *resolver) kustomizeChoice(q query, pool pool) *resource.Resource {
 func (res *resolver) candidates(q query, pool pool, layer *resource.Layer) []*resource.Resource {
 	var found []*resource.Resource
 	for r := range pool.within(layer) {
-		res.Work.Examined++
+		res.Build.Work.Examined++
 		if q.admits(r) {
 			found = append(found, r)
 		}
@@ -119,25 +120,25 @@ func sameAffixes(a, b *resource.Resource, lenient bool) bool {
 func (res *resolver) reportAmbiguity(q query, c choice) {
 	field := q.field()
 	result := report.Errorf(report.ReferenceAmbiguous, q.name.Origin(), "%s of %s names %s, which fits %d resources",
-		field, q.referrer, q.name.Text(), len(c.rivals))
+		field, q.referrer, q.name.Text(), len(c.ambiguous))
 	if !c.tied {
 		result.Severity, result.Message = report.Warning, result.Message+", so it stays as written"
 	}
-	res.Report(resource.NoteEach(result.About(q.referrer.Ref(), field), c.rivals).
+	res.Report(step.NoteEach(result.About(q.referrer.Ref(), field), c.ambiguous).
 		Suggestf("write the name that only one of them has had, or move the reference into that one's layer"))
 }
 
 // reportFollowing says so if a rename that kustomize would have missed changes the field.
-func (res *resolver) reportFollowing(q query, winner *resource.Resource, pool pool) {
-	blind := q.blind()
-	if q.referrer.LocalConfig() || q.outcome(winner) == blind.outcome(res.choose(blind, pool).winner) {
+func (res *resolver) reportFollowing(q query, referent *resource.Resource, pool pool) {
+	unfollowed := q.withoutFollowing()
+	if q.referrer.LocalConfig() || q.outcome(referent) == unfollowed.outcome(res.choose(unfollowed, pool).referent) {
 		return
 	}
 	at, field := q.name.Origin(), q.field()
 	result := report.Infof(report.ReplacementFollowed, at, "%s of %s stays %s, as a rename has made it ambiguous", field, q.referrer, q.name.Text())
-	if winner != nil {
-		result = report.Infof(report.ReplacementFollowed, at, "%s of %s follows %s to %s", field, q.referrer, q.name.Text(), winner.ID().QualifiedName())
-		for _, former := range winner.Former() {
+	if referent != nil {
+		result = report.Infof(report.ReplacementFollowed, at, "%s of %s follows %s to %s", field, q.referrer, q.name.Text(), referent.ID().QualifiedName())
+		for _, former := range referent.Former() {
 			if former.RenamedAt != nil {
 				result.Notef(*former.RenamedAt, "renamed here")
 			}
@@ -148,13 +149,13 @@ func (res *resolver) reportFollowing(q query, winner *resource.Resource, pool po
 
 // findMisleading notes the name by which kustomize, going over the field again, would point it at
 // another resource than the one chosen here.
-func (res *resolver) findMisleading(q query, winner *resource.Resource) {
-	if winner == nil {
+func (res *resolver) findMisleading(q query, referent *resource.Resource) {
+	if referent == nil {
 		return
 	}
-	q.name = renamed(q.name, winner)
+	q.name = renamed(q.name, referent)
 	for _, r := range res.candidates(q, res.index.poolFor(&q), nil) {
-		if r != winner && q.rewrites(r) && q.outcome(r) != q.outcome(nil) && (!q.rewrites(winner) || sameAffixes(r, q.referrer, false)) {
+		if r != referent && q.rewrites(r) && q.outcome(r) != q.outcome(nil) && (!q.rewrites(referent) || sameAffixes(r, q.referrer, false)) {
 			res.misleading = append(res.misleading, formerName{r, q.name.Text()})
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // index finds the resources that have or had a name. Each of its lists is in the order of the
 // layers, so the resources within one layer are a run that a binary search finds.
 type index struct {
-	namesakes map[kindAndName]*namesakes
+	sameName map[kindAndName]*sameName
 	// origins holds each namespace that a resource started in, paired with the one that it is in
 	// now and with "".
 	origins map[[2]string]bool
@@ -20,7 +20,7 @@ type index struct {
 
 type kindAndName struct{ kind, name string }
 
-type namesakes struct {
+type sameName struct {
 	// moved are those with a rename that kustomize keeps no record of.
 	others, moved []*resource.Resource
 	// A name that many resources share, as in a base used once for each tenant, is indexed further.
@@ -28,7 +28,7 @@ type namesakes struct {
 }
 
 func newIndex(all []*resource.Resource, references []schema.References, follow bool) *index {
-	x := &index{namesakes: map[kindAndName]*namesakes{}, origins: map[[2]string]bool{}}
+	x := &index{sameName: map[kindAndName]*sameName{}, origins: map[[2]string]bool{}}
 	isTarget := map[string]bool{}
 	for _, to := range references {
 		isTarget[to.Target.Kind] = true
@@ -56,13 +56,13 @@ func newIndex(all []*resource.Resource, references []schema.References, follow b
 	return x
 }
 
-func position(r *resource.Resource) int { return r.Layer.Home().First }
+func position(r *resource.Resource) int { return r.Layer.Owner().First }
 
 func (x *index) file(key kindAndName, r *resource.Resource, moved bool) {
-	group := x.namesakes[key]
+	group := x.sameName[key]
 	if group == nil {
-		group = &namesakes{}
-		x.namesakes[key] = group
+		group = &sameName{}
+		x.sameName[key] = group
 	}
 	list := &group.others
 	if moved {
@@ -82,7 +82,7 @@ type pool struct {
 // poolFor also settles how the query's namespace is read. As in kustomize, it is where a resource
 // started if any resource within reach started there.
 func (x *index) poolFor(q *query) pool {
-	group := x.namesakes[kindAndName{q.link.target.Kind, q.name.Text()}]
+	group := x.sameName[kindAndName{q.link.target.Kind, q.name.Text()}]
 	if group == nil {
 		return pool{}
 	}
@@ -93,7 +93,7 @@ func (x *index) poolFor(q *query) pool {
 	return pool{lists: append(group.narrowedFor(q), group.moved), hasMoved: len(group.moved) > 0}
 }
 
-func (g *namesakes) narrowedFor(q *query) [][]*resource.Resource {
+func (g *sameName) narrowedFor(q *query) [][]*resource.Resource {
 	const few = 4
 	if len(g.others) <= few || q.reach == nil && q.namespace == nil {
 		return [][]*resource.Resource{g.others}

@@ -28,8 +28,8 @@ type query struct {
 	byOrigin bool
 }
 
-// blind returns the query as kustomize would put it, without the renames that it misses.
-func (q query) blind() query {
+// withoutFollowing returns the query as kustomize would put it, without the renames that it misses.
+func (q query) withoutFollowing() query {
 	q.follow = false
 	return q
 }
@@ -95,7 +95,7 @@ func (q query) outcome(r *resource.Resource) outcome {
 }
 
 func (q query) changedBy(r *resource.Resource) bool {
-	q.follow = true // a winner was chosen under the real setting
+	q.follow = true // a referent was chosen under the real setting
 	return r != nil && q.outcome(r) != q.outcome(nil)
 }
 

@@ -8,18 +8,19 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // Options say which renames count and who goes on from here.
 type Options struct {
 	// FollowRenames counts the renames that kustomize keeps no record of.
 	FollowRenames bool
-	// Unfinished means that kustomize will resolve the references once more, from the history.
-	Unfinished bool
+	// KustomizeFinishes means that kustomize will resolve the references once more, from the history.
+	KustomizeFinishes bool
 }
 
 type resolver struct {
-	*resource.Set
+	*step.Context
 	Options
 	index *index
 	// misleading lists the former names by which kustomize would undo a choice.
@@ -38,10 +39,10 @@ type link struct {
 }
 
 // Resolve updates the references of every resource.
-func Resolve(set *resource.Set, references []schema.References, options Options) {
-	res := resolver{Set: set, Options: options, index: newIndex(set.All(), references, options.FollowRenames)}
+func Resolve(c *step.Context, references []schema.References, options Options) {
+	res := resolver{Context: c, Options: options, index: newIndex(c.Set.All(), references, options.FollowRenames)}
 	linksOf := map[schema.GVK][]link{}
-	set.Edit(set.All(), report.Place{}, func(r *resource.Resource) (*node.Node, error) {
+	c.Edit(c.Set.All(), report.Place{}, func(r *resource.Resource) (*node.Node, error) {
 		kind := r.Original().GVK
 		links, known := linksOf[kind]
 		if !known {
@@ -112,8 +113,8 @@ func (res *resolver) edit(from site, value *node.Node) (*node.Node, error) {
 		return res.editMap(from, value)
 	default:
 		q := query{site: from, name: value}
-		if winner := res.decide(q); q.changedBy(winner) {
-			return renamed(value, winner), nil
+		if referent := res.decide(q); q.changedBy(referent) {
+			return renamed(value, referent), nil
 		}
 		return value, nil
 	}
@@ -124,13 +125,13 @@ func (res *resolver) editMap(from site, value *node.Node) (*node.Node, error) {
 	if q.name == nil {
 		return nil, report.Errorf(report.ResourceInvalid, value.Origin(), "%s of %s refers to a resource, but has no name", from.link.Dotted(), from.referrer)
 	}
-	winner := res.decide(q)
-	if !q.changedBy(winner) {
+	referent := res.decide(q)
+	if !q.changedBy(referent) {
 		return value, nil
 	}
-	value = value.With("name", renamed(q.name, winner))
-	if namespace := winner.ID().Namespace; namespace != "" && namespace != q.namespace.Text() {
-		origin := winner.Root().Get("metadata", "namespace").Origin()
+	value = value.With("name", renamed(q.name, referent))
+	if namespace := referent.ID().Namespace; namespace != "" && namespace != q.namespace.Text() {
+		origin := referent.Root().Get("metadata", "namespace").Origin()
 		value = value.With("namespace", resource.Overwrite(q.namespace, resource.Text(namespace, origin)))
 	}
 	return value, nil

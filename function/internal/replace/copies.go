@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
-	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
 // The most that the replacements and vars of one build may copy. Each can double what the one
@@ -39,14 +39,14 @@ type origin struct {
 
 // link returns a value that is being read from a resource, linked to it if it is its name or
 // namespace. What a local-config resource holds is a constant, so that has no links at all.
-func (c *Copies) link(value *node.Node, source *resource.Resource, path spec.FieldPath, at report.Place) *node.Node {
-	isNamespace := slices.Equal(path, spec.FieldPath{"metadata", "namespace"})
+func (c *Copies) link(value *node.Node, source *resource.Resource, path fieldpath.Path, at report.Place) *node.Node {
+	isNamespace := path.Is("metadata", "namespace")
 	switch {
 	case !c.FollowRenames:
 		return value
 	case source.LocalConfig():
-		return spot{}.editScalars(value, func(scalar *node.Node, _ spot) *node.Node { return scalar.WithLinks(nil) })
-	case isNamespace || slices.Equal(path, spec.FieldPath{"metadata", "name"}):
+		return fieldContext{}.editScalars(value, func(scalar *node.Node, _ fieldContext) *node.Node { return scalar.WithLinks(nil) })
+	case isNamespace || path.Is("metadata", "name"):
 		id := node.LinkID(len(c.origins)) //nolint:gosec // a build has far fewer replacements
 		c.origins = append(c.origins, origin{source, isNamespace, at})
 		return value.WithLinks(whole(id, value.Text()).links)
@@ -54,12 +54,12 @@ func (c *Copies) link(value *node.Node, source *resource.Resource, path spec.Fie
 	return value
 }
 
-// keepFollowing returns a value that is being written at a spot, less the links that do not belong there.
-func (c *Copies) keepFollowing(value *node.Node, at spot, fields *schema.Fields) *node.Node {
+// keepFollowing returns a value that is being written at a field, less the links that do not belong there.
+func (c *Copies) keepFollowing(value *node.Node, at fieldContext, fields *schema.Fields) *node.Node {
 	if len(c.origins) == 0 {
 		return value
 	}
-	return at.editScalars(value, func(scalar *node.Node, at spot) *node.Node {
+	return at.editScalars(value, func(scalar *node.Node, at fieldContext) *node.Node {
 		if len(scalar.Links()) == 0 {
 			return scalar
 		}

@@ -1,20 +1,18 @@
 package replace
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/embedded"
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
-	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
 // writeEmbedded handles a path that leads into a string holding YAML or JSON, such as a
@@ -25,29 +23,28 @@ func (w *writer) writeEmbedded() (*node.Node, bool) {
 		return nil, false
 	}
 	text, err := w.editText(scalar, rest)
-	if err != nil || w.mistyped && isJSON(scalar.Text()) {
+	if err != nil || w.mistyped && embedded.IsJSON(scalar.Text()) {
 		w.attempt = attempt{r: w.r}
 		return nil, false
 	}
 	next := retext(scalar, linked{text, w.linksAfterEdit(scalar, rest, text)}).WithOrigin(w.at)
-	root, err := w.path[:len(w.path)-len(rest)].Set(w.r.Root(), w.at, func(*node.Node) (*node.Node, error) { return next, nil })
-	return root, err == nil
+	return w.path[:len(w.path)-len(rest)].Replace(w.r.Root(), next), true
 }
 
 // editText writes the value into the first of a text's documents that has the field, or else
 // creates it in the first. The other documents stay as they are.
-func (w *writer) editText(scalar *node.Node, rest spec.FieldPath) (string, error) {
-	docs := splitDocuments(scalar.Text())
+func (w *writer) editText(scalar *node.Node, rest fieldpath.Path) (string, error) {
+	docs := embedded.Split(scalar.Text())
 	create := w.options.Create
 	defer func() { w.options.Create = create }()
 
 	var first error
 	for _, w.options.Create = range slices.Compact([]bool{create && len(docs) == 1, create}) {
 		for i, doc := range docs {
-			edited, err := w.editDocument(doc.text, rest)
+			edited, err := w.editDocument(doc.Text, rest)
 			if err == nil {
-				docs[i].text = edited + doc.text[len(strings.TrimRight(doc.text, " \n")):]
-				return joinDocuments(docs), nil
+				docs[i].Text = edited + doc.Text[len(strings.TrimRight(doc.Text, " \n")):]
+				return embedded.Join(docs), nil
 			}
 			first = cmp.Or(first, err)
 		}
@@ -55,95 +52,30 @@ func (w *writer) editText(scalar *node.Node, rest spec.FieldPath) (string, error
 	return "", first
 }
 
-func (w *writer) editDocument(text string, rest spec.FieldPath) (string, error) {
-	doc, err := parseEmbedded(text, w.at)
+func (w *writer) editDocument(text string, rest fieldpath.Path) (string, error) {
+	doc, err := embedded.Parse(text, w.at)
 	if err != nil {
 		return "", err
 	}
-	if doc.tree.Kind() < node.Map {
+	if doc.Tree.Kind() < node.Map {
 		return "", errors.New("the text is no map or list")
 	}
 	written := w.written
-	edited, err := w.walk(doc.tree, rest, spot{r: w.r, keys: []string{""}})
+	edited, err := w.walk(doc.Tree, rest, fieldContext{r: w.r, keys: fieldpath.Of("")})
 	switch {
 	case err != nil:
 		return "", err
 	case w.written == written:
 		return "", errMissing
-	case isJSON(text):
-		return asJSON(edited, strings.Contains(text, "\n") && strings.Contains(text, "  "))
 	}
-	return doc.asYAML(edited)
-}
-
-func isJSON(text string) bool {
-	text = strings.TrimSpace(text)
-	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
-}
-
-// document is one of the documents in a text, and what stands between it and the one before.
-type document struct{ separator, text string }
-
-var documentMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^---([ \t].*)?\r?\n`) })
-
-func splitDocuments(text string) []document {
-	if docs := splitJSON(text); len(docs) > 1 {
-		return docs
-	}
-	var docs []document
-	separator, start := "", 0
-	for _, marker := range append(documentMarker().FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
-		if body := text[start:marker[0]]; hasContent(body) {
-			docs, separator = append(docs, document{separator, body}), ""
-		} else {
-			separator += body
-		}
-		separator, start = separator+text[marker[0]:marker[1]], marker[1]
-	}
-	if len(docs) < 2 {
-		return []document{{text: text}}
-	}
-	return append(docs, document{separator: separator})
-}
-
-func hasContent(text string) bool {
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			return true
-		}
-	}
-	return false
-}
-
-// splitJSON takes a stream of JSON values apart, or returns nil for any other text.
-func splitJSON(text string) []document {
-	var docs []document
-	for decoder, done := json.NewDecoder(strings.NewReader(text)), 0; isJSON(text); {
-		var value json.RawMessage
-		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
-			return docs
-		} else if err != nil {
-			break
-		}
-		end := int(decoder.InputOffset())
-		docs, done = append(docs, document{text[done : end-len(value)], string(value)}), end
-	}
-	return nil
-}
-
-func joinDocuments(docs []document) string {
-	var text bytes.Buffer
-	for _, doc := range docs {
-		text.WriteString(doc.separator + doc.text)
-	}
-	return strings.TrimSpace(text.String())
+	return doc.Print(edited)
 }
 
 var linkMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`LaminateLink(\d+)Start(.*?)LaminateLinkEnd`) })
 
 // linksAfterEdit finds where the links have got to in a text that was written anew. It makes the
 // edit once more with marks around each link, and trusts the marks if all else comes out the same.
-func (w *writer) linksAfterEdit(scalar *node.Node, rest spec.FieldPath, text string) []node.Link {
+func (w *writer) linksAfterEdit(scalar *node.Node, rest fieldpath.Path, text string) []node.Link {
 	if len(scalar.Links()) == 0 && len(w.value.Links()) == 0 {
 		return nil
 	}
@@ -153,7 +85,7 @@ func (w *writer) linksAfterEdit(scalar *node.Node, rest spec.FieldPath, text str
 		}))
 	}
 	again := *w
-	if len(w.Copies.keepFollowing(w.value, spot{r: w.r, keys: append([]string{""}, rest...)}, w.Fields).Links()) > 0 {
+	if len(w.Copies.keepFollowing(w.value, fieldContext{r: w.r, keys: append(fieldpath.Of(""), rest...)}, w.Fields).Links()) > 0 {
 		again.value = mark(w.value)
 	}
 	marked, err := again.editText(mark(scalar), rest)

@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
-	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
 // entrySelector is a segment such as [name=main] in a target's path. Its value is a pattern that
@@ -21,12 +21,12 @@ type entrySelector struct {
 	pattern   *regexp.Regexp // nil if a search for the text does the same
 }
 
-func (w *writer) selectorFor(segment string) (*entrySelector, error) {
+func (w *writer) selectorFor(segment fieldpath.Segment) (*entrySelector, error) {
 	if selector := w.entries[segment]; selector != nil {
 		return selector, nil
 	}
 	selector := &entrySelector{}
-	selector.key, selector.text, _ = spec.ListSelector(segment)
+	selector.key, selector.text, _ = segment.Selector()
 	if regexp.QuoteMeta(selector.text) != selector.text {
 		var err error
 		if selector.pattern, err = regexp.Compile(selector.text); err != nil {
@@ -35,7 +35,7 @@ func (w *writer) selectorFor(segment string) (*entrySelector, error) {
 		}
 	}
 	if w.entries == nil {
-		w.entries = map[string]*entrySelector{}
+		w.entries = map[fieldpath.Segment]*entrySelector{}
 	}
 	w.entries[segment] = selector
 	return selector, nil
@@ -50,6 +50,8 @@ func (s *entrySelector) fieldOf(entry *node.Node) *node.Node {
 
 // selects looks at a field as kustomize does, which is as YAML: with its quotes, or with all that
 // it holds.
+//
+// Quirk: so a pattern can match a quote, or a key of a nested map.
 func (s *entrySelector) selects(field *node.Node) bool {
 	switch {
 	case field == nil:
@@ -87,7 +89,7 @@ func (s *entrySelector) creates() (string, bool) {
 	return "", false
 }
 
-func (w *writer) walkSelected(list *node.Node, rest spec.FieldPath, at spot) (*node.Node, error) {
+func (w *writer) walkSelected(list *node.Node, rest fieldpath.Path, at fieldContext) (*node.Node, error) {
 	selector, err := w.selectorFor(rest[0])
 	if err != nil {
 		return nil, err
@@ -113,7 +115,7 @@ func (w *writer) walkSelected(list *node.Node, rest spec.FieldPath, at spot) (*n
 		return nil, report.Errorf(report.ReplacementCannotCreate, w.at, "%s matches no entry in %s, and as a pattern it names none to create", rest[0], w.r).
 			Suggestf("name one entry, as in [%s=^NAME$]", selector.key)
 	}
-	entry := spec.NewEntry(selector.key, value, w.at)
+	entry := fieldpath.NewItem(selector.key, value, w.at)
 	if value != selector.text && at.item().field(entry, selector.key).holdsString() {
 		entry = entry.With(selector.key, resource.Text(value, w.at))
 	}
@@ -123,7 +125,7 @@ func (w *writer) walkSelected(list *node.Node, rest spec.FieldPath, at spot) (*n
 
 // warnIfInexact reports plain text that hits a longer value. In a list of scalars, such as args,
 // the start of an entry is the only way to name it, so there it takes a second hit.
-func (w *writer) warnIfInexact(selector *entrySelector, segment string, hits []*node.Node) {
+func (w *writer) warnIfInexact(selector *entrySelector, segment fieldpath.Segment, hits []*node.Node) {
 	longer := slices.IndexFunc(hits, func(field *node.Node) bool { return len(field.Text()) > len(selector.text) })
 	if longer < 0 || !resource.IsPlain(selector.text) || selector.key == "" && len(hits) == 1 {
 		return
@@ -132,6 +134,6 @@ func (w *writer) warnIfInexact(selector *entrySelector, segment string, hits []*
 	if selector.key == "name" {
 		result = report.Warnf(report.SelectorInexact, w.at, "%s also matches %s in %s", segment, hits[longer].Text(), w.r)
 	}
-	w.Set.Report(result.About(w.r.Ref(), w.path.String()).Notef(hits[longer].Origin(), "this entry is changed too").
+	w.Report(result.About(w.r.Ref(), w.path.Dotted()).Notef(hits[longer].Origin(), "this entry is changed too").
 		Suggestf("to match the whole value, write [%s=^%s$]", selector.key, selector.text))
 }

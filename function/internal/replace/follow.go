@@ -8,15 +8,16 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // Hash gives each resource that needs one its hash suffix. A hash covers the data, so the names
 // copied into that follow first, which may take other resources' hashes.
-func (c *Copies) Hash(set *resource.Set, fields *schema.Fields, hash func(*resource.Resource) string) {
-	h := hashing{follower: follower{c, set, fields}, hash: hash, needs: map[*resource.Resource][]*resource.Resource{}, state: map[*resource.Resource]*visit{}}
-	for _, r := range set.All() {
+func (c *Copies) Hash(layer *step.Context, fields *schema.Fields, hash func(*resource.Resource) string) {
+	h := hashing{follower: follower{c, layer, fields}, hash: hash, needs: map[*resource.Resource][]*resource.Resource{}, state: map[*resource.Resource]*visit{}}
+	for _, r := range layer.Set.All() {
 		if r.NeedsHash && c.holders[r] {
-			h.eachLinked(r, true, func(scalar *node.Node, _ spot) *node.Node {
+			h.eachLinked(r, true, func(scalar *node.Node, _ fieldContext) *node.Node {
 				for _, link := range scalar.Links() {
 					if o := c.origins[link.ID]; !o.isNamespace && o.source.NeedsHash && !o.source.Removed() {
 						h.needs[r] = append(h.needs[r], o.source)
@@ -26,7 +27,7 @@ func (c *Copies) Hash(set *resource.Set, fields *schema.Fields, hash func(*resou
 			})
 		}
 	}
-	for _, r := range set.All() {
+	for _, r := range layer.Set.All() {
 		if r.NeedsHash && h.state[r] == nil {
 			h.visit(r)
 		}
@@ -68,22 +69,22 @@ func (h *hashing) visit(r *resource.Resource) {
 		h.follow(member, true)
 	}
 	for _, member := range h.stack[position:] {
-		h.set.AddHash(member, h.hash(member))
+		h.layer.Set.AddHash(member, h.hash(member))
 		h.state[member].hashed = true
 	}
 	h.stack = h.stack[:position]
 }
 
 // Follow brings each copied name and namespace up to date with its source.
-func (c *Copies) Follow(set *resource.Set, fields *schema.Fields) {
-	for _, r := range set.All() {
-		follower{c, set, fields}.follow(r, false)
+func (c *Copies) Follow(layer *step.Context, fields *schema.Fields) {
+	for _, r := range layer.Set.All() {
+		follower{c, layer, fields}.follow(r, false)
 	}
 }
 
 type follower struct {
 	*Copies
-	set    *resource.Set
+	layer  *step.Context
 	fields *schema.Fields
 }
 
@@ -92,16 +93,16 @@ func (f follower) follow(r *resource.Resource, dataOnly bool) {
 	if !f.holders[r] || r.LocalConfig() {
 		return
 	}
-	f.set.Update(r, f.eachLinked(r, dataOnly, func(scalar *node.Node, at spot) *node.Node {
+	f.layer.Set.Update(r, f.eachLinked(r, dataOnly, func(scalar *node.Node, at fieldContext) *node.Node {
 		return retext(scalar, linkedOf(scalar).rewrite(func(id node.LinkID, text string) linked {
 			return linked{text: f.final(f.origins[id], text, scalar, at)}
 		}))
 	}))
 }
 
-func (f follower) eachLinked(r *resource.Resource, dataOnly bool, edit func(*node.Node, spot) *node.Node) *node.Node {
-	return spotOf(r, f.set.Schema).editScalars(r.Root(), func(scalar *node.Node, at spot) *node.Node {
-		if len(scalar.Links()) == 0 || dataOnly && at.keys[0] == "metadata" {
+func (f follower) eachLinked(r *resource.Resource, dataOnly bool, edit func(*node.Node, fieldContext) *node.Node) *node.Node {
+	return rootContext(r, f.layer.Build.Schema).editScalars(r.Root(), func(scalar *node.Node, at fieldContext) *node.Node {
+		if len(scalar.Links()) == 0 || dataOnly && at.keys[0].Text == "metadata" {
 			return scalar
 		}
 		return edit(scalar, at)
@@ -109,22 +110,22 @@ func (f follower) eachLinked(r *resource.Resource, dataOnly bool, edit func(*nod
 }
 
 // final returns what a linked text ends as, and says so if that is a change.
-func (f follower) final(o origin, text string, scalar *node.Node, at spot) string {
+func (f follower) final(o origin, text string, scalar *node.Node, at fieldContext) string {
 	what, final := "name", o.source.ID().Name
 	if o.isNamespace {
 		what, final = "namespace", cmp.Or(o.source.ID().Namespace, text)
 	}
-	if final == text && !f.set.Trace || o.source.Removed() || o.source.LocalConfig() || !at.follows(o, f.fields) {
+	if final == text && !f.layer.Build.Trace || o.source.Removed() || o.source.LocalConfig() || !at.follows(o, f.fields) {
 		return text
 	}
 	field := at.r.Root().PathOf(scalar)
-	if tie := (resource.Reference{Field: field, To: o.source}); f.set.Trace && !o.isNamespace && !slices.Contains(at.r.References, tie) {
+	if tie := (resource.Reference{Field: field, To: o.source}); f.layer.Build.Trace && !o.isNamespace && !slices.Contains(at.r.References, tie) {
 		at.r.References = append(at.r.References, tie)
 	}
 	if final == text {
 		return text
 	}
-	f.set.Report(report.Infof(report.ReplacementFollowed, o.at, "%s of %s follows the %s of a %s from %s to %s", field, at.r, what, o.source.ID().Kind, text, final).
+	f.layer.Report(report.Infof(report.ReplacementFollowed, o.at, "%s of %s follows the %s of a %s from %s to %s", field, at.r, what, o.source.ID().Kind, text, final).
 		About(at.r.Ref(), field))
 	return final
 }

@@ -97,5 +97,5 @@ func retext(old *node.Node, l linked) *node.Node {
 	if old.Style() == node.Inferred {
 		scalar = node.Infer(l.text, old.Origin())
 	}
-	return scalar.Over(old).WithLinks(l.links)
+	return scalar.InheritComments(old).WithLinks(l.links)
 }

@@ -6,16 +6,18 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // Step applies the replacements of one layer.
 type Step struct {
-	spec.Folder
+	step.Folder
 	Fields *schema.Fields
 	Copies *Copies
 }
@@ -24,7 +26,7 @@ type Step struct {
 func (s Step) Apply(entries []spec.ReplacementEntry) {
 	for _, entry := range entries {
 		for _, replacement := range s.read(entry) {
-			if !s.Set.OverLimit {
+			if !s.OverLimit {
 				s.replace(replacement)
 			}
 		}
@@ -51,15 +53,15 @@ func (s Step) read(entry spec.ReplacementEntry) []spec.Replacement {
 		doc = node.NewList(doc.Origin(), doc)
 	}
 	var replacements []spec.Replacement
-	if !s.Set.ReportAll(spec.DecodeLoosely(doc, &replacements)) {
-		s.Set.LoseKeys()
+	if !s.ReportAll(spec.DecodeLoosely(doc, &replacements)) {
+		s.Skipped.AddKeys()
 	}
 	return replacements
 }
 
 func (s Step) refuse(at report.Place, message string) {
-	s.Set.Report(report.Errorf(report.SpecInvalid, at, "%s", message))
-	s.Set.LoseKeys()
+	s.Report(report.Errorf(report.SpecInvalid, at, "%s", message))
+	s.Skipped.AddKeys()
 }
 
 func (s Step) replace(r spec.Replacement) {
@@ -81,19 +83,21 @@ func (s Step) replace(r spec.Replacement) {
 	}
 	for _, target := range r.Targets {
 		if value == nil {
-			s.lose(target)
+			s.markSkipped(target)
 		} else {
 			s.copyTo(target, value)
 		}
 	}
 }
 
-// lose notes the fields that a target would have had.
-func (s Step) lose(target spec.Target) {
-	s.Set.LoseKeys()
+// markSkipped notes the fields that a target would have had.
+func (s Step) markSkipped(target spec.Target) {
+	s.Skipped.AddKeys()
 	if target.Options.Create {
 		for _, path := range target.FieldPaths {
-			s.Set.LoseKeys(spec.ParseFieldPath(path.Value)...)
+			for _, segment := range fieldpath.ParseDotted(path.Value) {
+				s.Skipped.AddKeys(segment.Text)
+			}
 		}
 	}
 }
@@ -101,8 +105,8 @@ func (s Step) lose(target spec.Target) {
 func (s Step) copyTo(target spec.Target, value *node.Node) {
 	resources, err := s.targets(target)
 	if err != nil {
-		s.Set.Report(report.From(err, report.SpecInvalid, target.At))
-		s.lose(target)
+		s.Report(report.From(err, report.SpecInvalid, target.At))
+		s.markSkipped(target)
 		return
 	}
 	paths := target.FieldPaths
@@ -131,8 +135,8 @@ func (s Step) targets(target spec.Target) ([]*resource.Resource, error) {
 	selected := s.Set.Selection(matcher)
 	if len(selected) == 0 {
 		result := report.Warnf(report.ReplacementUnmatched, cmp.Or(target.Select.At, target.At), "the replacement's target %s selects no resource", target.Select)
-		result.Severity = s.Set.Doubt()
-		s.Set.ReportMiss(result.About(target.Select.ID().Ref(), ""), matcher.Query("correct the select, or remove the target"))
+		result.Severity = s.UnmatchedSeverity()
+		s.ReportMiss(result.About(target.Select.ID().Ref(), ""), step.SelectorQuery(matcher, "correct the select, or remove the target"))
 	}
 	for i := range target.Reject {
 		reject, err := target.Reject[i].Compile()

@@ -4,15 +4,17 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // sourceValue returns the value that a source selects, or nil after reporting why there is none.
 func (s Step) sourceValue(source spec.Source) *node.Node {
-	path := spec.ParseFieldPath(cmp.Or(source.FieldPath.Value, defaultPath))
+	path := fieldpath.ParseDotted(cmp.Or(source.FieldPath.Value, defaultPath))
 	r := s.sourceResource(source, path)
 	if r == nil {
 		return nil
@@ -21,12 +23,12 @@ func (s Step) sourceValue(source spec.Source) *node.Node {
 	value, rest := path.Find(r.Root())
 	switch {
 	case len(rest) > 0:
-		if result := missingField(r, path, miss{value, rest}, at); !mayLack(s.Set, r, rest) {
-			s.Set.Report(result)
+		if result := missingField(r, path, miss{value, rest}, at); !isExplainedByError(s.Context, r, rest) {
+			s.Report(result)
 		}
 		return nil
 	case value.IsEmpty():
-		s.Set.Report(report.Errorf(report.ReplacementFieldMissing, at, "%s of %s is empty", path, r).About(r.Ref(), path.String()).
+		s.Report(report.Errorf(report.ReplacementFieldMissing, at, "%s of %s is empty", path.Dotted(), r).About(r.Ref(), path.Dotted()).
 			Notef(value.Origin(), "it is set here"))
 		return nil
 	}
@@ -36,14 +38,14 @@ func (s Step) sourceValue(source spec.Source) *node.Node {
 	}
 	part, err := cut(value, source.Options)
 	if err != nil {
-		s.Set.Report(report.Errorf(report.ReplacementFailed, at, "%s of %s %v", path, r, err).About(r.Ref(), path.String()))
+		s.Report(report.Errorf(report.ReplacementFailed, at, "%s of %s %v", path.Dotted(), r, err).About(r.Ref(), path.Dotted()))
 	}
 	return part
 }
 
-func (s Step) sourceResource(source spec.Source, path spec.FieldPath) *resource.Resource {
+func (s Step) sourceResource(source spec.Source, path fieldpath.Path) *resource.Resource {
 	id := resource.ID{GVK: source.GVK, Name: source.Name, Namespace: source.Namespace}
-	found := s.Set.Shadow(s.Set.Named(id, func(r *resource.Resource) bool {
+	found := s.Set.PreferOwnLocalConfig(s.Set.Named(id, func(r *resource.Resource) bool {
 		return r.Had(func(key resource.ID) bool {
 			return (id.Name == "" || id.Name == key.Name) && (id.Namespace == "" || id.Namespace == key.Namespace) && id.Selects(key.GVK)
 		})
@@ -52,7 +54,7 @@ func (s Step) sourceResource(source spec.Source, path spec.FieldPath) *resource.
 	switch {
 	case len(found) == 0:
 		result := report.Errorf(report.ReplacementSourceMissing, source.At, "the replacement's source %s matches no resource", asked)
-		s.Set.ReportMiss(result.About(id.Ref(), ""), resource.PartsQuery(id, "add the resource to this layer or one that it includes"))
+		s.ReportMiss(result.About(id.Ref(), ""), step.PartsQuery(id, source.Node, "add the resource to this layer or one that it includes"))
 		return nil
 	case len(found) == 1 || areCopies(found) && agree(found, path):
 		return found[0]
@@ -60,10 +62,10 @@ func (s Step) sourceResource(source spec.Source, path spec.FieldPath) *resource.
 	result := report.Errorf(report.ReplacementSourceAmbiguous, source.At, "the replacement's source %s matches %d resources", asked, len(found)).
 		Suggestf("give the kind, name and namespace of the one that is meant")
 	if areCopies(found) {
-		result.Message += ", which differ in " + path.String()
+		result.Message += ", which differ in " + path.Dotted()
 		result.Suggestf("make the copies agree, or move the replacement into the layer whose copy is meant")
 	}
-	s.Set.Report(resource.NoteEach(result.About(id.Ref(), path.String()), found))
+	s.Report(step.NoteEach(result.About(id.Ref(), path.Dotted()), found))
 	return nil
 }
 
@@ -84,7 +86,7 @@ func areCopies(resources []*resource.Resource) bool {
 	return printed <= 1 && len(layers) == len(resources)
 }
 
-func agree(resources []*resource.Resource, path spec.FieldPath) bool {
+func agree(resources []*resource.Resource, path fieldpath.Path) bool {
 	first, missing := path.Find(resources[0].Root())
 	return !slices.ContainsFunc(resources[1:], func(r *resource.Resource) bool {
 		value, rest := path.Find(r.Root())

@@ -6,11 +6,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // Vars are the variables of a build. Each is bound to a resource in the layer that declares it,
@@ -28,73 +30,73 @@ type variable struct {
 }
 
 // Bind declares a layer's variables.
-func (v *Vars) Bind(set *resource.Set, vars []spec.Var) {
+func (v *Vars) Bind(c *step.Context, vars []spec.Var) {
 	for _, declaration := range vars {
 		if first := v.byName[declaration.Name]; first != nil {
 			result := report.Errorf(report.SpecInvalid, declaration.At, "var %s is declared twice", declaration.Name)
 			if first.At != declaration.At {
 				result.Notef(first.At, "it is also declared here")
 			}
-			set.Report(result.Suggestf("a var belongs to the whole build, so use replacements in a base that is included more than once"))
+			c.Report(result.Suggestf("a var belongs to the whole build, so use replacements in a base that is included more than once"))
 			continue
 		}
 		if v.byName == nil {
 			v.byName = map[string]*variable{}
 		}
-		bound := &variable{Var: declaration, source: findSource(set, declaration)}
+		bound := &variable{Var: declaration, source: findSource(c, declaration)}
 		v.byName[declaration.Name], v.declared = bound, append(v.declared, bound)
 	}
 }
 
-func findSource(set *resource.Set, v spec.Var) *resource.Resource {
+func findSource(c *step.Context, v spec.Var) *resource.Resource {
 	id := resource.ID{GVK: v.ObjRef.GVK, Name: v.ObjRef.Name, Namespace: v.ObjRef.Namespace}
 	if v.ObjRef.APIVersion != "" {
 		given := schema.ParseGVK(v.ObjRef.APIVersion, id.Kind)
 		id.Group, id.Version = cmp.Or(given.Group, id.Group), given.Version
 	}
-	found := set.Shadow(set.Named(id, func(r *resource.Resource) bool {
+	found := c.Set.PreferOwnLocalConfig(c.Set.Named(id, func(r *resource.Resource) bool {
 		return r.Had(func(key resource.ID) bool {
 			return key.GVK == id.GVK && key.Name == id.Name && (id.Namespace == "" || key.Namespace == id.Namespace)
 		})
 	}))
 	switch {
 	case len(found) == 0:
-		set.ReportMiss(report.Errorf(report.VarUnresolved, v.At, "var %s names %s, which matches no resource", v.Name, id), resource.ExactQuery(id, "declare the var in a layer that has the resource"))
+		c.ReportMiss(report.Errorf(report.VarUnresolved, v.At, "var %s names %s, which matches no resource", v.Name, id), step.ExactQuery(id, v.ObjRef.Node, "declare the var in a layer that has the resource"))
 	case len(found) == 1 || areCopies(found) && agree(found, pathOf(v)):
 		return found[0]
 	default:
 		result := report.Errorf(report.VarUnresolved, v.At, "var %s names %s, which matches %d resources", v.Name, id, len(found))
-		set.Report(resource.NoteEach(result, found).Suggestf("give the namespace of the one that is meant"))
+		c.Report(step.NoteEach(result, found).Suggestf("give the namespace of the one that is meant"))
 	}
 	return nil
 }
 
 // Expand puts the variables' values in place of $(NAME) in the fields of the table.
-func (v *Vars) Expand(set *resource.Set, table *schema.Table, copies *Copies) {
+func (v *Vars) Expand(c *step.Context, table *schema.Table, copies *Copies) {
 	if len(v.declared) == 0 {
 		return
 	}
 	for _, variable := range v.declared {
-		variable.read(set)
+		variable.read(c)
 	}
 	e := expander{v, copies}
-	set.Edit(set.All(), v.declared[0].At, func(r *resource.Resource) (*node.Node, error) {
+	c.Edit(c.Set.All(), v.declared[0].At, func(r *resource.Resource) (*node.Node, error) {
 		return schema.EditAll(table.For(r.ID().GVK), r.Root(), schema.Editor{Edit: e.field})
 	})
 	for _, variable := range v.declared {
-		if variable.value != nil && !variable.used && !set.Incomplete() {
-			set.Report(report.Infof(report.VarUnused, variable.At, "var %s is used in no field that takes vars", variable.Name).
+		if variable.value != nil && !variable.used && !c.Skipped.Any() {
+			c.Report(report.Infof(report.VarUnused, variable.At, "var %s is used in no field that takes vars", variable.Name).
 				Suggestf("remove it, or list the field under varReference in a configurations file"))
 		}
 	}
 }
 
-func (v *variable) read(set *resource.Set) {
+func (v *variable) read(c *step.Context) {
 	if v.source == nil {
 		return
 	}
 	if v.source.Removed() {
-		set.Report(report.Errorf(report.VarUnresolved, v.At, "var %s names %s, which a later step deletes", v.Name, v.source))
+		c.Report(report.Errorf(report.VarUnresolved, v.At, "var %s names %s, which a later step deletes", v.Name, v.source))
 		return
 	}
 	path := pathOf(v.Var)
@@ -102,25 +104,26 @@ func (v *variable) read(set *resource.Set) {
 	case len(rest) == 0 && value.IsScalar():
 		v.value = spelling(value).WithOrigin(v.At)
 	case len(rest) == 0:
-		set.Report(report.Warnf(report.VarUnresolved, v.At, "var %s is %s, so $(%s) stays as written", v.Name, value.Kind(), v.Name))
-	case !mayLack(set, v.source, rest):
+		c.Report(report.Warnf(report.VarUnresolved, v.At, "var %s is %s, so $(%s) stays as written", v.Name, value.Kind(), v.Name))
+	case !isExplainedByError(c, v.source, rest):
 		result := missingField(v.source, path, miss{value, rest}, v.At)
 		result.Code = report.VarUnresolved
-		set.Report(result)
+		c.Report(result)
 	}
 }
 
-func pathOf(v spec.Var) spec.FieldPath {
-	return withIndexesApart(spec.ParseFieldPath(cmp.Or(v.FieldRef.FieldPath, defaultPath)))
+func pathOf(v spec.Var) fieldpath.Path {
+	return withIndexesApart(fieldpath.ParseDotted(cmp.Or(v.FieldRef.FieldPath, defaultPath)))
 }
 
 // withIndexesApart reads ports[0], as a var's path may have it, as ports.0.
-func withIndexesApart(path spec.FieldPath) spec.FieldPath {
-	var apart spec.FieldPath
+func withIndexesApart(path fieldpath.Path) fieldpath.Path {
+	var apart fieldpath.Path
 	for _, segment := range path {
-		open := strings.LastIndex(segment, "[")
-		if _, err := strconv.Atoi(strings.TrimSuffix(segment[open+1:], "]")); open > 0 && err == nil {
-			apart = append(apart, segment[:open], strings.TrimSuffix(segment[open+1:], "]"))
+		open := strings.LastIndex(segment.Text, "[")
+		index := strings.TrimSuffix(segment.Text[open+1:], "]")
+		if _, err := strconv.Atoi(index); open > 0 && err == nil {
+			apart = apart.Key(segment.Text[:open]).Key(index)
 		} else {
 			apart = append(apart, segment)
 		}
@@ -157,7 +160,7 @@ func (e expander) field(n *node.Node) (*node.Node, error) {
 		return e.scalar(n)
 	}
 	if i := slices.IndexFunc(n.Items(), func(item *node.Node) bool { return item.Kind() != node.String && item.Style() != node.Inferred }); i >= 0 {
-		return nil, &schema.Misfit{Value: n.Items()[i], Needed: "a string"}
+		return nil, &fieldpath.TypeMismatch{Value: n.Items()[i], Needed: "a string"}
 	}
 	return schema.EditEach(n, e.scalar)
 }
@@ -171,14 +174,14 @@ func (e expander) scalar(n *node.Node) (*node.Node, error) {
 	}
 	if name, ok := strings.CutPrefix(n.Text(), "$("); ok && strings.Index(name, ")") == len(name)-1 {
 		if value, err := e.valueOf(strings.TrimSuffix(name, ")")); value != nil || err != nil {
-			return value.Over(n), err
+			return value.InheritComments(n), err
 		}
 	}
 	text, err := e.text(n.Text())
 	if text == n.Text() && n.Kind() == node.String {
 		return n.Unfolded(), err
 	}
-	return node.NewString(text, n.Origin()).Over(n), err
+	return node.NewString(text, n.Origin()).InheritComments(n), err
 }
 
 // text expands by the rules of a container's env: $$ is $, and an unknown $(NAME) stays.

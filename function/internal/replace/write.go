@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -12,17 +13,15 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
-const wildcard = "*"
-
 // writer puts one value in the fields that one path leads to, in one resource after another.
 type writer struct {
 	Step
-	path    spec.FieldPath
+	path    fieldpath.Path
 	at      report.Place
 	options spec.FieldOptions
 	value   *node.Node
 	weight  weight
-	entries map[string]*entrySelector
+	entries map[fieldpath.Segment]*entrySelector
 
 	attempt
 }
@@ -38,7 +37,7 @@ type attempt struct {
 }
 
 func newWriter(s Step, path spec.Text, options spec.FieldOptions, value *node.Node) *writer {
-	return &writer{Step: s, path: spec.ParseFieldPath(path.Value), at: path.At(), options: options, value: value, weight: weigh(value)}
+	return &writer{Step: s, path: fieldpath.ParseDotted(path.Value), at: path.At(), options: options, value: value, weight: weigh(value)}
 }
 
 // errMissing ends a walk at a dead end that no other branch can make up for.
@@ -49,13 +48,13 @@ func (w *writer) write(r *resource.Resource) {
 	root, done := w.writeEmbedded()
 	var err error
 	if !done {
-		root, err = w.walk(r.Root(), w.path, spotOf(r, w.Set.Schema))
+		root, err = w.walk(r.Root(), w.path, rootContext(r, w.Build.Schema))
 	}
 	switch {
 	case errors.Is(err, errMissing) || err == nil && w.written == 0:
 		w.reportMissing()
 	case err != nil:
-		w.Set.Report(report.From(err, report.ReplacementFailed, w.at).About(r.Ref(), w.path.String()))
+		w.Report(report.From(err, report.ReplacementFailed, w.at).About(r.Ref(), w.path.Dotted()))
 	default:
 		w.Set.Update(r, root)
 	}
@@ -63,41 +62,41 @@ func (w *writer) write(r *resource.Resource) {
 
 func (w *writer) reportMissing() {
 	if w.missed == nil {
-		w.Set.Report(report.Errorf(report.SpecInvalid, w.at, "this field path is empty"))
+		w.Report(report.Errorf(report.SpecInvalid, w.at, "this field path is empty"))
 		return
 	}
-	if mayLack(w.Set, w.r, w.missed.rest) {
+	if isExplainedByError(w.Context, w.r, w.missed.rest) {
 		return
 	}
 	result := missingField(w.r, w.path, *w.missed, w.at)
-	if result.Suggestion == "" && !w.options.Create {
+	if result.Help() == "" && !w.options.Create {
 		result.Suggestf("to add the field, set options: {create: true}")
 	}
-	w.Set.Report(result)
+	w.Report(result)
 }
 
-func (w *writer) miss(reached *node.Node, rest spec.FieldPath) {
+func (w *writer) miss(reached *node.Node, rest fieldpath.Path) {
 	if w.missed == nil || len(rest) < len(w.missed.rest) {
 		w.missed = &miss{reached, rest}
 	}
 }
 
-func (w *writer) deadEnd(reached *node.Node, rest spec.FieldPath) (*node.Node, error) {
+func (w *writer) deadEnd(reached *node.Node, rest fieldpath.Path) (*node.Node, error) {
 	w.missed = &miss{reached, rest}
 	return nil, errMissing
 }
 
 // walk returns n with the value written wherever the rest of the path leads. A nil n is a field
 // that is being created.
-func (w *writer) walk(n *node.Node, rest spec.FieldPath, at spot) (*node.Node, error) {
+func (w *writer) walk(n *node.Node, rest fieldpath.Path, at fieldContext) (*node.Node, error) {
 	if len(rest) == 0 {
 		if len(w.path) == 0 {
 			return n, nil
 		}
 		return w.put(n, at)
 	}
-	index, isIndex := spec.ListIndex(rest[0])
-	_, _, isSelector := spec.ListSelector(rest[0])
+	index, isIndex := rest[0].Index()
+	_, _, isSelector := rest[0].Selector()
 	switch {
 	case n == nil && (isIndex || isSelector):
 		n = node.NewList(w.at)
@@ -111,32 +110,32 @@ func (w *writer) walk(n *node.Node, rest spec.FieldPath, at spot) (*node.Node, e
 		return w.walkIndex(n, index, rest, at)
 	case isList && isSelector:
 		return w.walkSelected(n, rest, at)
-	case isList && rest[0] == wildcard:
+	case isList && rest[0].IsWildcard():
 		w.miss(n, rest) // in case the list is empty
 		return schema.EditEach(n, func(item *node.Node) (*node.Node, error) { return w.walk(item, rest[1:], at.item()) })
-	case isList || isSelector || rest[0] == wildcard:
+	case isList || isSelector || rest[0].IsWildcard():
 		return w.deadEnd(n, rest)
 	}
 	return w.walkKey(n, rest, at)
 }
 
-func (w *writer) walkKey(n *node.Node, rest spec.FieldPath, at spot) (*node.Node, error) {
-	child := n.Get(rest[0])
+func (w *writer) walkKey(n *node.Node, rest fieldpath.Path, at fieldContext) (*node.Node, error) {
+	child := n.Get(rest[0].Text)
 	switch {
 	case child == nil && !w.options.Create:
 		w.miss(n, rest)
 		return n, nil
-	case child == nil && len(rest) > 1 && rest[1] == wildcard:
+	case child == nil && len(rest) > 1 && rest[1].IsWildcard():
 		return w.deadEnd(n, rest)
 	}
-	child, err := w.walk(child, rest[1:], at.field(n, rest[0]))
+	child, err := w.walk(child, rest[1:], at.field(n, rest[0].Text))
 	if err != nil {
 		return nil, err
 	}
-	return n.With(rest[0], child), nil
+	return n.With(rest[0].Text, child), nil
 }
 
-func (w *writer) walkIndex(list *node.Node, index int, rest spec.FieldPath, at spot) (*node.Node, error) {
+func (w *writer) walkIndex(list *node.Node, index int, rest fieldpath.Path, at fieldContext) (*node.Node, error) {
 	items := slices.Clone(list.Items())
 	if index == len(items) && w.options.Create {
 		items = append(items, nil)
@@ -150,12 +149,12 @@ func (w *writer) walkIndex(list *node.Node, index int, rest spec.FieldPath, at s
 }
 
 // walkScalar handles a path that goes on below a null, or into text that writeEmbedded did not take.
-func (w *writer) walkScalar(n *node.Node, rest spec.FieldPath, at spot) (*node.Node, error) {
+func (w *writer) walkScalar(n *node.Node, rest fieldpath.Path, at fieldContext) (*node.Node, error) {
 	switch {
 	case n.IsNull() && !w.options.Create:
 		w.miss(n, rest)
 		return n, nil
-	case n.IsNull() && (n.Text() == "" || at.is("metadata", "annotations") && w.r.HasHistory()):
+	case n.IsNull() && (n.Text() == "" || at.keys.Is("metadata", "annotations") && w.r.HasHistory()):
 		return w.walk(nil, rest, at)
 	case n.IsNull():
 		w.warnIneffective(n, "this null is not replaced by the fields below it", "write {} or [] in its place, or leave the key out")
@@ -172,14 +171,16 @@ func (w *writer) walkScalar(n *node.Node, rest spec.FieldPath, at spot) (*node.N
 }
 
 // warnIneffective is for a write that kustomize accepts and then forgets.
+//
+// Quirk: the field stays as it was.
 func (w *writer) warnIneffective(n *node.Node, why, cure string) {
 	w.written++
-	w.Set.Report(report.Warnf(report.ReplacementUnmatched, w.at, "the replacement leaves %s of %s as it is", w.path, w.r).
-		About(w.r.Ref(), w.path.String()).Notef(n.Origin(), "%s", why).Suggestf("%s", cure))
+	w.Report(report.Warnf(report.ReplacementUnmatched, w.at, "the replacement leaves %s of %s as it is", w.path.Dotted(), w.r).
+		About(w.r.Ref(), w.path.Dotted()).Notef(n.Origin(), "%s", why).Suggestf("%s", cure))
 }
 
 // put returns what takes the place of a field. A scalar keeps its type and gets only the text.
-func (w *writer) put(old *node.Node, at spot) (*node.Node, error) {
+func (w *writer) put(old *node.Node, at fieldContext) (*node.Node, error) {
 	w.written++
 	if err := w.Copies.spend(w.weight, len(w.path), w.at); err != nil {
 		return nil, err
@@ -188,7 +189,7 @@ func (w *writer) put(old *node.Node, at spot) (*node.Node, error) {
 	isScalar := old.IsScalar() || old == nil && value.IsScalar()
 	switch {
 	case !isScalar && w.options.Delimiter != "":
-		return nil, report.Errorf(report.ReplacementFailed, w.at, "%s of %s is %s, which a delimiter cannot split", w.path, w.r, cmp.Or(old, value).Kind())
+		return nil, report.Errorf(report.ReplacementFailed, w.at, "%s of %s is %s, which a delimiter cannot split", w.path.Dotted(), w.r, cmp.Or(old, value).Kind())
 	case !isScalar && value.Style() == node.Inferred:
 		return retext(value, linkedOf(value)).WithOrigin(w.at), nil
 	case !isScalar && w.r.Shares():
@@ -197,8 +198,8 @@ func (w *writer) put(old *node.Node, at spot) (*node.Node, error) {
 		return value.WithOrigin(w.at), nil
 	}
 	if !value.IsScalar() {
-		w.Set.Report(report.Warnf(report.ReplacementFailed, w.at, "%s of %s is emptied, since a single value cannot take %s", w.path, w.r, value.Kind()).
-			About(w.r.Ref(), w.path.String()).Suggestf("make the placeholder {} or [], or leave it out and set options: {create: true}"))
+		w.Report(report.Warnf(report.ReplacementFailed, w.at, "%s of %s is emptied, since a single value cannot take %s", w.path.Dotted(), w.r, value.Kind()).
+			About(w.r.Ref(), w.path.Dotted()).Suggestf("make the placeholder {} or [], or leave it out and set options: {create: true}"))
 	}
 	text := linkedOf(value)
 	if w.options.Delimiter != "" {
@@ -211,7 +212,7 @@ func (w *writer) put(old *node.Node, at spot) (*node.Node, error) {
 }
 
 // created gives a new field the type that its text suggests, unless a string belongs there.
-func (w *writer) created(text linked, at spot) *node.Node {
+func (w *writer) created(text linked, at fieldContext) *node.Node {
 	if w.value.Kind() == node.String && at.holdsString() {
 		return resource.Text(text.text, w.at).WithLinks(text.links)
 	}
@@ -220,7 +221,7 @@ func (w *writer) created(text linked, at spot) *node.Node {
 
 // overwritten gives a field another text. If that does not spell the field's type, it is an error
 // unless a later step overwrites it again.
-func (w *writer) overwritten(old *node.Node, text linked, at spot) *node.Node {
+func (w *writer) overwritten(old *node.Node, text linked, at fieldContext) *node.Node {
 	kind, spelt := old.Kind(), node.Resolve(text.text)
 	if kind == node.String || kind == spelt || kind == node.Float && spelt == node.Int || old.Style() == node.Inferred {
 		return retext(old, text).WithOrigin(w.at)
@@ -229,8 +230,8 @@ func (w *writer) overwritten(old *node.Node, text linked, at spot) *node.Node {
 	w.mistyped = true
 	if !at.isAnnotation() {
 		next = next.WithLinks(nil)
-		w.r.ReportIfKept(next, report.Errorf(report.ReplacementFailed, w.at, "%s of %s is %s, and the copied value is not", w.path, w.r, kind).
-			About(w.r.Ref(), w.path.String()).Notef(old.Origin(), "a field keeps the type that it has here").
+		w.r.ReportIfKept(next, report.Errorf(report.ReplacementFailed, w.at, "%s of %s is %s, and the copied value is not", w.path.Dotted(), w.r, kind).
+			About(w.r.Ref(), w.path.Dotted()).Notef(old.Origin(), "a field keeps the type that it has here").
 			Suggestf(`make the placeholder a string, such as ""`))
 	}
 	return next

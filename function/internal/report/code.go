@@ -88,8 +88,5 @@ func ParseCode(name string) (Code, error) {
 	for _, code := range Codes() {
 		known = append(known, string(code))
 	}
-	if nearest := Nearest(name, known); nearest != "" {
-		return "", fmt.Errorf("%q is not a result code; did you mean %s?", name, nearest)
-	}
-	return "", fmt.Errorf("%q is not a result code", name)
+	return "", WithGuess(fmt.Errorf("%q is not a result code", name), Nearest(name, known))
 }

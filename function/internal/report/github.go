@@ -48,8 +48,8 @@ func (r *Result) annotation() string {
 	for _, note := range r.Related {
 		text += "\nnote: " + note.String()
 	}
-	if r.Suggestion != "" {
-		text += "\nhelp: " + r.Suggestion
+	if help := r.Help(); help != "" {
+		text += "\nhelp: " + help
 	}
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {

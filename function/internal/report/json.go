@@ -57,7 +57,7 @@ func (rs Results) JSON() []JSONResult {
 	for i, r := range rs {
 		list[i] = JSONResult{
 			Severity: r.Severity.String(), Code: r.Code, Message: r.Message, Location: r.Place.Location(),
-			Resource: JSONResource(r.Resource), Field: r.Field, Suggestion: r.Suggestion,
+			Resource: JSONResource(r.Resource), Field: r.Field, Suggestion: r.Help(),
 		}
 		for _, note := range r.Related {
 			list[i].Related = append(list[i].Related, JSONNote{Message: note.Message, Location: note.Place.Location()})

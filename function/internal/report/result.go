@@ -32,8 +32,13 @@ type Result struct {
 	Field    string
 	// Related lists the other places involved: each candidate, both duplicates, a chain of layers.
 	Related []Note
-	// Suggestion is the way out.
+	// Proposals are the corrections that were probably meant. They apply together.
+	Proposals []Proposal
+	// Suggestion is the cure in words. With Proposals, it is the cure if they are wrong.
 	Suggestion string
+	// Nearest is the resource that came closest to matching, and Candidates are all that matched.
+	Nearest    ResourceRef
+	Candidates []ResourceRef
 }
 
 // ResourceRef names the resource that a result concerns.
@@ -87,7 +92,7 @@ func (r *Result) Notef(at Place, format string, args ...any) *Result {
 	return r
 }
 
-// Suggestf sets the way out.
+// Suggestf sets the cure.
 func (r *Result) Suggestf(format string, args ...any) *Result {
 	r.Suggestion = fmt.Sprintf(format, args...)
 	return r

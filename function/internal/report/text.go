@@ -44,8 +44,8 @@ func (p *textPrinter) result(r *Result) {
 	for _, note := range r.Related {
 		p.paragraph(p.margin("=")+" "+p.Paint(Bold, "note")+": ", note.String(), "")
 	}
-	if r.Suggestion != "" {
-		p.paragraph(p.margin("=")+" "+p.Paint(Bold+";"+Green, "help")+": ", r.Suggestion, "")
+	if help := r.Help(); help != "" {
+		p.paragraph(p.margin("=")+" "+p.Paint(Bold+";"+Green, "help")+": ", help, "")
 	}
 }
 
@@ -108,4 +108,10 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// Either gives "a, b or c".
+func Either(words []string) string {
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " or " + words[last]
 }

@@ -8,23 +8,20 @@ import (
 // Build is what all the sets of one build share.
 type Build struct {
 	Schema *schema.Schema
-	// SchemaLoaded is set once kustomize would have loaded the Kubernetes types. From then on,
-	// a layer's own OpenAPI document adds to them rather than taking their place.
-	SchemaLoaded bool
+	// Quirk: kustomize loads the Kubernetes types on first use. Once it has, a layer's own OpenAPI
+	// document adds to them; before that, the document replaces them.
+	KubernetesTypesLoaded bool
+	Work                  Work
+	// Warn is told when an edit of one field changes others too. See quirk_shared_labels.go.
+	Warn func(*report.Result)
 
-	Log  report.Log
-	Work Work
-	// OverLimit is set once a limit is exceeded, after which no further step should run.
-	OverLimit bool
-
-	// Trace asks for each resource's revisions and references; Step then names the step at work.
-	Trace bool
-	Step  Revision
-	// Removals are kept only in a traced build.
+	// Step is the step at work.
+	Step Revision
+	// Trace keeps each resource's revisions and references, and Removals.
+	Trace    bool
 	Removals []Removal
 
-	resources int
-	diagnoses int
+	lastSerial int
 }
 
 // Removal is a resource that is not in the output, and the step that took it out.
@@ -42,29 +39,6 @@ type Work struct {
 	Updates int
 	// Generated counts the bytes that generators took from files.
 	Generated int
-}
-
-// Report records a result.
-func (b *Build) Report(result *report.Result) {
-	b.OverLimit = b.OverLimit || result.Code == report.LimitExceeded
-	b.Log.Add(result)
-}
-
-// ReportAll records results, and says whether none is an error.
-func (b *Build) ReportAll(results []*report.Result) (ok bool) {
-	ok = true
-	for _, result := range results {
-		b.Report(result)
-		ok = ok && result.Severity != report.Error
-	}
-	return ok
-}
-
-// Fail records an error that came up while working on a resource.
-func (b *Build) Fail(r *Resource, err error, code report.Code, at report.Place) {
-	result := report.From(err, code, at)
-	result.Resource = r.Ref()
-	b.Report(result)
 }
 
 func (b *Build) revise(r *Resource) {

@@ -107,6 +107,8 @@ func (r *Resource) recorded(part func(ID) string) []string {
 
 // WithAnnotationsMap returns the resource's tree with an annotations map wherever kustomize would
 // have one for its history. Many JSON patches add an annotation and count on that.
+//
+// Quirk: such a patch works only after a step that left history.
 func (r *Resource) WithAnnotationsMap() *node.Node {
 	if r.HasHistory() && r.root.Get("metadata", "annotations").IsNull() {
 		return r.root.Put(node.NewMap(r.At()), "metadata", "annotations")

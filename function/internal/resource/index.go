@@ -7,16 +7,16 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/node"
 )
 
-// facet is one way to look resources up. Its index is built when a step first asks for it.
-type facet struct {
-	by  aspect
+// indexID says what an index is keyed by. An index is built when a step first needs it.
+type indexID struct {
+	by  indexedField
 	key string // of the label or annotation
 }
 
-type aspect uint8
+type indexedField uint8
 
 const (
-	byName aspect = iota
+	byName indexedField = iota
 	byNameInNamespace
 	byNamespace
 	byKind
@@ -24,47 +24,47 @@ const (
 	byAnnotation
 )
 
-// term is a facet's value. Only byNameInNamespace needs the second string.
-type term [2]string
+// indexKey is a value of the indexed field. Only byNameInNamespace needs the second string.
+type indexKey [2]string
 
-// index lists the resources that have or once had each term. Nothing is ever taken out, so
+// index lists the resources that have or once had each indexKey. Nothing is ever taken out, so
 // whoever reads it checks each candidate.
-type index map[term][]*Resource
+type index map[indexKey][]*Resource
 
-// valueIn returns the label or annotation that the facet is about.
-func (f facet) valueIn(root *node.Node) *node.Node {
+// valueIn returns the label or annotation that the index is keyed by.
+func (f indexID) valueIn(root *node.Node) *node.Node {
 	if f.by == byLabel {
 		return root.Get("metadata", "labels", f.key)
 	}
 	return root.Get("metadata", "annotations", f.key)
 }
 
-func (x index) fileAll(f facet, r *Resource) {
+func (x index) addResource(f indexID, r *Resource) {
 	if f.by < byLabel {
 		for _, former := range r.former {
-			x.fileID(f, r, r.KeyWhen(former))
+			x.addID(f, r, r.KeyWhen(former))
 		}
 	}
-	x.refile(f, r, nil, true)
+	x.addChanges(f, r, nil, true)
 }
 
-// refile adds the terms that a resource has gained since its tree was old.
-func (x index) refile(f facet, r *Resource, old *node.Node, renamed bool) {
+// addChanges adds the terms that a resource has gained since its tree was old.
+func (x index) addChanges(f indexID, r *Resource, old *node.Node, renamed bool) {
 	switch {
 	case f.by >= byLabel:
 		if value := f.valueIn(r.root); value != nil && value != f.valueIn(old) {
-			x.file(term{value.Text()}, r)
+			x.add(indexKey{value.Text()}, r)
 		}
 	case renamed:
-		x.fileID(f, r, r.key)
+		x.addID(f, r, r.key)
 		if r.ClusterScoped() && r.id.Namespace != "" {
-			x.fileID(f, r, r.id) // a replacement's selector sees the namespace as written
+			x.addID(f, r, r.id) // a replacement's selector sees the namespace as written
 		}
 	}
 }
 
-func (x index) fileID(f facet, r *Resource, id ID) {
-	x.file([...]term{
+func (x index) addID(f indexID, r *Resource, id ID) {
+	x.add([...]indexKey{
 		byName:            {id.Name},
 		byNameInNamespace: {id.Name, id.Namespace},
 		byNamespace:       {id.Namespace},
@@ -72,52 +72,52 @@ func (x index) fileID(f facet, r *Resource, id ID) {
 	}[f.by], r)
 }
 
-func (x index) file(t term, r *Resource) {
-	if filed := x[t]; len(filed) == 0 || filed[len(filed)-1] != r {
-		x[t] = append(filed, r)
+func (x index) add(t indexKey, r *Resource) {
+	if listed := x[t]; len(listed) == 0 || listed[len(listed)-1] != r {
+		x[t] = append(listed, r)
 	}
 }
 
-// clue is something that every resource being looked for has or had.
-type clue struct {
-	facet facet
-	term  term
+// lookup is an entry of an index that lists every resource being searched for.
+type lookup struct {
+	index indexID
+	key   indexKey
 }
 
-// idClues gives the clues in the parts of an id that are known, the most telling first.
-func idClues(name, namespace string) []clue {
-	var clues []clue
+// idLookups gives a lookup for each part of an id that is known, the most selective first.
+func idLookups(name, namespace string) []lookup {
+	var lookups []lookup
 	if name != "" {
-		clues = append(clues, clue{facet{by: byName}, term{name}})
+		lookups = append(lookups, lookup{indexID{by: byName}, indexKey{name}})
 	}
 	switch {
 	case namespace == "":
 	case name != "":
-		clues = append(clues, clue{facet{by: byNameInNamespace}, term{name, namespace}})
+		lookups = append(lookups, lookup{indexID{by: byNameInNamespace}, indexKey{name, namespace}})
 	default:
-		clues = append(clues, clue{facet{by: byNamespace}, term{namespace}})
+		lookups = append(lookups, lookup{indexID{by: byNamespace}, indexKey{namespace}})
 	}
-	return clues
+	return lookups
 }
 
-func kindClue(kind string) clue { return clue{facet{by: byKind}, term{kind}} }
+func kindLookup(kind string) lookup { return lookup{indexID{by: byKind}, indexKey{kind}} }
 
 // few is how many resources are quicker to check one by one than to index.
 const few = 16
 
 // search returns, in order, the resources that pass a test, checking only those that the best
-// clue leaves.
-func (s *Set) search(clues []clue, test func(*Resource) bool) []*Resource {
+// lookup leaves.
+func (s *Set) search(lookups []lookup, test func(*Resource) bool) []*Resource {
 	candidates := s.list
-	for _, c := range clues {
+	for _, c := range lookups {
 		if len(candidates) <= few {
 			break
 		}
-		if filed := s.indexOf(c.facet)[c.term]; len(filed) < len(candidates) {
-			candidates = filed
+		if listed := s.indexOf(c.index)[c.key]; len(listed) < len(candidates) {
+			candidates = listed
 		}
 	}
-	s.Work.Examined += len(candidates)
+	s.build.Work.Examined += len(candidates)
 	var found []*Resource
 	for _, r := range candidates {
 		if !r.removed && test(r) {
@@ -132,15 +132,15 @@ func inOrder(resources []*Resource) []*Resource {
 	return resources
 }
 
-func (s *Set) indexOf(f facet) index {
+func (s *Set) indexOf(f indexID) index {
 	x, built := s.indexes[f]
 	if !built {
 		x = index{}
 		for _, r := range s.list {
-			x.fileAll(f, r)
+			x.addResource(f, r)
 		}
 		if s.indexes == nil {
-			s.indexes = map[facet]index{}
+			s.indexes = map[indexID]index{}
 		}
 		s.indexes[f] = x
 	}
@@ -150,9 +150,9 @@ func (s *Set) indexOf(f facet) index {
 // Named returns the resources that pass a test, among those that have or had a name. A name,
 // namespace or kind that is empty narrows nothing.
 func (s *Set) Named(id ID, test func(*Resource) bool) []*Resource {
-	clues := idClues(id.Name, id.Namespace)
+	lookups := idLookups(id.Name, id.Namespace)
 	if id.Kind != "" {
-		clues = append(clues, kindClue(id.Kind))
+		lookups = append(lookups, kindLookup(id.Kind))
 	}
-	return s.search(clues, test)
+	return s.search(lookups, test)
 }

@@ -19,8 +19,8 @@ type Layer struct {
 	First, Last int
 }
 
-// Home returns the layer that this one's resources belong to: itself, unless it is a component.
-func (l *Layer) Home() *Layer {
+// Owner returns the layer that this one's resources belong to: itself, unless it is a component.
+func (l *Layer) Owner() *Layer {
 	for l.Component && l.Parent != nil {
 		l = l.Parent
 	}

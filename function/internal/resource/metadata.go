@@ -25,6 +25,8 @@ func mayBeSyntax(text string) bool {
 }
 
 // Overwrite returns a value as it ends up in place of old, whose quotes it inherits.
+//
+// Quirk: a number over a quoted string becomes a string.
 func Overwrite(old, value *node.Node) *node.Node {
 	switch {
 	case old.Style().Quoted():
@@ -32,7 +34,7 @@ func Overwrite(old, value *node.Node) *node.Node {
 	case old != nil && value.Kind() == node.String && value.Style().Quoted():
 		value = value.WithStyle(node.Plain)
 	}
-	return value.Over(old)
+	return value.InheritComments(old)
 }
 
 // stringify returns a map with its values as strings, spelt as they were written.
@@ -41,12 +43,14 @@ func stringify(values *node.Node) *node.Node {
 		if value.Kind() == node.String {
 			return value.Unfolded()
 		}
-		return Text(value.Text(), value.Origin()).Over(value).WithLinks(value.Links())
+		return Text(value.Text(), value.Origin()).InheritComments(value).WithLinks(value.Links())
 	})
 }
 
 // TidyMetadata returns a document whose labels or annotations are strings, and gone if there are
 // none. kustomize does this each time it handles them as a whole.
+//
+// Quirk: an empty map of labels or annotations disappears.
 func TidyMetadata(doc *node.Node, field string) *node.Node {
 	metadata := doc.Get("metadata")
 	switch values := metadata.Get(field); {

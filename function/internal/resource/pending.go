@@ -16,13 +16,14 @@ func (r *Resource) ReportIfKept(value *node.Node, result *report.Result) {
 	r.pending = append(r.pending, pending{value, result})
 }
 
-// ReportKept records the results held back for the values that a resource still has.
-func (s *Set) ReportKept(r *Resource) {
+// PendingResults returns the results held back for the values that the resource still has.
+func (r *Resource) PendingResults() (results []*report.Result) {
 	for _, p := range r.pending {
 		if holds(r.root, p.value) {
-			s.Report(p.result)
+			results = append(results, p.result)
 		}
 	}
+	return results
 }
 
 func holds(n, value *node.Node) bool {

@@ -210,10 +210,10 @@ func (r *Resource) LocalConfig() bool {
 	return mark != nil && mark.Text() != "false"
 }
 
-// CanStandBeside reports whether two resources may have one id. A local-config resource belongs
+// MayShareID reports whether two resources may have one id. A local-config resource belongs
 // to its layer, and a component that two others include brings the same one twice.
-func (r *Resource) CanStandBeside(other *Resource) bool {
-	if r.Layer.Home() != other.Layer.Home() {
+func (r *Resource) MayShareID(other *Resource) bool {
+	if r.Layer.Owner() != other.Layer.Owner() {
 		return r.LocalConfig() || other.LocalConfig()
 	}
 	return r.Layer != other.Layer && r.At() == other.At() && r.LocalConfig() && other.LocalConfig()
@@ -223,3 +223,6 @@ func (r *Resource) CanStandBeside(other *Resource) bool {
 type Affixes struct {
 	Prefixes, Suffixes []string
 }
+
+// LastRename returns the layer and the line that last changed the id, if any did.
+func (r *Resource) LastRename() (*Layer, report.Place) { return r.renamedIn, r.renamedAt }

@@ -21,15 +21,13 @@ type Selector struct {
 	LabelSelector      string       `yaml:"labelSelector"`
 	AnnotationSelector string       `yaml:"annotationSelector"`
 	At                 report.Place `yaml:"-"`
+	// Node is the map that the selector was read from.
+	Node *node.Node
 }
 
 // The parts of a selector, in the order in which they are named.
 const (
-	groupPart = iota
-	versionPart
-	kindPart
-	namePart
-	namespacePart
+	namespacePart = iota + 4 // after group, version, kind and name
 	labelsPart
 	annotationsPart
 )
@@ -60,8 +58,22 @@ func (s *Selector) String() string {
 // Matcher is a compiled selector.
 type Matcher struct {
 	*Selector
-	id                  [namespacePart + 1]Pattern
-	labels, annotations labels.Requirements
+	Patterns            struct{ Group, Version, Kind, Name, Namespace Pattern }
+	Labels, Annotations labels.Requirements
+}
+
+func (m *Matcher) patterns() [namespacePart + 1]*Pattern {
+	p := &m.Patterns
+	return [...]*Pattern{&p.Group, &p.Version, &p.Kind, &p.Name, &p.Namespace}
+}
+
+// Literal returns a matcher that takes the selector's id as plain text, not as patterns.
+func (s *Selector) Literal() *Matcher {
+	m := &Matcher{Selector: s}
+	for i, pattern := range m.patterns() {
+		*pattern = Pattern{text: s.parts()[i].text}
+	}
+	return m
 }
 
 // Compile checks the selector's patterns.
@@ -72,11 +84,11 @@ func (s *Selector) Compile() (*Matcher, error) {
 		switch {
 		case p.text == "":
 		case i == labelsPart:
-			m.labels, err = labels.ParseToRequirements(p.text)
+			m.Labels, err = labels.ParseToRequirements(p.text)
 		case i == annotationsPart:
-			m.annotations, err = labels.ParseToRequirements(p.text)
+			m.Annotations, err = labels.ParseToRequirements(p.text)
 		default:
-			m.id[i], err = CompilePattern(p.text)
+			*m.patterns()[i], err = CompilePattern(p.text)
 		}
 		if invalid, ok := errors.AsType[*syntax.Error](err); ok {
 			return nil, report.Errorf(report.SpecInvalid, s.At, "%s %q is not a regular expression: %s", p.name, p.text, invalid.Code).
@@ -97,18 +109,18 @@ func (m *Matcher) HasID() bool { return m.GVK != schema.GVK{} || m.Name != "" ||
 func (m *Matcher) HasMetadata() bool { return m.LabelSelector != "" || m.AnnotationSelector != "" }
 
 func (m *Matcher) matchesGVK(gvk schema.GVK) bool {
-	return m.id[kindPart].Matches(gvk.Kind) && m.id[groupPart].Matches(gvk.Group) && m.id[versionPart].Matches(gvk.Version)
+	return m.Patterns.Kind.Matches(gvk.Kind) && m.Patterns.Group.Matches(gvk.Group) && m.Patterns.Version.Matches(gvk.Version)
 }
 
 // MatchesMetadata checks the labels and annotations.
 func (m *Matcher) MatchesMetadata(r *Resource) bool {
-	return satisfies(r, "labels", m.labels) && satisfies(r, "annotations", m.annotations)
+	return satisfies(r, "labels", m.Labels) && satisfies(r, "annotations", m.Annotations)
 }
 
 // MatchesAnyID reports whether one of the ids that a resource has had matches as a whole.
 func (m *Matcher) MatchesAnyID(r *Resource) bool {
 	matches := func(id ID) bool {
-		return m.id[namePart].Matches(id.Name) && m.id[namespacePart].Matches(id.Namespace) && m.matchesGVK(id.GVK)
+		return m.Patterns.Name.Matches(id.Name) && m.Patterns.Namespace.Matches(id.Namespace) && m.matchesGVK(id.GVK)
 	}
 	for key := range r.Recorded() {
 		if matches(key) {
@@ -121,9 +133,9 @@ func (m *Matcher) MatchesAnyID(r *Resource) bool {
 // Targets returns what a patch's target selects. Its name and its namespace may each be the
 // resource's first or its current one.
 func (s *Set) Targets(m *Matcher) []*Resource {
-	name, namespace := m.id[namePart], m.id[namespacePart]
-	clues := slices.Concat(idClues(name.Literal(), ""), idClues("", namespace.Literal()), m.otherClues())
-	return s.search(clues, func(r *Resource) bool {
+	name, namespace := m.Patterns.Name, m.Patterns.Namespace
+	lookups := slices.Concat(idLookups(name.Literal(), ""), idLookups("", namespace.Literal()), m.metadataLookups())
+	return s.search(lookups, func(r *Resource) bool {
 		first := r.Original()
 		return (name.Matches(r.key.Name) || name.Matches(first.Name)) && m.matchesGVK(r.key.GVK) &&
 			(namespace.Matches(r.key.Namespace) || namespace.Matches(first.Namespace)) && m.MatchesMetadata(r)
@@ -132,42 +144,47 @@ func (s *Set) Targets(m *Matcher) []*Resource {
 
 // Selection returns what a replacement's select picks.
 func (s *Set) Selection(m *Matcher) []*Resource {
-	clues := append(idClues(m.id[namePart].Literal(), m.id[namespacePart].Literal()), m.otherClues()...)
-	return s.search(clues, func(r *Resource) bool { return m.MatchesAnyID(r) && m.MatchesMetadata(r) })
+	lookups := append(idLookups(m.Patterns.Name.Literal(), m.Patterns.Namespace.Literal()), m.metadataLookups()...)
+	return s.search(lookups, func(r *Resource) bool { return m.MatchesAnyID(r) && m.MatchesMetadata(r) })
 }
 
-func (m *Matcher) otherClues() []clue {
-	clues := append(equalities(byLabel, m.labels), equalities(byAnnotation, m.annotations)...)
-	if kind := m.id[kindPart].Literal(); kind != "" {
-		clues = append(clues, kindClue(kind))
+func (m *Matcher) metadataLookups() []lookup {
+	lookups := append(equalities(byLabel, m.Labels), equalities(byAnnotation, m.Annotations)...)
+	if kind := m.Patterns.Kind.Literal(); kind != "" {
+		lookups = append(lookups, kindLookup(kind))
 	}
-	return clues
+	return lookups
 }
 
-func equalities(by aspect, requirements labels.Requirements) []clue {
-	var clues []clue
+func equalities(by indexedField, requirements labels.Requirements) []lookup {
+	var lookups []lookup
 	for _, requirement := range requirements {
 		if value, exact := labels.NewSelector().Add(requirement).RequiresExactMatch(requirement.Key()); exact {
-			clues = append(clues, clue{facet{by, requirement.Key()}, term{value}})
+			lookups = append(lookups, lookup{indexID{by, requirement.Key()}, indexKey{value}})
 		}
 	}
-	return clues
+	return lookups
 }
 
 func satisfies(r *Resource, field string, requirements labels.Requirements) bool {
 	for i := range requirements {
-		if !requirements[i].Matches(labelMap{r.root.Get("metadata", field)}) {
+		if !requirements[i].Matches(LabelMap{r.root.Get("metadata", field)}) {
 			return false
 		}
 	}
 	return true
 }
 
-// labelMap shows a map node to the Kubernetes selector library.
-type labelMap struct{ *node.Node }
+// LabelMap shows a map node to the Kubernetes selector library.
+type LabelMap struct{ *node.Node }
 
-func (l labelMap) Has(key string) bool   { return l.Node.Get(key) != nil }
-func (l labelMap) Get(key string) string { return l.Node.Get(key).Text() }
-func (l labelMap) Lookup(key string) (string, bool) {
+// Has reports whether the map has a key.
+func (l LabelMap) Has(key string) bool { return l.Node.Get(key) != nil }
+
+// Get returns a key's value, or "".
+func (l LabelMap) Get(key string) string { return l.Node.Get(key).Text() }
+
+// Lookup is Get and Has in one.
+func (l LabelMap) Lookup(key string) (string, bool) {
 	return l.Get(key), l.Has(key)
 }

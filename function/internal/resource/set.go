@@ -2,31 +2,28 @@ package resource
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
-	"github.com/laminate-fn/laminate/function/internal/schema"
 )
 
 // Set is the resources of a layer, in order. Every change to a resource goes through it, so that
 // its indexes and the resource's history stay true.
 type Set struct {
-	*Build
 	// Layer is the one at work: the set's own, or a component within it.
 	Layer *Layer
 
 	list      []*Resource
 	hasHoles  bool // the list still holds removed resources
 	unchecked bool // ids have come or changed since the last search for duplicates
-	indexes   map[facet]index
-	losses    losses
+	indexes   map[indexID]index
+	build     *Build
 }
 
 // NewSet makes the empty set of a layer.
-func NewSet(build *Build, layer *Layer) *Set { return &Set{Build: build, Layer: layer} }
+func NewSet(build *Build, layer *Layer) *Set { return &Set{build: build, Layer: layer} }
 
 // All returns the resources in order. The slice stays as it is while the set changes.
 func (s *Set) All() []*Resource {
@@ -39,20 +36,19 @@ func (s *Set) All() []*Resource {
 
 // Add makes a document a resource of the layer at work. entry is the line that asked for it.
 func (s *Set) Add(doc *node.Node, entry report.Place) *Resource {
-	s.resources++
-	r := &Resource{Layer: s.Layer, Entry: entry, serial: s.resources}
+	s.build.lastSerial++
+	r := &Resource{Layer: s.Layer, Entry: entry, serial: s.build.lastSerial}
 	r.root = r.importHistory(doc)
 	r.id = IDOf(r.root)
-	r.key = KeyOf(r.id, s.Schema)
-	s.SchemaLoaded = s.SchemaLoaded || s.Schema.TypeOf(r.id.GVK) == nil
-	s.revise(r)
+	r.key = KeyOf(r.id, s.build.Schema)
+	s.build.KubernetesTypesLoaded = s.build.KubernetesTypesLoaded || s.build.Schema.TypeOf(r.id.GVK) == nil
+	s.build.revise(r)
 	s.insert(r)
 	return r
 }
 
 // Absorb moves the resources of a finished inner layer to the end of the set.
 func (s *Set) Absorb(inner *Set) {
-	s.losses.absorb(inner.losses)
 	if len(s.list) == 0 {
 		s.list, s.indexes, s.unchecked = inner.All(), inner.indexes, inner.unchecked
 		return
@@ -65,28 +61,8 @@ func (s *Set) Absorb(inner *Set) {
 func (s *Set) insert(r *Resource) {
 	s.list = append(s.list, r)
 	s.unchecked = true
-	for facet, index := range s.indexes {
-		index.fileAll(facet, r)
-	}
-}
-
-// Edit passes each resource's tree through edit. A failure is reported at the place that asked.
-func (s *Set) Edit(resources []*Resource, at report.Place, edit func(*Resource) (*node.Node, error)) {
-	for _, r := range resources {
-		s.accept(r, r.changeBy(edit), at)
-	}
-}
-
-// EditAll is Edit for the whole set, on all cores: edit may touch only the resource that it is given.
-func (s *Set) EditAll(at report.Place, edit func(*Resource) (*node.Node, error)) {
-	all := s.All()
-	changes := make([]change, len(all))
-	parallel.Each(len(all), Batch, func(i int) bool {
-		changes[i] = all[i].changeBy(edit)
-		return true
-	})
-	for i, r := range all {
-		s.accept(r, changes[i], at)
+	for indexID, index := range s.indexes {
+		index.addResource(indexID, r)
 	}
 }
 
@@ -117,44 +93,16 @@ func (r *Resource) changeTo(root *node.Node) change {
 	return change{root: root, spreads: spreads, renames: IDOf(root) != r.id}
 }
 
-func (s *Set) accept(r *Resource, c change, at report.Place) {
-	err := c.err
-	if err == nil {
-		s.commit(r, c)
-		return
-	}
-	r.Incomplete = true
-	s.LoseKeys()
-	if misfit, ok := errors.AsType[*schema.Misfit](err); ok {
-		field := r.root.PathOf(misfit.Value)
-		result := report.Errorf(report.ResourceInvalid, misfit.Value.Origin(), "%s of %s is %s, but the step %s needs %s",
-			cmp.Or(field, "a field"), r, misfit.Value.Kind(), s.Step.Step, misfit.Needed).About(r.Ref(), field)
-		if at.File != nil {
-			result.Notef(at, "the step is here")
-		}
-		err = result
-	}
-	s.Fail(r, err, report.ResourceInvalid, at)
-}
-
-// Doubt is the severity of an entry that matches nothing. In a component that is common and meant.
-func (s *Set) Doubt() report.Severity {
-	if s.Layer.Component {
-		return report.Info
-	}
-	return report.Warning
-}
-
 // Remove deletes a resource.
 func (s *Set) Remove(r *Resource) {
 	r.removed, s.hasHoles = true, true
-	if s.Trace {
-		s.Removals = append(s.Removals, Removal{r, s.Step})
+	if s.build.Trace {
+		s.build.Removals = append(s.build.Removals, Removal{r, s.build.Step})
 	}
 }
 
-// Record notes a resource's id in its history, as each step that may rename it does beforehand.
-func (s *Set) Record(r *Resource) {
+// RecordID notes a resource's id in its history, as each step that may rename it does beforehand.
+func (s *Set) RecordID(r *Resource) {
 	r.former = append(r.former, Former{Kind: r.key.Kind, Namespace: r.key.Namespace, Name: r.key.Name})
 }
 
@@ -166,16 +114,18 @@ func (s *Set) commit(r *Resource, c change) {
 		return
 	}
 	for _, spread := range c.spreads {
-		s.warnOfSpread(r, spread)
+		if warning := spread.warning(r); warning != nil {
+			s.build.Warn(warning)
+		}
 	}
 	old := r.root
 	r.root = c.root
-	s.revise(r)
+	s.build.revise(r)
 	if c.renames {
 		s.rename(r, IDOf(r.root))
 	}
-	for facet, index := range s.indexes {
-		index.refile(facet, r, old, c.renames)
+	for indexID, index := range s.indexes {
+		index.addChanges(indexID, r, old, c.renames)
 	}
 }
 
@@ -184,29 +134,62 @@ func (s *Set) rename(r *Resource, id ID) {
 	if id.Name == r.id.Name && id.Namespace != r.id.Namespace {
 		changed = cmp.Or(r.root.Get("metadata", "namespace"), changed)
 	}
-	r.renamedIn, r.renamedAt = s.Layer.Home(), changed.Origin()
+	r.renamedIn, r.renamedAt = s.Layer.Owner(), changed.Origin()
 
 	was := Former{Kind: r.key.Kind, Namespace: r.key.Namespace, Name: r.key.Name}
 	if len(r.former) == 0 || r.former[len(r.former)-1] != was {
 		was.RenamedAt = new(r.renamedAt)
 		r.former = append(r.former, was)
 	}
-	r.id, r.key = id, KeyOf(id, s.Schema)
+	r.id, r.key = id, KeyOf(id, s.build.Schema)
 	s.unchecked = true
 }
 
 // AddHash appends a hash suffix to a resource's name.
 func (s *Set) AddHash(r *Resource, hash string) {
 	r.unhashed = r.Unhashed()
-	s.Record(r)
+	s.RecordID(r)
 	name := r.root.Get("metadata", "name")
-	s.Update(r, r.root.Put(node.NewString(r.id.Name+"-"+hash, name.Origin()).Over(name), "metadata", "name"))
+	s.Update(r, r.root.Put(node.NewString(r.id.Name+"-"+hash, name.Origin()).InheritComments(name), "metadata", "name"))
 }
 
 // Rescope recomputes the keys after the build has taken on another schema.
 func (s *Set) Rescope() {
 	for _, r := range s.All() {
-		r.key = KeyOf(r.id, s.Schema)
+		r.key = KeyOf(r.id, s.build.Schema)
 	}
 	s.indexes = nil
+}
+
+// EditFailure is a resource that an edit returned an error for. The resource is left as it was.
+type EditFailure struct {
+	Resource *Resource
+	Err      error
+}
+
+// Edit passes the trees of some resources through edit, in order.
+func (s *Set) Edit(resources []*Resource, edit func(*Resource) (*node.Node, error)) []EditFailure {
+	return s.commitEach(resources, func(i int) change { return resources[i].changeBy(edit) })
+}
+
+// EditAll is Edit for the whole set, on all cores: edit may touch only the resource that it is given.
+func (s *Set) EditAll(edit func(*Resource) (*node.Node, error)) []EditFailure {
+	all := s.All()
+	changes := make([]change, len(all))
+	parallel.Each(len(all), Batch, func(i int) bool {
+		changes[i] = all[i].changeBy(edit)
+		return true
+	})
+	return s.commitEach(all, func(i int) change { return changes[i] })
+}
+
+func (s *Set) commitEach(resources []*Resource, changeOf func(i int) change) (failures []EditFailure) {
+	for i, r := range resources {
+		if c := changeOf(i); c.err != nil {
+			failures = append(failures, EditFailure{r, c.err})
+		} else {
+			s.commit(r, c)
+		}
+	}
+	return failures
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
@@ -38,7 +39,7 @@ func indexByKind(specs []FieldSpec) map[string][]Field {
 		byKind[spec.Kind] = nil
 	}
 	for _, spec := range specs {
-		field := Field{FieldSpec: spec, keys: SplitPath(spec.Path, "/")}
+		field := Field{FieldSpec: spec, path: fieldpath.ParseSlashed(spec.Path)}
 		if spec.Kind != "" {
 			byKind[spec.Kind] = append(byKind[spec.Kind], field)
 			continue
@@ -76,6 +77,8 @@ func (t *Table) For(gvk GVK) []Field {
 
 // Join returns the table followed by what other adds to it. As in kustomize, a spec adds nothing
 // if it selects one that is there already with the same path, even a narrower one.
+//
+// Quirk: the order of joining decides which specs are left out.
 func (t *Table) Join(other *Table) (*Table, error) {
 	if t == nil && other != nil && other.builtin {
 		return other, nil
@@ -125,17 +128,4 @@ func compareKinds(a, b GVK) int {
 		return order
 	}
 	return strings.Compare(a.SortKey(), b.SortKey())
-}
-
-// SplitPath cuts a path at each separator that has no backslash before it.
-func SplitPath(path, separator string) []string {
-	var keys []string
-	for piece := range strings.SplitSeq(strings.TrimPrefix(path, separator), separator) {
-		if last := len(keys) - 1; last >= 0 && strings.HasSuffix(keys[last], `\`) {
-			keys[last] = strings.TrimSuffix(keys[last], `\`) + separator + piece
-		} else {
-			keys = append(keys, piece)
-		}
-	}
-	return keys
 }

@@ -1,10 +1,10 @@
 package schema
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
@@ -12,7 +12,7 @@ import (
 // Field is a field spec that is ready to be followed through a resource.
 type Field struct {
 	FieldSpec
-	keys []string // a key that ends in [] names a list, which is never created
+	path fieldpath.Path // a key that ends in [] names a list, which is never created
 }
 
 // Editor gives the new value of a field, or the old one to leave it alone.
@@ -28,7 +28,7 @@ func (f Field) Edit(root *node.Node, editor Editor) (*node.Node, error) {
 	if !f.Create {
 		editor.Creator = nil
 	}
-	return f.walk(root, f.keys, editor)
+	return f.walk(root, f.path, editor)
 }
 
 // EditAll is Edit for each of some fields in turn.
@@ -41,7 +41,7 @@ func EditAll(fields []Field, root *node.Node, editor Editor) (edited *node.Node,
 	return root, nil
 }
 
-func (f Field) walk(n *node.Node, keys []string, editor Editor) (*node.Node, error) {
+func (f Field) walk(n *node.Node, keys fieldpath.Path, editor Editor) (*node.Node, error) {
 	switch {
 	case len(keys) == 0:
 		return editor.Edit(n)
@@ -52,21 +52,11 @@ func (f Field) walk(n *node.Node, keys []string, editor Editor) (*node.Node, err
 	case n.Kind() == node.List:
 		return EditEach(n, func(item *node.Node) (*node.Node, error) { return f.walk(item, keys, editor) })
 	}
-	return n, &Misfit{Value: n, Needed: "a map or a list"}
+	return n, &fieldpath.TypeMismatch{Value: n, Needed: "a map or a list"}
 }
 
-// Misfit is the error of a step that cannot work on a field as it is.
-type Misfit struct {
-	Value  *node.Node
-	Needed string
-}
-
-func (m *Misfit) Error() string {
-	return fmt.Sprintf("%s stands where %s is needed", m.Value.Kind(), m.Needed)
-}
-
-func (f Field) walkMap(n *node.Node, keys []string, editor Editor) (*node.Node, error) {
-	key, isList := strings.CutSuffix(keys[0], "[]")
+func (f Field) walkMap(n *node.Node, keys fieldpath.Path, editor Editor) (*node.Node, error) {
+	key, isList := strings.CutSuffix(keys[0].Text, "[]")
 	switch key {
 	case "":
 		return n, report.Errorf(report.SpecInvalid, f.At, "the field spec's path %q has an empty key", f.Path)
@@ -111,9 +101,9 @@ func EditEach(n *node.Node, edit func(*node.Node) (*node.Node, error)) (*node.No
 }
 
 // Dotted returns the path as users know it from kubectl.
-func (f Field) Dotted() string { return strings.ReplaceAll(strings.Join(f.keys, "."), "[]", "") }
+func (f Field) Dotted() string { return strings.ReplaceAll(f.path.Unescaped(), "[]", "") }
 
 // Is reports whether the field is the one that these map keys lead to.
-func (f Field) Is(keys []string) bool {
-	return slices.EqualFunc(f.keys, keys, func(own, key string) bool { return strings.TrimSuffix(own, "[]") == key })
+func (f Field) Is(keys fieldpath.Path) bool {
+	return slices.EqualFunc(f.path, keys, func(own, key fieldpath.Segment) bool { return strings.TrimSuffix(own.Text, "[]") == key.Text })
 }

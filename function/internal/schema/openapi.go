@@ -20,6 +20,8 @@ func FromOpenAPI(doc *node.Node) (*Schema, error) {
 // ExtendBuiltin returns the built-in schema with the other kinds of an OpenAPI document, which
 // may refer to built-in definitions. It is what kustomize ends up with when an inner layer names
 // the document after the build has met a custom kind or applied a merge patch.
+//
+// Quirk: see resource.Build.KubernetesTypesLoaded.
 func ExtendBuiltin(doc *node.Node) (*Schema, error) {
 	return readOpenAPI(doc, &Schema{})
 }

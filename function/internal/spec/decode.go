@@ -12,7 +12,8 @@ import (
 )
 
 // Decode fills the struct that into points at, by its yaml tags and without regard to case, and
-// returns all that is wrong. A field of type report.Place gets the position of its map.
+// returns all that is wrong. A field of type report.Place gets the position of its map, and an
+// untagged *node.Node the map itself. A tag such as choices:"add replace" limits a string's values.
 func Decode(n *node.Node, into any) []*report.Result {
 	var d decoder
 	d.decode(n, reflect.ValueOf(into).Elem(), nil)
@@ -30,9 +31,9 @@ func DecodeLoosely(n *node.Node, into any) []*report.Result {
 // decoder reads on after a problem, but leaves out the list entry that has it, so that one
 // mistake gives one result.
 type decoder struct {
-	loose    bool
-	problems []*report.Result
-	lost     []*node.Node
+	loose      bool
+	problems   []*report.Result
+	unreadable []*node.Node
 }
 
 // path leads from the root of a document to the value being read.
@@ -60,6 +61,8 @@ func (d *decoder) decode(n *node.Node, into reflect.Value, at *path) {
 		*target = n
 	case *Text:
 		*target = Text{Value: d.text(n, at), Node: n}
+	case *report.Code:
+		*target = d.code(n, at)
 	case *Pairs:
 		*target = d.pairs(n, at)
 	default:
@@ -106,7 +109,7 @@ func (d *decoder) expect(n *node.Node, kind node.Kind, at *path) bool {
 	case n.Style().Quoted() && node.Resolve(n.Text()) == kind:
 		problem.Suggestf("remove the quotes")
 	}
-	d.problems, d.lost = append(d.problems, problem), append(d.lost, n)
+	d.problems, d.unreadable = append(d.problems, problem), append(d.unreadable, n)
 	return false
 }
 
@@ -147,13 +150,13 @@ func (d *decoder) list(n *node.Node, into reflect.Value, at *path) {
 	list := reflect.MakeSlice(into.Type(), n.Len(), n.Len())
 	kept := 0
 	for i, item := range n.Items() {
-		lost := len(d.lost)
+		unreadable := len(d.unreadable)
 		d.decode(item, list.Index(kept), &path{parent: at, index: i})
-		if len(d.lost) == lost {
+		if len(d.unreadable) == unreadable {
 			kept++
 		} else {
 			list.Index(kept).SetZero()
-			d.lost = append(d.lost[:lost], item)
+			d.unreadable = append(d.unreadable[:unreadable], item)
 		}
 	}
 	into.Set(list.Slice(0, kept))
@@ -176,6 +179,9 @@ func (d *decoder) structure(n *node.Node, into reflect.Value, at *path) {
 	for _, index := range shape.places {
 		into.FieldByIndex(index).Set(reflect.ValueOf(n.Origin()))
 	}
+	for _, index := range shape.nodes {
+		into.FieldByIndex(index).Set(reflect.ValueOf(n))
+	}
 	if !d.expect(n, node.Map, at) {
 		switch isInline := (Text{Value: n.Text()}).IsInline(); {
 		case n.Kind() != node.String:
@@ -190,10 +196,11 @@ func (d *decoder) structure(n *node.Node, into reflect.Value, at *path) {
 		i := slices.IndexFunc(shape.keys, func(known string) bool { return strings.EqualFold(known, key.Text()) })
 		if i >= 0 {
 			d.decode(value, into.FieldByIndex(shape.fields[i]), &path{parent: at, key: shape.keys[i]})
+			d.checkChoice(shape.keys[i], value, shape.choices[i])
 		} else if i = d.unknownKey(n, key, shape.keys, at); i >= 0 {
 			var guess decoder // what is wrong under a key that the user never wrote is not worth saying
 			guess.decode(value, into.FieldByIndex(shape.fields[i]), nil)
-			d.lost = append(d.lost, guess.lost...)
+			d.unreadable = append(d.unreadable, guess.unreadable...)
 		}
 	}
 }
@@ -208,7 +215,7 @@ func (d *decoder) unknownKey(in, key *node.Node, known []string, at *path) int {
 	meant := cmp.Or(report.Nearest(key.Text(), known), shortestWith(key.Text(), known))
 	switch {
 	case meant != "":
-		problem.Suggestf("did you mean %s?", meant)
+		problem.Propose(key.Text(), meant)
 	case len(known) <= 12:
 		problem.Suggestf("the keys here are %s", strings.Join(known, ", "))
 	}
@@ -217,7 +224,7 @@ func (d *decoder) unknownKey(in, key *node.Node, known []string, at *path) int {
 		return -1
 	}
 	if meant == "" || in.Get(meant) != nil {
-		d.lost = append(d.lost, in.Get(key.Text()))
+		d.unreadable = append(d.unreadable, in.Get(key.Text()))
 		return -1
 	}
 	return slices.Index(known, meant)
@@ -231,4 +238,18 @@ func shortestWith(word string, known []string) string {
 		return ""
 	}
 	return slices.MinFunc(with, func(a, b string) int { return len(a) - len(b) })
+}
+
+func (d *decoder) checkChoice(key string, value *node.Node, choices []string) {
+	if text := value.Text(); len(choices) > 0 && value.Kind() == node.String && text != "" && !slices.Contains(choices, text) {
+		d.problems = append(d.problems, report.Errorf(report.SpecInvalid, value.Origin(), "%s is %q, but must be %s", key, text, report.Either(choices)))
+	}
+}
+
+func (d *decoder) code(n *node.Node, at *path) report.Code {
+	code, err := report.ParseCode(d.text(n, at))
+	if err != nil && n.Kind() == node.String {
+		d.problems = append(d.problems, report.From(err, report.SpecInvalid, n.Origin()))
+	}
+	return code
 }

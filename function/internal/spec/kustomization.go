@@ -2,6 +2,8 @@
 package spec
 
 import (
+	"strings"
+
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -88,8 +90,8 @@ type Kustomization struct {
 	HelmChartInflationGenerator []OldChart `yaml:"helmChartInflationGenerator"`
 
 	At report.Place
-	// Lost holds what could not be read, so that its absence is not taken for a second mistake.
-	Lost []*node.Node
+	// Unreadable holds what could not be read, so that its absence is not taken for a second mistake.
+	Unreadable []*node.Node
 }
 
 // Metadata is the metadata of a kustomization or of a plugin's config.
@@ -169,6 +171,7 @@ type Labels struct {
 type Replicas struct {
 	Name  string `yaml:"name"`
 	Count int64  `yaml:"count"`
+	Node  *node.Node
 	At    report.Place
 }
 
@@ -179,6 +182,7 @@ type Image struct {
 	NewTag    string `yaml:"newTag"`
 	TagSuffix string `yaml:"tagSuffix"`
 	Digest    string `yaml:"digest"`
+	Node      *node.Node
 	At        report.Place
 }
 
@@ -204,3 +208,9 @@ const (
 	TransformerAnnotations = "transformerAnnotations"
 	ManagedByLabel         = "managedByLabel"
 )
+
+// IsInline tells a document from a path, for the entries that may be either.
+func (t Text) IsInline() bool {
+	text := strings.TrimSpace(t.Value)
+	return text == "" || strings.Contains(text, "\n") || strings.Contains(text, ": ") || text[0] == '{'
+}

@@ -20,7 +20,7 @@ func Parse(doc *node.Node) (*Kustomization, []*report.Result) {
 	k := &Kustomization{}
 	var d decoder
 	d.decode(node.AsYAML11(doc), reflect.ValueOf(k).Elem(), nil)
-	k.Lost = d.lost
+	k.Unreadable = d.unreadable
 
 	problems := slices.Concat(d.problems, k.checkType(), k.checkOptions(), deprecations(doc))
 	k.modernize()
@@ -71,10 +71,7 @@ func (k *Kustomization) checkOptions() []*report.Result {
 			return
 		}
 		problem := report.Warnf(report.SpecInvalid, given.At(), "unknown %s %s is ignored", what, given.Value)
-		if meant := report.Nearest(given.Value, known); meant != "" {
-			problem.Suggestf("did you mean %s?", meant)
-		}
-		problems = append(problems, problem)
+		problems = append(problems, problem.Propose(given.Value, report.Nearest(given.Value, known)))
 	}
 	for _, option := range k.BuildMetadata {
 		check("buildMetadata option", option, OriginAnnotations, TransformerAnnotations, ManagedByLabel)

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
@@ -27,6 +28,7 @@ type Source struct {
 	Namespace string       `yaml:"namespace"`
 	FieldPath Text         `yaml:"fieldPath"`
 	Options   FieldOptions `yaml:"options"`
+	Node      *node.Node
 	At        report.Place
 }
 
@@ -56,6 +58,7 @@ type Var struct {
 		APIVersion string `yaml:"apiVersion"`
 		Name       string `yaml:"name"`
 		Namespace  string `yaml:"namespace"`
+		Node       *node.Node
 	} `yaml:"objref"`
 	FieldRef struct {
 		FieldPath string `yaml:"fieldPath"`

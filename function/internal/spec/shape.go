@@ -5,14 +5,17 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
 // shape is what reflection says about a struct, worked out once.
 type shape struct {
-	keys   []string
-	fields [][]int
-	places [][]int
+	keys    []string
+	fields  [][]int
+	places  [][]int
+	nodes   [][]int
+	choices [][]string // for each key, the values that it may have, or nil for any
 }
 
 var shapes sync.Map // reflect.Type to *shape
@@ -27,8 +30,11 @@ func shapeOf(t reflect.Type) *shape {
 		switch {
 		case field.Type == reflect.TypeFor[report.Place]():
 			s.places = append(s.places, field.Index)
+		case field.Type == reflect.TypeFor[*node.Node]() && key == "":
+			s.nodes = append(s.nodes, field.Index)
 		case key != "" && key != "-":
 			s.keys, s.fields = append(s.keys, key), append(s.fields, field.Index)
+			s.choices = append(s.choices, strings.Fields(field.Tag.Get("choices")))
 		}
 	}
 	shapes.Store(t, s)

@@ -8,31 +8,33 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // Images applies all the entries of images in one pass: to the containers and initContainers
 // anywhere in a resource, and to the fields of the table.
-func Images(set *resource.Set, entries []spec.Image, table *schema.Table) {
+func Images(c *step.Context, entries []spec.Image, table *schema.Table) {
 	if len(entries) == 0 {
 		return
 	}
 	step := &images{rewritten: map[string]rewrite{}}
 	for _, entry := range entries {
-		step.rules = append(step.rules, newImageRule(set, entry))
+		step.rules = append(step.rules, newImageRule(c, entry))
 	}
-	set.EditAll(entries[0].At, func(r *resource.Resource) (*node.Node, error) {
+	c.EditAll(entries[0].At, func(r *resource.Resource) (*node.Node, error) {
 		if r.ID().Kind == "CustomResourceDefinition" {
 			return r.Root(), nil
 		}
 		e := imageEditor{images: step}
 		return schema.EditAll(table.For(r.ID().GVK), e.inContainers(nil, r.Root()), schema.Editor{Edit: e.edit})
 	})
-	step.reportUnmatched(set)
+	step.reportUnmatched(c)
 }
 
 type images struct {
@@ -87,7 +89,7 @@ func (e *imageEditor) inContainers(key, n *node.Node) *node.Node {
 
 func (e *imageEditor) edit(image *node.Node) (*node.Node, error) {
 	if !image.IsScalar() {
-		return nil, &schema.Misfit{Value: image, Needed: "a string"}
+		return nil, &fieldpath.TypeMismatch{Value: image, Needed: "a string"}
 	}
 	return e.apply(image), nil
 }
@@ -108,18 +110,19 @@ func (e *imageEditor) apply(image *node.Node) *node.Node {
 	return next
 }
 
-func (s *images) reportUnmatched(set *resource.Set) {
+func (s *images) reportUnmatched(c *step.Context) {
 	for _, rule := range s.rules {
-		if rule.used || rule.isIdle() || set.Incomplete() {
+		if rule.used || rule.isIdle() || c.Skipped.Any() {
 			continue
 		}
 		result := report.Warnf(report.ImageUnmatched, rule.At, "no container has the image %s", rule.Name)
-		result.Severity = set.Doubt()
-		result.Suggestf("remove the entry; if the image is in another field, list that under images in a configurations file")
+		result.Severity = c.UnmatchedSeverity()
 		if meant := cmp.Or(s.nearest(rule.Name), s.nearest(rule.NewName)); meant != "" {
-			result.Suggestf("did you mean %s?", meant)
+			result.ProposeAt(rule.Node.Get("name").Origin(), rule.Name, meant)
+		} else {
+			result.Suggestf("remove the entry; if the image is in another field, list that under images in a configurations file")
 		}
-		set.Report(result)
+		c.Report(result)
 	}
 }
 
@@ -155,12 +158,12 @@ const tagAndDigest = `(:[\w.{}-]*)?(@[[:alnum:]]+([.+_-][[:alnum:]]+)*:[\w.{}-]*
 
 var onlyTagAndDigest = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^" + tagAndDigest) })
 
-func newImageRule(set *resource.Set, entry spec.Image) *imageRule {
+func newImageRule(c *step.Context, entry spec.Image) *imageRule {
 	rule := &imageRule{Image: entry}
 	if !resource.IsPlain(entry.Name) {
 		var err error
 		if rule.pattern, err = regexp.Compile("^" + entry.Name + tagAndDigest); err != nil {
-			set.Report(report.Warnf(report.ImageUnmatched, entry.At, "the image name %s is not a regular expression, so it matches nothing", entry.Name))
+			c.Report(report.Warnf(report.ImageUnmatched, entry.At, "the image name %s is not a regular expression, so it matches nothing", entry.Name))
 			rule.used = true
 		}
 	}

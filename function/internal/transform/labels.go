@@ -3,15 +3,17 @@ package transform
 import (
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // Labels applies an entry of labels.
-func Labels(set *resource.Set, labels spec.Labels, fields *schema.Fields) {
+func Labels(c *step.Context, labels spec.Labels, fields *schema.Fields) {
 	tables := []*schema.Table{fields.Tables[schema.Labels]}
 	if labels.IncludeSelectors {
 		tables = append(tables, fields.Tables[schema.SelectorLabels])
@@ -31,15 +33,15 @@ func Labels(set *resource.Set, labels spec.Labels, fields *schema.Fields) {
 	for _, more := range tables {
 		var err error
 		if table, err = table.Join(more); err != nil {
-			set.Report(report.From(err, report.SpecInvalid, labels.At))
+			c.Report(report.From(err, report.SpecInvalid, labels.At))
 			return
 		}
 	}
-	Pairs(set, labels.Pairs, table)
+	Pairs(c, labels.Pairs, table)
 }
 
 // Pairs sets labels or annotations in each map that the table points at.
-func Pairs(set *resource.Set, pairs spec.Pairs, table *schema.Table) {
+func Pairs(c *step.Context, pairs spec.Pairs, table *schema.Table) {
 	if len(pairs) == 0 {
 		return
 	}
@@ -48,7 +50,7 @@ func Pairs(set *resource.Set, pairs spec.Pairs, table *schema.Table) {
 		entries[i] = entry{node.NewString(pair.Key, pair.At), resource.Text(pair.Value, pair.At)}
 	}
 	at := pairs.At()
-	set.EditAll(at, func(r *resource.Resource) (*node.Node, error) {
+	c.EditAll(at, func(r *resource.Resource) (*node.Node, error) {
 		fields := table.For(r.ID().GVK)
 		added := make([]int, len(entries)) // in how many places
 		root, err := schema.EditAll(fields, rootFor(r, fields), schema.Editor{Creator: &at, Edit: func(field *node.Node) (*node.Node, error) {
@@ -82,7 +84,7 @@ func setEntries(field *node.Node, entries []entry, added []int) (*node.Node, err
 	case field.IsNull():
 		return field, nil
 	default:
-		return nil, &schema.Misfit{Value: field, Needed: "a map"}
+		return nil, &fieldpath.TypeMismatch{Value: field, Needed: "a map"}
 	}
 	for i, e := range entries {
 		switch old := field.Get(e.key.Text()); old {

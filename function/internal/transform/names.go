@@ -3,36 +3,38 @@
 package transform
 
 import (
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 const namePath = "metadata/name"
 
 // Prefix puts text before each name.
-func Prefix(set *resource.Set, prefix spec.Text, table *schema.Table) {
-	affix(set, prefix, table,
+func Prefix(c *step.Context, prefix spec.Text, table *schema.Table) {
+	affix(c, prefix, table,
 		func(name string) string { return prefix.Value + name },
 		func(a *resource.Affixes) *[]string { return &a.Prefixes })
 }
 
 // Suffix puts text after each name.
-func Suffix(set *resource.Set, suffix spec.Text, table *schema.Table) {
-	affix(set, suffix, table,
+func Suffix(c *step.Context, suffix spec.Text, table *schema.Table) {
+	affix(c, suffix, table,
 		func(name string) string { return name + suffix.Value },
 		func(a *resource.Affixes) *[]string { return &a.Suffixes })
 }
 
-func affix(set *resource.Set, text spec.Text, table *schema.Table, join func(string) string, history func(*resource.Affixes) *[]string) {
+func affix(c *step.Context, text spec.Text, table *schema.Table, join func(string) string, history func(*resource.Affixes) *[]string) {
 	if text.Value == "" {
 		return
 	}
 	at := text.At()
 	editor := scalarEditor(&at, func(old *node.Node) *node.Node { return node.Infer(join(old.Text()), at) })
-	set.EditAll(at, func(r *resource.Resource) (*node.Node, error) {
+	c.EditAll(at, func(r *resource.Resource) (*node.Node, error) {
 		if hasFixedName(r.Original()) {
 			return r.Root(), nil
 		}
@@ -41,7 +43,7 @@ func affix(set *resource.Set, text spec.Text, table *schema.Table, join func(str
 			if field.Path == namePath {
 				affixes := history(&r.Affixes)
 				*affixes = append(*affixes, text.Value)
-				set.Record(r)
+				c.Set.RecordID(r)
 			}
 		}
 		return schema.EditAll(fields, r.Root(), editor)
@@ -58,7 +60,7 @@ func hasFixedName(id resource.ID) bool {
 func scalarEditor(at *report.Place, value func(old *node.Node) *node.Node) schema.Editor {
 	return schema.Editor{Creator: at, Edit: func(old *node.Node) (*node.Node, error) {
 		if old != nil && !old.IsScalar() {
-			return nil, &schema.Misfit{Value: old, Needed: "a single value"}
+			return nil, &fieldpath.TypeMismatch{Value: old, Needed: "a single value"}
 		}
 		if next := value(old); next != old {
 			return resource.Overwrite(old, next), nil

@@ -9,6 +9,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // NamespaceOptions are those of a NamespaceTransformer. The namespace field leaves them zero.
@@ -20,23 +21,23 @@ type NamespaceOptions struct {
 
 // Namespace moves the resources into a namespace. Other subjects of bindings, and the services of
 // webhooks, follow later as references.
-func Namespace(set *resource.Set, namespace spec.Text, table *schema.Table, options NamespaceOptions) {
+func Namespace(c *step.Context, namespace spec.Text, table *schema.Table, options NamespaceOptions) {
 	m, err := newMover(namespace, table, options)
 	if err != nil {
-		set.Report(report.From(err, report.SpecInvalid, namespace.At()))
+		c.Report(report.From(err, report.SpecInvalid, namespace.At()))
 		return
 	}
 	if namespace.Value == "" {
 		return
 	}
-	set.EditAll(namespace.At(), func(r *resource.Resource) (*node.Node, error) {
+	c.EditAll(namespace.At(), func(r *resource.Resource) (*node.Node, error) {
 		if r.FromChart {
 			return r.Root(), nil
 		}
-		set.Record(r)
+		c.Set.RecordID(r)
 		return m.move(r)
 	})
-	set.DropDuplicates() // as kustomize does, before a hash can tell them apart
+	c.DropDuplicates() // as kustomize does, before a hash can tell them apart
 }
 
 type mover struct {

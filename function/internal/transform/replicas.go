@@ -10,33 +10,34 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // Replicas sets the count of the workloads that have or had a name.
-func Replicas(set *resource.Set, entry spec.Replicas, table *schema.Table) {
+func Replicas(c *step.Context, entry spec.Replicas, table *schema.Table) {
 	wanted := resource.ID{Name: entry.Name}
-	workloads := set.Named(wanted, func(r *resource.Resource) bool {
+	workloads := c.Set.Named(wanted, func(r *resource.Resource) bool {
 		return r.Had(func(key resource.ID) bool { return key.Name == entry.Name && len(table.For(key.GVK)) > 0 })
 	})
 	if len(workloads) == 0 {
-		reportNoWorkload(set, entry, table)
+		reportNoWorkload(c, entry, table)
 		return
 	}
 	count := node.NewScalar(node.Int, strconv.FormatInt(entry.Count, 10), entry.At)
 	editor := scalarEditor(&entry.At, func(*node.Node) *node.Node { return count })
-	set.Edit(workloads, entry.At, func(r *resource.Resource) (*node.Node, error) {
+	c.Edit(workloads, entry.At, func(r *resource.Resource) (*node.Node, error) {
 		return schema.EditAll(table.For(r.ID().GVK), r.Root(), editor)
 	})
 }
 
-func reportNoWorkload(set *resource.Set, entry spec.Replicas, table *schema.Table) {
+func reportNoWorkload(c *step.Context, entry spec.Replicas, table *schema.Table) {
 	result := report.Errorf(report.ReplicasUnmatched, entry.At, "replicas for %q matches no %s", entry.Name, kindsOf(table))
-	query := resource.PartsQuery(resource.ID{Name: entry.Name}, "for another kind, list its field under replicas in a configurations file")
+	query := step.PartsQuery(resource.ID{Name: entry.Name}, entry.Node, "for another kind, list its field under replicas in a configurations file")
 	query.Among = func(r *resource.Resource) bool { return len(table.For(r.ID().GVK)) > 0 }
-	if others := set.Named(resource.ID{Name: entry.Name}, func(r *resource.Resource) bool { return r.ID().Name == entry.Name }); len(others) > 0 {
+	if others := c.Set.Named(resource.ID{Name: entry.Name}, func(r *resource.Resource) bool { return r.ID().Name == entry.Name }); len(others) > 0 {
 		result.Notef(others[0].At(), "%s has that name", others[0])
 	}
-	set.ReportMiss(result, query)
+	c.ReportMiss(result, query)
 }
 
 func kindsOf(table *schema.Table) string {

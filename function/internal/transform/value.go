@@ -6,37 +6,38 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
-	"github.com/laminate-fn/laminate/function/internal/schema"
 	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
 // Value runs a ValueAddTransformer, whose value is by default the name of the layer's folder.
-func Value(folder spec.Folder, config spec.ValuePlugin) {
+func Value(folder step.Folder, config spec.ValuePlugin) {
 	at := cmp.Or(config.Value.At(), config.At)
 	value := cmp.Or(strings.TrimSpace(config.Value.Value), folder.Dir.Base())
 	targets := config.Targets
 	if config.TargetFilePath.Value != "" {
 		var file spec.ValuePlugin
 		doc, ok := folder.Document(config.TargetFilePath)
-		if !ok || !folder.Set.ReportAll(spec.DecodeLoosely(doc, &file)) {
+		if !ok || !folder.ReportAll(spec.DecodeLoosely(doc, &file)) {
 			return
 		}
 		targets = append(targets, file.Targets...)
 	}
 	if len(targets) == 0 {
-		folder.Set.Report(report.Errorf(report.SpecInvalid, config.At, "this ValueAddTransformer has no targets"))
+		folder.Report(report.Errorf(report.SpecInvalid, config.At, "this ValueAddTransformer has no targets"))
 	}
 	for _, target := range targets {
-		if err := addValue(folder.Set, node.Infer(value, at), target); err != nil {
-			folder.Set.Report(report.From(err, report.SpecInvalid, target.At))
+		if err := addValue(folder.Context, node.Infer(value, at), target); err != nil {
+			folder.Report(report.From(err, report.SpecInvalid, target.At))
 		}
 	}
 }
 
-func addValue(set *resource.Set, value *node.Node, target spec.ValueTarget) error {
+func addValue(c *step.Context, value *node.Node, target spec.ValueTarget) error {
 	if target.FieldPath == "" {
 		return report.Errorf(report.SpecInvalid, target.At, "this target has no fieldPath")
 	}
@@ -50,7 +51,7 @@ func addValue(set *resource.Set, value *node.Node, target spec.ValueTarget) erro
 	at := value.Origin()
 	if target.FieldPath == "metadata/namespace" {
 		m, err := newMover(spec.Text{Value: value.Text(), Node: value}, nil, NamespaceOptions{})
-		set.Edit(set.Targets(matcher), at, m.move)
+		c.Edit(c.Set.Targets(matcher), at, m.move)
 		return err
 	}
 	editor := scalarEditor(&at, func(old *node.Node) *node.Node {
@@ -59,9 +60,9 @@ func addValue(set *resource.Set, value *node.Node, target spec.ValueTarget) erro
 		}
 		return node.Infer(filesys.InsertPathPart(old.Text(), target.FilePathPosition-1, value.Text()), at)
 	})
-	path := spec.FieldPath(schema.SplitPath(target.FieldPath, "/"))
-	set.Edit(set.Targets(matcher), at, func(r *resource.Resource) (*node.Node, error) {
-		return path.Set(r.Root(), at, editor.Edit)
+	path := fieldpath.ParseSlashed(target.FieldPath)
+	c.Edit(c.Set.Targets(matcher), at, func(r *resource.Resource) (*node.Node, error) {
+		return path.Edit(r.Root(), at, editor.Edit)
 	})
 	return nil
 }

@@ -4,7 +4,7 @@ package config
 
 import (
 	"github.com/laminate-fn/laminate/function/internal/node"
-	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/spec"
 )
@@ -20,63 +20,27 @@ const (
 
 // Overlay is the spec of an Overlay: what to render, and how.
 type Overlay struct {
-	Path          spec.Text  `yaml:"path"`
-	Kustomization *node.Node `yaml:"kustomization"`
-	Options
-	Cargo
+	Path          spec.Text  `yaml:"path" help:"the folder to build, from the top of the package. It holds a kustomization"`
+	Kustomization *node.Node `yaml:"kustomization" help:"a kustomization to build instead. Its paths start at the folder of the Overlay's own file"`
+	Delivery
+	option.Options
+	Attachments
 }
 
-// Options are the settings that a ConfigMap can give too. The zero Options are the defaults.
-type Options struct {
-	Mode           spec.Text   `yaml:"mode"`
-	Output         spec.Text   `yaml:"output"`
-	LoadRestrictor spec.Text   `yaml:"loadRestrictor"`
-	Strict         bool        `yaml:"strict"`
-	Ignore         []spec.Text `yaml:"ignore"`
-	FollowRenames  *bool       `yaml:"followRenames"`
-	Reorder        spec.Text   `yaml:"reorder"`
-	ManagedByLabel bool        `yaml:"managedByLabel"`
+// Delivery says how the function returns what it has rendered. A ConfigMap can give it too.
+type Delivery struct {
+	Mode   spec.Text `yaml:"mode" choices:"add replace" help:"mode add returns the sources and the rendered resources, and replace only the latter. The default is add where the host may write in place"`
+	Output spec.Text `yaml:"output" help:"the folder that mode add writes. The default is rendered/NAME"`
 }
 
-// Cargo is what a host cannot send as items. It is all of the spec of a Carried.
-type Cargo struct {
+// Attachments is what a host cannot send as items. It is all of the spec of a Carried.
+type Attachments struct {
 	source.Files
 	source.Carried
 }
 
-// The values of mode, loadRestrictor and reorder.
+// The values of mode.
 const (
 	Add     = "add"
 	Replace = "replace"
-
-	RootOnly     = "rootOnly"
-	Unrestricted = "none"
-
-	LegacyOrder = "legacy"
-	InputOrder  = "none"
 )
-
-// choices returns the values that a field may have, or nil if any will do.
-func choices(key string) []string {
-	switch key {
-	case "mode":
-		return []string{Add, Replace}
-	case "loadRestrictor":
-		return []string{RootOnly, Unrestricted}
-	case "reorder":
-		return []string{LegacyOrder, InputOrder}
-	}
-	return nil
-}
-
-// Follows reports whether replacements follow renames.
-func (o *Options) Follows() bool { return o.FollowRenames == nil || *o.FollowRenames }
-
-// Policy returns the user's say on results.
-func (o *Options) Policy() report.Policy {
-	policy := report.Policy{Strict: o.Strict}
-	for _, code := range o.Ignore {
-		policy.Ignore = append(policy.Ignore, report.Code(code.Value))
-	}
-	return policy
-}

@@ -5,10 +5,12 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/spec"
@@ -52,9 +54,9 @@ func Decode(doc *node.Node) (*Config, []*report.Result) {
 }
 
 // DecodeCarried reads a Carried.
-func DecodeCarried(doc *node.Node) (Cargo, []*report.Result) {
-	cargo, problems := decodeObject[Cargo](doc)
-	return cargo, append(problems, cargo.check(doc.Get("spec"))...)
+func DecodeCarried(doc *node.Node) (Attachments, []*report.Result) {
+	attachments, problems := decodeObject[Attachments](doc)
+	return attachments, append(problems, attachments.check(doc.Get("spec"))...)
 }
 
 func decodeObject[Spec any](doc *node.Node) (Spec, []*report.Result) {
@@ -78,13 +80,14 @@ func decode(n *node.Node, into any) []*report.Result {
 func decodeConfigMap(data *node.Node) (*Config, []*report.Result) {
 	var decoded struct {
 		Path spec.Text `yaml:"path"`
-		Options
+		Delivery
+		option.Options
 		Namespace  spec.Text `yaml:"namespace"`
 		NamePrefix spec.Text `yaml:"namePrefix"`
 		NameSuffix spec.Text `yaml:"nameSuffix"`
 	}
 	problems := decode(data.EditChildren(typed), &decoded)
-	overlay := Overlay{Path: decoded.Path, Options: decoded.Options}
+	overlay := Overlay{Path: decoded.Path, Delivery: decoded.Delivery, Options: decoded.Options}
 	problems = append(problems, overlay.check(nil)...)
 
 	// Unlike an Overlay, a ConfigMap may give both: its fields then make a layer around the path.
@@ -106,21 +109,24 @@ func typed(key, value *node.Node) *node.Node {
 		return value
 	}
 	text, at := value.Text(), value.Origin()
-	switch strings.ToLower(key.Text()) {
-	case "strict", "followrenames", "managedbylabel":
-		return node.Infer(text, at)
-	case "ignore":
-		var codes []*node.Node
-		for code := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
-			codes = append(codes, node.NewString(code, at))
+	for name, field := range fieldsOf(reflect.TypeFor[option.Options]()) {
+		switch kind := field.Type.Kind(); {
+		case !strings.EqualFold(name, key.Text()):
+		case kind == reflect.Bool || kind == reflect.Pointer:
+			return node.Infer(text, at)
+		case kind == reflect.Slice:
+			var items []*node.Node
+			for item := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
+				items = append(items, node.NewString(item, at))
+			}
+			return node.NewList(at, items...)
 		}
-		return node.NewList(at, codes...)
 	}
 	return resource.Text(text, at)
 }
 
 func (o *Overlay) check(written *node.Node) []*report.Result {
-	problems := append(o.Options.check(), o.Cargo.check(written)...)
+	problems := append(o.Delivery.check(), o.Attachments.check(written)...)
 	if o.Kustomization.IsNull() {
 		o.Kustomization = nil
 	} else if kind := o.Kustomization.Kind(); kind != node.Map {
@@ -136,21 +142,8 @@ func (o *Overlay) check(written *node.Node) []*report.Result {
 	return problems
 }
 
-func (o *Options) check() []*report.Result {
+func (o *Delivery) check() []*report.Result {
 	var problems []*report.Result
-	choose := func(key string, given spec.Text) {
-		if known := choices(key); given.Value != "" && !slices.Contains(known, given.Value) {
-			problems = append(problems, invalid(given.Node, "%s is %q, but must be %s", key, given.Value, strings.Join(known, " or ")))
-		}
-	}
-	choose("mode", o.Mode)
-	choose("loadRestrictor", o.LoadRestrictor)
-	choose("reorder", o.Reorder)
-	for _, code := range o.Ignore {
-		if _, err := report.ParseCode(code.Value); err != nil {
-			problems = append(problems, invalid(code.Node, "%v", err))
-		}
-	}
 	if output := path.Clean(o.Output.Value); o.Output.Value != "" && (output == "." || !fs.ValidPath(output) || strings.ContainsAny(output, `\:`)) {
 		problems = append(problems, invalid(o.Output.Node, "output must be a folder below the top of the package").
 			Suggestf("write a relative path with forward slashes, such as rendered/prod"))
@@ -158,7 +151,7 @@ func (o *Options) check() []*report.Result {
 	return problems
 }
 
-func (c *Cargo) check(written *node.Node) []*report.Result {
+func (c *Attachments) check(written *node.Node) []*report.Result {
 	var problems []*report.Result
 	for _, name := range slices.Sorted(maps.Keys(c.Binary)) {
 		if _, err := base64.StdEncoding.DecodeString(c.Binary[name]); err != nil {

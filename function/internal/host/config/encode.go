@@ -20,8 +20,8 @@ const LocalConfig = "config.kubernetes.io/local-config"
 // Document returns the whole Overlay, less the fields that are at their defaults.
 func (o *Overlay) Document(name string) *node.Node { return document(OverlayKind, name, *o) }
 
-// Document returns the cargo as a Carried.
-func (c *Cargo) Document(name string) *node.Node { return document(CarriedKind, name, *c) }
+// Document returns the attachments as a Carried.
+func (c *Attachments) Document(name string) *node.Node { return document(CarriedKind, name, *c) }
 
 func document[Spec any](kind, name string, content Spec) *node.Node {
 	metadata := node.NewMap(report.Place{}).With("name", text(name)).Put(text("true"), "annotations", LocalConfig)
@@ -36,6 +36,8 @@ func encode(value reflect.Value) *node.Node {
 		return v
 	case string:
 		return text(v)
+	case report.Code:
+		return text(string(v))
 	case spec.Text:
 		return text(v.Value)
 	case bool:

@@ -2,6 +2,7 @@ package config
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -53,28 +54,22 @@ func schemaOf(t reflect.Type) *Schema {
 	schema := &Schema{Type: "object", Properties: map[string]*Schema{}, Others: false}
 	for key, field := range fieldsOf(t) {
 		property := schemaOf(field.Type)
-		property.Description, property.Enum = describe(key), choices(key)
+		property.Description, property.Enum = describe(key, field), strings.Fields(field.Tag.Get("choices"))
 		schema.Properties[key] = property
 	}
 	return schema
 }
 
-func describe(key string) string {
+// describe makes a sentence of a field's help tag. The fields of package source have none.
+func describe(key string, field reflect.StructField) string {
+	if help := field.Tag.Get("help"); help != "" {
+		return strings.ToUpper(help[:1]) + help[1:] + "."
+	}
 	return map[string]string{
-		"path":           "The folder to build, from the top of the package. It holds a kustomization.",
-		"kustomization":  "A kustomization to build instead. Its paths start at the folder of the Overlay's own file.",
-		"mode":           "add returns the sources and the rendered resources, and replace only the latter. The default is add where the host may write in place.",
-		"output":         "The folder that mode add writes. The default is rendered/NAME.",
-		"loadRestrictor": "none lets a kustomization read files outside its folder. It gives no access to the disk.",
-		"strict":         "Makes warnings errors.",
-		"ignore":         "The codes of the warnings and remarks to silence.",
-		"followRenames":  "Lets a name copied by a replacement follow later renames. The default is true.",
-		"reorder":        "The order of the output, unless sortOptions gives one.",
-		"managedByLabel": "Adds the label app.kubernetes.io/managed-by.",
-		"files":          "The text of files, by their paths from the top of the package.",
-		"binaryFiles":    "The same in base64, for files that are not text.",
-		"links":          "Symbolic links among the files. laminate pack writes them.",
-		"remotes":        "What was read of git repositories and URLs. laminate pack writes it.",
-		"charts":         "What helm printed for each chart. laminate pack writes it.",
+		"files":       "The text of files, by their paths from the top of the package.",
+		"binaryFiles": "The same in base64, for files that are not text.",
+		"links":       "Symbolic links among the files. laminate pack writes them.",
+		"remotes":     "What was read of git repositories and URLs. laminate pack writes it.",
+		"charts":      "What helm printed for each chart. laminate pack writes it.",
 	}[key]
 }

@@ -1,38 +1,38 @@
-package spec
+package step
 
 import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
-	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
 // Folder reads the files that a layer's spec names, and reports a failure at the line that names
 // the file. A method that returns false has reported why.
 type Folder struct {
+	*Context
 	Dir *source.Dir
-	Set *resource.Set
 	// Inlined holds the inline texts that are parsed already, as a base is used many times.
 	Inlined map[*node.Node][]*node.Node
 }
 
 // YAML returns the documents of a file that changes resources.
-func (f Folder) YAML(ref Text) ([]*node.Node, bool) {
+func (f Folder) YAML(ref spec.Text) ([]*node.Node, bool) {
 	file, err := f.Dir.YAML(ref.Value)
 	if f.Check(ref.At(), file, err) {
 		return file.Documents, true
 	}
-	if file != nil && !f.Set.OverLimit {
-		f.Set.LoseKeys(resource.Words(string(file.Source.Text))...)
+	if file != nil && !f.OverLimit {
+		f.Skipped.AddKeys(Words(string(file.Source.Text))...)
 	}
-	f.Set.LoseKeys()
+	f.Skipped.AddKeys()
 	return nil, false
 }
 
 // Document returns the first document of a file of settings, read as kustomize reads those.
-func (f Folder) Document(ref Text) (*node.Node, bool) {
+func (f Folder) Document(ref spec.Text) (*node.Node, bool) {
 	docs, ok := f.YAML(ref)
 	if len(docs) == 0 {
 		return nil, ok
@@ -41,7 +41,7 @@ func (f Folder) Document(ref Text) (*node.Node, bool) {
 }
 
 // Exact returns a file's bytes as they were saved.
-func (f Folder) Exact(ref Text) (*source.File, bool) {
+func (f Folder) Exact(ref spec.Text) (*source.File, bool) {
 	file, err := f.Dir.Exact(ref.Value)
 	return file, f.Check(ref.At(), file, err)
 }
@@ -49,18 +49,18 @@ func (f Folder) Exact(ref Text) (*source.File, bool) {
 // Check reports what reading a file had to say, at the place that names it.
 func (f Folder) Check(at report.Place, file *source.File, err error) bool {
 	if err != nil {
-		f.Set.Report(report.From(err, report.FileUnreadable, at))
+		f.Report(report.From(err, report.FileUnreadable, at))
 		return false
 	}
 	if file != nil && file.Remark != nil {
-		f.Set.Report(report.From(file.Remark, report.FileCarried, at))
+		f.Report(report.From(file.Remark, report.FileCarried, at))
 	}
 	return true
 }
 
 // Inline returns the documents in a string of the spec. kustomize trims some such strings, which
 // takes the last line break from a block scalar at their end.
-func (f Folder) Inline(text Text, trim bool) ([]*node.Node, bool) {
+func (f Folder) Inline(text spec.Text, trim bool) ([]*node.Node, bool) {
 	if text.Value == "" {
 		return nil, true
 	}
@@ -75,16 +75,10 @@ func (f Folder) Inline(text Text, trim bool) ([]*node.Node, bool) {
 	}
 	docs, err := node.ParseEmbedded(scalar)
 	if err != nil {
-		f.Set.Report(report.From(err, report.YAMLInvalid, text.At()))
-		f.Set.LoseKeys(resource.Words(text.Value)...)
+		f.Report(report.From(err, report.YAMLInvalid, text.At()))
+		f.Skipped.AddKeys(Words(text.Value)...)
 		return nil, false
 	}
 	f.Inlined[text.Node] = docs
 	return docs, true
-}
-
-// IsInline tells a document from a path, for the entries that may be either.
-func (t Text) IsInline() bool {
-	text := strings.TrimSpace(t.Value)
-	return text == "" || strings.Contains(text, "\n") || strings.Contains(text, ": ") || text[0] == '{'
 }

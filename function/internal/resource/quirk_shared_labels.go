@@ -8,9 +8,9 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
-// When kustomize adds a label to a resource's metadata, selector and template, it puts one value
-// in all three places, and a later change to any of them changes them all. Real trees lean on
-// that, mostly without knowing, so this file reproduces it and warns where it shows.
+// Quirk: when kustomize adds a label to a resource's metadata, selector and template, it puts one value
+// in all three places, and a later change to any of them changes them all. Real trees depend on
+// that, so this file reproduces it, and warns when it changes the output.
 
 // Share notes that a value stands in several places of a resource.
 func (r *Resource) Share(value *node.Node) { r.shared = append(r.shared, value) }
@@ -111,13 +111,14 @@ func (s *spreading) over(before, after *node.Node, path []string) *node.Node {
 	})
 }
 
-func (s *Set) warnOfSpread(r *Resource, spread spreading) {
-	isVariable := strings.Contains(spread.old.Text(), "$(") // which is meant to expand everywhere
-	if len(spread.unasked) == 0 || spread.old.Text() == spread.value.Text() || isVariable {
-		return
+// warning tells of the fields that changed although the step did not name them, if there are any.
+func (s *spreading) warning(r *Resource) *report.Result {
+	isVariable := strings.Contains(s.old.Text(), "$(") // which is meant to expand everywhere
+	if len(s.unasked) == 0 || s.old.Text() == s.value.Text() || isVariable {
+		return nil
 	}
-	s.Report(report.Warnf(report.ValueShared, spread.value.Origin(), "this also changes %s of %s", strings.Join(spread.unasked, " and "), r).
-		About(r.Ref(), spread.unasked[0]).
-		Notef(spread.old.Origin(), "kustomize keeps one value for all the fields that this line sets").
-		Suggestf("to change one field alone, use a JSON patch; to change them all, set the same entry again in this layer"))
+	return report.Warnf(report.ValueShared, s.value.Origin(), "this also changes %s of %s", strings.Join(s.unasked, " and "), r).
+		About(r.Ref(), s.unasked[0]).
+		Notef(s.old.Origin(), "kustomize keeps one value for all the fields that this line sets").
+		Suggestf("to change one field alone, use a JSON patch; to change them all, set the same entry again in this layer")
 }

@@ -1,4 +1,4 @@
-package replace
+package embedded
 
 import (
 	"bytes"
@@ -11,22 +11,24 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
-// embedded is a document inside a string. The parser's own tree is kept to write it back with
+// Document is a document inside a string. The parser's own tree is kept to write it back with
 // its comments, anchors and quoting.
-type embedded struct {
+type Document struct {
+	text   string
 	parsed *yaml.Node
-	tree   *node.Node
+	// Tree is nil for an empty text.
+	Tree *node.Node
 }
 
-// parseEmbedded gives every node one place, since the lines of the text are not lines of a file.
-func parseEmbedded(text string, at report.Place) (embedded, error) {
-	doc := embedded{parsed: &yaml.Node{}}
+// Parse reads one document. Every node gets the same place, since the lines of the text are not lines of a file.
+func Parse(text string, at report.Place) (Document, error) {
+	doc := Document{text: text, parsed: &yaml.Node{}}
 	if err := yaml.Unmarshal([]byte(text), doc.parsed); err != nil || len(doc.parsed.Content) == 0 {
 		return doc, err
 	}
 	place(doc.parsed, at)
 	var err error
-	doc.tree, err = node.FromYAML(doc.parsed.Content[0], at.File)
+	doc.Tree, err = node.FromYAML(doc.parsed.Content[0], at.File)
 	return doc, err
 }
 
@@ -37,8 +39,12 @@ func place(n *yaml.Node, at report.Place) {
 	}
 }
 
-func (doc embedded) asYAML(edited *node.Node) (string, error) {
-	graft(doc.parsed.Content[0], doc.tree, edited)
+// Print returns the text of an edited Tree, in the document's own language. It may be called only once.
+func (doc Document) Print(edited *node.Node) (string, error) {
+	if IsJSON(doc.text) {
+		return asJSON(edited, strings.Contains(doc.text, "\n") && strings.Contains(doc.text, "  "))
+	}
+	graft(doc.parsed.Content[0], doc.Tree, edited)
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)

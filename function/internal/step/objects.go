@@ -1,4 +1,4 @@
-package resource
+package step
 
 import (
 	"slices"
@@ -6,11 +6,12 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
 )
 
 // Objects returns the Kubernetes objects among a file's documents, with List kinds opened up.
 // It reports the documents that are not objects.
-func (s *Set) Objects(docs []*node.Node) []*node.Node {
+func (c *Context) Objects(docs []*node.Node) []*node.Node {
 	if !slices.ContainsFunc(docs, func(doc *node.Node) bool { return isList(doc) || checkObject(doc) != nil }) {
 		return docs
 	}
@@ -23,8 +24,8 @@ func (s *Set) Objects(docs []*node.Node) []*node.Node {
 		}
 		switch problem := checkObject(doc); {
 		case problem != nil:
-			s.Report(problem)
-			s.LoseNames(WordsIn(doc)...)
+			c.Report(problem)
+			c.Skipped.AddNames(WordsIn(doc)...)
 		case isList(doc):
 			queue = append(queue, listItems(doc, len(docs) == 1)...)
 		default:
@@ -53,7 +54,7 @@ func checkObject(doc *node.Node) *report.Result {
 	if doc.Kind() != node.Map {
 		return invalid(doc, "this document is %s, not a Kubernetes object", doc.Kind())
 	}
-	switch id, items := IDOf(doc), doc.Get("items"); {
+	switch id, items := resource.IDOf(doc), doc.Get("items"); {
 	case id.Kind == "":
 		return invalid(doc, "this document has no kind").Suggestf("a resource or a merge patch needs kind and metadata.name")
 	case isList(doc) && !items.IsNull() && items.Kind() != node.List:
@@ -68,13 +69,13 @@ func checkObject(doc *node.Node) *report.Result {
 }
 
 // CheckIdentity reports a resource that a step has left without a kind or a name.
-func (s *Set) CheckIdentity(r *Resource) {
-	if r.id.Kind == "" || r.id.Name == "" {
-		if problem := checkObject(r.root); problem != nil {
-			if r.renamedAt.File != nil {
-				problem.Place = r.renamedAt
+func (c *Context) CheckIdentity(r *resource.Resource) {
+	if r.ID().Kind == "" || r.ID().Name == "" {
+		if problem := checkObject(r.Root()); problem != nil {
+			if _, at := r.LastRename(); at.File != nil {
+				problem.Place = at
 			}
-			s.Report(problem.Suggestf("a patch or a replacement has removed it"))
+			c.Report(problem.Suggestf("a patch or a replacement has removed it"))
 		}
 	}
 }

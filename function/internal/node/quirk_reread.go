@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// Quirk: kustomize prints a tree and parses it again between some steps, which can change a value's
+// type or spelling. The functions here give the same effect without printing anything.
+
 // ViaJSON returns the tree as it is after kyaml has marshalled it to JSON and back, which a JSON
 // patch does to its whole target: every number has been a float64, and styles are the encoder's.
 // Order, origins, comments and links stay.
