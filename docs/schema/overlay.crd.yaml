@@ -70,6 +70,7 @@ spec:
                   - file-unreadable
                   - file-outside-root
                   - file-carried
+                  - file-outdated
                   - file-unused
                   - layer-cycle
                   - limit-exceeded
@@ -101,6 +102,9 @@ spec:
                   - not-enabled
                   - config-invalid
                   - output-conflict
+                  - output-hidden
+                  - output-skipped
+                  - sources-replaced
                   - secret-rendered
                   - internal-error
                   type: string

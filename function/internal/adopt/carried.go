@@ -42,7 +42,7 @@ func (a *adoption) planCarried(loader *source.Loader, top *source.Dir, sent sent
 		}
 		return nil, nil
 	}
-	doc := attached.Document("carried")
+	doc := (&config.Carried{Attachments: attached}).Document("carried")
 	return doc, a.planDocument(CarriedFile, doc)
 }
 

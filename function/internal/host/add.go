@@ -45,25 +45,49 @@ func (r *run) owner() string {
 }
 
 // add returns the input items without this step's earlier output, followed by its new output.
-func (r *run) add(resources []*resource.Resource) (items []*yaml.Node) {
-	owner := r.owner()
-	earlier, taken := map[string]*item{}, map[string]*item{}
+func (r *run) add(resources []*resource.Resource) []*yaml.Node {
+	added := r.newAddition(r.owner())
+	r.addTo(added, resources)
+	return added.items
+}
+
+// addition is a reply in add mode, while it is put together.
+type addition struct {
+	items []*yaml.Node
+	// earlier is the output that is being replaced, by path.
+	earlier      map[string]*item
+	earlierKinds map[string]bool
+	// taken holds the items that stay, by path in lower case: many file systems ignore case.
+	taken map[string]*item
+}
+
+// newAddition starts a reply with every item but the earlier output of some owners.
+func (r *run) newAddition(owners ...string) *addition {
+	a, replaced := &addition{earlier: map[string]*item{}, earlierKinds: map[string]bool{}, taken: map[string]*item{}}, map[string]bool{}
+	for _, owner := range owners {
+		replaced[owner] = true
+	}
 	for _, it := range r.items {
-		if it.annotation(RenderedBy) == owner && within(owner, it.path) {
-			earlier[it.path] = it
+		if owner := it.annotation(RenderedBy); replaced[owner] && within(owner, it.path) {
+			a.earlier[it.path], a.earlierKinds[it.kind()] = it, true
 			continue
 		}
-		// Many file systems take names that differ only in case for one file.
-		taken[strings.ToLower(it.path)] = it
+		a.taken[strings.ToLower(it.path)] = it
 		raw := selfContained(it.raw)
 		if r.caller.writesInPlace() && it.annotation(fn.IDAnnotation) != "" {
 			raw = withoutClosingComments(raw)
 		}
-		items = append(items, raw)
+		a.items = append(a.items, raw)
 	}
+	return a
+}
+
+// addTo appends this run's output to a reply.
+func (r *run) addTo(a *addition, resources []*resource.Resource) {
+	owner, newFiles := r.owner(), map[string]*yaml.Node{}
 	for i, name := range FileNames(resources) {
 		res, file := resources[i], path.Join(owner, name)
-		if it := conflictingItem(taken, file); it != nil {
+		if it := conflictingItem(a.taken, file); it != nil {
 			r.log.Add(report.Errorf(report.OutputConflict, it.place(), "%s would be written to %s, over an item that %s does not own", res, file, owner).
 				About(res.Ref(), "").Suggestf("move or delete that file, or set output to another folder"))
 		}
@@ -71,9 +95,14 @@ func (r *run) add(resources []*resource.Resource) (items []*yaml.Node) {
 			r.log.Add(report.Warnf(report.SecretRendered, res.Entry, "the generated %s is written to %s with its values", res, file).
 				About(res.Ref(), "").Suggestf("keep that file out of version control, or supply the Secret in another way"))
 		}
-		items = append(items, stableOutput(annotateAsOutput(res.Root(), owner, file), earlier[file]))
+		raw := stableOutput(annotateAsOutput(res.Root(), owner, file), res.AsRead, a.earlier[file])
+		if a.earlier[file] == nil {
+			newFiles[file] = raw
+		}
+		// The output folder of another Overlay of this step may lie inside this one.
+		a.items, a.taken[strings.ToLower(file)] = append(a.items, raw), newItem(raw, file, 0)
 	}
-	return items
+	r.checkSelected(newFiles, a.earlierKinds)
 }
 
 // conflictingItem returns the item that occupies a file's path, or the path of a folder above it.
@@ -93,7 +122,7 @@ func annotateAsOutput(doc *node.Node, owner, file string) *node.Node {
 	} {
 		doc = resource.Annotate(doc, annotation[0], annotation[1], report.Place{})
 	}
-	return doc
+	return resource.Unannotate(doc, UpstreamIdentifier)
 }
 
 // FileNames gives each resource a file of its own in the output folder. A hash suffix is left

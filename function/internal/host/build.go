@@ -3,13 +3,10 @@ package host
 import (
 	"cmp"
 	"context"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/laminate-fn/laminate/function/internal/host/config"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/overlay"
@@ -20,9 +17,6 @@ import (
 // build runs the engine. It returns nil if the input could not be put together.
 func (r *run) build(ctx context.Context) *overlay.Output {
 	files, carried := r.fileSystem()
-	if r.log.Failed() {
-		return nil
-	}
 	loader := source.NewLoader(files, source.Options{
 		Context: ctx, Carried: carried, Unrestricted: r.overlay.LoadRestrictor == option.Unrestricted,
 	})
@@ -36,14 +30,19 @@ func (r *run) build(ctx context.Context) *overlay.Output {
 	options := overlay.Options{Options: r.overlay.Options}
 	// A folder built from nothing else is finished here, or kustomize would resolve it again in its own way.
 	r.unfinished = r.caller == kustomizeBuild && (input.Spec != nil || len(input.Items) > 0)
-	options.KustomizeFinishes = r.unfinished
-	return overlay.Build(input, options)
+	options.KustomizeFinishes, options.KustomizeMerges = r.unfinished, r.unfinished && r.isGenerator()
+	output := overlay.Build(input, options)
+	if options.KustomizeMerges {
+		explainGenerator(output.Results, r.config.file)
+	}
+	r.warnOfSkippedOutput(output.Resources)
+	return output
 }
 
 // input says what to build: a folder, an inline spec, or a ConfigMap's fields around a folder.
 func (r *run) input(loader *source.Loader) (input overlay.Input, err error) {
-	input.Spec = r.overlay.Kustomization
-	inputs := r.pathlessItems()
+	input.Spec, input.PackageContext = r.overlay.Kustomization, r.packageContext
+	inputs := r.pathless
 	switch folder := r.overlay.Path; {
 	case input.Spec == nil:
 		input.Dir, err = r.folder(loader)
@@ -112,45 +111,4 @@ func documents(items []*item) ([]*node.Node, error) {
 		}
 	}
 	return docs, nil
-}
-
-// fileSystem puts together what the build can read, in the order of look-up.
-func (r *run) fileSystem() (*unionFS, source.Carried) {
-	files := &unionFS{caller: r.caller, start: path.Join(packageRoot, r.configFolder())}
-	files.layers = []source.FS{mount(r.overlay.Files, "."), newItemFiles(r.items)}
-	if r.options.Root != "" {
-		files.layers = append(files.layers, r.root())
-	}
-	carried := r.overlay.Carried
-	for _, it := range r.items {
-		if it.kind() != config.CarriedKind || it.group() != config.Group {
-			continue
-		}
-		doc, err := it.document()
-		if err != nil {
-			r.fail(err, it.place())
-			continue
-		}
-		attached, problems := config.DecodeCarried(doc)
-		for _, problem := range problems {
-			r.fail(problem, it.place())
-		}
-		files.layers = append(files.layers, carriedFiles{
-			FS: mount(attached.Files, path.Dir(it.path)), at: doc.Origin(), overlay: cmp.Or(r.overlay.Path.Value, r.configFolder()),
-		})
-		carried.Remotes, carried.Charts = slices.Concat(carried.Remotes, attached.Remotes), slices.Concat(carried.Charts, attached.Charts)
-	}
-	return files, carried
-}
-
-func (r *run) root() source.FS {
-	dir := r.options.Root
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(filepath.FromSlash(r.top), dir)
-	}
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		r.log.Add(report.Errorf(report.FileMissing, report.Place{}, "--root does not name a folder").
-			Suggestf("under `kpt fn render` a relative one starts at the package, and elsewhere at the working directory"))
-	}
-	return rootFolder{source.Folder(dir)}
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/host/config"
+	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
@@ -101,37 +103,50 @@ func mount(files source.Files, folder string) source.FS {
 	return moved.FS()
 }
 
-// itemFiles puts items back together as files. Rendered output is left out.
-type itemFiles struct {
-	source.FS // has the names, but no content
-	items     map[string][]*item
-}
+// documentReaders has a function for each file that returns its documents.
+type documentReaders map[string]func() ([]*node.Node, error)
 
-func newItemFiles(items []*item) *itemFiles {
-	files, names := &itemFiles{items: map[string][]*item{}}, map[string]string{}
+// readersOf puts items back together as files.
+func readersOf(items []*item) documentReaders {
+	byFile, readers := map[string][]*item{}, documentReaders{}
 	for _, it := range items {
-		if it.path != "" && !it.isOutput() {
-			name := path.Join(packageRoot, it.path)
-			files.items[name], names[name] = append(files.items[name], it), ""
-		}
+		byFile[it.path] = append(byFile[it.path], it)
 	}
-	for _, file := range files.items {
+	for name, file := range byFile {
 		slices.SortStableFunc(file, func(a, b *item) int { return cmp.Compare(a.index, b.index) })
+		readers[path.Join(packageRoot, name)] = func() ([]*node.Node, error) { return documents(file) }
 	}
-	files.FS = source.Files{Text: names}.FS()
-	return files
+	return readers
 }
 
-func (f *itemFiles) Read(name string, use source.Use) (source.Content, error) {
-	if use == source.Exact || f.items[name] == nil {
+// documentFiles are files whose documents are known, but not their bytes.
+type documentFiles struct {
+	source.FS // has the names, but no content
+	readers   documentReaders
+}
+
+func newDocumentFiles(readers documentReaders) documentFiles {
+	names := map[string]string{}
+	for name := range readers {
+		names[name] = ""
+	}
+	return documentFiles{FS: source.Files{Text: names}.FS(), readers: readers}
+}
+
+func (f documentFiles) Read(name string, use source.Use) (source.Content, error) {
+	if use == source.Exact || f.readers[name] == nil {
 		return source.Content{}, fs.ErrNotExist
 	}
-	docs, err := documents(f.items[name])
+	docs, err := f.readers[name]()
 	return source.Content{Documents: docs}, err
 }
 
 // rootFolder is the folder that --root names, as the top of the package.
-type rootFolder struct{ source.FS }
+type rootFolder struct {
+	source.FS
+	// digests are those that adopt recorded upstream, by the file's name.
+	digests map[string]string
+}
 
 func inRoot(name string) (string, bool) {
 	return path.Clean("/" + strings.TrimPrefix(name, packageRoot)), within(packageRoot, name)
@@ -153,8 +168,19 @@ func (r rootFolder) Read(name string, use source.Use) (source.Content, error) {
 	if err != nil {
 		return source.Content{}, err
 	}
-	name, _ = inRoot(entry.Name)
-	return r.FS.Read(name, use)
+	onDisk, _ := inRoot(entry.Name)
+	content, err := r.FS.Read(onDisk, use)
+	if digest := r.digests[entry.Name]; err == nil && digest != "" && digest != config.Digest(content.Data) {
+		content.Remark = Outdated(display(entry.Name))
+	}
+	return content, err
+}
+
+// Outdated is the warning for an ignored file that is not the one that the package was adopted with.
+func Outdated(file string) *report.Result {
+	return report.Warnf(report.FileOutdated, report.Place{File: &report.File{Path: file}},
+		"this file differs from the one that the package was adopted with, and `kpt pkg update` skips the YAML files that .krmignore lists").
+		Suggestf("copy the file from the upstream package; if the change is your own, run `laminate adopt` to record it")
 }
 
 func (r rootFolder) List(name string) []string {

@@ -48,7 +48,9 @@ type item struct {
 	// path starts at the top of the package. It is "" for an item that came from no file.
 	path  string
 	index int
-	file  *report.File
+	// pkg is the folder of the subpackage that holds the item, or "" for the top package.
+	pkg  string
+	file *report.File
 	// document returns the item as its file has it, without the host's annotations. It is computed once.
 	document func() (*node.Node, error)
 }
@@ -63,6 +65,8 @@ func newItem(raw *yaml.Node, shownAs string, position int) *item {
 func (it *item) annotation(key string) string { return scalar(it.raw, "metadata", "annotations", key) }
 
 func (it *item) kind() string { return scalar(it.raw, "kind") }
+
+func (it *item) name() string { return scalar(it.raw, "metadata", "name") }
 
 func (it *item) group() string {
 	group, _, _ := strings.Cut(scalar(it.raw, "apiVersion"), "/")
@@ -81,8 +85,8 @@ func (it *item) ownPath() string {
 func (it *item) locate(top string) {
 	if own := it.ownPath(); own != "" {
 		index, _ := strconv.Atoi(cmp.Or(it.annotation(fn.IndexAnnotation), it.annotation(legacyIndex)))
-		subpackage := strings.TrimPrefix(slashed(it.annotation(packagePath)), top)
-		it.moveTo(strings.TrimPrefix(path.Join(subpackage, own), "/"), index)
+		it.pkg = strings.TrimPrefix(strings.TrimPrefix(slashed(it.annotation(packagePath)), top), "/")
+		it.moveTo(strings.TrimPrefix(path.Join(it.pkg, own), "/"), index)
 	}
 }
 

@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/kptdev/krm-functions-sdk/go/fn"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/laminate-fn/laminate/function/internal/host/config"
 	"github.com/laminate-fn/laminate/function/internal/node"
-	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
 // caller is the program that runs the function. It is recognised by the annotations that it adds.
@@ -33,24 +30,32 @@ func (c caller) writesInPlace() bool { return c == kpt || c == kustomizeFnRun }
 type request struct {
 	caller caller
 	items  []*item
-	config *item
+	// pathless are the items that came from no file, which are inputs to any build.
+	pathless []*item
+	// config says what to build. It is the functionConfig, or one of the Overlays that the functionConfig names.
+	config, functionConfig *item
+	// filtered is set if the step has selectors or exclusions, so that kpt sends only some items.
+	filtered bool
 	// top is the package's folder on the host's machine, which only `kpt fn render` gives.
 	top string
 }
 
 func newRequest(list *List) *request {
 	r := &request{config: newItem(list.Config, unnamedConfig, 0)}
+	r.functionConfig = r.config
 	selected := map[string]bool{}
 	for i, raw := range list.Items {
 		it := newItem(raw, unnamedItems, i)
 		// kpt sends an item once for each selector that it matches, but takes only one back.
 		if id := cmp.Or(it.annotation(selectionID), it.annotation(oldSelectionID)); id == "" || !selected[id] {
 			selected[id], r.items = true, append(r.items, it)
+			r.filtered = r.filtered || id != ""
 		}
 	}
 	if r.caller = r.detect(); r.caller != kustomizeBuild {
 		r.locate()
 	}
+	r.pathless = slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool { return it.path != "" || r.isConfig(it) })
 	return r
 }
 
@@ -92,6 +97,9 @@ func (r *request) locate() {
 	for _, it := range all {
 		it.locate(r.top)
 	}
+	if r.top == "" {
+		r.findSubpackages()
+	}
 	// With --fn-config, `kpt fn eval` gives the config no path, and `kpt fn source` only its last part.
 	// The file may be among the items, though.
 	if r.config.annotation(packagePath) == "" {
@@ -102,65 +110,29 @@ func (r *request) locate() {
 	}
 }
 
+// findSubpackages assigns each item to the nearest Kptfile above it, for a host that does not say.
+func (r *request) findSubpackages() {
+	packages := map[string]bool{}
+	for _, it := range r.items {
+		if path.Base(it.path) == kptfileName {
+			packages[path.Dir(it.path)] = true
+		}
+	}
+	for _, it := range r.items {
+		for folder := path.Dir(it.path); folder != "." && it.pkg == ""; folder = path.Dir(folder) {
+			if packages[folder] {
+				it.pkg = folder
+			}
+		}
+	}
+}
+
 // isConfig reports whether an item is a copy of the functionConfig.
 func (r *request) isConfig(it *item) bool {
-	if it.kind() != r.config.kind() || scalar(it.raw, "metadata", "name") != scalar(r.config.raw, "metadata", "name") {
+	if it.kind() != r.config.kind() || it.name() != r.config.name() {
 		return false
 	}
 	doc, err := it.document()
 	own, _ := r.config.document()
 	return err == nil && node.Equal(doc, own)
-}
-
-// pathlessItems returns the items that came from no file, which are inputs to any build.
-func (r *request) pathlessItems() []*item {
-	return slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool { return it.path != "" || r.isConfig(it) })
-}
-
-// packageResources returns the items from files, except tool configs and rendered output.
-func (r *request) packageResources() []*item {
-	configs := map[string]bool{}
-	for _, it := range r.items {
-		for _, file := range configPaths(it) {
-			configs[path.Join(path.Dir(it.path), file)] = true
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool {
-		return it.path == "" || configs[it.path] || it.isToolConfig() || it.isOutput() || r.isConfig(it)
-	})
-}
-
-// isToolConfig reports whether an item configures kpt, kustomize or laminate.
-func (it *item) isToolConfig() bool {
-	return slices.Contains([]string{"kpt.dev", fn.KptFunctionGroup, "kustomize.config.k8s.io", config.Group}, it.group()) ||
-		it.annotation(runtimeSpec) != "" || it.kind() == "" || slices.Contains(source.KustomizationNames(), path.Base(it.path))
-}
-
-// isOutput reports whether an item was rendered by laminate and is still in its output folder.
-// A copy that the user moved elsewhere is a source.
-func (it *item) isOutput() bool {
-	owner := it.annotation(RenderedBy)
-	return owner != "" && strings.Contains("/"+it.path, "/"+owner+"/")
-}
-
-func configPaths(it *item) []string {
-	if it.kind() != "Kptfile" {
-		return nil
-	}
-	return ConfigPaths(it.raw)
-}
-
-// ConfigPaths returns the files that a Kptfile's steps take their configs from.
-func ConfigPaths(kptfile *yaml.Node) []string {
-	var files []string
-	for _, stage := range []string{"mutators", "validators"} {
-		if steps := field(kptfile, "pipeline", stage); steps != nil {
-			for _, step := range steps.Content {
-				if file := scalar(step, "configPath"); file != "" {
-					files = append(files, path.Clean(file))
-				}
-			}
-		}
-	}
-	return files
 }

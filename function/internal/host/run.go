@@ -59,8 +59,8 @@ func Run(ctx context.Context, list *List, options Options) (reply *Reply) {
 		return reply
 	}
 	r := &run{request: newRequest(list), options: options}
-	reply.styled = each(r.items, func(it *item) *yaml.Node { return selfContained(it.raw) })
-	reply.earlier, reply.Shown = each(list.Results, selfContained), r.caller == kpt
+	reply.styled = mapSlice(r.items, func(it *item) *yaml.Node { return selfContained(it.raw) })
+	reply.earlier, reply.Shown = mapSlice(list.Results, selfContained), r.caller == kpt
 
 	answer := r.answer(ctx)
 	if reply.Results = r.results(); !reply.Results.Failed() {
@@ -74,6 +74,7 @@ type run struct {
 	*request
 	options Options
 	overlay config.Config
+	files   *packageFiles
 	// unfinished is set if hashes are left to kustomize.
 	unfinished bool
 	// log has the function's own results, and built the engine's.
@@ -84,6 +85,12 @@ type run struct {
 func (r *run) answer(ctx context.Context) content {
 	if r.configure(); r.log.Failed() {
 		return content{}
+	}
+	if r.files = r.openFiles(); r.log.Failed() {
+		return content{}
+	}
+	if r.overlay.Overlays.Value != "" {
+		return r.addOverlays(ctx)
 	}
 	output := r.build(ctx)
 	if output == nil {
@@ -101,8 +108,11 @@ func (r *run) answer(ctx context.Context) content {
 	case r.caller.writesInPlace() && len(output.Resources) == 0:
 		r.log.Add(report.Errorf(report.OutputConflict, r.overlay.Mode.At(), "nothing was rendered, so mode replace would delete every file of the package").
 			Suggestf("use mode add"))
+	case r.caller.writesInPlace():
+		r.log.Add(report.Infof(report.SourcesReplaced, r.overlay.Mode.At(), "mode replace returns only the rendered resources, so a run that writes in place deletes the sources").
+			Suggestf("use mode edit to change the sources where they are, or mode add to keep them and write copies"))
 	}
-	return content{styled: each(output.Documents(), (*node.Node).YAML)}
+	return content{styled: mapSlice(output.Documents(), (*node.Node).YAML)}
 }
 
 func (r *run) configure() {
@@ -111,6 +121,10 @@ func (r *run) configure() {
 			r.log.Add(report.Errorf(report.ResourceInvalid, it.place(), "this item is not a map"))
 		}
 	}
+	r.decodeConfig()
+}
+
+func (r *run) decodeConfig() {
 	doc, err := r.config.document()
 	if err != nil {
 		r.fail(err, r.config.place())
@@ -144,7 +158,7 @@ func (r *run) results() report.Results {
 // configFolder is where an inline spec's paths start.
 func (r *run) configFolder() string { return path.Dir(r.config.path) }
 
-func each[From, To any](all []From, convert func(From) To) []To {
+func mapSlice[From, To any](all []From, convert func(From) To) []To {
 	converted := make([]To, len(all))
 	for i, one := range all {
 		converted[i] = convert(one)

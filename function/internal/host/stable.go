@@ -49,8 +49,8 @@ func withoutClosingComments(raw *yaml.Node) *yaml.Node {
 }
 
 // stableOutput formats a rendered resource so that it is the same before and after kpt has reformatted
-// its source. earlier is the item that it replaces, or nil.
-func stableOutput(doc *node.Node, earlier *item) *yaml.Node {
+// its source. original is the resource as it was read, and earlier the item that it replaces, or nil.
+func stableOutput(doc, original *node.Node, earlier *item) *yaml.Node {
 	if doc.Style() == node.Flow {
 		// The source is JSON. kpt will sort its keys, and flow style would put it all on one line.
 		if docs, err := node.Parse(&report.File{Text: node.Append(nil, doc)}); err == nil {
@@ -58,6 +58,7 @@ func stableOutput(doc *node.Node, earlier *item) *yaml.Node {
 		}
 	}
 	raw := doc.YAML()
+	dropKptComments(raw, doc, original)
 	quoteFolded(raw)
 	// kpt does not send a header comment that a blank line follows, until a render has removed that line.
 	// To keep the second render clean, such a header is added only when the resource next changes.

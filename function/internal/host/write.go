@@ -13,7 +13,7 @@ import (
 
 // Items returns the reply's items, for a library to write.
 func (r *Reply) Items() []*yaml.Node {
-	return slices.Concat(r.styled, each(r.bare, (*node.Node).YAML))
+	return slices.Concat(r.styled, mapSlice(r.bare, (*node.Node).YAML))
 }
 
 // Write prints the reply as a ResourceList. It encodes item by item, which takes a quarter of the

@@ -15,8 +15,10 @@ import (
 
 // finish takes the root layer through the steps that need every name to be final.
 func (l *layer) finish() []*resource.Resource {
-	if !l.KustomizeFinishes {
-		l.begin("hash", report.Place{})
+	l.begin("hash", report.Place{})
+	if l.KustomizeFinishes {
+		l.hashForCustomReferences()
+	} else {
 		l.copies.Hash(l.Context, l.fields, generate.Hash)
 	}
 	l.DropDuplicates()

@@ -128,7 +128,7 @@ func (l *layer) absorb(s stepSource, objects []generate.Object) {
 	l.begin(s.name, s.at)
 	for _, object := range objects {
 		object.Doc = l.markGenerated(object, s)
-		generate.Absorb(l.Context, object, l.nextNamespace())
+		generate.Absorb(l.Context, l.leaveMergeToKustomize(object), l.nextNamespace())
 	}
 }
 
@@ -141,7 +141,7 @@ func (l *layer) patches() patch.Step {
 }
 
 func (l *layer) replacements() replace.Step {
-	return replace.Step{Folder: l.files(), Fields: l.fields, Copies: &l.copies}
+	return replace.Step{Folder: l.files(), Fields: l.fields, Copies: &l.copies, PackageContext: l.packageContext}
 }
 
 // nextNamespace is the namespace that the layer is about to set. For a component with none of

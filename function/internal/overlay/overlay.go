@@ -3,6 +3,8 @@
 package overlay
 
 import (
+	"sync"
+
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/plugin"
@@ -22,6 +24,24 @@ type Input struct {
 	Spec *node.Node
 	// Items come before the spec's own resources.
 	Items []*node.Node
+	// PackageContext, if set, returns objects that a replacement may read when no resource matches its
+	// source. They are never changed or printed. The first group that has a match is used.
+	PackageContext func() [][]*node.Node
+}
+
+// contextSets makes a set of each group of the package context, outside any build's layers.
+func (input Input) contextSets() (sets []*resource.Set) {
+	if input.PackageContext == nil {
+		return nil
+	}
+	for _, docs := range input.PackageContext() {
+		set := resource.NewSet(&resource.Build{Schema: schema.Builtin()}, &resource.Layer{Path: "the package"})
+		for _, doc := range docs {
+			set.Add(doc, doc.Origin())
+		}
+		sets = append(sets, set)
+	}
+	return sets
 }
 
 // Options are the user's choices, and what the front end adds to them.
@@ -32,6 +52,9 @@ type Options struct {
 	// KustomizeFinishes means that kustomize goes on from here. It gets each resource's history, and
 	// does the hashing, the sorting and the dropping of local-config resources.
 	KustomizeFinishes bool
+	// KustomizeMerges means that the output goes to kustomize as a generator's. An object that the root
+	// layer generates to merge or replace, and finds no resource for, is then left to kustomize.
+	KustomizeMerges bool
 	// Trace keeps each resource's revisions and references.
 	Trace bool
 }
@@ -61,6 +84,8 @@ type build struct {
 	log     step.Log
 	inlined map[*node.Node][]*node.Node
 	copies  replace.Copies
+	// packageContext is Input.PackageContext, read on first use.
+	packageContext func() []*resource.Set
 	// root is the spec that has the say on the whole build: its order and its buildMetadata.
 	root *spec.Kustomization
 	// schemaChosen is set once a layer has named an OpenAPI schema, as only the first counts.
@@ -76,6 +101,7 @@ func Build(input Input, options Options) *Output {
 		copies:  replace.Copies{FollowRenames: options.FollowsRenames()},
 	}
 	b.shared.Warn = b.log.Report
+	b.packageContext = sync.OnceValue(input.contextSets)
 	resources := b.run(input)
 	if b.log.Failed() {
 		resources = nil

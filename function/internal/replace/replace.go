@@ -20,6 +20,8 @@ type Step struct {
 	step.Folder
 	Fields *schema.Fields
 	Copies *Copies
+	// PackageContext, if set, returns the sets in which to look for a source that the layer lacks.
+	PackageContext func() []*resource.Set
 }
 
 // Apply applies the entries of replacements in order.

@@ -45,11 +45,7 @@ func (s Step) sourceValue(source spec.Source) *node.Node {
 
 func (s Step) sourceResource(source spec.Source, path fieldpath.Path) *resource.Resource {
 	id := resource.ID{GVK: source.GVK, Name: source.Name, Namespace: source.Namespace}
-	found := s.Set.PreferOwnLocalConfig(s.Set.Named(id, func(r *resource.Resource) bool {
-		return r.Had(func(key resource.ID) bool {
-			return (id.Name == "" || id.Name == key.Name) && (id.Namespace == "" || id.Namespace == key.Namespace) && id.Selects(key.GVK)
-		})
-	}))
+	found := s.findSources(id)
 	asked := &resource.Selector{GVK: id.GVK, Name: id.Name, Namespace: id.Namespace}
 	switch {
 	case len(found) == 0:
@@ -66,6 +62,24 @@ func (s Step) sourceResource(source spec.Source, path fieldpath.Path) *resource.
 		result.Suggestf("make the copies agree, or move the replacement into the layer whose copy is meant")
 	}
 	s.Report(step.NoteEach(result.About(id.Ref(), path.Dotted()), found))
+	return nil
+}
+
+// findSources returns the resources that have or had the given parts of an id.
+func (s Step) findSources(id resource.ID) []*resource.Resource {
+	matches := func(r *resource.Resource) bool {
+		return r.Had(func(key resource.ID) bool {
+			return (id.Name == "" || id.Name == key.Name) && (id.Namespace == "" || id.Namespace == key.Namespace) && id.Selects(key.GVK)
+		})
+	}
+	if found := s.Set.Named(id, matches); len(found) > 0 || s.PackageContext == nil {
+		return s.Set.PreferOwnLocalConfig(found)
+	}
+	for _, set := range s.PackageContext() {
+		if found := set.Named(id, matches); len(found) > 0 {
+			return found
+		}
+	}
 	return nil
 }
 

@@ -18,6 +18,7 @@ const (
 	FileUnreadable  Code = "file-unreadable"
 	FileOutsideRoot Code = "file-outside-root"
 	FileCarried     Code = "file-carried"
+	FileOutdated    Code = "file-outdated"
 	FileUnused      Code = "file-unused"
 	LayerCycle      Code = "layer-cycle"
 	LimitExceeded   Code = "limit-exceeded"
@@ -59,23 +60,26 @@ const (
 
 // The function and its hosts.
 const (
-	ConfigInvalid  Code = "config-invalid"
-	OutputConflict Code = "output-conflict"
-	SecretRendered Code = "secret-rendered"
-	InternalError  Code = "internal-error"
+	ConfigInvalid   Code = "config-invalid"
+	OutputConflict  Code = "output-conflict"
+	OutputHidden    Code = "output-hidden"
+	OutputSkipped   Code = "output-skipped"
+	SourcesReplaced Code = "sources-replaced"
+	SecretRendered  Code = "secret-rendered"
+	InternalError   Code = "internal-error"
 )
 
 // Codes lists every code.
 func Codes() []Code {
 	return []Code{
 		YAMLInvalid, SpecInvalid, SpecDeprecated, ResourceInvalid, FileMissing, FileUnreadable, FileOutsideRoot,
-		FileCarried, FileUnused, LayerCycle, LimitExceeded,
+		FileCarried, FileOutdated, FileUnused, LayerCycle, LimitExceeded,
 		ResourceDuplicate, PatchUnmatched, PatchAmbiguous, PatchFailed, PatchLosesItems, DirectiveLeaked,
 		ReferenceAmbiguous, ReplacementFollowed, ReplacementUnmatched, ReplacementSourceMissing,
 		ReplacementSourceAmbiguous, ReplacementFieldMissing, ReplacementCannotCreate, ReplacementFailed,
 		SelectorInexact, ValueShared, NullLeaked, ImageUnmatched, ReplicasUnmatched, VarUnresolved, VarUnused,
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,
-		ConfigInvalid, OutputConflict, SecretRendered, InternalError,
+		ConfigInvalid, OutputConflict, OutputHidden, OutputSkipped, SourcesReplaced, SecretRendered, InternalError,
 	}
 }
 

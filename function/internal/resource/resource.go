@@ -74,6 +74,9 @@ type Resource struct {
 	Layer *Layer
 	Entry report.Place
 
+	// AsRead is the tree that it started with.
+	AsRead *node.Node
+
 	// A generator made a Generated resource, and has merged into or replaced an Absorbed one.
 	Generated, Absorbed bool
 

@@ -37,7 +37,7 @@ func (s *Set) All() []*Resource {
 // Add makes a document a resource of the layer at work. entry is the line that asked for it.
 func (s *Set) Add(doc *node.Node, entry report.Place) *Resource {
 	s.build.lastSerial++
-	r := &Resource{Layer: s.Layer, Entry: entry, serial: s.build.lastSerial}
+	r := &Resource{Layer: s.Layer, Entry: entry, AsRead: doc, serial: s.build.lastSerial}
 	r.root = r.importHistory(doc)
 	r.id = IDOf(r.root)
 	r.key = KeyOf(r.id, s.build.Schema)

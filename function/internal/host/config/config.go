@@ -3,6 +3,10 @@
 package config
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/source"
@@ -33,11 +37,28 @@ type Delivery struct {
 	Output spec.Text `yaml:"output" help:"the folder that mode add writes. The default is rendered/NAME"`
 }
 
-// Attachments is what a host cannot send as items. It is all of the spec of a Carried.
+// Attachments is what a host cannot send as items.
 type Attachments struct {
 	source.Files
 	source.Carried
 }
+
+// Carried is the spec of a Carried, which adopt writes.
+type Carried struct {
+	Attachments
+	// Digests has the [Digest] of each YAML file that the function reads from disk and kpt ignores.
+	// `kpt pkg update` skips such a file but merges this entry, which shows that the file is behind.
+	Digests map[string]string `yaml:"digests"`
+}
+
+// Digest fingerprints a text file. Line ends do not count, since they depend on the checkout.
+func Digest(text []byte) string {
+	sum := sha256.Sum256(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
+	return "sha256:" + hex.EncodeToString(sum[:12])
+}
+
+// OverlaysKey is the key of a ConfigMap that names a folder of Overlays to render in one step.
+const OverlaysKey = "overlays"
 
 // The values of mode.
 const (

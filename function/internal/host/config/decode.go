@@ -21,6 +21,8 @@ type Config struct {
 	Overlay
 	// Name is set only for an Overlay: hosts make up the names of the other forms.
 	Name string
+	// Overlays is a folder of Overlays to render instead. Only a ConfigMap can give it.
+	Overlays spec.Text
 }
 
 // object is a whole document of one of laminate's kinds.
@@ -54,9 +56,9 @@ func Decode(doc *node.Node) (*Config, []*report.Result) {
 }
 
 // DecodeCarried reads a Carried.
-func DecodeCarried(doc *node.Node) (Attachments, []*report.Result) {
-	attachments, problems := decodeObject[Attachments](doc)
-	return attachments, append(problems, attachments.check(doc.Get("spec"))...)
+func DecodeCarried(doc *node.Node) (Carried, []*report.Result) {
+	carried, problems := decodeObject[Carried](doc)
+	return carried, append(problems, carried.check(doc.Get("spec"))...)
 }
 
 func decodeObject[Spec any](doc *node.Node) (Spec, []*report.Result) {
@@ -79,7 +81,8 @@ func decode(n *node.Node, into any) []*report.Result {
 
 func decodeConfigMap(data *node.Node) (*Config, []*report.Result) {
 	var decoded struct {
-		Path spec.Text `yaml:"path"`
+		Path     spec.Text `yaml:"path"`
+		Overlays spec.Text `yaml:"overlays"`
 		Delivery
 		option.Options
 		Namespace  spec.Text `yaml:"namespace"`
@@ -89,6 +92,10 @@ func decodeConfigMap(data *node.Node) (*Config, []*report.Result) {
 	problems := decode(data.EditChildren(typed), &decoded)
 	overlay := Overlay{Path: decoded.Path, Delivery: decoded.Delivery, Options: decoded.Options}
 	problems = append(problems, overlay.check(nil)...)
+	if decoded.Overlays.Value != "" && data.Len() > 1 {
+		problems = append(problems, invalid(decoded.Overlays.Node, "a ConfigMap with the key overlays can have no other key").
+			Suggestf("set the other options in each Overlay"))
+	}
 
 	// Unlike an Overlay, a ConfigMap may give both: its fields then make a layer around the path.
 	set := func(key string, field spec.Text) {
@@ -99,7 +106,7 @@ func decodeConfigMap(data *node.Node) (*Config, []*report.Result) {
 	set("namespace", decoded.Namespace)
 	set("namePrefix", decoded.NamePrefix)
 	set("nameSuffix", decoded.NameSuffix)
-	return &Config{Overlay: overlay}, problems
+	return &Config{Overlay: overlay, Overlays: decoded.Overlays}, problems
 }
 
 // typed gives a ConfigMap's value the type of its option. kpt sends only strings, and

@@ -20,8 +20,8 @@ const LocalConfig = "config.kubernetes.io/local-config"
 // Document returns the whole Overlay, less the fields that are at their defaults.
 func (o *Overlay) Document(name string) *node.Node { return document(OverlayKind, name, *o) }
 
-// Document returns the attachments as a Carried.
-func (c *Attachments) Document(name string) *node.Node { return document(CarriedKind, name, *c) }
+// Document returns the whole Carried.
+func (c *Carried) Document(name string) *node.Node { return document(CarriedKind, name, *c) }
 
 func document[Spec any](kind, name string, content Spec) *node.Node {
 	metadata := node.NewMap(report.Place{}).With("name", text(name)).Put(text("true"), "annotations", LocalConfig)
