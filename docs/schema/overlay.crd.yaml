@@ -81,6 +81,7 @@ spec:
                   - patch-loses-items
                   - directive-leaked
                   - reference-ambiguous
+                  - kustomize-differs
                   - replacement-followed
                   - replacement-unmatched
                   - replacement-source-missing
@@ -144,6 +145,9 @@ spec:
                 description: The folder to build, from the top of the package. It
                   holds a kustomization.
                 type: string
+              portable:
+                description: Fail where kustomize would fail or print other bytes.
+                type: boolean
               remotes:
                 description: What was read of git repositories and URLs. laminate
                   pack writes it.

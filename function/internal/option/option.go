@@ -19,6 +19,7 @@ type Options struct {
 	LoadRestrictor string        `yaml:"loadRestrictor" flag:"load-restrictor" help:"whether a kustomization may read files outside its folder" choices:"rootOnly none" flagChoices:"LoadRestrictionsRootOnly LoadRestrictionsNone" default:"LoadRestrictionsRootOnly"`
 	Strict         bool          `yaml:"strict" flag:"strict" help:"make warnings errors"`
 	Ignore         []report.Code `yaml:"ignore" flag:"ignore" help:"silence the warnings and remarks with this code"`
+	Portable       bool          `yaml:"portable" flag:"portable" help:"fail where kustomize would fail or print other bytes"`
 	FollowRenames  *bool         `yaml:"followRenames" flag:"follow-renames" help:"let a name copied by a replacement follow later renames" default:"true"`
 	Reorder        string        `yaml:"reorder" flag:"reorder" help:"order of the output, unless sortOptions gives one" choices:"legacy none"`
 	ManagedByLabel bool          `yaml:"managedByLabel" flag:"enable-managedby-label" help:"add the label app.kubernetes.io/managed-by"`

@@ -90,10 +90,25 @@ type build struct {
 	root *spec.Kustomization
 	// schemaChosen is set once a layer has named an OpenAPI schema, as only the first counts.
 	schemaChosen bool
+	// pluginCalls are kept for the imitation of kustomize.
+	pluginCalls []pluginCall
 }
 
 // Build resolves a kustomization. Builds may run at the same time, and share a source.Loader.
 func Build(input Input, options Options) *Output {
+	b, top := newBuild(options), survey(input)
+	b.packageContext = sync.OnceValue(input.contextSets)
+	resources := b.run(top, input)
+	if !b.log.Failed() {
+		b.reportDifferences(top, input, resources)
+	}
+	if b.log.Failed() {
+		resources = nil
+	}
+	return &Output{Resources: resources, Results: b.log.Results(), Work: b.shared.Work, Removals: b.shared.Removals}
+}
+
+func newBuild(options Options) *build {
 	b := &build{
 		shared:  resource.Build{Schema: schema.Builtin(), Trace: options.Trace},
 		Options: options,
@@ -101,16 +116,10 @@ func Build(input Input, options Options) *Output {
 		copies:  replace.Copies{FollowRenames: options.FollowsRenames()},
 	}
 	b.shared.Warn = b.log.Report
-	b.packageContext = sync.OnceValue(input.contextSets)
-	resources := b.run(input)
-	if b.log.Failed() {
-		resources = nil
-	}
-	return &Output{Resources: resources, Results: b.log.Results(), Work: b.shared.Work, Removals: b.shared.Removals}
+	return b
 }
 
-func (b *build) run(input Input) []*resource.Resource {
-	top := survey(input)
+func (b *build) run(top *folder, input Input) []*resource.Resource {
 	if problem := checkLimits(top, len(input.Items)); problem != nil {
 		b.log.Report(problem)
 		return nil

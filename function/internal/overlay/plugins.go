@@ -123,7 +123,7 @@ func (l *layer) validate() {
 // call runs an external plugin. After an error the resources are not fit to be sent anywhere.
 func (l *layer) call(config *resource.Resource, items []*node.Node) ([]*node.Node, bool) {
 	if !l.Failed() {
-		docs, results, err := l.Functions.Run(config.Root(), items, l.dir)
+		docs, results, err := l.runPlugin(config.Root(), items)
 		l.ReportAll(results)
 		if err == nil {
 			return l.Objects(docs), true

@@ -33,6 +33,7 @@ const (
 	PatchLosesItems            Code = "patch-loses-items"
 	DirectiveLeaked            Code = "directive-leaked"
 	ReferenceAmbiguous         Code = "reference-ambiguous"
+	KustomizeDiffers           Code = "kustomize-differs"
 	ReplacementFollowed        Code = "replacement-followed"
 	ReplacementUnmatched       Code = "replacement-unmatched"
 	ReplacementSourceMissing   Code = "replacement-source-missing"
@@ -75,7 +76,7 @@ func Codes() []Code {
 		YAMLInvalid, SpecInvalid, SpecDeprecated, ResourceInvalid, FileMissing, FileUnreadable, FileOutsideRoot,
 		FileCarried, FileOutdated, FileUnused, LayerCycle, LimitExceeded,
 		ResourceDuplicate, PatchUnmatched, PatchAmbiguous, PatchFailed, PatchLosesItems, DirectiveLeaked,
-		ReferenceAmbiguous, ReplacementFollowed, ReplacementUnmatched, ReplacementSourceMissing,
+		ReferenceAmbiguous, KustomizeDiffers, ReplacementFollowed, ReplacementUnmatched, ReplacementSourceMissing,
 		ReplacementSourceAmbiguous, ReplacementFieldMissing, ReplacementCannotCreate, ReplacementFailed,
 		SelectorInexact, ValueShared, NullLeaked, ImageUnmatched, ReplicasUnmatched, VarUnresolved, VarUnused,
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,

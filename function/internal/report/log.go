@@ -92,6 +92,20 @@ func (l *Log) Failed() bool {
 	return slices.ContainsFunc(l.results, func(r *Result) bool { return r.Severity == Error })
 }
 
+// Has reports whether the log holds a result with a code.
+func (l *Log) Has(code Code) bool {
+	return slices.ContainsFunc(l.results, func(r *Result) bool { return r.Code == code })
+}
+
+// MakeErrors turns the results with some codes into errors.
+func (l *Log) MakeErrors(codes ...Code) {
+	for _, r := range l.results {
+		if slices.Contains(codes, r.Code) {
+			r.Severity = Error
+		}
+	}
+}
+
 // Results returns what was recorded: errors first, and otherwise in the order of finding.
 func (l *Log) Results() Results {
 	results := make(Results, len(l.results))

@@ -1,6 +1,8 @@
 package step
 
 import (
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 )
@@ -9,16 +11,49 @@ import (
 type Log struct {
 	// OverLimit is set once a limit is exceeded, after which no further step should run.
 	OverLimit bool
+	// Imitating is set in a second build, in which each step does what kustomize does. Its output is
+	// only compared and its warnings are dropped, so a check need not run.
+	Imitating bool
+	// Differences are the departures from kustomize, which are held back until the build has ended.
+	Differences portable.Differences
 
 	results   report.Log
 	diagnoses int // searches for a nearest resource
 }
 
-// Report records a result.
+// Report records a result. One with the code kustomize-differs always counts, so it is for a
+// place where kustomize fails.
 func (l *Log) Report(result *report.Result) {
+	if result.Code == report.KustomizeDiffers {
+		l.Differences.AddCertain(result)
+		return
+	}
 	l.OverLimit = l.OverLimit || result.Code == report.LimitExceeded
 	l.results.Add(result)
 }
+
+// AsKustomize notes that kustomize would not give a resource this value, and reports whether the
+// step must do what kustomize does instead. The remark is shown only if the output differs. The
+// value, or it and the resource, may be nil. It may be called from several goroutines.
+func (l *Log) AsKustomize(r *resource.Resource, value *node.Node, remark *report.Result) bool {
+	if !l.Imitating {
+		l.Differences.AddPossible(r, value, remark)
+	}
+	return l.Imitating
+}
+
+// ReportDifferences records the remarks on kustomize that have been found to count.
+func (l *Log) ReportDifferences(remarks []*report.Result) {
+	for _, remark := range remarks {
+		l.results.Add(remark)
+	}
+}
+
+// Has reports whether a result with a code has been recorded.
+func (l *Log) Has(code report.Code) bool { return l.results.Has(code) }
+
+// MakeErrors turns the recorded results with some codes into errors.
+func (l *Log) MakeErrors(codes ...report.Code) { l.results.MakeErrors(codes...) }
 
 // ReportAll records results, and says whether none is an error.
 func (l *Log) ReportAll(results []*report.Result) (ok bool) {
