@@ -33,7 +33,9 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // Process is what a command is given.
 type Process struct {
 	// Version is the release's name, or "" for what Go recorded at build time.
-	Version        string
+	Version string
+	// Program is the name or path that the process was started by.
+	Program        string
 	Args           []string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
@@ -96,9 +98,14 @@ writes one on stdout.`,
 		newCheckCommand(),
 		newDiffCommand(),
 		newExplainCommand(),
+		newEditCommand(),
+		newCreateCommand(),
 		newVersionCommand(),
 	)
 	actAsFunction(root)
+	if isNamedKustomize(process.Program) {
+		actAsKustomize(root)
+	}
 	addCompletion(root)
 	return root
 }
