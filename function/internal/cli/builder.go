@@ -12,13 +12,15 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/plugin"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/fetch"
+	"github.com/laminate-fn/laminate/function/internal/source/helm"
 )
 
 // buildFlags are the flags of every command that builds: kustomize's, and a few of laminate's own.
 type buildFlags struct {
 	option.Options
 	offline bool
-	helm    source.Helm
+	helm    helm.Options
 	plugins plugin.Runner
 }
 
@@ -56,8 +58,10 @@ type builder struct {
 
 // open returns a builder, which the caller must close. The working directory is source.Disk("").
 func (f *buildFlags) open(cmd *cobra.Command, files source.FS) *builder {
-	helm, plugins, progress := f.helm, f.plugins, newProgress(cmd.ErrOrStderr())
-	helm.Enabled = helm.Enabled || plugins.Enabled // as in kustomize
+	plugins, progress := f.plugins, newProgress(cmd.ErrOrStderr())
+	network := &fetch.Network{Offline: f.offline, CacheDir: cacheDir(), Progress: progress.fetching}
+	inflater := &helm.Inflater{Options: f.helm, Network: network}
+	inflater.Options.Enabled = f.helm.Enabled || plugins.Enabled // as in kustomize
 	plugins.Context = cmd.Context()
 	options := f.Options
 	options.ManagedByLabel = options.ManagedByLabel || os.Getenv("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on"
@@ -65,8 +69,8 @@ func (f *buildFlags) open(cmd *cobra.Command, files source.FS) *builder {
 		loader: source.NewLoader(files, source.Options{
 			Context:      cmd.Context(),
 			Unrestricted: f.LoadRestrictor == option.Unrestricted,
-			Network:      source.Network{Allowed: true, Offline: f.offline, CacheDir: cacheDir(), Progress: progress.fetching},
-			Helm:         helm,
+			Fetcher:      network,
+			Inflater:     inflater,
 		}),
 		options:  overlay.Options{Options: options, Functions: &plugins},
 		policy:   f.Policy(),

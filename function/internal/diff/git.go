@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/source/program"
+	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
 )
 
 // Export is a copy of the working directory's repository as it was at some ref.
@@ -83,7 +83,7 @@ func (r repository) run(args ...string) (string, error) {
 	settings := []string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"}
 	output, err := program.Command{Path: "git", Args: append(settings, args...), Dir: r.dir, Env: r.env}.Run(r.ctx)
 	if err != nil {
-		complaint, _, _ := strings.Cut(source.Redact(output.Stderr), "\n")
+		complaint, _, _ := strings.Cut(remoteurl.Redact(output.Stderr), "\n")
 		return "", fmt.Errorf("git %s failed: %s", args[0], cmp.Or(strings.TrimPrefix(complaint, "fatal: "), err.Error()))
 	}
 	return strings.TrimSuffix(string(output.Stdout), "\n"), nil

@@ -12,13 +12,18 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/fetch"
+	"github.com/laminate-fn/laminate/function/internal/source/helm"
 )
 
 // build runs the engine. It returns nil if the input could not be put together.
 func (r *run) build(ctx context.Context) *overlay.Output {
 	files, carried := r.fileSystem()
 	loader := source.NewLoader(files, source.Options{
-		Context: ctx, Carried: carried, Unrestricted: r.overlay.LoadRestrictor == option.Unrestricted,
+		Context:      ctx,
+		Fetcher:      fetch.Carried(carried.Remotes),
+		Inflater:     &helm.Inflater{Carried: carried.Charts},
+		Unrestricted: r.overlay.LoadRestrictor == option.Unrestricted,
 	})
 	defer loader.Close()
 

@@ -38,7 +38,7 @@ func (l *layer) builtinGenerator(config *resource.Resource) (objects []generate.
 			}
 		})
 	case "HelmChartInflationGenerator":
-		with(l, doc, func(c spec.ChartPlugin) { objects = l.inflate(c.Chart, c.HelmGlobals) })
+		with(l, doc, func(c spec.ChartPlugin) { objects = l.inflate(c.Chart, c.Globals) })
 	case "IAMPolicyGenerator":
 		with(l, doc, func(c spec.IAMPolicyPlugin) { objects = generate.IAMPolicy(l.Context, c) })
 	default:

@@ -24,6 +24,8 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/plugin"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/fetch"
+	"github.com/laminate-fn/laminate/function/internal/source/helm"
 )
 
 // onlyKustomizeFails recognises the failures that laminate is meant to get past: docs/kustomize.md
@@ -56,7 +58,8 @@ var _ = Describe("a random tree", func() {
 
 			want, err := kustomize(filepath.Join(dir, tree.root), tree.hasSchema)
 			build := func(options option.Options) *overlay.Output {
-				loader := source.NewLoader(source.Disk(dir), source.Options{Network: source.Network{Allowed: true}, Helm: source.Helm{Enabled: true}})
+				network := &fetch.Network{}
+				loader := source.NewLoader(source.Disk(dir), source.Options{Fetcher: network, Inflater: &helm.Inflater{Options: helm.Options{Enabled: true}, Network: network}})
 				return buildWith(loader, tree.root, overlay.Options{Options: options, Functions: &plugin.Runner{Enabled: true, Exec: true}})
 			}
 			got, byDefault := build(option.Options{FollowRenames: new(false)}), build(option.Options{})

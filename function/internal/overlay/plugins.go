@@ -9,7 +9,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/replace"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
-	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/helmchart"
 	"github.com/laminate-fn/laminate/function/internal/spec"
 	"github.com/laminate-fn/laminate/function/internal/step"
 )
@@ -67,7 +67,7 @@ func (l *layer) runGenerator(config *resource.Resource) []generate.Object {
 	return objects
 }
 
-func (l *layer) inflate(chart spec.Chart, globals source.HelmGlobals) []generate.Object {
+func (l *layer) inflate(chart spec.Chart, globals helmchart.Globals) []generate.Object {
 	file, err := l.dir.Inflate(chart.Chart, globals)
 	if !l.files().Check(chart.At, file, err) {
 		l.Skipped.AddUnknown()

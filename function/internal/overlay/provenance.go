@@ -11,6 +11,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
 	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
@@ -48,7 +49,7 @@ func (s stepSource) times(runs int) stepSource {
 type includePath struct{ repo, ref, path string }
 
 func (t includePath) into(ref string, dir *source.Dir) includePath {
-	if repo, gitRef, inRepo, remote := dir.Repo(); remote && source.IsGitURL(ref) {
+	if repo, gitRef, inRepo, remote := dir.Repo(); remote && remoteurl.IsGit(ref) {
 		return includePath{repo, gitRef, inRepo}
 	}
 	t.path = path.Join(t.path, ref)

@@ -15,6 +15,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/plugin"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/fetch"
 	. "github.com/laminate-fn/laminate/function/internal/source/sourcetest"
 )
 
@@ -55,7 +56,7 @@ var _ = Describe("a plugin", func() {
 		return strings.ReplaceAll(string(data), top, "TOP")
 	}
 	try := func(config, items string) ([]*node.Node, error) {
-		loader := source.NewLoader(source.Disk(top), source.Options{Network: source.Network{Allowed: true}})
+		loader := source.NewLoader(source.Disk(top), source.Options{Fetcher: &fetch.Network{}})
 		defer loader.Close()
 		dir, err := loader.Root(root)
 		Expect(err).NotTo(HaveOccurred())

@@ -108,7 +108,7 @@ func (c *call) checkEnabled(spec *runtimeutil.FunctionSpec) error {
 }
 
 // execute runs the plugin's program in the layer's folder. What it says on the side is an info
-// result, or part of the error if it fails, with paths replaced as by source.Tidy.
+// result, or part of the error if it fails, with paths replaced as by program.Sanitize.
 func (c *call) execute(command program.Command, shown ...string) ([]byte, error) {
 	ctx := c.runner.Context
 	if ctx == nil {
@@ -118,16 +118,16 @@ func (c *call) execute(command program.Command, shown ...string) ([]byte, error)
 	output, err := command.Run(ctx)
 	name, stderr := filepath.Base(command.Path), c.tidy(output.Stderr, shown...)
 	if err != nil {
-		return output.Stdout, source.Quote(c.errorf(report.PluginFailed, "failed to run %s: %v", name, err), name, stderr)
+		return output.Stdout, program.WithStderr(c.errorf(report.PluginFailed, "failed to run %s: %v", name, err), name, stderr)
 	}
 	if stderr != "" {
-		c.results = append(c.results, source.Quote(report.Infof(report.PluginReported, c.config.Origin(), "%s wrote to stderr", c), name, stderr))
+		c.results = append(c.results, program.WithStderr(report.Infof(report.PluginReported, c.config.Origin(), "%s wrote to stderr", c), name, stderr))
 	}
 	return output.Stdout, nil
 }
 
 func (c *call) tidy(text string, shown ...string) string {
-	return source.Tidy(text, append(shown, c.folder, c.dir.Path())...)
+	return program.Sanitize(text, append(shown, c.folder, c.dir.Path())...)
 }
 
 // String names the plugin by its config.

@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/laminate-fn/laminate/function/internal/source/fspath"
 )
 
 // File is new content for a path whose folder exists.
@@ -69,10 +71,5 @@ func writeDraft(name string, file File) error {
 
 // failure names the user's file rather than the draft.
 func failure(file File, err error) error {
-	if onPath, ok := errors.AsType[*fs.PathError](err); ok {
-		err = onPath.Err
-	} else if onRename, ok := errors.AsType[*os.LinkError](err); ok {
-		err = onRename.Err
-	}
-	return fmt.Errorf("cannot write %s: %w", file.Path, err)
+	return fmt.Errorf("cannot write %s: %w", file.Path, fspath.WithoutPath(err))
 }

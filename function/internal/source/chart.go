@@ -1,130 +1,75 @@
 package source
 
 import (
-	"cmp"
+	"context"
 	"path"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source/digest"
+	"github.com/laminate-fn/laminate/function/internal/source/fspath"
+	"github.com/laminate-fn/laminate/function/internal/source/helmchart"
 )
 
-// Chart is an entry of helmCharts.
-type Chart struct {
-	Name                  string     `yaml:"name"`
-	Version               string     `yaml:"version"`
-	Repo                  string     `yaml:"repo"`
-	ReleaseName           string     `yaml:"releaseName"`
-	Namespace             string     `yaml:"namespace"`
-	AdditionalValuesFiles []string   `yaml:"additionalValuesFiles"`
-	ValuesFile            string     `yaml:"valuesFile"`
-	ValuesInline          *node.Node `yaml:"valuesInline"`
-	ValuesMerge           string     `yaml:"valuesMerge"`
-	IncludeCRDs           bool       `yaml:"includeCRDs"`
-	SkipHooks             bool       `yaml:"skipHooks"`
-	APIVersions           []string   `yaml:"apiVersions"`
-	KubeVersion           string     `yaml:"kubeVersion"`
-	NameTemplate          string     `yaml:"nameTemplate"`
-	SkipTests             bool       `yaml:"skipTests"`
-	Debug                 bool       `yaml:"debug"`
-	Devel                 bool       `yaml:"devel"`
+// Inflater turns Helm charts into resources. Its methods run concurrently.
+type Inflater interface {
+	Inflate(ctx context.Context, layer *Dir, chart helmchart.Chart, globals helmchart.Globals) (*File, error)
+	// Inflated returns the output of each chart so far, in a fixed order.
+	Inflated() []helmchart.Carried
 }
 
-// HelmGlobals is the helmGlobals of a kustomization.
-type HelmGlobals struct {
-	ChartHome  string `yaml:"chartHome"`
-	ConfigHome string `yaml:"configHome"`
+// Inflate returns the documents of a chart that this folder's kustomization names.
+func (d *Dir) Inflate(chart helmchart.Chart, globals helmchart.Globals) (*File, error) {
+	options := &d.tree.loader.options
+	if options.Inflater == nil {
+		return nil, report.Errorf(report.NotEnabled, report.Place{}, "the chart %s needs helm, which this build does not run", chart.Name)
+	}
+	return options.Inflater.Inflate(options.Context, d, chart, globals)
 }
 
-// The ways to combine valuesInline with the values file.
-const (
-	inlineWins = "override"
-	fileWins   = "merge"
-	inlineOnly = "replace"
-)
-
-func (c Chart) validate() error {
-	invalid := func(format string, args ...any) *report.Result {
-		return report.Errorf(report.SpecInvalid, report.Place{}, format, args...)
+// Peek returns the folder or the file's bytes that a path names, for helm. Unlike Entry it ignores
+// the load restrictor and leaves the file out of Reads and Snapshot.
+func (d *Dir) Peek(ref string) (*File, *Dir, error) {
+	entry, err := d.tree.lookUp(d.name, ref)
+	var content Content
+	if err == nil && !entry.IsDir {
+		content, err = d.tree.fs.Read(entry.Name, Exact)
 	}
 	switch {
-	case c.Name == "":
-		return invalid("the chart has no name")
-	case strings.HasPrefix(c.Name, "-"):
-		return invalid("the chart's name %q starts with a dash, so helm would take it for an option", c.Name)
-	case strings.HasPrefix(c.ReleaseName, "-"):
-		return invalid("the releaseName %q starts with a dash, so helm would take it for an option", c.ReleaseName)
-	case c.Repo != "" && (strings.Contains(c.Name, "..") || strings.ContainsAny(c.Version, `/\`)):
-		return invalid("the name and version of the chart %s would lead its download out of chartHome", c.Name)
-	case !slices.Contains([]string{"", inlineWins, fileWins, inlineOnly}, c.ValuesMerge):
-		return invalid("valuesMerge cannot be %q", c.ValuesMerge).Suggestf("use %s, %s or %s", inlineWins, fileWins, inlineOnly)
-	case !c.ValuesInline.IsNull() && c.ValuesInline.Kind() != node.Map:
-		return invalid("valuesInline is %s, where a map is needed", c.ValuesInline.Kind())
+	case err != nil:
+		return nil, nil, d.tree.explain(err, d.name, ref, Exact)
+	case entry.IsDir:
+		return nil, d.tree.dir(entry.Name), nil
+	}
+	file, err := NewFile(d.tree.display(entry.Name), content, Exact)
+	return file, nil, err
+}
+
+// CheckRestrictor returns an error if a path leads to a file that this layer may not read.
+func (d *Dir) CheckRestrictor(ref string) error {
+	if entry, err := d.tree.lookUp(d.name, ref); err == nil && !d.mayRead(entry.Name) {
+		return d.outsideRoot(entry.Name)
 	}
 	return nil
 }
 
-// folder returns the reference to the chart's own folder, which is where kustomize keeps it.
-func (c Chart) folder(globals HelmGlobals) string {
-	home := filepath.ToSlash(cmp.Or(globals.ChartHome, "charts"))
-	if c.Repo != "" && c.Version != "" {
-		return path.Join(home, c.Name+"-"+c.Version, c.Name)
+// List returns the names in the folder.
+func (d *Dir) List() []string { return d.tree.fs.List(d.name) }
+
+// Display returns a path in this folder as results show it.
+func (d *Dir) Display(ref string) string { return d.tree.display(fspath.Join(d.name, ref)) }
+
+// UniqueName returns the folder's name in its FS, after a digest of its repository if it has one.
+func (d *Dir) UniqueName() string {
+	if d.tree.remote == nil {
+		return d.name
 	}
-	return path.Join(home, c.Name)
+	return path.Join("/", digest.Of(d.tree.remote.String()), d.name)
 }
 
-// withDefaults fills in what the command line says of every chart.
-func (c Chart) withDefaults(flags Helm) Chart {
-	if len(c.APIVersions) == 0 {
-		c.APIVersions = flags.APIVersions
+// StoredName returns the end of UniqueName, without the folders above all that was read.
+func (d *Dir) StoredName() string {
+	if d.tree.remote != nil {
+		return d.UniqueName()[1:]
 	}
-	c.KubeVersion, c.Debug = cmp.Or(c.KubeVersion, flags.KubeVersion), c.Debug || flags.Debug
-	return c
-}
-
-// arguments is a command line of helm. Each value follows its own flag, which takes it whatever it
-// starts with.
-type arguments []string
-
-func (a *arguments) value(flag string, values ...string) {
-	for _, value := range values {
-		if value != "" {
-			*a = append(*a, flag, value)
-		}
-	}
-}
-
-func (a *arguments) toggle(flag string, on bool) {
-	if on {
-		*a = append(*a, flag)
-	}
-}
-
-func (c Chart) templateArguments(folder string, valuesFiles []string) arguments {
-	args := arguments{"template", cmp.Or(c.ReleaseName, "--generate-name"), folder}
-	args.value("--namespace", c.Namespace)
-	args.value("--name-template", c.NameTemplate)
-	args.value("-f", valuesFiles...)
-	args.value("--api-versions", c.APIVersions...)
-	args.value("--kube-version", c.KubeVersion)
-	args.toggle("--include-crds", c.IncludeCRDs)
-	args.toggle("--skip-tests", c.SkipTests)
-	args.toggle("--no-hooks", c.SkipHooks)
-	args.toggle("--debug", c.Debug)
-	args.toggle("--devel", c.Devel)
-	return args
-}
-
-func (c Chart) pullArguments(into string) arguments {
-	args := arguments{"pull", "--untar", "--untardir", into}
-	if strings.HasPrefix(c.Repo, "oci://") {
-		args = append(args, strings.TrimSuffix(c.Repo, "/")+"/"+c.Name)
-	} else {
-		args = append(args, "--repo", c.Repo, c.Name)
-	}
-	args.value("--version", c.Version)
-	args.toggle("--devel", c.Devel)
-	return args
+	return fspath.Relative(d.tree.topWith(d.name), d.name)
 }

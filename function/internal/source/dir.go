@@ -10,12 +10,13 @@ import (
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source/fspath"
+	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
 )
 
 // Dir is a folder that a kustomization is rooted at. A Loader has one Dir for each real folder.
 //
-// Its errors are *report.Result. One with no place is about the reference itself, whose line
-// only the caller knows.
+// Its errors are *report.Result. If one has no place, the caller gives it the line of the reference.
 type Dir struct {
 	tree *tree
 	name string
@@ -41,7 +42,7 @@ func (d *Dir) Base() string { return path.Base(d.name) }
 // Contains reports whether other is this folder or lies below it. In a repository only the folder
 // itself counts, since a layer there may name the repository's top by its URL.
 func (d *Dir) Contains(other *Dir) bool {
-	return d == other || d.tree == other.tree && d.tree.remote == nil && within(d.name, other.name)
+	return d == other || d.tree == other.tree && d.tree.remote == nil && fspath.Within(d.name, other.name)
 }
 
 // Repo says where a folder of a git repository is, as kustomize's origin annotation does: the repo
@@ -50,7 +51,7 @@ func (d *Dir) Repo() (repo, ref, path string, ok bool) {
 	if d.tree.remote == nil {
 		return "", "", "", false
 	}
-	return d.tree.remote.url, d.tree.remote.ref, cmp.Or(d.name[1:], "notCloned"), true
+	return d.tree.remote.URL, d.tree.remote.Ref, cmp.Or(d.name[1:], "notCloned"), true
 }
 
 // OSPath returns the folder's absolute path on this machine, if it is there.
@@ -70,13 +71,13 @@ func (d *Dir) Kustomization() (*File, error) {
 
 func (d *Dir) findKustomization() (*File, error) {
 	var found []string
-	var refusal error
+	var unreadable error
 	for _, name := range KustomizationNames() {
 		entry, err := d.tree.stat(d.name, name)
 		switch {
 		case errors.Is(err, fs.ErrNotExist) || entry.IsDir:
 		case err != nil || !d.mayRead(entry.Name):
-			_, refusal = d.YAML(name)
+			_, unreadable = d.YAML(name)
 		default:
 			found = append(found, name)
 		}
@@ -85,19 +86,19 @@ func (d *Dir) findKustomization() (*File, error) {
 	case len(found) == 1:
 		return d.YAML(found[0])
 	case len(found) > 1:
-		second := &report.File{Path: d.tree.display(join(d.name, found[1]))}
+		second := &report.File{Path: d.tree.display(fspath.Join(d.name, found[1]))}
 		return nil, report.Errorf(report.SpecInvalid, report.Place{File: second}, "%s has more than one kustomization file: %s",
 			d.Path(), strings.Join(found, ", ")).Suggestf("keep one of them")
-	case refusal != nil:
-		return nil, refusal
+	case unreadable != nil:
+		return nil, unreadable
 	}
 	return nil, d.noKustomization()
 }
 
 // Entry returns what an entry of resources names: a YAML file or a folder, local or remote.
-// A file that is not YAML comes with the error.
+// If the file is not YAML, it returns both the file and an error.
 func (d *Dir) Entry(ref string) (*File, *Dir, error) {
-	if isWebURL(ref) {
+	if remoteurl.IsWeb(ref) {
 		return d.tree.loader.webEntry(ref, d.tree)
 	}
 	if ref == "" {
@@ -114,28 +115,28 @@ func (d *Dir) Entry(ref string) (*File, *Dir, error) {
 
 // Sub returns the folder that a reference names, local or remote.
 func (d *Dir) Sub(ref string) (*Dir, error) {
-	if repo, ok := parseGitURL(ref); ok {
+	if repo, ok := remoteurl.ParseGit(ref); ok {
 		return d.tree.loader.remoteDir(repo, d.tree)
 	}
 	if err := checkPath(ref); err != nil {
 		return nil, err
 	}
 	dir, err := d.tree.folder(d.name, ref)
-	if err == nil && isAbsolute(ref) {
+	if err == nil && fspath.IsAbsolute(ref) {
 		return nil, report.Errorf(report.SpecInvalid, report.Place{}, "a folder cannot be named by an absolute path").
-			Suggestf("write %s", relative(d.name, dir.name))
+			Suggestf("write %s", fspath.Relative(d.name, dir.name))
 	}
 	return dir, err
 }
 
-// YAML returns a file's documents. A file that is not YAML comes with the error.
+// YAML returns a file's documents. If the file is not YAML, it returns both the file and an error.
 func (d *Dir) YAML(ref string) (*File, error) { return d.file(ref, Parsed) }
 
 // Exact returns a file's bytes as they were saved.
 func (d *Dir) Exact(ref string) (*File, error) { return d.file(ref, Exact) }
 
 func (d *Dir) file(ref string, use Use) (*File, error) {
-	if isWebURL(ref) {
+	if remoteurl.IsWeb(ref) {
 		return d.tree.loader.webFile(ref, use)
 	}
 	if ref == "" {
@@ -159,5 +160,5 @@ func (d *Dir) read(name string, use Use) (*File, error) {
 }
 
 func (d *Dir) mayRead(name string) bool {
-	return within(d.name, name) || d.tree.remote == nil && d.tree.loader.options.Unrestricted
+	return fspath.Within(d.name, name) || d.tree.remote == nil && d.tree.loader.options.Unrestricted
 }

@@ -36,7 +36,7 @@ var _ = Describe("a local folder", func() {
 			"typo/kustomisation.yaml": "",
 			"lent/kustomization.yaml": "-> ../app/kustomization.yaml",
 		}.Write()
-		loader, app = open(source.Disk(top), source.Options{}, "app")
+		loader, app = open(source.Disk(top), settings{}, "app")
 	})
 
 	It("tells a file from a folder", func() {
@@ -63,7 +63,7 @@ var _ = Describe("a local folder", func() {
 	})
 
 	It("shows paths from the working directory", func() {
-		dir := folderOf(source.Disk(filepath.Join(top, "two")), source.Options{}, filepath.Join(top, "app"))
+		dir := folderOf(source.Disk(filepath.Join(top, "two")), settings{}, filepath.Join(top, "app"))
 		Expect(must(dir.Kustomization()).Source.Path).To(Equal("../app/kustomization.yaml"))
 	})
 
@@ -104,7 +104,7 @@ var _ = Describe("a local folder", func() {
 		"move the file into that folder, or allow it with --load-restrictor LoadRestrictionsNone (in an Overlay, loadRestrictor: none)"
 
 	It("reads a file outside only when unrestricted", func() {
-		unrestricted := folderOf(source.Disk(top), source.Options{Unrestricted: true}, "app")
+		unrestricted := folderOf(source.Disk(top), settings{Unrestricted: true}, "app")
 		for _, ref := range []string{"../app-shared/map.yaml", "outer.yaml", "shared/map.yaml", filepath.Join(top, "app-shared/map.yaml")} {
 			Expect(entryFailure(app.Entry(ref))).To(Equal(outside))
 			Expect(failure(app.Exact(ref))).To(Equal(outside))
@@ -113,7 +113,7 @@ var _ = Describe("a local folder", func() {
 	})
 
 	It("never leaves a Folder", func() {
-		dir := folderOf(source.Folder(filepath.Join(top, "app")), source.Options{Unrestricted: true}, ".")
+		dir := folderOf(source.Folder(filepath.Join(top, "app")), settings{Unrestricted: true}, ".")
 		Expect(must(dir.YAML("inner.yaml")).Source.Path).To(Equal("deploy/service.yaml"))
 		Expect(failure(dir.YAML("shared/map.yaml"))).To(Equal("file-outside-root: shared/map.yaml is reached by a symbolic link that leads out of the root"))
 		Expect(failure(dir.YAML("../app-shared/map.yaml"))).To(HavePrefix("file-missing: "))

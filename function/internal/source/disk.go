@@ -14,15 +14,17 @@ import (
 	"syscall"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/source/fspath"
 )
 
 // Errors that an FS may give, which the Loader words for the user.
 var (
 	// ErrOutside is a symbolic link that leads out of the FS.
 	ErrOutside = errors.New("a symbolic link leads out of the folder")
+	// ErrTooLarge is a file of more than node.MaxInputSize bytes.
+	ErrTooLarge = errors.New("the size limit is exceeded")
 
-	errTooLarge = errors.New("the size limit is exceeded")
-	errSpecial  = errors.New("it is not a regular file")
+	errNotRegular = errors.New("it is not a regular file")
 )
 
 // Disk returns this machine's files. A relative name given to Loader.Root starts at workDir, and
@@ -37,6 +39,9 @@ func Folder(dir string) FS {
 	return &disk{top: strings.TrimSuffix(realName(dir), "/"), workDir: "/"}
 }
 
+// disk resolves symlinks with filepath.EvalSymlinks, not os.Root. The load restrictor and snapshots
+// need each file's real name, which os.Root does not give, and os.Root refuses an absolute symlink
+// even if it stays inside the folder.
 type disk struct {
 	top     string // what "/" stands for: a real name, or "" for the whole machine
 	workDir string
@@ -62,7 +67,7 @@ func (d *disk) Stat(name string) (Entry, error) {
 	case err != nil:
 		return Entry{}, err
 	case !info.IsDir() && !info.Mode().IsRegular():
-		return Entry{}, errSpecial
+		return Entry{}, errNotRegular
 	}
 	return Entry{Name: name, IsDir: info.IsDir()}, nil
 }
@@ -87,8 +92,8 @@ func (d *disk) follow(link string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name := nameOf(target)
-	if !within(cmp.Or(d.top, "/"), name) {
+	name := fspath.FromOS(target)
+	if !fspath.Within(cmp.Or(d.top, "/"), name) {
 		return "", ErrOutside
 	}
 	return cmp.Or(name[len(d.top):], "/"), nil
@@ -106,23 +111,23 @@ func (d *disk) Read(name string, _ Use) (Content, error) {
 	case err != nil:
 		return Content{}, err
 	case !info.Mode().IsRegular():
-		return Content{}, errSpecial
+		return Content{}, errNotRegular
 	}
-	data, err := readLimited(file, info.Size())
+	data, err := ReadLimited(file, info.Size())
 	return Content{Data: data}, err
 }
 
-// readLimited reads all of r, which is expected to hold size bytes.
-func readLimited(r io.Reader, size int64) ([]byte, error) {
+// ReadLimited reads all of r, which is expected to hold size bytes.
+func ReadLimited(r io.Reader, size int64) ([]byte, error) {
 	if size > node.MaxInputSize {
-		return nil, errTooLarge
+		return nil, ErrTooLarge
 	}
 	data := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
 	if _, err := data.ReadFrom(io.LimitReader(r, node.MaxInputSize+1)); err != nil {
 		return nil, err
 	}
 	if data.Len() > node.MaxInputSize {
-		return nil, errTooLarge
+		return nil, ErrTooLarge
 	}
 	return data.Bytes(), nil
 }
@@ -140,7 +145,7 @@ func (d *disk) List(name string) []string {
 	return names
 }
 
-func (d *disk) Display(name string) string { return relative(d.workDir, name) }
+func (d *disk) Display(name string) string { return fspath.Relative(d.workDir, name) }
 
 func (*disk) Advice(string, Use) string { return "" }
 
@@ -160,5 +165,5 @@ func realName(osPath string) string {
 	if resolved, err := filepath.EvalSymlinks(osPath); err == nil {
 		osPath = resolved
 	}
-	return nameOf(osPath)
+	return fspath.FromOS(osPath)
 }

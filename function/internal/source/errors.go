@@ -3,13 +3,14 @@ package source
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source/fspath"
+	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
 )
 
 // explain turns an FS's error about a reference in a folder into a result.
@@ -17,25 +18,25 @@ func (t *tree) explain(err error, folder, ref string, use Use) error {
 	if result, ok := errors.AsType[*report.Result](err); ok {
 		return result
 	}
-	name := join(folder, ref)
+	name := fspath.Join(folder, ref)
 	shown := t.display(name)
 	switch {
 	case errors.Is(err, ErrOutside) && t.remote != nil:
-		return report.Errorf(report.FileOutsideRoot, report.Place{}, "%s leads out of the repository %s", relative(folder, name), t.remote).
+		return report.Errorf(report.FileOutsideRoot, report.Place{}, "%s leads out of the repository %s", fspath.Relative(folder, name), t.remote).
 			Suggestf("a remote layer can use only its repository's own files, whatever --load-restrictor says")
 	case errors.Is(err, ErrOutside):
 		return report.Errorf(report.FileOutsideRoot, report.Place{}, "%s is reached by a symbolic link that leads out of the root", shown)
 	case errors.Is(err, fs.ErrNotExist) && strings.Contains(ref, "://"):
-		return report.Errorf(report.FileMissing, report.Place{}, "%s is not a URL that can be fetched here", Redact(ref)).
+		return report.Errorf(report.FileMissing, report.Place{}, "%s is not a URL that can be fetched here", remoteurl.Redact(ref)).
 			Suggestf("a file's URL starts with https:// or http://; a repository's may also start with ssh:// or file://")
 	case errors.Is(err, fs.ErrNotExist):
 		missing := report.Errorf(report.FileMissing, report.Place{}, "%s does not exist", shown)
 		missing.Suggestion = t.advise(folder, t.nearest(name), name, use)
 		return missing
-	case errors.Is(err, errTooLarge):
+	case errors.Is(err, ErrTooLarge):
 		return tooLarge(shown)
 	}
-	return report.Errorf(report.FileUnreadable, report.Place{}, "%s cannot be read: %v", shown, withoutPath(err))
+	return report.Errorf(report.FileUnreadable, report.Place{}, "%s cannot be read: %v", shown, fspath.WithoutPath(err))
 }
 
 // advise offers the name that was probably meant, if any, and the FS's own advice.
@@ -44,24 +45,24 @@ func (t *tree) advise(folder, meant, name string, use Use) string {
 	if meant == "" {
 		return advice
 	}
-	guess := "did you mean " + relative(folder, meant) + "?"
+	guess := "did you mean " + fspath.Relative(folder, meant) + "?"
 	if advice == "" {
 		return guess
 	}
 	return guess + " If not, " + advice
 }
 
-// nearest returns the name that exists once each missing word of a path is respelt, or "".
+// nearest returns the name that exists once each missing element of a path is respelt, or "".
 func (t *tree) nearest(name string) string {
 	found := "/"
-	for word := range strings.SplitSeq(name[1:], "/") {
-		if _, err := t.fs.Stat(path.Join(found, word)); err != nil {
-			others := slices.DeleteFunc(slices.Clone(t.fs.List(found)), func(other string) bool { return other == word })
-			if word = report.Nearest(word, others); word == "" {
+	for element := range strings.SplitSeq(name[1:], "/") {
+		if _, err := t.fs.Stat(path.Join(found, element)); err != nil {
+			others := slices.DeleteFunc(slices.Clone(t.fs.List(found)), func(other string) bool { return other == element })
+			if element = report.Nearest(element, others); element == "" {
 				return ""
 			}
 		}
-		found = path.Join(found, word)
+		found = path.Join(found, element)
 	}
 	if found == name {
 		return ""
@@ -100,15 +101,15 @@ func emptyReference() error {
 	return report.Errorf(report.SpecInvalid, report.Place{}, "the path is empty")
 }
 
-// checkPath refuses a folder's path with ".." inside a word. A wrongly indented list runs two
+// checkPath refuses a folder's path with ".." inside a element. A wrongly indented list runs two
 // entries together like that, and the result often names some other folder.
 func checkPath(ref string) error {
 	if ref == "" {
 		return emptyReference()
 	}
-	for word := range strings.SplitSeq(strings.ReplaceAll(ref, `\`, "/"), "/") {
-		if word != ".." && strings.Contains(word, "..") {
-			return report.Errorf(report.SpecInvalid, report.Place{}, "%q is not a file, and a folder's path cannot have \"..\" inside a name", Redact(ref)).
+	for element := range strings.SplitSeq(strings.ReplaceAll(ref, `\`, "/"), "/") {
+		if element != ".." && strings.Contains(element, "..") {
+			return report.Errorf(report.SpecInvalid, report.Place{}, "%q is not a file, and a folder's path cannot have \"..\" inside a name", remoteurl.Redact(ref)).
 				Suggestf("if these are two entries of a list, indent them alike")
 		}
 	}
@@ -117,15 +118,4 @@ func checkPath(ref string) error {
 
 func tooLarge(what string) *report.Result {
 	return report.Errorf(report.LimitExceeded, report.Place{}, "%s is larger than the limit of %d MiB", what, node.MaxInputSize>>20)
-}
-
-// withoutPath strips the absolute path that the os package puts in its errors.
-func withoutPath(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	if linkError, ok := errors.AsType[*os.LinkError](err); ok {
-		return linkError.Err
-	}
-	return err
 }

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source/fspath"
 )
 
 // Files is a tree of files in a form that YAML can hold. Paths are relative to its top.
@@ -39,13 +40,24 @@ func put(m *map[string]string, key, value string) {
 }
 
 // FS returns the files as a file system whose "/" is their top.
-func (f Files) FS() FS { return newMemory(f) }
+func (f Files) FS() FS {
+	m := &memory{files: map[string]storedFile{}, links: map[string]string{}, folders: map[string]map[string]bool{"/": {}}}
+	for name, text := range f.Text {
+		m.files[m.addName(name)] = storedFile{text: text}
+	}
+	for name, text := range f.Binary {
+		m.files[m.addName(name)] = storedFile{text: text, base64: true}
+	}
+	for name, target := range f.Links {
+		m.links[m.addName(name)] = path.Join("/", target)
+	}
+	return m
+}
 
 type memory struct {
 	files   map[string]storedFile
 	links   map[string]string
 	folders map[string]map[string]bool
-	advice  string
 }
 
 type storedFile struct {
@@ -53,22 +65,8 @@ type storedFile struct {
 	base64 bool
 }
 
-func newMemory(f Files) *memory {
-	m := &memory{files: map[string]storedFile{}, links: map[string]string{}, folders: map[string]map[string]bool{"/": {}}}
-	for name, text := range f.Text {
-		m.files[m.enter(name)] = storedFile{text: text}
-	}
-	for name, text := range f.Binary {
-		m.files[m.enter(name)] = storedFile{text: text, base64: true}
-	}
-	for name, target := range f.Links {
-		m.links[m.enter(name)] = path.Join("/", target)
-	}
-	return m
-}
-
-// enter lists a path in the folders above it, and returns its name.
-func (m *memory) enter(relativePath string) string {
+// addName lists a path in the folders above it, and returns its name.
+func (m *memory) addName(relativePath string) string {
 	name := path.Join("/", relativePath)
 	for child := name; child != "/"; child = path.Dir(child) {
 		folder := path.Dir(child)
@@ -109,6 +107,6 @@ func (m *memory) Read(name string, _ Use) (Content, error) {
 
 func (m *memory) List(name string) []string { return slices.Sorted(maps.Keys(m.folders[name])) }
 
-func (*memory) Display(name string) string { return relative("/", name) }
+func (*memory) Display(name string) string { return fspath.Relative("/", name) }
 
-func (m *memory) Advice(string, Use) string { return m.advice }
+func (*memory) Advice(string, Use) string { return "" }

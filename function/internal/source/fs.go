@@ -1,5 +1,5 @@
-// Package source finds the files that a kustomization names: on disk, among a host's items, in a
-// git repository or in a Helm chart. It keeps each layer inside its folder and parses a file once.
+// Package source finds the files that a kustomization names, keeps each layer inside its folder and
+// parses each file once. It reaches the network and helm only through a Fetcher and an Inflater.
 package source
 
 import (

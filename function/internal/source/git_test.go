@@ -38,7 +38,7 @@ func guarded(handler http.Handler) http.HandlerFunc {
 func withLogin(url string) string { return strings.Replace(url, "://", "://me:s3cret@", 1) }
 
 // counting makes the options count the fetches that start.
-func counting(options *source.Options) *atomic.Int32 {
+func counting(options *settings) *atomic.Int32 {
 	var fetches atomic.Int32
 	options.Network.Progress = func(_ string, done bool) {
 		if !done {
@@ -140,7 +140,7 @@ var _ = Describe("a git repository", func() {
 
 	Context("pinned to a commit", func() {
 		var ref string
-		var options source.Options
+		var options settings
 		BeforeEach(func() {
 			ref = withLogin(Serve(guarded(repo.Handler()))) + "/team/repo.git//base?ref=" + repo.Git("rev-parse", "HEAD")
 			options = online()
@@ -179,7 +179,7 @@ var _ = Describe("a git repository", func() {
 			Expect(snapshot.Remotes).To(HaveExactElements(HaveField("Text", Equal(map[string]string{"base/version": "one"}))))
 			Expect(string(must(yaml.Marshal(snapshot)))).NotTo(ContainSubstring("s3cret"))
 
-			carried := replay(snapshot, source.Options{})
+			carried := replay(snapshot, settings{})
 			Expect(textOf(must(carried.Sub(ref)), "version")).To(Equal("one"))
 			Expect(textOf(carried, "version")).To(Equal("one"))
 			Expect(failure(carried.Sub("../prod"))).To(HaveSuffix("run `laminate pack` or `laminate adopt` on the tree, which carry it along"))
@@ -232,7 +232,7 @@ var _ = Describe("a git repository", func() {
 		})
 
 		It("says how to bring it into the function", func() {
-			Expect(failure(anywhere(source.Options{}).Sub(repo.URL()))).To(Equal("not-enabled: " + repo.URL() +
+			Expect(failure(anywhere(settings{}).Sub(repo.URL()))).To(Equal("not-enabled: " + repo.URL() +
 				" is remote, and the function never uses the network => run `laminate pack` or `laminate adopt` on the tree, which carry it along"))
 		})
 	})

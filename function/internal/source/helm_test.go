@@ -11,52 +11,54 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/helm"
+	"github.com/laminate-fn/laminate/function/internal/source/helmchart"
 	. "github.com/laminate-fn/laminate/function/internal/source/sourcetest"
 )
 
-func withHelm(command string) source.Options {
+func withHelm(command string) settings {
 	options := online()
-	options.Helm = source.Helm{Enabled: true, Command: command}
+	options.Helm = helm.Options{Enabled: true, Command: command}
 	return options
 }
 
 func values(text string) *node.Node { return must(node.Parse(&report.File{Text: []byte(text)}))[0] }
 
-func inflate(dir *source.Dir, chart source.Chart) (*source.File, error) {
-	return dir.Inflate(chart, source.HelmGlobals{})
+func inflate(dir *source.Dir, chart helmchart.Chart) (*source.File, error) {
+	return dir.Inflate(chart, helmchart.Globals{})
 }
 
-func field(dir *source.Dir, chart source.Chart, keys ...string) string {
+func field(dir *source.Dir, chart helmchart.Chart, keys ...string) string {
 	GinkgoHelper()
 	return must(inflate(dir, chart)).Documents[0].Get(keys...).Text()
 }
 
 var _ = Describe("a chart", func() {
 	var top string
-	app := source.Chart{Name: "app"}
+	app := helmchart.Chart{Name: "app"}
 	BeforeEach(func() {
 		top = Chart("prod/charts/app").Write()
 		Tree{"prod/mine.yaml": "size: mine\n"}.WriteTo(top)
 	})
-	prod := func(options source.Options) *source.Dir { return folderOf(source.Disk(top), options, "prod") }
+	prod := func(options settings) *source.Dir { return folderOf(source.Disk(top), options, "prod") }
 
 	It("needs the flag", func() {
 		Expect(failure(inflate(prod(online()), app))).
 			To(Equal("not-enabled: the chart app needs helm, which runs only with --enable-helm => add --enable-helm"))
-		Expect(failure(inflate(prod(source.Options{}), app))).To(ContainSubstring("run `laminate pack` or `laminate adopt` with --enable-helm"))
+		Expect(failure(inflate(prod(settings{}), app))).To(ContainSubstring("run `laminate pack` or `laminate adopt` with --enable-helm"))
 	})
 
 	DescribeTable("is refused before helm runs",
-		func(chart source.Chart, want string) {
+		func(chart helmchart.Chart, want string) {
 			Expect(failure(inflate(prod(withHelm("no-such-helm")), chart))).To(HavePrefix(want))
 		},
-		Entry("with no name", source.Chart{}, "spec-invalid: the chart has no name"),
-		Entry("with an option for a name", source.Chart{Name: "--help"}, `spec-invalid: the chart's name "--help" starts with a dash`),
-		Entry("with an option for a release", source.Chart{Name: "app", ReleaseName: "-h"}, `spec-invalid: the releaseName "-h" starts with a dash`),
-		Entry("with a path for a version", source.Chart{Name: "app", Repo: "oci://x", Version: "../.."}, "spec-invalid: the name and version of the chart app"),
-		Entry("with an unknown merge", source.Chart{Name: "app", ValuesMerge: "mix"}, `spec-invalid: valuesMerge cannot be "mix" => use override, merge or replace`),
-		Entry("with missing values", source.Chart{Name: "app", ValuesFile: "nine.yaml"}, "file-missing: prod/nine.yaml does not exist"),
-		Entry("when it is missing", source.Chart{Name: "apps"}, "file-missing: prod/charts/apps does not exist => did you mean charts/app?"),
+		Entry("with no name", helmchart.Chart{}, "spec-invalid: the chart has no name"),
+		Entry("with an option for a name", helmchart.Chart{Name: "--help"}, `spec-invalid: the chart's name "--help" starts with a dash`),
+		Entry("with an option for a release", helmchart.Chart{Name: "app", ReleaseName: "-h"}, `spec-invalid: the releaseName "-h" starts with a dash`),
+		Entry("with a path for a version", helmchart.Chart{Name: "app", Repo: "oci://x", Version: "../.."}, "spec-invalid: the name and version of the chart app"),
+		Entry("with an unknown merge", helmchart.Chart{Name: "app", ValuesMerge: "mix"}, `spec-invalid: valuesMerge cannot be "mix" => use override, merge or replace`),
+		Entry("with missing values", helmchart.Chart{Name: "app", ValuesFile: "nine.yaml"}, "file-missing: prod/nine.yaml does not exist"),
+		Entry("when it is missing", helmchart.Chart{Name: "apps"}, "file-missing: prod/charts/apps does not exist => did you mean charts/app?"),
 		Entry("when helm is", app, "helm-failed: the chart app needs no-such-helm, which is not installed"),
 	)
 
@@ -65,39 +67,39 @@ var _ = Describe("a chart", func() {
 		files["charts/app/files"] = "-> " + top
 		dir := folderOf(source.Files{}.FS(), withHelm("no-such-helm"), NewRepository(files).URL())
 		Expect(failure(inflate(dir, app))).To(HavePrefix("file-outside-root: files leads out of the repository"))
-		Expect(failure(dir.Inflate(app, source.HelmGlobals{ChartHome: filepath.Join(top, "prod/charts")}))).To(HavePrefix("file-outside-root: "))
+		Expect(failure(dir.Inflate(app, helmchart.Globals{ChartHome: filepath.Join(top, "prod/charts")}))).To(HavePrefix("file-outside-root: "))
 	})
 
 	Context("with the real helm", func() {
 		BeforeEach(func() { Need("helm") })
 
 		DescribeTable("combines its values",
-			func(chart source.Chart, want string) {
+			func(chart helmchart.Chart, want string) {
 				chart.Name = "app"
 				Expect(field(prod(withHelm("")), chart, "data", "values")).To(Equal(want))
 			},
-			Entry("inline over the file", source.Chart{ValuesInline: values("{size: inline, limits: {memory: 2}}")},
+			Entry("inline over the file", helmchart.Chart{ValuesInline: values("{size: inline, limits: {memory: 2}}")},
 				`{"limits":{"cpu":1,"memory":2},"size":"inline"}`),
-			Entry("the file over inline", source.Chart{ValuesFile: "mine.yaml", ValuesMerge: "merge", ValuesInline: values("{size: inline, a: b}")},
+			Entry("the file over inline", helmchart.Chart{ValuesFile: "mine.yaml", ValuesMerge: "merge", ValuesInline: values("{size: inline, a: b}")},
 				`{"a":"b","limits":{"cpu":1},"size":"mine"}`),
-			Entry("inline alone", source.Chart{ValuesFile: "unread.yaml", ValuesMerge: "replace", ValuesInline: values("a: b")},
+			Entry("inline alone", helmchart.Chart{ValuesFile: "unread.yaml", ValuesMerge: "replace", ValuesInline: values("a: b")},
 				`{"a":"b","limits":{"cpu":1},"size":"small"}`),
-			Entry("further files last", source.Chart{ValuesInline: values("size: inline"), AdditionalValuesFiles: []string{"charts/app/large.yaml", "mine.yaml"}},
+			Entry("further files last", helmchart.Chart{ValuesInline: values("size: inline"), AdditionalValuesFiles: []string{"charts/app/large.yaml", "mine.yaml"}},
 				`{"limits":{"cpu":1},"size":"mine"}`),
 		)
 
 		It("keeps a setting that looks like an option a value", func() {
-			Expect(field(prod(withHelm("")), source.Chart{Name: "app", Namespace: "--help"}, "data", "namespace")).To(Equal("--help"))
+			Expect(field(prod(withHelm("")), helmchart.Chart{Name: "app", Namespace: "--help"}, "data", "namespace")).To(Equal("--help"))
 		})
 
 		It("reports helm's complaint with the user's paths", func() {
 			Tree{"prod/mine.yaml": "- a list"}.WriteTo(top)
-			Expect(failure(inflate(prod(withHelm("")), source.Chart{Name: "app", ValuesFile: "mine.yaml"}))).
+			Expect(failure(inflate(prod(withHelm("")), helmchart.Chart{Name: "app", ValuesFile: "mine.yaml"}))).
 				To(HavePrefix("helm-failed: helm cannot render the chart app: exit status 1 (helm: Error: failed to parse prod/mine.yaml"))
 		})
 
 		It("is pulled into chartHome, where it then serves offline", func() {
-			chart := source.Chart{Name: "app", Version: "1.2.3", Repo: ServeChart(), ValuesFile: "charts/app-1.2.3/app/large.yaml"}
+			chart := helmchart.Chart{Name: "app", Version: "1.2.3", Repo: ServeChart(), ValuesFile: "charts/app-1.2.3/app/large.yaml"}
 			offline := withHelm("")
 			offline.Network.Offline = true
 			Expect(failure(inflate(prod(offline), chart))).To(HaveSuffix("leave out --offline, or put the chart at prod/charts/app-1.2.3/app"))
@@ -107,16 +109,16 @@ var _ = Describe("a chart", func() {
 		})
 
 		It("leaves nothing behind when the pull fails", func() {
-			chart := source.Chart{Name: "app", Version: "9.9.9", Repo: withLogin(ServeChart())}
+			chart := helmchart.Chart{Name: "app", Version: "9.9.9", Repo: withLogin(ServeChart())}
 			Expect(failure(inflate(prod(withHelm("")), chart))).To(And(ContainSubstring("cannot be pulled"), Not(ContainSubstring("s3cret"))))
 			Expect(os.ReadDir(filepath.Join(top, "prod/charts"))).To(HaveLen(1))
 		})
 	})
 
 	Context("that was carried", func() {
-		mine := source.Chart{Name: "app", ReleaseName: "web", ValuesFile: "mine.yaml"}
+		mine := helmchart.Chart{Name: "app", ReleaseName: "web", ValuesFile: "mine.yaml"}
 		var snapshot source.Snapshot
-		var carried source.Options
+		var carried settings
 		BeforeEach(func() {
 			Chart("test/charts/app").WriteTo(top)
 			Tree{
@@ -127,11 +129,11 @@ var _ = Describe("a chart", func() {
 			loader, dir := open(source.Disk(top), withHelm(filepath.Join(top, "helm")), "prod")
 			must(inflate(dir, mine))
 			must(inflate(must(dir.Sub("../test")), mine))
-			snapshot, carried = loader.Snapshot(dir), source.Options{Carried: loader.Carried()}
+			snapshot, carried = loader.Snapshot(dir), settings{Carried: loader.Carried()}
 		})
 
 		It("needs no helm and no chart, and is told from its namesake", func() {
-			dir := replay(snapshot, source.Options{})
+			dir := replay(snapshot, settings{})
 			Expect(field(dir, mine, "metadata", "name")).To(Equal("x-app"))
 			Expect(field(must(dir.Sub("../test")), mine, "metadata", "name")).To(Equal("other"))
 			Expect(snapshot.Text).To(HaveLen(2))
@@ -150,18 +152,18 @@ var _ = Describe("a chart", func() {
 		})
 
 		DescribeTable("is not used after a change",
-			func(change func(*source.Chart), files Tree, what string) {
+			func(change func(*helmchart.Chart), files Tree, what string) {
 				chart := mine
 				change(&chart)
 				files.WriteTo(top)
 				Expect(failure(inflate(prod(carried), chart))).To(Equal("not-enabled: the carried output of the chart app is out of date: " +
 					what + " have changed => run `laminate pack` or `laminate adopt` with --enable-helm again"))
 			},
-			Entry("of version", func(c *source.Chart) { c.Version = "2" }, nil, "its settings, namespace or values"),
-			Entry("of namespace", func(c *source.Chart) { c.Namespace = "b" }, nil, "its settings, namespace or values"),
-			Entry("of inline values", func(c *source.Chart) { c.ValuesInline = values("a: b") }, nil, "its settings, namespace or values"),
-			Entry("of a values file", func(*source.Chart) {}, Tree{"prod/mine.yaml": "size: new\n"}, "its settings, namespace or values"),
-			Entry("of the templates", func(*source.Chart) {}, Tree{"prod/charts/app/templates/new.yaml": ""}, "its files"),
+			Entry("of version", func(c *helmchart.Chart) { c.Version = "2" }, nil, "its settings, namespace or values"),
+			Entry("of namespace", func(c *helmchart.Chart) { c.Namespace = "b" }, nil, "its settings, namespace or values"),
+			Entry("of inline values", func(c *helmchart.Chart) { c.ValuesInline = values("a: b") }, nil, "its settings, namespace or values"),
+			Entry("of a values file", func(*helmchart.Chart) {}, Tree{"prod/mine.yaml": "size: new\n"}, "its settings, namespace or values"),
+			Entry("of the templates", func(*helmchart.Chart) {}, Tree{"prod/charts/app/templates/new.yaml": ""}, "its files"),
 		)
 	})
 })

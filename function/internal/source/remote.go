@@ -2,54 +2,92 @@ package source
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
+	"sync/atomic"
 
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
 )
 
-const recarry = "run `laminate pack` or `laminate adopt` on the tree, which carry it along"
-
 // remoteDir returns a folder of a git repository, for a layer in the tree from.
-func (l *Loader) remoteDir(repo gitURL, from *tree) (*Dir, error) {
-	if repo.isLocal() && from.remote != nil && !from.remote.isLocal() {
+func (l *Loader) remoteDir(repo remoteurl.Git, from *tree) (*Dir, error) {
+	if repo.IsLocal() && from.remote != nil && !from.remote.IsLocal() {
 		return nil, report.Errorf(report.FileOutsideRoot, report.Place{}, "a layer of %s names a repository on this machine", from.remote).
 			Suggestf("a remote layer can use only its own repository and other remote ones")
 	}
-	t, err := l.repositories.get(repo.checkout, func() (*tree, error) {
-		files, err := l.open(repo)
-		return &tree{loader: l, fs: files, remote: &repo.checkout}, err
+	t, err := l.repositories.Get(repo.Checkout, func() (*tree, error) {
+		if l.options.Fetcher == nil {
+			return nil, noNetwork(repo.String())
+		}
+		files, err := l.options.Fetcher.Repository(l.options.Context, repo)
+		return &tree{loader: l, fs: files, remote: &repo.Checkout}, err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return t.folder("/", repo.folder)
+	return t.folder("/", repo.Folder)
 }
 
-// open returns a repository's files from the first place that has them: what was carried, the
-// cache, the repository itself.
-func (l *Loader) open(repo gitURL) (FS, error) {
-	if files, ok := l.carriedRemote(Remote{Repo: Redact(repo.url), Ref: repo.ref}); ok {
-		carried := newMemory(files)
-		carried.advice = recarry
-		return carried, nil
+// download is a file fetched over HTTP.
+type download struct {
+	url   string
+	data  []byte
+	files parallel.Memo[Use, *File]
+	used  atomic.Bool // a repository's web page is fetched, but not used
+}
+
+// DownloadName is the name of the one file in a carried download.
+const DownloadName = "content"
+
+// webEntry returns the file or the repository folder at an HTTP URL.
+func (l *Loader) webEntry(ref string, from *tree) (*File, *Dir, error) {
+	var dir *Dir
+	isFile, err := remoteurl.TryFileAndRepository(ref, func() ([]byte, []*node.Node, error) {
+		d, err := l.download(ref)
+		if err != nil {
+			return nil, nil, err
+		}
+		file, err := d.file(Parsed)
+		return d.data, file.Documents, err
+	}, func(repo remoteurl.Git) (err error) {
+		dir, err = l.remoteDir(repo, from)
+		return err
+	})
+	if !isFile {
+		return nil, dir, err
 	}
-	if !l.options.Network.Allowed {
-		return nil, notCarried(repo.String())
-	}
-	dir, err := l.checkOut(repo)
+	file, err := l.webFile(ref, Parsed)
+	return file, nil, err
+}
+
+func (l *Loader) webFile(ref string, use Use) (*File, error) {
+	d, err := l.download(ref)
 	if err != nil {
 		return nil, err
 	}
-	return Folder(dir), nil
+	d.used.Store(true)
+	return d.file(use)
 }
 
-func (l *Loader) carriedRemote(wanted Remote) (Files, bool) {
-	remotes := l.options.Carried.Remotes
-	if i := slices.IndexFunc(remotes, func(r Remote) bool { return compareRemotes(r, wanted) == 0 }); i >= 0 {
-		return remotes[i].Files, true
-	}
-	return Files{}, false
+func (d *download) file(use Use) (*File, error) {
+	return d.files.Get(use, func() (*File, error) { return NewFile(remoteurl.Redact(d.url), Content{Data: d.data}, use) })
+}
+
+func (l *Loader) download(ref string) (*download, error) {
+	return l.downloads.Get(ref, func() (*download, error) {
+		if l.options.Fetcher == nil {
+			return nil, noNetwork(remoteurl.Redact(ref))
+		}
+		data, err := l.options.Fetcher.Download(l.options.Context, ref)
+		if errors.Is(err, ErrTooLarge) {
+			err = tooLarge(remoteurl.Redact(ref))
+		}
+		return &download{url: ref, data: data}, err
+	})
 }
 
 func compareRemotes(a, b Remote) int {
@@ -58,12 +96,13 @@ func compareRemotes(a, b Remote) int {
 
 func (l *Loader) usedRemotes() []Remote {
 	var used []Remote
-	for _, t := range l.repositories.values() {
-		used = append(used, Remote{Repo: Redact(t.remote.url), Ref: t.remote.ref, Files: t.store("/")})
+	for _, t := range l.repositories.Values() {
+		used = append(used, Remote{Repo: remoteurl.Redact(t.remote.URL), Ref: t.remote.Ref, Files: t.store("/")})
 	}
-	for _, d := range l.downloads.values() {
+	for _, d := range l.downloads.Values() {
 		if d.used.Load() {
-			used = append(used, d.remote())
+			used = append(used, Remote{URL: remoteurl.StoredKey(d.url)})
+			used[len(used)-1].Add(DownloadName, d.data)
 		}
 	}
 	slices.SortFunc(used, compareRemotes)
@@ -91,20 +130,6 @@ func (f *Files) merge(other Files) {
 	f.Text, f.Binary, f.Links = union(f.Text, other.Text), union(f.Binary, other.Binary), union(f.Links, other.Links)
 }
 
-// track tells the user that a fetch starts, and returns the function that ends it.
-func (l *Loader) track(what string) (done func()) {
-	progress := l.options.Network.Progress
-	if progress == nil {
-		return func() {}
-	}
-	progress(what, false)
-	return func() { progress(what, true) }
-}
-
-func notCarried(what string) error {
-	return report.Errorf(report.NotEnabled, report.Place{}, "%s is remote, and the function never uses the network", what).Suggestf(recarry)
-}
-
-func offline(what string) *report.Result {
-	return report.Errorf(report.NotEnabled, report.Place{}, "%s needs the network, which --offline refuses", what)
+func noNetwork(what string) error {
+	return report.Errorf(report.NotEnabled, report.Place{}, "%s is remote, and this build does not use the network", what)
 }

@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/source/fspath"
+	"github.com/laminate-fn/laminate/function/internal/source/helmchart"
+	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
 )
 
-// Snapshot is all that some builds read, so that they can run again without disk, network or helm:
-//
-//	NewLoader(snapshot.FS(), Options{Carried: snapshot.Carried}).Root(snapshot.Root)
-//
+// Snapshot is all that some builds read, so that they can run again without disk, network or helm.
 // Its parts are stored in users' repositories, so later releases must keep reading them.
 type Snapshot struct {
 	// Root is the path, among the files, of the folder that was built; or its git URL.
@@ -23,8 +23,8 @@ type Snapshot struct {
 
 // Carried stands in for the network and for helm.
 type Carried struct {
-	Remotes []Remote       `json:"remotes,omitempty" yaml:"remotes,omitempty"`
-	Charts  []CarriedChart `json:"charts,omitempty" yaml:"charts,omitempty"`
+	Remotes []Remote            `json:"remotes,omitempty" yaml:"remotes,omitempty"`
+	Charts  []helmchart.Carried `json:"charts,omitempty" yaml:"charts,omitempty"`
 }
 
 // Remote is what was read of one git repository at one ref, or one downloaded file.
@@ -34,18 +34,6 @@ type Remote struct {
 	Ref   string `json:"ref,omitempty" yaml:"ref,omitempty"`
 	URL   string `json:"url,omitempty" yaml:"url,omitempty"`
 	Files `json:",inline" yaml:",inline"`
-}
-
-// CarriedChart is what helm printed for a chart, with digests that tell when it is out of date.
-type CarriedChart struct {
-	Name string `json:"name" yaml:"name"`
-	// Folder is the end of the layer's path, which tells apart charts with the same inputs.
-	Folder string `json:"folder,omitempty" yaml:"folder,omitempty"`
-	// Inputs is a digest of the chart's settings and values.
-	Inputs string `json:"inputs" yaml:"inputs"`
-	// Source is a digest of the files of a local chart.
-	Source string `json:"source,omitempty" yaml:"source,omitempty"`
-	Output string `json:"output" yaml:"output"`
 }
 
 // Read is a local file that was read.
@@ -67,7 +55,7 @@ type Read struct {
 func (l *Loader) Reads() []Read { return l.local.reads() }
 
 func (t *tree) reads() []Read {
-	used := t.files.values()
+	used := t.files.Values()
 	slices.SortFunc(used, func(a, b usedFile) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.use, b.use)) })
 	reads := make([]Read, 0, len(used))
 	for i, u := range used {
@@ -91,11 +79,11 @@ func (l *Loader) Snapshot(root *Dir) Snapshot {
 		snapshot.Charts[i].Source = "" // the charts' own files stay behind
 	}
 	if remote := root.tree.remote; remote != nil {
-		snapshot.Root = Redact(remote.url) + "/" + root.name + "?ref=" + url.QueryEscape(remote.ref)
+		snapshot.Root = remoteurl.Redact(remote.URL) + "/" + root.name + "?ref=" + url.QueryEscape(remote.Ref)
 		return snapshot
 	}
 	top := l.local.topWith(path.Dir(root.name))
-	snapshot.Root, snapshot.Files = relative(top, root.name), l.local.store(top)
+	snapshot.Root, snapshot.Files = fspath.Relative(top, root.name), l.local.store(top)
 	return snapshot
 }
 
@@ -105,26 +93,30 @@ func (l *Loader) FilesFrom(folder *Dir) Files { return l.local.store(folder.name
 
 // Carried returns the remote files and the charts that were used so far, in a fixed order.
 func (l *Loader) Carried() Carried {
-	return Carried{Remotes: l.usedRemotes(), Charts: l.usedCharts()}
+	carried := Carried{Remotes: l.usedRemotes()}
+	if l.options.Inflater != nil {
+		carried.Charts = l.options.Inflater.Inflated()
+	}
+	return carried
 }
 
 func (t *tree) topWith(folder string) string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return commonFolder(folder, cmp.Or(t.top, folder))
+	return fspath.CommonFolder(folder, cmp.Or(t.top, folder))
 }
 
-// elsewhere is the folder for files that only an absolute reference reaches. Making room for their
-// real place would spell out where the whole tree lies on this machine.
-const elsewhere = ".absolute"
+// absoluteFolder holds the files that only an absolute reference reaches. Storing them by their
+// real path would move the top up to "/", and reveal where the tree is on this machine.
+const absoluteFolder = ".absolute"
 
 func (t *tree) store(folder string) Files {
 	top, reads := t.topWith(folder), t.reads()
 	pathOf := func(name string) string {
-		if within(top, name) {
-			return relative(folder, name)
+		if fspath.Within(top, name) {
+			return fspath.Relative(folder, name)
 		}
-		return elsewhere + name
+		return absoluteFolder + name
 	}
 	var files Files
 	for _, read := range reads {

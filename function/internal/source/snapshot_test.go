@@ -12,7 +12,7 @@ import (
 )
 
 // replay returns the root of a snapshot that has been stored and read back.
-func replay(snapshot source.Snapshot, options source.Options) *source.Dir {
+func replay(snapshot source.Snapshot, options settings) *source.Dir {
 	GinkgoHelper()
 	var stored source.Snapshot
 	Expect(yaml.Unmarshal(must(yaml.Marshal(snapshot)), &stored)).To(Succeed())
@@ -36,7 +36,7 @@ var _ = Describe("a snapshot", func() {
 	})
 
 	It("holds what was read, under the root's own name", func() {
-		loader, prod := open(source.Disk(filepath.Join(top, "team/repo/prod")), source.Options{}, ".")
+		loader, prod := open(source.Disk(filepath.Join(top, "team/repo/prod")), settings{}, ".")
 		must(prod.Kustomization())
 		must(prod.Exact("logo.png"))
 		snapshot := loader.Snapshot(prod)
@@ -44,7 +44,7 @@ var _ = Describe("a snapshot", func() {
 			Text:   map[string]string{"prod/kustomization.yaml": "prod"},
 			Binary: map[string]string{"prod/logo.png": "iVBORwA="},
 		}}))
-		Expect(textOf(replay(snapshot, source.Options{}), "logo.png")).To(Equal("\x89PNG\x00"))
+		Expect(textOf(replay(snapshot, settings{}), "logo.png")).To(Equal("\x89PNG\x00"))
 	})
 
 	It("resolves links, and paths from a linked folder, as the disk did", func() {
@@ -53,22 +53,22 @@ var _ = Describe("a snapshot", func() {
 			base := must(prod.Sub("base"))
 			return []string{base.Base(), textOf(base, "map.yaml"), textOf(must(base.Sub("../common")), "note.txt")}
 		}
-		loader, prod := open(source.Disk(top), source.Options{}, "team/repo/prod")
+		loader, prod := open(source.Disk(top), settings{}, "team/repo/prod")
 		Expect(walk(prod)).To(Equal([]string{"v2", "real", "common"}))
 		snapshot := loader.Snapshot(prod)
 		Expect(snapshot.Links).To(Equal(map[string]string{"prod/base": "lib/v2", "lib/v2/map.yaml": "lib/v2/real.yaml"}))
-		Expect(walk(replay(snapshot, source.Options{}))).To(Equal([]string{"v2", "real", "common"}))
+		Expect(walk(replay(snapshot, settings{}))).To(Equal([]string{"v2", "real", "common"}))
 	})
 
 	It("makes room for a path that climbs above all the files and comes back", func() {
 		const ref = "../../../team/repo/prod/kustomization.yaml"
-		loader, prod := open(source.Disk(top), source.Options{}, "team/repo/prod")
+		loader, prod := open(source.Disk(top), settings{}, "team/repo/prod")
 		must(prod.Exact(ref))
-		Expect(textOf(replay(loader.Snapshot(prod), source.Options{}), ref)).To(Equal("prod"))
+		Expect(textOf(replay(loader.Snapshot(prod), settings{}), ref)).To(Equal("prod"))
 	})
 
 	It("follows absolute references without moving the other files", func() {
-		unrestricted := source.Options{Unrestricted: true}
+		unrestricted := settings{Unrestricted: true}
 		far, near := filepath.Join(top, "far/away.txt"), filepath.Join(top, "team/repo/prod/unused.yaml")
 		loader, prod := open(source.Disk(top), unrestricted, "team/repo/prod")
 		must(prod.Exact(far))
@@ -76,11 +76,11 @@ var _ = Describe("a snapshot", func() {
 		snapshot := loader.Snapshot(prod)
 		Expect(snapshot.Root).To(Equal("prod"))
 		Expect(textOf(replay(snapshot, unrestricted), far)).To(Equal("away"))
-		Expect(textOf(replay(snapshot, source.Options{}), near)).To(Equal("unused"))
+		Expect(textOf(replay(snapshot, settings{}), near)).To(Equal("unused"))
 	})
 
 	It("names a stored file that is not base64", func() {
-		dir := folderOf(source.Files{Binary: map[string]string{"a.bin": "*"}}.FS(), source.Options{}, ".")
+		dir := folderOf(source.Files{Binary: map[string]string{"a.bin": "*"}}.FS(), settings{}, ".")
 		Expect(failure(dir.Exact("a.bin"))).To(Equal("config-invalid: a.bin in binaryFiles is not base64: illegal base64 data at input byte 0"))
 	})
 })

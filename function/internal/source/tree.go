@@ -5,7 +5,10 @@ import (
 	"sync/atomic"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source/fspath"
+	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
 )
 
 // File is a file that a kustomization names. It is shared, so nobody may change it.
@@ -26,9 +29,9 @@ type File struct {
 type tree struct {
 	loader  *Loader
 	fs      FS
-	remote  *checkout // nil for the local files
-	dirs    memo[string, *Dir]
-	files   memo[fileKey, usedFile]
+	remote  *remoteurl.Checkout // nil for the local files
+	dirs    parallel.Memo[string, *Dir]
+	files   parallel.Memo[fileKey, usedFile]
 	entries sync.Map // what each reference in a folder has led to
 
 	// What a Snapshot needs for each reference to resolve again as it did.
@@ -50,7 +53,7 @@ type usedFile struct {
 }
 
 func (t *tree) dir(name string) *Dir {
-	dir, _ := t.dirs.get(name, func() (*Dir, error) { return &Dir{tree: t, name: name}, nil })
+	dir, _ := t.dirs.Get(name, func() (*Dir, error) { return &Dir{tree: t, name: name}, nil })
 	return dir
 }
 
@@ -68,13 +71,13 @@ func (t *tree) folder(from, ref string) (*Dir, error) {
 
 // lookUp finds what a reference in a folder stands for.
 func (t *tree) lookUp(folder, ref string) (Entry, error) {
-	if _, overshoots := climb(folder, ref); t.remote != nil && (overshoots || isAbsolute(ref)) {
+	if _, aboveRoot := fspath.HighestFolder(folder, ref); t.remote != nil && (aboveRoot || fspath.IsAbsolute(ref)) {
 		return Entry{}, ErrOutside
 	}
-	return t.fs.Stat(join(folder, ref))
+	return t.fs.Stat(fspath.Join(folder, ref))
 }
 
-// stat is lookUp that remembers the way, for a Snapshot.
+// stat is lookUp with a cache. It also records the symlinks and folders that a Snapshot must keep.
 func (t *tree) stat(folder, ref string) (Entry, error) {
 	if known, ok := t.entries.Load([2]string{folder, ref}); ok {
 		return known.(Entry), nil
@@ -84,34 +87,37 @@ func (t *tree) stat(folder, ref string) (Entry, error) {
 		return Entry{}, err
 	}
 	defer t.entries.Store([2]string{folder, ref}, entry)
-	name := join(folder, ref)
-	highest, _ := climb(folder, ref)
+	name := fspath.Join(folder, ref)
+	highest, _ := fspath.HighestFolder(folder, ref)
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.top == "" {
 		t.top, t.links, t.absolute = folder, map[string]string{}, map[string]string{}
 	}
-	if isAbsolute(ref) {
+	if fspath.IsAbsolute(ref) {
 		t.absolute[name] = entry.Name
 		return entry, nil
 	}
-	t.top = commonFolder(commonFolder(t.top, highest), entry.Name)
+	t.top = fspath.CommonFolder(fspath.CommonFolder(t.top, highest), entry.Name)
 	if name != entry.Name {
 		t.links[name] = entry.Name
 	}
 	return entry, nil
 }
 
-// read returns a file by its real name. One that is not YAML comes with the error.
+// read returns a file by its real name. If it is not YAML, it returns both the file and an error.
 func (t *tree) read(name string, use Use) (*File, error) {
 	key := fileKey{name, use}
-	used, err := t.files.get(key, func() (usedFile, error) {
+	used, err := t.files.Get(key, func() (usedFile, error) {
 		content, err := t.fs.Read(name, use)
 		if err != nil {
 			return usedFile{}, t.explain(err, "/", name, use)
 		}
-		file, invalid := t.loader.newFile(t.display(name), content, use)
+		if use == Parsed && content.Documents == nil {
+			t.loader.parsed.Add(1)
+		}
+		file, invalid := NewFile(t.display(name), content, use)
 		return usedFile{key, file, invalid}, nil
 	})
 	if err != nil {
@@ -122,12 +128,13 @@ func (t *tree) read(name string, use Use) (*File, error) {
 
 func (t *tree) display(name string) string {
 	if t.remote != nil {
-		return t.remote.display(name)
+		return t.remote.Display(name)
 	}
 	return t.fs.Display(name)
 }
 
-func (l *Loader) newFile(path string, content Content, use Use) (*File, error) {
+// NewFile parses a file that results show as path, unless its use is Exact.
+func NewFile(path string, content Content, use Use) (*File, error) {
 	file := &File{
 		Source:    &report.File{Path: path, Text: content.Data},
 		Documents: content.Documents,
@@ -137,9 +144,8 @@ func (l *Loader) newFile(path string, content Content, use Use) (*File, error) {
 	if use == Exact || content.Documents != nil {
 		return file, nil
 	}
-	l.parsed.Add(1)
 	var err error
 	file.Documents, err = node.Parse(file.Source)
-	concealCredentials(file.Source)
+	remoteurl.ConcealCredentials(file.Source)
 	return file, err
 }

@@ -55,7 +55,7 @@ var _ = Describe("a file on the web", func() {
 		snapshot := loader.Snapshot(from)
 		Expect(string(must(yaml.Marshal(snapshot)))).NotTo(ContainSubstring("s3cret"))
 
-		carried := replay(snapshot, source.Options{})
+		carried := replay(snapshot, settings{})
 		Expect([]string{textOf(carried, url+"1"), textOf(carried, url+"2")}).To(Equal([]string{"1", "2"}))
 		Expect(failure(carried.Exact(url + "3"))).To(ContainSubstring("the function never uses the network"))
 	})

@@ -4,7 +4,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
-	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/helmchart"
 )
 
 // The configs of the built-in plugins, which are the steps of a kustomization written as objects
@@ -31,7 +31,7 @@ type GeneratorPlugin struct {
 type ChartPlugin struct {
 	Builtin
 	Chart
-	source.HelmGlobals
+	helmchart.Globals
 }
 
 // IAMPolicyPlugin is an IAMPolicyGenerator.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
-	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/helmchart"
 )
 
 // deprecations gives a result for each deprecated key, with the form that replaces it.
@@ -64,10 +64,10 @@ type OldChart struct {
 }
 
 func (k *Kustomization) modernizeCharts() {
-	var globals source.HelmGlobals
+	var globals helmchart.Globals
 	for _, old := range k.HelmChartInflationGenerator {
 		globals.ChartHome, globals.ConfigHome = cmp.Or(old.ChartHome, globals.ChartHome), cmp.Or(old.HelmHome, globals.ConfigHome)
-		k.HelmCharts = append(k.HelmCharts, Chart{At: old.At, Chart: source.Chart{
+		k.HelmCharts = append(k.HelmCharts, Chart{At: old.At, Chart: helmchart.Chart{
 			Name: old.ChartName, Version: old.ChartVersion, Repo: old.ChartRepoURL, ReleaseName: old.ReleaseName,
 			ValuesFile: old.Values, ValuesInline: old.ValuesLocal, ValuesMerge: old.ValuesMerge,
 		}})

@@ -8,7 +8,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
-	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/helmchart"
 )
 
 // Text is a string that knows where it was written.
@@ -56,12 +56,12 @@ type Kustomization struct {
 	Configurations []Text `yaml:"configurations"`
 	CRDs           []Text `yaml:"crds"`
 
-	ConfigMapGenerator []Generator        `yaml:"configMapGenerator"`
-	SecretGenerator    []SecretGenerator  `yaml:"secretGenerator"`
-	GeneratorOptions   GeneratorOptions   `yaml:"generatorOptions"`
-	HelmCharts         []Chart            `yaml:"helmCharts"`
-	HelmGlobals        source.HelmGlobals `yaml:"helmGlobals"`
-	Generators         []Text             `yaml:"generators"`
+	ConfigMapGenerator []Generator       `yaml:"configMapGenerator"`
+	SecretGenerator    []SecretGenerator `yaml:"secretGenerator"`
+	GeneratorOptions   GeneratorOptions  `yaml:"generatorOptions"`
+	HelmCharts         []Chart           `yaml:"helmCharts"`
+	HelmGlobals        helmchart.Globals `yaml:"helmGlobals"`
+	Generators         []Text            `yaml:"generators"`
 
 	Components []Text `yaml:"components"`
 
@@ -138,7 +138,7 @@ type GeneratorOptions struct {
 
 // Chart is an entry of helmCharts.
 type Chart struct {
-	source.Chart
+	helmchart.Chart
 	At report.Place
 }
 

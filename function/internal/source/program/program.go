@@ -9,14 +9,18 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source/fspath"
+	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
 )
 
-// Why a program gave no answer.
+// Errors that Run returns in place of an exit code.
 var (
 	ErrNotFound = errors.New("it is not installed")
 	ErrTimeout  = errors.New("it did not finish in time")
@@ -27,9 +31,9 @@ var (
 const (
 	// defaultTimeout is what kpt gives a function.
 	defaultTimeout = 5 * time.Minute
-	// grace is how long a program has to tidy up once it is told to stop.
-	grace      = 2 * time.Second
-	mostStderr = 8 << 10
+	// gracePeriod is how long a program has to exit once it is told to stop.
+	gracePeriod = 2 * time.Second
+	maxStderr   = 8 << 10
 )
 
 // Command is one run of a program. No shell sees its arguments.
@@ -42,7 +46,7 @@ type Command struct {
 	Stdin io.Reader
 	// Timeout is five minutes unless set.
 	Timeout time.Duration
-	// Detached takes the terminal away, so that a prompt fails where it would wait.
+	// Detached runs the program without a terminal, so that a prompt fails instead of waiting.
 	Detached bool
 }
 
@@ -52,48 +56,62 @@ type Output struct {
 	Stderr string
 }
 
-// Run waits for the program to end. The output comes with an error too, and the error names no path.
+// Run waits for the program to end. It returns what the program printed even if it fails.
+// The error holds no path, so a result may quote it.
 func (c Command) Run(ctx context.Context) (Output, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	timer := time.AfterFunc(cmp.Or(c.Timeout, defaultTimeout), func() { stop(ErrTimeout) })
 	defer timer.Stop()
 
-	stdout, stderr := &limited{overflow: func() { stop(ErrTooLarge) }}, &tail{}
+	stdout, stderr := &limitedBuffer{overflow: func() { stop(ErrTooLarge) }}, &tailBuffer{}
 	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, c.Env, c.Stdin, stdout, stderr
-	cmd.WaitDelay = grace
-	arrangeStop(cmd, c.Detached)
+	cmd.WaitDelay = gracePeriod
+	configureCancel(cmd, c.Detached)
 	err := cmd.Run()
-	return Output{Stdout: bytes.Join(stdout.chunks, nil), Stderr: string(bytes.TrimSpace(stderr.data))}, cause(ctx, err)
+	return Output{Stdout: bytes.Join(stdout.chunks, nil), Stderr: string(bytes.TrimSpace(stderr.data))}, runError(ctx, err)
 }
 
-func cause(ctx context.Context, err error) error {
+func runError(ctx context.Context, err error) error {
 	stopped := context.Cause(ctx)
 	switch {
 	case errors.Is(stopped, ErrTooLarge) || errors.Is(stopped, ErrTimeout):
 		return stopped
 	case stopped != nil:
 		return ErrCanceled
-	case err == nil || errors.Is(err, exec.ErrWaitDelay): // it left a daemon behind, as ssh may
+	case err == nil || errors.Is(err, exec.ErrWaitDelay): // a child outlived it, as an ssh control master does
 		return nil
 	case errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist):
 		return ErrNotFound
 	}
-	if pathError, ok := errors.AsType[*os.PathError](err); ok {
-		return pathError.Err
-	}
-	return err
+	return fspath.WithoutPath(err)
 }
 
-// limited keeps chunks, since one growing slice would take several times the limit to reach it.
-type limited struct {
+// Sanitize makes a program's output safe for a result. It removes credentials from URLs and replaces
+// absolute paths, which are given in pairs: a path, then what to show for it.
+func Sanitize(text string, paths ...string) string {
+	return remoteurl.Redact(strings.NewReplacer(paths...).Replace(strings.ToValidUTF8(text, "?")))
+}
+
+// WithStderr adds the last lines that a program printed to a result, one note for each.
+func WithStderr(result *report.Result, program, stderr string) *report.Result {
+	const maxLines = 20
+	lines := slices.DeleteFunc(strings.Split(stderr, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	for _, line := range lines[max(0, len(lines)-maxLines):] {
+		result = result.Notef(report.Place{}, "%s: %s", program, strings.TrimRight(line, " \r"))
+	}
+	return result
+}
+
+// limitedBuffer keeps chunks, since one growing slice would take several times the limit to reach it.
+type limitedBuffer struct {
 	chunks   [][]byte
 	size     int
 	overflow func()
 }
 
-func (l *limited) Write(p []byte) (int, error) {
+func (l *limitedBuffer) Write(p []byte) (int, error) {
 	if l.size += len(p); l.size > node.MaxInputSize {
 		l.chunks = nil
 		l.overflow()
@@ -103,12 +121,12 @@ func (l *limited) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-type tail struct{ data []byte }
+type tailBuffer struct{ data []byte }
 
-func (t *tail) Write(p []byte) (int, error) {
+func (t *tailBuffer) Write(p []byte) (int, error) {
 	t.data = append(t.data, p...)
-	if over := len(t.data) - mostStderr; over > 0 {
-		// Whole lines only: the rest of a cut URL would not be known for one, and keep its password.
+	if over := len(t.data) - maxStderr; over > 0 {
+		// Drop whole lines: a URL that lost its scheme would not be redacted, and would show its password.
 		_, t.data, _ = bytes.Cut(t.data[over:], []byte("\n"))
 	}
 	return len(p), nil

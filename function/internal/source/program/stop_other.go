@@ -4,5 +4,5 @@ package program
 
 import "os/exec"
 
-// arrangeStop keeps the default, which kills the program alone.
-func arrangeStop(*exec.Cmd, bool) {}
+// configureCancel keeps the default, which kills the program alone.
+func configureCancel(*exec.Cmd, bool) {}

@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-func arrangeStop(cmd *exec.Cmd, detached bool) {
+func configureCancel(cmd *exec.Cmd, detached bool) {
 	if !detached {
 		// docker passes SIGTERM on to its container, which SIGKILL would leave running.
 		cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }

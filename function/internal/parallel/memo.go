@@ -1,14 +1,15 @@
-package source
+package parallel
 
 import "sync"
 
-// memo computes each key's value once, and different keys in parallel. The zero memo is ready.
-type memo[K comparable, V any] struct {
+// Memo computes each key's value once, and different keys in parallel. The zero Memo is ready.
+type Memo[K comparable, V any] struct {
 	mu    sync.Mutex
 	known map[K]func() (V, error)
 }
 
-func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
+// Get returns the key's value, and calls compute if it is the first to ask for it.
+func (m *Memo[K, V]) Get(key K, compute func() (V, error)) (V, error) {
 	m.mu.Lock()
 	value, ok := m.known[key]
 	if !ok {
@@ -22,8 +23,8 @@ func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
 	return value()
 }
 
-// values returns what was computed without error, in no order. It waits for work under way.
-func (m *memo[K, V]) values() []V {
+// Values returns what was computed without error, in no order. It waits for work under way.
+func (m *Memo[K, V]) Values() []V {
 	m.mu.Lock()
 	pending := make([]func() (V, error), 0, len(m.known))
 	for _, value := range m.known {

@@ -1,4 +1,5 @@
-package source
+// Package remoteurl parses the URLs that a kustomization may name, and removes their credentials.
+package remoteurl
 
 import (
 	"cmp"
@@ -7,71 +8,74 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/laminate-fn/laminate/function/internal/source/fspath"
 )
 
-// gitURL is a folder in a git repository, as a kustomization names one.
-type gitURL struct {
-	checkout
-	folder  string
-	timeout time.Duration
+// Git is a folder in a git repository, as a kustomization names one.
+type Git struct {
+	Checkout
+	Folder  string
+	Timeout time.Duration
 }
 
-// checkout is what one fetch brings.
-type checkout struct {
-	url        string // what git is given, with any credentials
-	ref        string
-	submodules bool
+// Checkout is a repository at one ref.
+type Checkout struct {
+	URL        string // what git is given, with any credentials
+	Ref        string
+	Submodules bool
 }
 
 // defaultTimeout is kustomize's limit for each git command.
 const defaultTimeout = 27 * time.Second
 
 // String gives "repository@ref", without credentials.
-func (c checkout) String() string {
-	if c.ref == "" {
-		return Redact(c.url)
+func (c Checkout) String() string {
+	if c.Ref == "" {
+		return Redact(c.URL)
 	}
-	return Redact(c.url) + "@" + c.ref
+	return Redact(c.URL) + "@" + c.Ref
 }
 
-// display gives "repository@ref//path", which like any path ends in the file's own name.
-func (c checkout) display(name string) string {
+// Display gives "repository@ref//path", which like any path ends in the file's own name.
+func (c Checkout) Display(name string) string {
 	if name == "/" {
 		return c.String()
 	}
 	return c.String() + "/" + name
 }
 
-func (c checkout) isLocal() bool { return strings.HasPrefix(c.url, "file://") }
+// IsLocal reports whether the repository is on this machine.
+func (c Checkout) IsLocal() bool { return strings.HasPrefix(c.URL, "file://") }
 
-// IsGitURL reports whether a reference to a folder is a URL, rather than a path.
-func IsGitURL(ref string) bool {
-	_, ok := parseGitURL(ref)
+// IsGit reports whether a reference to a folder is a URL, rather than a path.
+func IsGit(ref string) bool {
+	_, ok := ParseGit(ref)
 	return ok
 }
 
-// parseGitURL reads the spellings that kustomize takes, and reports whether ref is one of them.
-func parseGitURL(ref string) (gitURL, bool) {
+// ParseGit reads the spellings that kustomize takes, and reports whether ref is one of them.
+func ParseGit(ref string) (Git, bool) {
 	address, query, _ := strings.Cut(ref, "?")
 	address, _ = cutPrefixFold(address, "git::")
 	host, rest, ok := splitHost(address)
 	if !ok {
-		return gitURL{}, false
+		return Git{}, false
 	}
 	repo, folder := splitRepo(rest, host == "file://")
 	folder = path.Clean(strings.TrimPrefix(folder, "/"))
-	if _, leaves := climb("/", folder); repo == "" || leaves {
-		return gitURL{}, false
+	if _, leaves := fspath.HighestFolder("/", folder); repo == "" || leaves {
+		return Git{}, false
 	}
 	values, err := url.ParseQuery(query)
 	if err != nil {
 		values = nil
 	}
 	submodules, err := strconv.ParseBool(values.Get("submodules"))
-	return gitURL{
-		checkout: checkout{url: host + repo, ref: cmp.Or(values.Get("ref"), values.Get("version")), submodules: submodules || err != nil},
-		folder:   strings.TrimPrefix(folder, "/"),
-		timeout:  parseTimeout(values.Get("timeout")),
+	return Git{
+		Checkout: Checkout{URL: host + repo, Ref: cmp.Or(values.Get("ref"), values.Get("version")), Submodules: submodules || err != nil},
+		Folder:   strings.TrimPrefix(folder, "/"),
+		Timeout:  ParseTimeout(values.Get("timeout")),
 	}, true
 }
 
@@ -125,8 +129,8 @@ func cutUser(address string) (user, rest string) {
 	return "", address
 }
 
-// splitRepo tells the repository from the folder in it. With no marker, a repository is
-// "owner/name", or the whole path if it is on this machine.
+// splitRepo separates the repository from the folder in it. Without "_git/", "//" or ".git", a
+// repository is "owner/name", or the whole path if it is on this machine.
 func splitRepo(rest string, local bool) (repo, folder string) {
 	if project, after, ok := strings.Cut(rest, "_git/"); ok {
 		name, folder, _ := strings.Cut(after, "/")
@@ -149,8 +153,8 @@ func splitRepo(rest string, local bool) (repo, folder string) {
 	return owner + "/" + name, folder
 }
 
-// parseTimeout reads whole seconds or a duration such as "1m30s".
-func parseTimeout(text string) time.Duration {
+// ParseTimeout reads whole seconds or a duration such as "1m30s".
+func ParseTimeout(text string) time.Duration {
 	if _, err := strconv.Atoi(text); err == nil {
 		text += "s"
 	}

@@ -1,4 +1,4 @@
-package source
+package helm
 
 import (
 	"cmp"
@@ -10,6 +10,9 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/fspath"
+	"github.com/laminate-fn/laminate/function/internal/source/helmchart"
 )
 
 // valuesFile is a file of the user's, or one of the chart's own, which may not be there until the
@@ -22,10 +25,10 @@ type valuesFile struct {
 
 // readValues lists the values files, the main one first, and reads those that are the user's.
 func (r *release) readValues() error {
-	folder := join(r.dir.name, r.ref)
+	folder := fspath.Join(r.layer.UniqueName(), r.ref)
 	refs := r.AdditionalValuesFiles
 	switch {
-	case r.ValuesMerge == inlineOnly && !r.ValuesInline.IsEmpty():
+	case r.ValuesMerge == helmchart.InlineOnly && !r.ValuesInline.IsEmpty():
 		r.values = []valuesFile{{}} // an empty one, to merge valuesInline with
 	case r.ValuesFile == "":
 		r.values = []valuesFile{{inChart: "values.yaml"}}
@@ -33,11 +36,11 @@ func (r *release) readValues() error {
 		refs = append([]string{r.ValuesFile}, refs...)
 	}
 	for _, ref := range refs {
-		if name := join(r.dir.name, ref); r.Repo != "" && within(folder, name) {
-			r.values = append(r.values, valuesFile{inChart: relative(folder, name)})
+		if name := fspath.Join(r.layer.UniqueName(), ref); r.Repo != "" && fspath.Within(folder, name) {
+			r.values = append(r.values, valuesFile{inChart: fspath.Relative(folder, name)})
 			continue
 		}
-		file, err := r.dir.Exact(ref)
+		file, err := r.layer.Exact(ref)
 		if err != nil {
 			return err
 		}
@@ -47,13 +50,13 @@ func (r *release) readValues() error {
 	return nil
 }
 
-// finalValues returns the files to give helm, once the chart is at a folder of a tree.
-func (r *release) finalValues(t *tree, folder string) ([]valuesFile, error) {
+// finalValues returns the files to give helm, once the chart is in a folder.
+func (r *release) finalValues(chart *source.Dir) ([]valuesFile, error) {
 	files := make([]valuesFile, len(r.values))
 	for i, file := range r.values {
 		if file.inChart != "" {
 			var err error
-			if file, err = r.readInChart(t, folder, file.inChart); err != nil {
+			if file, err = r.readInChart(chart, file.inChart); err != nil {
 				return nil, err
 			}
 		}
@@ -67,23 +70,19 @@ func (r *release) finalValues(t *tree, folder string) ([]valuesFile, error) {
 	return files, err
 }
 
-func (r *release) readInChart(t *tree, folder, ref string) (valuesFile, error) {
-	entry, err := t.fs.Stat(path.Join(folder, ref))
-	if err != nil {
-		return valuesFile{}, t.explain(err, folder, ref, Exact)
+func (r *release) readInChart(chart *source.Dir, ref string) (valuesFile, error) {
+	if err := r.layer.CheckRestrictor(path.Join(r.ref, ref)); err != nil {
+		return valuesFile{}, err
 	}
-	if t == r.dir.tree && !r.dir.mayRead(entry.Name) {
-		return valuesFile{}, r.dir.outsideRoot(entry.Name)
+	file, _, err := chart.Peek(ref)
+	if file == nil {
+		return valuesFile{}, cmp.Or[error](err, report.Errorf(report.FileUnreadable, report.Place{}, "%s cannot be read: it is not a regular file", chart.Display(ref)))
 	}
-	content, err := t.fs.Read(entry.Name, Exact)
-	if err != nil {
-		return valuesFile{}, t.explain(err, folder, ref, Exact)
-	}
-	return valuesFile{path: t.display(entry.Name), data: content.Data}, nil
+	return valuesFile{path: file.Source.Path, data: file.Data}, nil
 }
 
-// withInline merges valuesInline and the main file. Values reach templates with the types that
-// the libraries give them on the way, so this uses the libraries that kustomize uses.
+// withInline merges valuesInline and the main file. It uses the same libraries as kustomize, because
+// they decide which type each value has when it reaches a template.
 func (r *release) withInline(file valuesFile) ([]byte, error) {
 	inline := node.AppendJSON(nil, r.ValuesInline)
 	documents, err := node.Parse(&report.File{Path: file.path, Text: file.data})
@@ -93,10 +92,10 @@ func (r *release) withInline(file valuesFile) ([]byte, error) {
 	if len(documents) == 0 {
 		return k8syaml.JSONToYAML(inline)
 	}
-	merged, err := mergeValues(documents[0], inline, cmp.Or(r.ValuesMerge, inlineWins))
+	merged, err := mergeValues(documents[0], inline, cmp.Or(r.ValuesMerge, helmchart.InlineWins))
 	if err != nil {
 		return nil, report.Errorf(report.HelmFailed, report.Place{}, "valuesInline cannot be merged with %s", file.path).
-			Suggestf("give each field the same shape (map, list or scalar) in both, or set valuesMerge: %s", inlineOnly)
+			Suggestf("give each field the same shape (map, list or scalar) in both, or set valuesMerge: %s", helmchart.InlineOnly)
 	}
 	return merged, nil
 }
@@ -111,7 +110,7 @@ func mergeValues(fromFile *node.Node, inlineJSON []byte, strategy string) ([]byt
 		return nil, err
 	}
 	loser := yaml.NewRNode(fromFile.YAML())
-	if strategy == fileWins {
+	if strategy == helmchart.FileWins {
 		winner, loser = loser, winner
 	}
 	merged, err := merge2.Merge(winner, loser, yaml.MergeOptions{})

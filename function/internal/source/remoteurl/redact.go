@@ -1,4 +1,4 @@
-package source
+package remoteurl
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source/digest"
 )
 
 // urlPattern finds a URL's scheme, user, address and query. The second form of user has a password
@@ -43,8 +44,8 @@ func publicQuery(query string) string {
 	return "?" + strings.Join(kept, "&")
 }
 
-// concealCredentials keeps the lines whose URLs may hold a credential out of excerpts.
-func concealCredentials(file *report.File) {
+// ConcealCredentials keeps the lines whose URLs may hold a credential out of excerpts.
+func ConcealCredentials(file *report.File) {
 	line, text := 1, file.Text
 	for {
 		before, after, found := bytes.Cut(text, []byte("://"))
@@ -65,18 +66,12 @@ func concealCredentials(file *report.File) {
 	}
 }
 
-// Tidy makes another program's words fit for a result: no credentials, and each folder of this
-// machine, given in turn with what to show for it, replaced.
-func Tidy(text string, folders ...string) string {
-	return Redact(strings.NewReplacer(folders...).Replace(strings.ToValidUTF8(text, "?")))
-}
-
-// Quote adds the last lines that a program printed to a result, one note for each.
-func Quote(result *report.Result, program, printed string) *report.Result {
-	const most = 20
-	lines := slices.DeleteFunc(strings.Split(printed, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
-	for _, line := range lines[max(0, len(lines)-most):] {
-		result = result.Notef(report.Place{}, "%s: %s", program, strings.TrimRight(line, " \r"))
+// StoredKey is the name that a download is carried under. It has no credentials: a query may hold
+// a token, but may also choose the content, so its digest takes its place.
+func StoredKey(ref string) string {
+	address, query, found := strings.Cut(ref, "?")
+	if !found || strings.HasSuffix(Redact(ref), "?"+query) {
+		return Redact(ref)
 	}
-	return result
+	return Redact(address) + "#" + digest.Of(query)
 }

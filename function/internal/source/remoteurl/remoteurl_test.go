@@ -1,6 +1,7 @@
-package source
+package remoteurl
 
 import (
+	"testing"
 	"time"
 
 	"github.com/onsi/ginkgo/v2"
@@ -9,14 +10,19 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
+func TestRemoteURL(t *testing.T) {
+	RegisterFailHandler(ginkgo.Fail)
+	ginkgo.RunSpecs(t, "remoteurl")
+}
+
 var _ = ginkgo.Describe("a git URL", func() {
 	entry := func(args ...any) ginkgo.TableEntry { return ginkgo.Entry(nil, args...) }
 
 	ginkgo.DescribeTable("names a repository and a folder",
 		func(ref, repo, folder string) {
-			parsed, ok := parseGitURL(ref)
+			parsed, ok := ParseGit(ref)
 			Expect(ok).To(BeTrue())
-			Expect([]string{parsed.url, parsed.folder}).To(Equal([]string{repo, folder}))
+			Expect([]string{parsed.URL, parsed.Folder}).To(Equal([]string{repo, folder}))
 		},
 		entry("github.com/team/app/deploy/prod?ref=v1", "https://github.com/team/app", "deploy/prod"),
 		entry("GitHub.com:team/app", "https://github.com/team/app", "."),
@@ -36,7 +42,7 @@ var _ = ginkgo.Describe("a git URL", func() {
 	)
 
 	ginkgo.DescribeTable("is not",
-		func(ref string) { Expect(IsGitURL(ref)).To(BeFalse()) },
+		func(ref string) { Expect(IsGit(ref)).To(BeFalse()) },
 		entry("../base"), entry("/srv/app.git"), entry("example.com/team/app"), entry("github.company/team/app"),
 		entry("https://example.com"), entry("https://example.com/app"), entry("git@example.com"), entry("file://"),
 		entry("https://example.com/a/b//../c"), entry("ext::sh -c x"), entry("-u@example.com:a/b"), entry("git://example.com/a/b"),
@@ -44,8 +50,8 @@ var _ = ginkgo.Describe("a git URL", func() {
 
 	ginkgo.DescribeTable("has options in its query",
 		func(query, ref string, timeout time.Duration, submodules bool) {
-			parsed, _ := parseGitURL("https://example.com/a/b?" + query)
-			Expect([]any{parsed.ref, parsed.timeout, parsed.submodules}).To(Equal([]any{ref, timeout, submodules}))
+			parsed, _ := ParseGit("https://example.com/a/b?" + query)
+			Expect([]any{parsed.Ref, parsed.Timeout, parsed.Submodules}).To(Equal([]any{ref, timeout, submodules}))
 		},
 		entry("", "", defaultTimeout, true),
 		entry("version=v1&timeout=90&submodules=false", "v1", 90*time.Second, false),
@@ -68,7 +74,7 @@ var _ = ginkgo.Describe("a git URL", func() {
 
 	ginkgo.It("keeps a line with credentials out of excerpts", func() {
 		file := &report.File{Text: []byte("resources:\n- https://example.com/a/b?ref=v1\n\n- https://me:word@example.com/a/b\n- base")}
-		concealCredentials(file)
+		ConcealCredentials(file)
 		Expect([]bool{file.Conceals(2), file.Conceals(3), file.Conceals(4), file.Conceals(5)}).To(Equal([]bool{false, false, true, false}))
 	})
 })
