@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/save"
+	"github.com/laminate-fn/laminate/function/internal/source/fspath"
 )
 
 // writeOutput writes resources where -o says: stdout for "", a folder that exists, or else a file.
@@ -24,28 +26,39 @@ func writeOutput(cmd *cobra.Command, target string, resources []*resource.Resour
 		return writeStream(cmd.OutOrStdout(), resources)
 	}
 	info, err := os.Stat(target)
-	switch {
-	case err != nil || info.Mode().IsRegular():
-		var text bytes.Buffer
-		if err := writeStream(&text, resources); err != nil {
-			return err
-		}
-		if linked, err := filepath.EvalSymlinks(target); err == nil {
-			target = linked // the user named the link, so it is the file behind it that they mean
-		}
-		return save.Files(cmd.Context(), save.File{Path: target, Data: text.Bytes()})
-	case info.IsDir():
+	if err == nil && info.IsDir() {
 		files, results := filesIn(target, resources)
 		if err := printResults(cmd, results); err != nil {
 			return err
 		}
-		return save.Files(cmd.Context(), files...)
+		return save.Output(cmd.Context(), files...)
 	}
-	device, err := os.OpenFile(target, os.O_WRONLY, 0)
+	// The user named the symlink, so it is the file behind it that they mean.
+	path, isDescriptor, linkErr := fspath.FollowSymlinks(target)
+	switch {
+	case linkErr != nil:
+		return fmt.Errorf("cannot write %s: %w", target, fspath.WithoutPath(linkErr))
+	case isDescriptor || err == nil && !info.Mode().IsRegular():
+		return appendStream(cmd, target, info, resources)
+	}
+	var text bytes.Buffer
+	if err := writeStream(&text, resources); err != nil {
+		return err
+	}
+	return save.Output(cmd.Context(), save.File{Path: path, Data: text.Bytes()})
+}
+
+// appendStream writes to a device, a pipe or an open file such as /dev/stdout, after what it holds.
+func appendStream(cmd *cobra.Command, target string, info fs.FileInfo, resources []*resource.Resource) error {
+	// Opening stdout again would lose the offset that we share with the shell, and fails for a socket.
+	if stdout, err := os.Stdout.Stat(); err == nil && os.SameFile(info, stdout) {
+		return writeStream(cmd.OutOrStdout(), resources)
+	}
+	stream, err := os.OpenFile(target, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
-	return errors.Join(writeStream(device, resources), device.Close())
+	return errors.Join(writeStream(stream, resources), stream.Close())
 }
 
 func writeStream(w io.Writer, resources []*resource.Resource) error {

@@ -42,6 +42,35 @@ var _ = Describe("Files", func() {
 		Expect(contents()).To(Equal(map[string]string{"a": "old", "link": "new"}))
 	})
 
+	It("keeps a file's owner", func(ctx context.Context) {
+		if os.Chown(file("a").Path, 1234, 5678) != nil {
+			Skip("only root can give a file away")
+		}
+		Expect(save.Files(ctx, file("a"))).To(Succeed())
+		Expect(os.Stat(file("a").Path)).To(HaveField("Sys()", And(HaveField("Uid", uint32(1234)), HaveField("Gid", uint32(5678)))))
+	})
+
+	DescribeTable("as Output, overwrites a file that has a hard link",
+		func(ctx context.Context, text string) {
+			Expect(os.Link(file("a").Path, file("b").Path)).To(Succeed())
+			Expect(save.Output(ctx, save.File{Path: file("a").Path, Data: []byte(text)})).To(Succeed())
+			Expect(contents()).To(Equal(map[string]string{"a": text, "b": text}))
+		},
+		Entry(nil, ""), Entry(nil, "x"), Entry(nil, "a longer text"),
+	)
+
+	It("as Output, overwrites a file in a read-only folder", func(ctx context.Context) {
+		if os.Geteuid() == 0 {
+			Skip("no folder is read-only to root")
+		}
+		Expect(os.Chmod(dir, 0o555)).To(Succeed())
+		DeferCleanup(os.Chmod, dir, os.FileMode(0o755))
+		Expect(save.Output(ctx, file("a"), file("b"))).To(MatchError(os.ErrPermission))
+		Expect(contents()).To(Equal(map[string]string{"a": "old"}))
+		Expect(save.Output(ctx, file("a"))).To(Succeed())
+		Expect(contents()).To(Equal(map[string]string{"a": "new"}))
+	})
+
 	It("changes nothing if a later file cannot be written", func(ctx context.Context) {
 		Expect(os.Mkdir(file("b").Path, 0o755)).To(Succeed())
 		Expect(save.Files(ctx, file("a"), file("b"))).To(MatchError("cannot write " + file("b").Path + ": it is a folder"))
