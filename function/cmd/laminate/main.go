@@ -24,11 +24,16 @@ func main() {
 	}))
 }
 
-// untilInterrupted returns a context that ends on SIGINT or SIGTERM. The command then has a moment
-// to stop its programs and remove its drafts, and a second signal ends it at once.
+// untilInterrupted returns a context that ends on SIGINT, SIGTERM or SIGHUP. The command then has a
+// moment to stop its programs and remove its drafts, and a second SIGINT or SIGTERM ends it at once.
 func untilInterrupted() context.Context {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // nohup ignores it
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, func() {
+		signal.Ignore(syscall.SIGHUP) // when a terminal closes, both the shell and the kernel send it
 		stop()
 		time.Sleep(3 * time.Second)
 		fmt.Fprintln(os.Stderr, "laminate: interrupted")

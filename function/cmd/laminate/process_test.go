@@ -66,7 +66,7 @@ var _ = Describe("the process", func() {
 		Expect(sh.streamsApart("laminate build")).To(HaveSuffix("name: served\n"))
 	})
 
-	It("stops its plugin and leaves the old output when it is interrupted", func() {
+	DescribeTable("stops its plugin and leaves the old output on a signal", func(signal syscall.Signal) {
 		sh.write("out.yaml", []byte("old"))
 		sh.write("kustomization.yaml", []byte("generators: [config.yaml]"))
 		sh.write("config.yaml", []byte(`{apiVersion: example.com/v1, kind: Wait, metadata: {name: wait,
@@ -78,11 +78,18 @@ var _ = Describe("the process", func() {
 		var pid []byte
 		Eventually(func() error { pid, err = os.ReadFile(filepath.Join(sh.dir, "pid")); return err }, "1m").Should(Succeed())
 
-		Eventually(session.Interrupt(), "1m").Should(gexec.Exit(130))
+		Eventually(session.Signal(signal), "1m").Should(gexec.Exit(130))
 		Expect(string(session.Err.Contents())).To(Equal("laminate: interrupted\n"))
 		Expect(os.ReadFile(filepath.Join(sh.dir, "out.yaml"))).To(BeEquivalentTo("old"))
 		plugin, err := strconv.Atoi(strings.TrimSpace(string(pid)))
 		Expect(err).NotTo(HaveOccurred())
 		Expect(syscall.Kill(plugin, 0)).To(MatchError(syscall.ESRCH))
+	}, Entry("SIGINT", syscall.SIGINT), Entry("SIGTERM", syscall.SIGTERM), Entry("SIGHUP", syscall.SIGHUP))
+
+	It("goes on after SIGHUP under nohup", func() {
+		sh.write("kustomization.yaml", []byte("resources: [pipe]"))
+		// Opening the pipe waits until laminate reads it, which is after it has set up its signals.
+		Expect(sh.streamsApart(`mkfifo pipe; trap '' HUP; laminate build & ` +
+			`{ kill -HUP $!; echo '{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}'; } > pipe; wait $!`)).To(HaveSuffix("name: a\n"))
 	})
 })
