@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -121,6 +122,12 @@ var _ = Describe("a git repository", func() {
 		Expect(own.Git("rev-parse", "HEAD")).To(Equal(before))
 	})
 
+	It("takes its credentials from an askpass program", func() {
+		askpass := Tree{"askpass": "#!/bin/sh\ncase $1 in Username*) echo me;; *) echo s3cret;; esac\n"}.Write()
+		GinkgoT().Setenv("GIT_ASKPASS", filepath.Join(askpass, "askpass"))
+		Expect(textOf(must(anywhere(online()).Sub(Serve(guarded(repo.Handler()))+"/team/repo.git")), "base/version")).To(Equal("one"))
+	})
+
 	It("keeps a layer inside, whatever the load restrictor", func() {
 		secret := filepath.Join(Tree{"secret": "secret"}.Write(), "secret")
 		repo.Commit(Tree{"base/file": "-> " + secret, "base/folder": "-> " + filepath.Dir(secret)})
@@ -153,6 +160,16 @@ var _ = Describe("a git repository", func() {
 			Expect(os.ReadDir(filepath.Join(options.Network.CacheDir, "git"))).To(HaveLen(1))
 			options.Network.Offline = true
 			read()
+		})
+
+		It("clears the cache of old drafts, but not of one in use or of an old commit", func() {
+			cache, yesterday := filepath.Join(options.Network.CacheDir, "git"), time.Now().Add(-24*time.Hour)
+			Tree{".draft-1/file": "", ".draft-2/file": "", "commit/file": ""}.WriteTo(cache)
+			for _, name := range []string{".draft-1", "commit"} {
+				Expect(os.Chtimes(filepath.Join(cache, name), yesterday, yesterday)).To(Succeed())
+			}
+			read()
+			Expect(os.ReadDir(cache)).To(ConsistOf(HaveField("Name()", ".draft-2"), HaveField("Name()", "commit"), HaveField("Name()", HavePrefix(repo.Git("rev-parse", "HEAD")))))
 		})
 
 		It("is refused offline until then", func() {
@@ -208,7 +225,7 @@ var _ = Describe("a git repository", func() {
 				HavePrefix("remote-failed: "+url+" cannot be fetched (git: "), ContainSubstring("error: 500"), Not(ContainSubstring("s3cret"))))
 		})
 
-		It("does not ask for a password", func() {
+		It("does not ask for a password on the terminal", func() {
 			url := Serve(guarded(repo.Handler())) + "/team/repo.git"
 			Expect(refusal(url)).To(HavePrefix("remote-failed: " + url + " does not exist, or git has no access to it"))
 		})

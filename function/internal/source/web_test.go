@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -60,6 +61,34 @@ var _ = Describe("a file on the web", func() {
 		Expect(failure(carried.Exact(url + "3"))).To(ContainSubstring("the function never uses the network"))
 	})
 
+	DescribeTable("is asked for again while the server is busy",
+		func(status int, retryAfter string, refusals, wantRequests int) {
+			var requests atomic.Int32
+			url := Serve(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				if int(requests.Add(1)) <= refusals {
+					w.Header().Set("Retry-After", retryAfter)
+					w.WriteHeader(status)
+				}
+				fmt.Fprint(w, "text")
+			}))
+			file, err := anywhere(online()).Exact(url + "/a.txt")
+			Expect(requests.Load()).To(BeEquivalentTo(wantRequests))
+			if wantRequests > refusals {
+				Expect(must(file, err).Data).To(BeEquivalentTo("text"))
+			} else {
+				Expect(Told(err)).To(HaveSuffix("the server answered %d %s", status, http.StatusText(status)))
+			}
+		},
+		Entry("after a delay of our own", 503, "", 1, 2),
+		Entry("after the seconds that it names", 429, "0", 3, 4),
+		Entry("after the date that it names", 503, "Mon, 02 Jan 2006 15:04:05 GMT", 2, 3),
+		Entry("but only three times", 429, "0", 9, 4),
+		Entry("but not past the timeout", 429, "28", 9, 1),
+		Entry("nor after more seconds than a duration holds", 429, "99999999999999999999", 9, 1),
+		Entry("nor at a date past the timeout", 503, "Fri, 01 Jan 2100 00:00:00 GMT", 9, 1),
+		Entry("and not after another error", 500, "0", 9, 1),
+	)
+
 	It("is refused offline", func() {
 		options := online()
 		options.Network.Offline = true
@@ -86,8 +115,10 @@ var _ = Describe("a file on the web", func() {
 			Expect(strings.ReplaceAll(got, url, "URL")).To(HavePrefix(want))
 		},
 		Entry("when it is missing", answering(404), "/x/y/a.yaml", "remote-failed: URL/x/y/a.yaml cannot be downloaded: the server answered 404 Not Found"),
-		Entry("on a server error, if it could be a repository too", answering(503), "/x/y",
-			"remote-failed: URL/x/y cannot be downloaded: the server answered 503 Service Unavailable (nor is it a git repository"),
+		Entry("on a server error, if it could be a repository too", answering(502), "/x/y",
+			"remote-failed: URL/x/y cannot be downloaded: the server answered 502 Bad Gateway (nor is it a git repository"),
+		Entry("when only part of it comes", answering(206), "/a.yaml",
+			"remote-failed: URL/a.yaml cannot be downloaded: the server answered 206 Partial Content, which is only part of the file"),
 		Entry("with no answer", http.HandlerFunc(silent), "/a.yaml?timeout=50ms", timedOut),
 		Entry("when the answer stalls", announcing("100", silent), "/a.yaml?timeout=50ms", timedOut),
 		Entry("when the answer is cut short", announcing("100", saying("")), "/a.yaml", "remote-failed: URL/a.yaml cannot be downloaded: unexpected EOF"),

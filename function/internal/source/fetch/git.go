@@ -22,6 +22,9 @@ import (
 
 // Repository checks out a repository, or finds it in the cache.
 func (n *Network) Repository(ctx context.Context, repo remoteurl.Git) (source.FS, error) {
+	if n.CacheDir != "" {
+		n.cleanCache.Do(func() { save.RemoveOldDrafts(filepath.Join(n.CacheDir, "git")) })
+	}
 	dir := n.cachePath(repo.Checkout)
 	if save.FolderExists(dir) {
 		return source.Folder(dir), nil
@@ -118,8 +121,9 @@ func (n *Network) git(ctx context.Context, repo remoteurl.Git, dir string, args 
 	return nil
 }
 
-// gitEnvironment is the user's, with prompts off. It drops the variables by which a git hook
-// names the user's own repository, since a checkout would overwrite that.
+// gitEnvironment is the user's, with terminal prompts off; askpass programs still run, as CI
+// systems pass tokens through them. It drops the variables by which a git hook names the
+// user's own repository, since a checkout would overwrite that.
 func gitEnvironment() []string {
 	ofRepository := []string{
 		"GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_CONFIG",
@@ -151,7 +155,7 @@ func gitFailure(repo remoteurl.Git, step string, err error, stderr string) *repo
 		return failed("%s has no ref %q", remoteurl.Redact(repo.URL), repo.Ref).Suggestf("ref takes a branch, a tag or a full commit hash")
 	case says("could not read Username", "could not read Password", "Authentication failed", "Permission denied (", "Host key verification failed"):
 		return program.WithStderr(failed("%s does not exist, or git has no access to it", remoteurl.Redact(repo.URL)), "git", stderr).
-			Suggestf("laminate never prompts: set up a credential helper or an ssh agent, so that `git ls-remote` works without asking")
+			Suggestf("git has no terminal to ask on: give it the credentials through a credential helper, GIT_ASKPASS or an ssh agent")
 	case stderr == "":
 		return failed("%s cannot be fetched: git %s failed: %v", repo, step, err)
 	}

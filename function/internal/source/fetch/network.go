@@ -18,8 +18,9 @@ type Network struct {
 	// Progress, if set, is told when each fetch starts and ends, from several goroutines.
 	Progress func(what string, done bool)
 
-	mu       sync.Mutex
-	tempDirs []string
+	cleanCache sync.Once
+	mu         sync.Mutex
+	tempDirs   []string
 }
 
 // Close removes the checkouts that are not in the cache.

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strconv"
 	"time"
 
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -16,6 +17,12 @@ import (
 
 // maxDownloadTime ends a download that is very slow but never stalls.
 const maxDownloadTime = 10 * time.Minute
+
+// A busy server is asked again after firstRetryDelay, which doubles each time, unless it says when.
+const (
+	maxRetries      = 3
+	firstRetryDelay = 250 * time.Millisecond
+)
 
 var errStalled = errors.New("the server did not answer in time")
 
@@ -53,16 +60,55 @@ func get(ctx context.Context, ref string) ([]byte, error) {
 	stall := time.AfterFunc(timeout, func() { stop(errStalled) })
 	defer stall.Stop()
 
-	response, err := http.DefaultClient.Do(request)
+	response, err := doWithRetries(request, timeout, func() { stall.Reset(timeout) })
 	if err != nil {
 		return nil, networkCause(err)
 	}
 	defer func() { _ = response.Body.Close() }()
-	if response.StatusCode/100 != 2 {
+	switch {
+	case response.StatusCode == http.StatusPartialContent:
+		return nil, errors.New("the server answered " + response.Status + ", which is only part of the file")
+	case response.StatusCode/100 != 2:
 		return nil, errors.New("the server answered " + response.Status)
 	}
 	data, err := source.ReadLimited(progressReader{response.Body, func() { stall.Reset(timeout) }}, response.ContentLength)
 	return data, networkCause(err)
+}
+
+// doWithRetries repeats a request that is answered 429 or 503, as long as the waits end within the
+// timeout. It returns the last answer, and calls progress before and after each wait.
+func doWithRetries(request *http.Request, timeout time.Duration, progress func()) (*http.Response, error) {
+	deadline := time.Now().Add(timeout)
+	for retries := 0; ; retries++ {
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			return nil, err
+		}
+		busy := response.StatusCode == http.StatusTooManyRequests || response.StatusCode == http.StatusServiceUnavailable
+		delay := retryAfter(response.Header.Get("Retry-After"), firstRetryDelay<<retries)
+		if !busy || retries == maxRetries || delay >= time.Until(deadline) {
+			return response, nil
+		}
+		_ = response.Body.Close()
+		progress()
+		select {
+		case <-time.After(delay):
+			progress()
+		case <-request.Context().Done():
+			return nil, context.Cause(request.Context())
+		}
+	}
+}
+
+// retryAfter reads a Retry-After header, which holds seconds or a date.
+func retryAfter(header string, fallback time.Duration) time.Duration {
+	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(header); err == nil {
+		return time.Until(date)
+	}
+	return fallback
 }
 
 // networkCause leaves out the URL, and the addresses that change from run to run.
