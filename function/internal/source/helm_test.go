@@ -62,6 +62,11 @@ var _ = Describe("a chart", func() {
 		Entry("when helm is", app, "helm-failed: the chart app needs no-such-helm, which is not installed"),
 	)
 
+	It("is refused if it holds a named pipe, on which helm would wait", func() {
+		Run(top, "mkfifo", "prod/charts/app/pipe")
+		Expect(failure(inflate(prod(withHelm("no-such-helm")), app))).To(HavePrefix("file-unreadable: prod/charts/app/pipe cannot be read: it is not a regular file"))
+	})
+
 	It("cannot lead helm out of a repository", func() {
 		files := Chart("charts/app")
 		files["charts/app/files"] = "-> " + top
@@ -142,6 +147,20 @@ var _ = Describe("a chart", func() {
 		It("keeps the digests that earlier releases stored", func() {
 			Expect(carried.Carried.Charts[0]).To(And(HaveField("Folder", "prod"),
 				HaveField("Inputs", "6dfbdfa7568a5a349274a168"), HaveField("Source", "d66d2738107bf24df299a3ea")))
+		})
+
+		It("is still good after a change to a file that .helmignore lists", func() {
+			Tree{"prod/charts/app/.helmignore": "*.md\n.venv/\n", "prod/charts/app/notes.md": "old", "prod/charts/app/.venv/python": "-> nowhere"}.WriteTo(top)
+			loader, dir := open(source.Disk(top), withHelm(filepath.Join(top, "helm")), "prod")
+			must(inflate(dir, mine))
+			Tree{"prod/charts/app/notes.md": "new"}.WriteTo(top)
+			Expect(field(prod(settings{Carried: loader.Carried()}), mine, "metadata", "name")).To(Equal("x-app"))
+		})
+
+		It("accepts the first release's digest, which covers ignored files", func() {
+			Tree{"prod/charts/app/.helmignore": "*.md\n", "prod/charts/app/notes.md": "old"}.WriteTo(top)
+			carried.Carried.Charts[0].Source = "fe1771f2d82659e35eca0a29"
+			Expect(field(prod(carried), mine, "metadata", "name")).To(Equal("x-app"))
 		})
 
 		It("is still good after a checkout with other line ends", func() {

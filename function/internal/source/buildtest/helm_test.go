@@ -47,6 +47,21 @@ generators:
   {apiVersion: builtin, kind: HelmChartInflationGenerator, metadata: {name: g}, name: app, chartHome: charts, valuesInline: {on: "off", size: yes}}`),
 	)
 
+	DescribeTable("passes on values that aliases and << share, as kustomize does",
+		func(settings string) {
+			enter(Chart("charts/app"), Tree{
+				"charts/app/values.yaml": "base: &base {debug: no, size: 010, list: &list [on, 1e3]}\nworker:\n  <<: *base\n  memory: 2\ncopy: *base\nitems: *list\n",
+				"kustomization.yaml":     "helmCharts: [{name: app, releaseName: a, " + settings + "}]",
+			})
+			agree(".", "--enable-helm")
+		},
+		Entry(nil, "valuesInline: {other: 1}"),
+		Entry(nil, "valuesInline: {other: 1}, valuesMerge: merge"),
+		Entry(nil, "valuesInline: {worker: {debug: inline}, copy: {more: 1}}"),
+		Entry(nil, "valuesInline: {base: {debug: inline}}"),
+		Entry(nil, "valuesInline: {a: &a {debug: no}, worker: {<<: *a}}"),
+	)
+
 	It("gives a base the namespace of each overlay", func() {
 		enter(chart, Tree{
 			"app/kustomization.yaml": "helmCharts: [{name: app, releaseName: a, skipHooks: true}]",

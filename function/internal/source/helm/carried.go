@@ -8,7 +8,6 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
-	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/source/digest"
 	"github.com/laminate-fn/laminate/function/internal/source/helmchart"
 	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
@@ -75,38 +74,12 @@ func (r *release) sourceDiffers(carried string) bool {
 	if folder == nil || err != nil {
 		return false
 	}
-	current, err := digestFolder(folder)
-	return err != nil || current != carried
-}
-
-// digestFolder fingerprints all the files below a folder. Since it reads them through the loader, it
-// also refuses what helm must not be given: a FIFO, a loop of symlinks, a symlink out of a repository.
-func digestFolder(chart *source.Dir) (string, error) {
-	var parts []string
-	var walk func(ref string, parents []*source.Dir) error
-	walk = func(ref string, parents []*source.Dir) error {
-		file, folder, err := chart.Peek(ref)
-		switch {
-		case err != nil:
-			return err
-		case file != nil:
-			parts = append(parts, ref, digest.Of(strings.ReplaceAll(string(file.Data), "\r\n", "\n")))
-			return nil
-		case slices.Contains(parents, folder):
-			return report.Errorf(report.FileUnreadable, report.Place{}, "%s is a symbolic link to a folder that holds it", chart.Display(ref))
-		}
-		for _, name := range slices.Sorted(slices.Values(folder.List())) {
-			if name == ".git" {
-				continue
-			}
-			if err := walk(path.Join(ref, name), append(parents, folder)); err != nil {
-				return err
-			}
-		}
-		return nil
+	if current, err := digestFolder(folder, readIgnoreRules(folder)); err == nil && current == carried {
+		return false
 	}
-	err := walk(".", nil)
-	return digest.Of(parts...), err
+	// A digest from the first release covers the ignored files too.
+	current, err := digestFolder(folder, nil)
+	return err != nil || current != carried
 }
 
 // Inflated returns the output of each chart so far, in the form that is stored.

@@ -30,7 +30,7 @@ func (r *release) render(ctx context.Context) (output, filesDigest string, err e
 	if err != nil {
 		return "", "", err
 	}
-	if filesDigest, err = digestFolder(chart); err != nil {
+	if filesDigest, err = digestFolder(chart, readIgnoreRules(chart)); err != nil {
 		return "", "", err
 	}
 	if r.inRemoteLayer() {

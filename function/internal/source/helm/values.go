@@ -85,14 +85,16 @@ func (r *release) readInChart(chart *source.Dir, ref string) (valuesFile, error)
 // they decide which type each value has when it reaches a template.
 func (r *release) withInline(file valuesFile) ([]byte, error) {
 	inline := node.AppendJSON(nil, r.ValuesInline)
-	documents, err := node.Parse(&report.File{Path: file.path, Text: file.data})
+	// Our parser gives the better error, and refuses aliases that expand past the limits.
+	parsed := &report.File{Path: file.path, Text: file.data}
+	documents, err := node.Parse(parsed)
 	if err != nil {
 		return nil, err
 	}
 	if len(documents) == 0 {
 		return k8syaml.JSONToYAML(inline)
 	}
-	merged, err := mergeValues(documents[0], inline, cmp.Or(r.ValuesMerge, helmchart.InlineWins))
+	merged, err := mergeValues(parsed.Text, inline, cmp.Or(r.ValuesMerge, helmchart.InlineWins))
 	if err != nil {
 		return nil, report.Errorf(report.HelmFailed, report.Place{}, "valuesInline cannot be merged with %s", file.path).
 			Suggestf("give each field the same shape (map, list or scalar) in both, or set valuesMerge: %s", helmchart.InlineOnly)
@@ -100,7 +102,7 @@ func (r *release) withInline(file valuesFile) ([]byte, error) {
 	return merged, nil
 }
 
-func mergeValues(fromFile *node.Node, inlineJSON []byte, strategy string) ([]byte, error) {
+func mergeValues(fileText, inlineJSON []byte, strategy string) ([]byte, error) {
 	var values map[string]any
 	if err := k8syaml.Unmarshal(inlineJSON, &values); err != nil {
 		return nil, err
@@ -109,11 +111,14 @@ func mergeValues(fromFile *node.Node, inlineJSON []byte, strategy string) ([]byt
 	if err != nil {
 		return nil, err
 	}
-	loser := yaml.NewRNode(fromFile.YAML())
+	loser, err := yaml.Parse(string(fileText))
+	if err != nil {
+		return nil, err
+	}
 	if strategy == helmchart.FileWins {
 		winner, loser = loser, winner
 	}
-	merged, err := merge2.Merge(winner, loser, yaml.MergeOptions{})
+	merged, err := merge2.Merge(winner, loser.Copy(), yaml.MergeOptions{})
 	if err != nil {
 		return nil, err
 	}
