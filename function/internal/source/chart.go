@@ -31,7 +31,9 @@ func (d *Dir) Inflate(chart helmchart.Chart, globals helmchart.Globals) (*File, 
 func (d *Dir) Peek(ref string) (*File, *Dir, error) {
 	entry, err := d.tree.lookUp(d.name, ref)
 	var content Content
-	if err == nil && !entry.IsDir {
+	if entry.IsPipe {
+		err = errNotRegular
+	} else if err == nil && !entry.IsDir {
 		content, err = d.tree.fs.Read(entry.Name, Exact)
 	}
 	switch {

@@ -150,9 +150,23 @@ var _ = Describe("a local folder", func() {
 		Entry(nil, "lent", "file-outside-root: app/kustomization.yaml is outside lent"),
 	)
 
-	It("refuses a FIFO without waiting for a writer", func() {
+	It("reads a named pipe once for every use", func() {
 		Run(top, "mkfifo", "app/pipe.yaml")
-		Expect(entryFailure(app.Entry("pipe.yaml"))).To(Equal("file-unreadable: app/pipe.yaml cannot be read: it is not a regular file"))
+		go func() { _ = os.WriteFile(filepath.Join(top, "app/pipe.yaml"), []byte(ConfigMap("a")), 0) }()
+		Expect(must(app.YAML("pipe.yaml")).Documents).To(HaveLen(1))
+		Expect(textOf(app, "pipe.yaml")).To(Equal(ConfigMap("a")))
+	})
+
+	It("gives up on a named pipe that has no writer", func() {
+		Run(top, "mkfifo", "app/pipe.yaml")
+		Expect(entryFailure(app.Entry("pipe.yaml"))).
+			To(Equal("file-unreadable: app/pipe.yaml cannot be read: it is a named pipe, and no program has opened it for writing"))
+	})
+
+	It("refuses a named pipe in a Folder", func() {
+		Run(top, "mkfifo", "app/pipe.yaml")
+		Expect(failure(folderOf(source.Folder(top), settings{}, "app").YAML("pipe.yaml"))).
+			To(Equal("file-unreadable: app/pipe.yaml cannot be read: it is not a regular file"))
 	})
 
 	It("refuses an oversized file without reading it", func() {

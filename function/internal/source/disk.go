@@ -15,6 +15,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/source/fspath"
+	"github.com/laminate-fn/laminate/function/internal/source/pipe"
 )
 
 // Errors that an FS may give, which the Loader words for the user.
@@ -46,6 +47,7 @@ type disk struct {
 	top     string // what "/" stands for: a real name, or "" for the whole machine
 	workDir string
 	folders sync.Map // real names, so that a file costs one lstat however deep it lies
+	pipes   sync.Map // for each pipe, a function that reads it once
 }
 
 func (d *disk) Stat(name string) (Entry, error) {
@@ -59,17 +61,27 @@ func (d *disk) Stat(name string) (Entry, error) {
 	name = path.Join(folder, path.Base(name))
 	info, err := os.Lstat(d.osPath(name))
 	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		if name, err = d.follow(name); err == nil {
+		symlink := name
+		if name, err = d.follow(symlink); err == nil {
 			info, err = os.Lstat(d.osPath(name))
+		} else if descriptor, ok := pipe.Descriptor(d.osPath(symlink)); ok && d.top == "" {
+			return d.addPipe(descriptor), nil
 		}
 	}
 	switch {
 	case err != nil:
 		return Entry{}, err
+	case info.Mode().Type() == fs.ModeNamedPipe && d.top == "":
+		return d.addPipe(name), nil
 	case !info.IsDir() && !info.Mode().IsRegular():
 		return Entry{}, errNotRegular
 	}
 	return Entry{Name: name, IsDir: info.IsDir()}, nil
+}
+
+func (d *disk) addPipe(name string) Entry {
+	d.pipes.LoadOrStore(name, sync.OnceValues(func() (Content, error) { return readFile(pipe.Open(d.osPath(name))) }))
+	return Entry{Name: name, IsPipe: true}
 }
 
 func (d *disk) realFolder(name string) (string, error) {
@@ -100,18 +112,21 @@ func (d *disk) follow(link string) (string, error) {
 }
 
 func (d *disk) Read(name string, _ Use) (Content, error) {
-	// Without O_NONBLOCK, opening a FIFO would wait for a writer.
-	file, err := os.OpenFile(d.osPath(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if read, ok := d.pipes.Load(name); ok {
+		return read.(func() (Content, error))()
+	}
+	// O_NONBLOCK keeps the call from waiting if the file has become a pipe since Stat.
+	return readFile(os.OpenFile(d.osPath(name), os.O_RDONLY|syscall.O_NONBLOCK, 0))
+}
+
+func readFile(file *os.File, err error) (Content, error) {
 	if err != nil {
 		return Content{}, err
 	}
 	defer func() { _ = file.Close() }()
 	info, err := file.Stat()
-	switch {
-	case err != nil:
+	if err != nil {
 		return Content{}, err
-	case !info.Mode().IsRegular():
-		return Content{}, errNotRegular
 	}
 	data, err := ReadLimited(file, info.Size())
 	return Content{Data: data}, err

@@ -31,7 +31,7 @@ func (t *tree) explain(err error, folder, ref string, use Use) error {
 			Suggestf("a file's URL starts with https:// or http://; a repository's may also start with ssh:// or file://")
 	case errors.Is(err, fs.ErrNotExist):
 		missing := report.Errorf(report.FileMissing, report.Place{}, "%s does not exist", shown)
-		missing.Suggestion = t.advise(folder, t.nearest(name), name, use)
+		missing.Suggestion = t.advise(folder, t.spelling.Correct(name), name, use)
 		return missing
 	case errors.Is(err, ErrTooLarge):
 		return tooLarge(shown)
@@ -52,24 +52,6 @@ func (t *tree) advise(folder, meant, name string, use Use) string {
 	return guess + " If not, " + advice
 }
 
-// nearest returns the name that exists once each missing element of a path is respelt, or "".
-func (t *tree) nearest(name string) string {
-	found := "/"
-	for element := range strings.SplitSeq(name[1:], "/") {
-		if _, err := t.fs.Stat(path.Join(found, element)); err != nil {
-			others := slices.DeleteFunc(slices.Clone(t.fs.List(found)), func(other string) bool { return other == element })
-			if element = report.Nearest(element, others); element == "" {
-				return ""
-			}
-		}
-		found = path.Join(found, element)
-	}
-	if found == name {
-		return ""
-	}
-	return found
-}
-
 func (t *tree) notAFolder(name string) error {
 	result := report.Errorf(report.FileUnreadable, report.Place{}, "%s is a file, where a folder is needed", t.display(name))
 	if slices.Contains(KustomizationNames(), path.Base(name)) {
@@ -82,7 +64,7 @@ func (d *Dir) noKustomization() error {
 	usual := path.Join(d.name, KustomizationNames()[0])
 	result := report.Errorf(report.FileMissing, report.Place{}, "%s has no kustomization.yaml", d.Path())
 	result.Suggestion = d.tree.fs.Advice(usual, Parsed)
-	if near := d.tree.nearest(usual); near != "" {
+	if near := d.tree.spelling.Correct(usual); near != "" {
 		return result.Suggestf("rename %s to kustomization.yaml", path.Base(near))
 	}
 	return result

@@ -27,6 +27,8 @@ type Entry struct {
 	// Name is the real name, with no symbolic link in it.
 	Name  string
 	IsDir bool
+	// IsPipe is set for a named pipe, or a file descriptor such as /dev/stdin.
+	IsPipe bool
 }
 
 // Use is what a file is read for.

@@ -44,7 +44,7 @@ type Loader struct {
 func NewLoader(fsys FS, options Options) *Loader {
 	l := &Loader{options: options}
 	l.options.Context, l.cancel = context.WithCancel(cmp.Or(options.Context, context.Background()))
-	l.local = &tree{loader: l, fs: fsys}
+	l.local = l.newTree(fsys, nil)
 	return l
 }
 

@@ -24,7 +24,10 @@ func (l *Loader) remoteDir(repo remoteurl.Git, from *tree) (*Dir, error) {
 			return nil, noNetwork(repo.String())
 		}
 		files, err := l.options.Fetcher.Repository(l.options.Context, repo)
-		return &tree{loader: l, fs: files, remote: &repo.Checkout}, err
+		if err != nil {
+			return nil, err
+		}
+		return l.newTree(files, &repo.Checkout), nil
 	})
 	if err != nil {
 		return nil, err

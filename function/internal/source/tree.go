@@ -9,6 +9,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source/fspath"
 	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
+	"github.com/laminate-fn/laminate/function/internal/source/spelling"
 )
 
 // File is a file that a kustomization names. It is shared, so nobody may change it.
@@ -27,12 +28,13 @@ type File struct {
 
 // tree is an FS with all that was read from it: the local files, or one repository at one ref.
 type tree struct {
-	loader  *Loader
-	fs      FS
-	remote  *remoteurl.Checkout // nil for the local files
-	dirs    parallel.Memo[string, *Dir]
-	files   parallel.Memo[fileKey, usedFile]
-	entries sync.Map // what each reference in a folder has led to
+	loader   *Loader
+	fs       FS
+	remote   *remoteurl.Checkout // nil for the local files
+	dirs     parallel.Memo[string, *Dir]
+	files    parallel.Memo[fileKey, usedFile]
+	entries  sync.Map // what each reference in a folder has led to
+	spelling spelling.Corrector
 
 	// What a Snapshot needs for each reference to resolve again as it did.
 	mu       sync.Mutex
@@ -50,6 +52,11 @@ type usedFile struct {
 	fileKey
 	file    *File
 	invalid error // the file was read, but is not YAML
+}
+
+func (l *Loader) newTree(files FS, remote *remoteurl.Checkout) *tree {
+	exists := func(name string) bool { _, err := files.Stat(name); return err == nil }
+	return &tree{loader: l, fs: files, remote: remote, spelling: spelling.Corrector{Exists: exists, List: files.List}}
 }
 
 func (t *tree) dir(name string) *Dir {
