@@ -18,6 +18,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/save"
 	"github.com/laminate-fn/laminate/function/internal/source/fspath"
+	"github.com/laminate-fn/laminate/function/internal/source/osfile"
 )
 
 // writeOutput writes resources where -o says: stdout for "", a folder that exists, or else a file.
@@ -34,7 +35,7 @@ func writeOutput(cmd *cobra.Command, target string, resources []*resource.Resour
 		return save.Output(cmd.Context(), files...)
 	}
 	// The user named the symlink, so it is the file behind it that they mean.
-	path, isDescriptor, linkErr := fspath.FollowSymlinks(target)
+	path, isDescriptor, linkErr := osfile.FollowSymlinks(target)
 	switch {
 	case linkErr != nil:
 		return fmt.Errorf("cannot write %s: %w", target, fspath.WithoutPath(linkErr))

@@ -8,6 +8,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/source/digest"
 	"github.com/laminate-fn/laminate/function/internal/source/fspath"
 	"github.com/laminate-fn/laminate/function/internal/source/helmchart"
+	"github.com/laminate-fn/laminate/function/internal/source/osfile"
 )
 
 // Inflater turns Helm charts into resources. Its methods run concurrently.
@@ -32,7 +33,7 @@ func (d *Dir) Peek(ref string) (*File, *Dir, error) {
 	entry, err := d.tree.lookUp(d.name, ref)
 	var content Content
 	if entry.IsPipe {
-		err = errNotRegular
+		err = osfile.ErrNotRegular
 	} else if err == nil && !entry.IsDir {
 		content, err = d.tree.fs.Read(entry.Name, Exact)
 	}

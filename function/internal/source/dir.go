@@ -36,6 +36,9 @@ func KustomizationNames() []string {
 // Path returns the folder as results show it.
 func (d *Dir) Path() string { return d.tree.display(d.name) }
 
+// Interrupted reports whether the Loader's context has ended.
+func (d *Dir) Interrupted() bool { return d.tree.loader.options.Context.Err() != nil }
+
 // Base returns the folder's own name.
 func (d *Dir) Base() string { return path.Base(d.name) }
 

@@ -1,10 +1,8 @@
 package source
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -13,20 +11,12 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/source/fspath"
-	"github.com/laminate-fn/laminate/function/internal/source/pipe"
+	"github.com/laminate-fn/laminate/function/internal/source/osfile"
 )
 
-// Errors that an FS may give, which the Loader words for the user.
-var (
-	// ErrOutside is a symbolic link that leads out of the FS.
-	ErrOutside = errors.New("a symbolic link leads out of the folder")
-	// ErrTooLarge is a file of more than node.MaxInputSize bytes.
-	ErrTooLarge = errors.New("the size limit is exceeded")
-
-	errNotRegular = errors.New("it is not a regular file")
-)
+// ErrOutside is the error of an FS for a symlink that leads out of it.
+var ErrOutside = errors.New("a symbolic link leads out of the folder")
 
 // Disk returns this machine's files. A relative name given to Loader.Root starts at workDir, and
 // so do the names in results; "" is the process's working directory.
@@ -64,7 +54,7 @@ func (d *disk) Stat(name string) (Entry, error) {
 		symlink := name
 		if name, err = d.follow(symlink); err == nil {
 			info, err = os.Lstat(d.osPath(name))
-		} else if descriptor, ok := pipe.Descriptor(d.osPath(symlink)); ok && d.top == "" {
+		} else if descriptor, ok := osfile.Descriptor(d.osPath(symlink)); ok && d.top == "" {
 			return d.addPipe(descriptor), nil
 		}
 	}
@@ -74,13 +64,13 @@ func (d *disk) Stat(name string) (Entry, error) {
 	case info.Mode().Type() == fs.ModeNamedPipe && d.top == "":
 		return d.addPipe(name), nil
 	case !info.IsDir() && !info.Mode().IsRegular():
-		return Entry{}, errNotRegular
+		return Entry{}, osfile.ErrNotRegular
 	}
 	return Entry{Name: name, IsDir: info.IsDir()}, nil
 }
 
 func (d *disk) addPipe(name string) Entry {
-	d.pipes.LoadOrStore(name, sync.OnceValues(func() (Content, error) { return readFile(pipe.Open(d.osPath(name))) }))
+	d.pipes.LoadOrStore(name, sync.OnceValues(func() ([]byte, error) { return osfile.ReadAndClose(osfile.OpenPipe(d.osPath(name))) }))
 	return Entry{Name: name, IsPipe: true}
 }
 
@@ -111,40 +101,13 @@ func (d *disk) follow(link string) (string, error) {
 	return cmp.Or(name[len(d.top):], "/"), nil
 }
 
-func (d *disk) Read(name string, _ Use) (Content, error) {
-	if read, ok := d.pipes.Load(name); ok {
-		return read.(func() (Content, error))()
+func (d *disk) Read(name string, _ Use) (content Content, err error) {
+	if readPipe, ok := d.pipes.Load(name); ok {
+		content.Data, err = readPipe.(func() ([]byte, error))()
+	} else { // O_NONBLOCK keeps the call from waiting if the file has become a pipe since Stat
+		content.Data, err = osfile.ReadAndClose(os.OpenFile(d.osPath(name), os.O_RDONLY|syscall.O_NONBLOCK, 0))
 	}
-	// O_NONBLOCK keeps the call from waiting if the file has become a pipe since Stat.
-	return readFile(os.OpenFile(d.osPath(name), os.O_RDONLY|syscall.O_NONBLOCK, 0))
-}
-
-func readFile(file *os.File, err error) (Content, error) {
-	if err != nil {
-		return Content{}, err
-	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
-	if err != nil {
-		return Content{}, err
-	}
-	data, err := ReadLimited(file, info.Size())
-	return Content{Data: data}, err
-}
-
-// ReadLimited reads all of r, which is expected to hold size bytes.
-func ReadLimited(r io.Reader, size int64) ([]byte, error) {
-	if size > node.MaxInputSize {
-		return nil, ErrTooLarge
-	}
-	data := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
-	if _, err := data.ReadFrom(io.LimitReader(r, node.MaxInputSize+1)); err != nil {
-		return nil, err
-	}
-	if data.Len() > node.MaxInputSize {
-		return nil, ErrTooLarge
-	}
-	return data.Bytes(), nil
+	return content, err
 }
 
 func (d *disk) List(name string) []string {

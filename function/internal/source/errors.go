@@ -10,7 +10,9 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source/fspath"
+	"github.com/laminate-fn/laminate/function/internal/source/osfile"
 	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
+	"github.com/laminate-fn/laminate/function/internal/source/spelling"
 )
 
 // explain turns an FS's error about a reference in a folder into a result.
@@ -31,25 +33,15 @@ func (t *tree) explain(err error, folder, ref string, use Use) error {
 			Suggestf("a file's URL starts with https:// or http://; a repository's may also start with ssh:// or file://")
 	case errors.Is(err, fs.ErrNotExist):
 		missing := report.Errorf(report.FileMissing, report.Place{}, "%s does not exist", shown)
-		missing.Suggestion = t.advise(folder, t.spelling.Correct(name), name, use)
+		missing.Suggestion = t.fs.Advice(name, use)
+		if meant := t.spelling.Correct(name); meant != "" {
+			return missing.Propose(ref, spelling.Respell(ref, name, meant))
+		}
 		return missing
-	case errors.Is(err, ErrTooLarge):
+	case errors.Is(err, osfile.ErrTooLarge):
 		return tooLarge(shown)
 	}
 	return report.Errorf(report.FileUnreadable, report.Place{}, "%s cannot be read: %v", shown, fspath.WithoutPath(err))
-}
-
-// advise offers the name that was probably meant, if any, and the FS's own advice.
-func (t *tree) advise(folder, meant, name string, use Use) string {
-	advice := t.fs.Advice(name, use)
-	if meant == "" {
-		return advice
-	}
-	guess := "did you mean " + fspath.Relative(folder, meant) + "?"
-	if advice == "" {
-		return guess
-	}
-	return guess + " If not, " + advice
 }
 
 func (t *tree) notAFolder(name string) error {

@@ -12,7 +12,7 @@ import (
 
 // Options say what a Loader may do. The zero Options read the FS and nothing else.
 type Options struct {
-	// Context ends downloads and other programs early. It may be nil.
+	// Context ends builds, downloads and other programs early. It may be nil.
 	Context context.Context
 	// Unrestricted lets a local layer read files outside its folder (LoadRestrictionsNone).
 	Unrestricted bool

@@ -10,6 +10,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source/osfile"
 	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
 )
 
@@ -86,7 +87,7 @@ func (l *Loader) download(ref string) (*download, error) {
 			return nil, noNetwork(remoteurl.Redact(ref))
 		}
 		data, err := l.options.Fetcher.Download(l.options.Context, ref)
-		if errors.Is(err, ErrTooLarge) {
+		if errors.Is(err, osfile.ErrTooLarge) {
 			err = tooLarge(remoteurl.Redact(ref))
 		}
 		return &download{url: ref, data: data}, err

@@ -78,6 +78,9 @@ func (t *tree) folder(from, ref string) (*Dir, error) {
 
 // lookUp finds what a reference in a folder stands for.
 func (t *tree) lookUp(folder, ref string) (Entry, error) {
+	if err := t.loader.options.Context.Err(); err != nil {
+		return Entry{}, err
+	}
 	if _, aboveRoot := fspath.HighestFolder(folder, ref); t.remote != nil && (aboveRoot || fspath.IsAbsolute(ref)) {
 		return Entry{}, ErrOutside
 	}

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/laminate-fn/laminate/function/internal/report"
-	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/osfile"
 	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
 )
 
@@ -35,7 +35,7 @@ func (n *Network) Download(ctx context.Context, ref string) ([]byte, error) {
 	defer n.ShowProgress(shown)()
 	data, err := get(ctx, ref)
 	switch {
-	case errors.Is(err, source.ErrTooLarge):
+	case errors.Is(err, osfile.ErrTooLarge):
 		return nil, err
 	case errors.Is(err, errStalled):
 		return nil, report.Errorf(report.RemoteFailed, report.Place{}, "downloading %s timed out", shown).
@@ -71,7 +71,7 @@ func get(ctx context.Context, ref string) ([]byte, error) {
 	case response.StatusCode/100 != 2:
 		return nil, errors.New("the server answered " + response.Status)
 	}
-	data, err := source.ReadLimited(progressReader{response.Body, func() { stall.Reset(timeout) }}, response.ContentLength)
+	data, err := osfile.ReadLimited(progressReader{response.Body, func() { stall.Reset(timeout) }}, response.ContentLength)
 	return data, networkCause(err)
 }
 

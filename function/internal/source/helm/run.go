@@ -84,7 +84,9 @@ func (r *release) findFolder() (*source.Dir, *report.Result) {
 		return nil, report.Errorf(report.FileUnreadable, report.Place{}, "%s is a file, where a folder is needed", file.Source.Path)
 	case err != nil:
 		result := report.From(err, report.FileMissing, report.Place{})
-		result.Suggestion = cmp.Or(result.Suggestion, "put the chart there, or give its repo")
+		if len(result.Proposals) == 0 {
+			result.Suggestion = cmp.Or(result.Suggestion, "put the chart there, or give its repo")
+		}
 		return nil, result
 	}
 	return folder, nil

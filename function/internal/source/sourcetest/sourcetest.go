@@ -131,8 +131,8 @@ func Told(err error) string {
 	for _, note := range result.Related {
 		fmt.Fprintf(&text, " (%s)", note.Message)
 	}
-	if result.Suggestion != "" {
-		text.WriteString(" => " + result.Suggestion)
+	if help := result.Help(); help != "" {
+		text.WriteString(" => " + help)
 	}
 	return text.String()
 }

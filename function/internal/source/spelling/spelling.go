@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -46,6 +47,24 @@ func (c *Corrector) Correct(name string) string {
 		return ""
 	}
 	return found
+}
+
+// Respell makes Correct's changes to a name in the reference that led to it, and keeps the rest as
+// it was written: "./bse/" becomes "./base/".
+func Respell(ref, name, corrected string) string {
+	elements, cancelled := strings.Split(filepath.ToSlash(ref), "/"), 0
+	for i, element := range slices.Backward(elements) {
+		switch {
+		case element == "" || element == ".":
+		case element == "..":
+			cancelled++
+		case cancelled > 0:
+			cancelled--
+		case element == path.Base(name):
+			elements[i], name, corrected = path.Base(corrected), path.Dir(name), path.Dir(corrected)
+		}
+	}
+	return strings.Join(elements, "/")
 }
 
 // Work counts the names that were indexed, looked up and compared.

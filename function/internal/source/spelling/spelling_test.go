@@ -55,3 +55,13 @@ var _ = Describe("a Corrector", func() {
 		Entry(nil, "/base", ""),
 	)
 })
+
+var _ = DescribeTable("Respell keeps how a reference was written",
+	func(ref, name, corrected, want string) {
+		Expect(spelling.Respell(ref, name, corrected)).To(Equal(want))
+	},
+	Entry(nil, "./bse/", "/app/bse", "/app/base", "./base/"),
+	Entry(nil, "../shard/mop.yaml", "/shard/mop.yaml", "/shared/map.yaml", "../shared/map.yaml"),
+	Entry(nil, "bse/../bse/a.yaml", "/app/bse/a.yaml", "/app/base/a.yaml", "bse/../base/a.yaml"),
+	Entry(nil, "/srv/bse", "/srv/bse", "/srv/base", "/srv/base"),
+)

@@ -1,5 +1,4 @@
-// Package pipe opens the inputs that can be read only once: named pipes, /dev/stdin and /dev/fd/N.
-package pipe
+package osfile
 
 import (
 	"errors"
@@ -7,8 +6,6 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
-
-	"github.com/laminate-fn/laminate/function/internal/source/fspath"
 )
 
 // writerTimeout keeps a forgotten named pipe from hanging a build.
@@ -18,7 +15,7 @@ var errNoWriter = errors.New("it is a named pipe, and no program has opened it f
 
 // Descriptor returns /dev/fd/N if a symlink leads to a file descriptor that this process has open.
 func Descriptor(symlink string) (string, bool) {
-	target, isDescriptor, _ := fspath.FollowSymlinks(symlink)
+	target, isDescriptor, _ := FollowSymlinks(symlink)
 	if !isDescriptor {
 		return "", false
 	}
@@ -28,8 +25,8 @@ func Descriptor(symlink string) (string, bool) {
 	return name, err == nil && os.SameFile(linked, own)
 }
 
-// Open waits until the pipe has a writer. The writer may then take as long as it needs.
-func Open(osPath string) (*os.File, error) {
+// OpenPipe waits until the pipe has a writer. The writer may then take as long as it needs.
+func OpenPipe(osPath string) (*os.File, error) {
 	type outcome struct {
 		file *os.File
 		err  error
