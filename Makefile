@@ -42,9 +42,12 @@ demo: build
 	bin/laminate < testdata/demo.yaml
 
 # The image has the binary that is compiled here, so it needs no base image and no registry.
+# COPY keeps each file's mode, so the modes are set here and do not depend on the umask.
 image:
 	@test -n "$(ENGINE)" || { echo 'make image needs a running docker, or podman' >&2; exit 1; }
 	CGO_ENABLED=0 GOOS=linux GOARCH=$(ARCH) go build $(RELEASE) -o bin/image/laminate $(MAIN)
+	chmod 755 bin/image/laminate
+	install -m 644 $(MAIN)/passwd bin/image/passwd
 	$(ENGINE) build --platform linux/$(ARCH) --target local --build-arg VERSION=$(VERSION) -t $(IMAGE) .
 
 # Without a container engine, or kpt on the PATH, their cases are listed as skipped.
@@ -72,6 +75,7 @@ dist:
 		cp -R LICENSE README.md docs dist/$$name; \
 		mkdir dist/$$name/testdata; \
 		cp -R testdata/example testdata/demo.yaml dist/$$name/testdata; \
+		chmod -R a+rX dist/$$name; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
 	done
