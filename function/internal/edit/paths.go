@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
-	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
 	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
@@ -36,10 +36,10 @@ func (k *Kustomization) AddMatches(list PathList, patterns []string) error {
 			paths = append(paths, matches...)
 		case list != Resources && list != Components:
 			k.notef("%s has no match", pattern)
-		case source.IsGitURL(pattern) || exists(pattern):
+		case remoteurl.IsGit(pattern) || exists(pattern):
 			paths = append(paths, pattern)
 		default:
-			return fmt.Errorf("%s has no match", source.Redact(pattern))
+			return fmt.Errorf("%s has no match", remoteurl.Redact(pattern))
 		}
 	}
 	k.AddPaths(list, paths)
@@ -51,7 +51,7 @@ func glob(pattern string) ([]string, error) {
 	isHidden := func(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }
 	matches, err := filepath.Glob(pattern)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", source.Redact(pattern), err)
+		return nil, fmt.Errorf("%s: %w", remoteurl.Redact(pattern), err)
 	}
 	if !isHidden(pattern) {
 		matches = slices.DeleteFunc(matches, isHidden)
@@ -70,7 +70,7 @@ func (k *Kustomization) AddPaths(list PathList, paths []string) {
 		switch {
 		case filepath.Clean(path) == k.name:
 		case listed[path]:
-			k.notef("%s is already in %s", source.Redact(path), list)
+			k.notef("%s is already in %s", remoteurl.Redact(path), list)
 		default:
 			listed[path], added = true, append(added, path)
 		}
@@ -89,7 +89,7 @@ func (k *Kustomization) AddBases(paths []string) error {
 	for _, path := range paths {
 		switch {
 		case !exists(path):
-			return fmt.Errorf("%s does not exist", source.Redact(path))
+			return fmt.Errorf("%s does not exist", remoteurl.Redact(path))
 		case listed[path]:
 			return fmt.Errorf("%s is already in resources", path)
 		}
@@ -103,7 +103,7 @@ func (k *Kustomization) AddBases(paths []string) error {
 func (k *Kustomization) RemoveMatches(list PathList, patterns []string) error {
 	for _, pattern := range patterns {
 		if _, err := filepath.Match(pattern, ""); err != nil {
-			return fmt.Errorf("%s: %w", source.Redact(pattern), err)
+			return fmt.Errorf("%s: %w", remoteurl.Redact(pattern), err)
 		}
 		removed := 0
 		for _, key := range list.keys() {
@@ -113,7 +113,7 @@ func (k *Kustomization) RemoveMatches(list PathList, patterns []string) error {
 			})
 		}
 		if removed == 0 {
-			k.notef("%s matches nothing in %s", source.Redact(pattern), list)
+			k.notef("%s matches nothing in %s", remoteurl.Redact(pattern), list)
 		}
 	}
 	return nil
