@@ -24,7 +24,7 @@ type Overlay struct {
 
 // Run checks the overlays below some paths.
 func Run(ctx context.Context, tree fleet.Tree, paths []string, builder fleet.Builder, policy report.Policy) *Report {
-	found := fleet.Find(tree, paths)
+	found := fleet.Find(ctx, tree, paths, builder)
 	checked := &Report{Overlays: make([]Overlay, len(found.Targets))}
 	builds, complete := make([]report.Build, len(found.Targets)), make([]fleet.Target, len(found.Targets))
 	builder.Each(ctx, len(builds), func(i int) {

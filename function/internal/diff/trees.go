@@ -23,7 +23,7 @@ type Trees struct {
 // Compare builds, in both versions, each folder below the paths that is an overlay in either.
 // It returns those that differ or could not be compared, and the results that say why not.
 func (t Trees) Compare(ctx context.Context, paths []string) (Changes, report.Results) {
-	before, after := fleet.Find(t.Before, paths), fleet.Find(t.After, paths)
+	before, after := fleet.Find(ctx, t.Before, paths, t.Builder), fleet.Find(ctx, t.After, paths, t.Builder)
 	problems := slices.Concat(before.Results, after.Results)
 	for _, path := range paths {
 		_, wasEmpty := before.EmptyPaths[path]

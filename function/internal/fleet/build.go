@@ -30,7 +30,7 @@ func (b Builder) Build(target Target) (output *overlay.Output) {
 	if target.Results.Failed() {
 		return &overlay.Output{Results: target.Results}
 	}
-	output = overlay.Build(overlay.Input{Dir: target.Dir, Spec: target.Spec}, b.Options)
+	output = overlay.Build(overlay.Input{Dir: target.Dir, Spec: target.Spec, Items: target.Items}, b.Options)
 	if target.PostProcess != nil && !output.Results.Failed() {
 		target.PostProcess(output)
 	}

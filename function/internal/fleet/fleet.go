@@ -2,6 +2,7 @@
 package fleet
 
 import (
+	"context"
 	"errors"
 	"path"
 	"slices"
@@ -33,10 +34,10 @@ type Fleet struct {
 }
 
 // Find searches paths of a tree for all that check and diff build. It follows no symbolic link below them.
-func Find(tree Tree, paths []string) *Fleet {
+// It builds only the overlays that hold Flux or Argo CD objects, which they may patch.
+func Find(ctx context.Context, tree Tree, paths []string, builder Builder) *Fleet {
 	f := search(tree, paths)
-	var declared []Target // by the objects in f.Files
-	f.classify(declared)
+	f.classify(f.declaredTargets(ctx, builder))
 	return f
 }
 

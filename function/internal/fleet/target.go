@@ -20,6 +20,8 @@ type Target struct {
 	Dir *source.Dir
 	// Spec, if set, takes the place of the folder's kustomization. Its paths start at Dir.
 	Spec *node.Node
+	// Items are resources that come before the spec's own.
+	Items []*node.Node
 	// PostProcess, if set, edits the output of a build that has succeeded.
 	PostProcess func(*overlay.Output)
 	// Results are what reading the declaration raised. With an error, nothing is built.
@@ -28,6 +30,9 @@ type Target struct {
 	// Place's file and all that Dir's kustomization or Spec names. They include paths that were
 	// looked for and are missing. A change to one, or to anything below one, reaches the target.
 	Inputs []string
+	// Definition is a digest of what a declared target adds to the files that it names. Other objects
+	// may patch it, so a change reaches the target wherever this differs between two versions.
+	Definition string
 }
 
 // FolderTarget returns the target that builds a folder as it stands.

@@ -20,6 +20,8 @@ import (
 type Dir struct {
 	tree *tree
 	name string
+	// readable, if set, is a folder above this one in which its kustomization may read any file.
+	readable string
 
 	kustomization struct {
 		sync.Once
@@ -129,6 +131,9 @@ func (d *Dir) Sub(ref string) (*Dir, error) {
 		return nil, report.Errorf(report.SpecInvalid, report.Place{}, "a folder cannot be named by an absolute path").
 			Suggestf("write %s", fspath.Relative(d.name, dir.name))
 	}
+	if err == nil && d.readable != "" {
+		dir = dir.readingBelow(d.readable)
+	}
 	return dir, err
 }
 
@@ -163,5 +168,5 @@ func (d *Dir) read(name string, use Use) (*File, error) {
 }
 
 func (d *Dir) mayRead(name string) bool {
-	return fspath.Within(d.name, name) || d.tree.remote == nil && d.tree.loader.options.Unrestricted
+	return fspath.Within(d.name, name) || d.readable != "" && fspath.Within(d.readable, name) || d.tree.remote == nil && d.tree.loader.options.Unrestricted
 }

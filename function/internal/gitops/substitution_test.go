@@ -1,0 +1,70 @@
+package gitops
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/fluxcd/pkg/envsubst"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
+)
+
+var someValues = map[string]string{"a": "one.two", "b": "${a}", "empty": ""}
+
+var _ = Describe("expanding variables", func() {
+	It("gives what Flux gives for the whole text, where all of them are known", func() {
+		pieces := rapid.SampledFrom([]string{
+			"$", "$$", "{", "}", "x", " ", "\n", "${a}", "${b}", "${c}", "${empty:=d}", "${c:-${a}}", "${a%%.*}", "${a:1:3}", "${a/one/1}", "${#a}", "${a^^}",
+		})
+		rapid.Check(GinkgoT(), func(t *rapid.T) {
+			text := strings.Join(rapid.SliceOfN(pieces, 0, 8).Draw(t, "pieces"), "")
+			want, wantErr := envsubst.Eval(text, func(name string) (string, bool) { return someValues[name], true })
+			got, _, err := variables{values: someValues}.expand(text, 1<<20)
+			if (err != nil) != (wantErr != nil) || err == nil && got != want {
+				t.Fatalf("%q gives %q, %v; Flux gives %q, %v", text, got, err, want, wantErr)
+			}
+		})
+	})
+
+	DescribeTable("keeps only what depends on the cluster",
+		func(text, want string) {
+			got, undefined, err := variables{values: someValues, incomplete: true}.expand(text, 1<<20)
+			Expect(err).NotTo(HaveOccurred())
+			Expect(undefined).To(BeEmpty())
+			Expect(got).To(Equal(want))
+		},
+		Entry("an unknown variable", "${a}-${c}", "one.two-${c}"),
+		Entry("one with a default", "${c:=${a}}", "${c:=${a}}"),
+		Entry("a default that is not needed", "${a:=${c}}", "one.two"),
+		Entry("a default that is", "${empty:=${c}}", "${empty:=${c}}"),
+	)
+
+	It("stops at the limit", func() {
+		_, _, err := variables{values: someValues}.expand(strings.Repeat("${a}", 100), 500)
+		Expect(err).To(MatchError(errTooLarge))
+	})
+})
+
+func FuzzExpand(f *testing.F) {
+	for _, seed := range []string{"${a}", "$${a}$", "${c:=${a}}", "${a:2:-1}", "${", "${a/}/x}"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		got, _, err := variables{incomplete: true}.expand(text, 1<<20)
+		if err == nil && !strings.Contains(text, "$$") && got != text {
+			t.Errorf("with no variable known, %q became %q", text, got)
+		}
+	})
+}
+
+func FuzzIgnoreRules(f *testing.F) {
+	for _, seed := range []string{"*.yaml\n!keep.yaml", "/*\n!/apps/", "a/**/b", "[", "\\", "!"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, patterns string) {
+		if rules := (ignoreRules{fromFiles: parseIgnoreRules(".", patterns+"\n!keep.yaml")}); rules.match("apps/keep.yaml") {
+			t.Errorf("the last pattern does not decide after %q", patterns)
+		}
+	})
+}
