@@ -37,10 +37,13 @@ const (
 
 // Request says what to adopt. The overlays that were adopted before are refreshed along with it.
 type Request struct {
-	// Dir is the package's folder, and Overlays are clean, slash-separated paths in it.
-	Dir      string
-	Overlays []string
-	// Runner replaces that of every step, unless it is zero.
+	// Dir is the package's folder, and Folders are the overlays, as clean, slash-separated paths in it.
+	Dir     string
+	Folders []string
+	// Check means that the plan will only be reported. A package in the layout of an earlier release,
+	// with a step for each overlay, is then compared with that layout.
+	Check bool
+	// Runner replaces that of adopt's steps, unless it is zero.
 	Runner Runner
 	// Options are set on the Overlays named, except those that are zero.
 	Options option.Options
@@ -51,8 +54,8 @@ type Request struct {
 // Plan is what would bring the package up to date.
 type Plan struct {
 	Changes []Change
-	// Steps are all the adopted overlays, earlier ones included.
-	Steps []*Step
+	// Overlays are all the adopted overlays, earlier ones included.
+	Overlays []*Overlay
 	// Carried and Ignored count files.
 	Carried, Ignored int
 	// Secrets are the files of secretGenerators that are carried.
@@ -72,10 +75,12 @@ type adoption struct {
 	Request
 	Plan
 	log report.Log
+	// keepsOldLayout is set when Check finds a step for each overlay.
+	keepsOldLayout bool
 }
 
 // Prepare builds the overlays and plans the package. It then runs the function on what kpt would
-// send, to be sure that it renders the same. With errors, there is no plan.
+// send, to be sure that it renders the same. With errors, there is no plan. The other results are warnings.
 func Prepare(ctx context.Context, request Request) (*Plan, report.Results) {
 	a := &adoption{Request: request}
 	if err := a.prepare(ctx); err != nil {
@@ -84,7 +89,7 @@ func Prepare(ctx context.Context, request Request) (*Plan, report.Results) {
 	if a.log.Failed() {
 		return nil, a.log.Results()
 	}
-	return &a.Plan, nil
+	return &a.Plan, a.log.Results()
 }
 
 func (a *adoption) prepare(ctx context.Context) error {
@@ -92,17 +97,17 @@ func (a *adoption) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := a.planSteps(); err != nil || a.log.Failed() {
+	if err := a.planOverlays(); err != nil || a.log.Failed() {
 		return err
 	}
 	runner := cmp.Or(a.Runner.step(), kptfile.runner(), Runner{Image: DefaultImage})
-	a.Exec = runner.Exec != ""
+	a.Exec, a.keepsOldLayout = runner.Exec != "", a.Check && kptfile.hasStepForEach(a.Overlays)
 	if err := a.planKptfile(kptfile, runner); err != nil {
 		return err
 	}
 
 	// One loader serves all the overlays. If they differ in loadRestrictor, verify holds each to its own.
-	loader := a.Open(slices.ContainsFunc(a.Steps, func(s *Step) bool { return s.config.LoadRestrictor == option.Unrestricted }))
+	loader := a.Open(slices.ContainsFunc(a.Overlays, func(o *Overlay) bool { return o.config.LoadRestrictor == option.Unrestricted }))
 	defer loader.Close()
 	top, err := loader.Root(".")
 	if err != nil {
@@ -124,17 +129,17 @@ func (a *adoption) prepare(ctx context.Context) error {
 }
 
 func (a *adoption) build(top *source.Dir) {
-	for _, step := range a.Steps {
-		dir, err := top.Sub(step.Overlay)
+	for _, adopted := range a.Overlays {
+		dir, err := top.Sub(adopted.Folder)
 		if err != nil {
-			a.log.Add(step.explainMissing(err))
+			a.log.Add(adopted.explainMissing(err))
 			continue
 		}
-		output := overlay.Build(overlay.Input{Dir: dir}, overlay.Options{Options: step.config.Options})
+		output := overlay.Build(overlay.Input{Dir: dir}, overlay.Options{Options: adopted.config.Options})
 		a.keepErrors(output.Results)
-		step.built = output.Documents()
+		adopted.built = output.Documents()
 		for _, name := range host.FileNames(output.Resources) {
-			step.outputs = append(step.outputs, path.Join(step.Output, name))
+			adopted.outputs = append(adopted.outputs, path.Join(adopted.Output, name))
 		}
 	}
 }
@@ -161,14 +166,14 @@ func (a *adoption) verify(ctx context.Context, sent sentFiles, carried *node.Nod
 	if a.Exec {
 		options.Root = a.Dir
 	}
-	for _, step := range a.Steps {
-		replacing := step.config.Overlay
+	for _, adopted := range a.Overlays {
+		replacing := adopted.config.Overlay
 		replacing.Mode.Value, replacing.Strict = config.Replace, false
-		list.Config = replacing.Document(step.config.Name).YAML()
+		list.Config = replacing.Document(adopted.config.Name).YAML()
 		reply := host.Run(ctx, &list, options)
 		a.keepErrors(reply.Results)
-		if !reply.Results.Failed() && !slices.EqualFunc(reply.Items(), step.built, printsAs) {
-			a.log.Add(report.Errorf(report.InternalError, report.Place{}, "under kpt, %s would not render as it builds", step.Overlay).
+		if !reply.Results.Failed() && !slices.EqualFunc(reply.Items(), adopted.built, printsAs) {
+			a.log.Add(report.Errorf(report.InternalError, report.Place{}, "under kpt, %s would not render as it builds", adopted.Folder).
 				Suggestf("please report it, with the smallest tree that causes it"))
 		}
 	}

@@ -13,8 +13,8 @@ import (
 // kpt overwrites a file that it does not send, and laminate cannot prune one.
 func (a *adoption) checkConflicts(list *ignoreList) {
 	needed, checked := []string{CarriedFile}, map[string]bool{".": true}
-	for _, step := range a.Steps {
-		needed = append(append(needed, step.file), step.outputs...)
+	for _, adopted := range a.Overlays {
+		needed = append(append(needed, adopted.file), adopted.outputs...)
 	}
 	isIgnored := map[string]bool{}
 	for _, name := range list.ignored {

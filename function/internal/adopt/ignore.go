@@ -42,6 +42,9 @@ func (a *adoption) planIgnoring(reads []source.Read, k *kptfile) (sentFiles, err
 		byPath[reads[i].Path] = &reads[i]
 	}
 	configs, ownSteps := k.configPaths(), k.hasOwnSteps()
+	for _, adopted := range a.Overlays {
+		configs[adopted.file] = true
+	}
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, file := range files {
@@ -52,9 +55,9 @@ func (a *adoption) planIgnoring(reads []source.Read, k *kptfile) (sentFiles, err
 	}
 
 	sent := sentFiles{}
-	for _, step := range a.Steps {
-		lists[0].keep(step.Output)
-		lists[0].keep(step.file)
+	for _, adopted := range a.Overlays {
+		lists[0].keep(adopted.Output)
+		lists[0].keep(adopted.file)
 	}
 	for _, file := range files {
 		if file.items != nil {
@@ -81,13 +84,13 @@ func (a *adoption) planIgnoring(reads []source.Read, k *kptfile) (sentFiles, err
 }
 
 // classify decides whether a file stays visible to kpt. read is nil if no overlay reads it.
-func (a *adoption) classify(file *packageFile, read *source.Read, configs []string, ownSteps bool) error {
+func (a *adoption) classify(file *packageFile, read *source.Read, configs map[string]bool, ownSteps bool) error {
 	switch {
-	case file.path == CarriedFile || slices.Contains(configs, file.path):
+	case file.path == CarriedFile || configs[file.path]:
 		file.keep = true
 	case !file.regular: // kpt would write through a link
 	case read != nil:
-		// The other steps would exclude a source that was copied from rendered output.
+		// A step could take a source that was copied from rendered output for output, and exclude it.
 		if read.Use == source.Parsed && (a.inOutput(file.path) || !bytes.Contains(read.Data, []byte(host.RenderedBy))) {
 			file.items = itemsIfPreserved(file.path, read.Data, read.Documents)
 		}
@@ -104,7 +107,7 @@ func (a *adoption) classify(file *packageFile, read *source.Read, configs []stri
 }
 
 func (a *adoption) inOutput(name string) bool {
-	return slices.ContainsFunc(a.Steps, func(s *Step) bool { return strings.HasPrefix(name, s.Output+"/") })
+	return slices.ContainsFunc(a.Overlays, func(o *Overlay) bool { return strings.HasPrefix(name, o.Output+"/") })
 }
 
 // isOutputOrInventory reports whether a file is output or an inventory, which a render must see to prune or to spare.

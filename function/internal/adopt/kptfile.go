@@ -1,11 +1,9 @@
 package adopt
 
 import (
-	"path"
 	"path/filepath"
 	"slices"
 
-	kptfileapi "github.com/kptdev/kpt/pkg/api/kptfile/v1"
 	"github.com/kptdev/krm-functions-sdk/go/fn"
 	"github.com/kptdev/krm-functions-sdk/go/fn/kptfileko"
 
@@ -74,11 +72,16 @@ func (k *kptfile) mutators() fn.SliceSubObjects {
 	return mutators
 }
 
-func configPathOf(mutator *fn.SubObject) string { return path.Clean(mutator.GetString("configPath")) }
+// configPaths returns the files that the steps take their configs from.
+func (k *kptfile) configPaths() map[string]bool {
+	files := map[string]bool{}
+	for _, file := range host.ConfigPaths(k.CopyToResourceNode().YNode()) {
+		files[file] = true
+	}
+	return files
+}
 
-func isAdopted(mutator *fn.SubObject) bool { return path.Dir(configPathOf(mutator)) == configFolder }
-
-// runner returns that of the steps that were adopted before, if any.
+// runner returns that of the steps that adopt wrote before, if any.
 func (k *kptfile) runner() Runner {
 	for _, mutator := range k.mutators() {
 		if isAdopted(mutator) {
@@ -94,19 +97,30 @@ func (k *kptfile) hasOwnSteps() bool {
 	return len(validators) > 0 || slices.ContainsFunc(k.mutators(), func(mutator *fn.SubObject) bool { return !isAdopted(mutator) })
 }
 
-func (k *kptfile) configPaths() []string { return host.ConfigPaths(k.CopyToResourceNode().YNode()) }
+// hasStepForEach reports whether every overlay has a step to itself, and there is no shared one.
+func (k *kptfile) hasStepForEach(overlays []*Overlay) bool {
+	configs := k.configPaths()
+	return !slices.ContainsFunc(k.mutators(), isShared) && !slices.ContainsFunc(overlays, func(o *Overlay) bool { return !configs[o.file] })
+}
 
-// planKptfile gives each step a mutator, after those that are there, and drops the mutators whose Overlay is gone.
+// planKptfile gives the pipeline the shared step, and drops the steps whose Overlay is gone.
 func (a *adoption) planKptfile(k *kptfile, runner Runner) error {
 	mutators := slices.DeleteFunc(k.mutators(), func(mutator *fn.SubObject) bool {
-		return isAdopted(mutator) && !slices.ContainsFunc(a.Steps, func(s *Step) bool { return s.file == configPathOf(mutator) })
+		return isSingle(mutator) && !slices.ContainsFunc(a.Overlays, func(o *Overlay) bool { return o.file == configPathOf(mutator) })
 	})
-	for _, step := range a.Steps {
-		i := slices.IndexFunc(mutators, func(mutator *fn.SubObject) bool { return configPathOf(mutator) == step.file })
-		if i < 0 {
-			i, mutators = len(mutators), append(mutators, &fn.NewEmptyKubeObject().SubObject)
+	if !a.keepsOldLayout {
+		var shared *fn.SubObject
+		if mutators, shared = shareOneStep(mutators); !isShared(shared) {
+			if err := makeShared(shared, runner); err != nil {
+				return report.From(err, report.ConfigInvalid, placeOf(kptfileName))
+			}
 		}
-		if err := a.updateMutator(mutators[i], step, runner); err != nil {
+	}
+	for _, mutator := range mutators {
+		if !isAdopted(mutator) {
+			continue
+		}
+		if err := setRunner(mutator, runner); err != nil {
 			return report.From(err, report.ConfigInvalid, placeOf(kptfileName))
 		}
 	}
@@ -117,42 +131,4 @@ func (a *adoption) planKptfile(k *kptfile, runner Runner) error {
 		a.Changes = append(a.Changes, Change{Path: kptfileName, Data: []byte(text)})
 	}
 	return nil
-}
-
-func (a *adoption) updateMutator(mutator *fn.SubObject, step *Step, runner Runner) error {
-	for _, field := range [][2]string{{"image", runner.Image}, {"exec", runner.Exec}, {"configPath", step.file}} {
-		var err error
-		if key, value := field[0], field[1]; value == "" {
-			_, err = mutator.RemoveNestedField(key)
-		} else if mutator.GetString(key) != value {
-			err = mutator.SetNestedString(value, key)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return a.excludeOthers(mutator, step)
-}
-
-// excludeOthers spares a step the other steps' output. It keeps the exclusions that the user wrote.
-func (a *adoption) excludeOthers(mutator *fn.SubObject, step *Step) error {
-	exclusions := slices.DeleteFunc(mutator.GetSlice("exclude"), func(exclusion *fn.SubObject) bool {
-		_, ours, _ := exclusion.NestedString("annotations", host.RenderedBy)
-		return ours
-	})
-	for _, other := range a.Steps {
-		if other == step {
-			continue
-		}
-		exclusion, err := fn.NewFromTypedObject(kptfileapi.Selector{Annotations: map[string]string{host.RenderedBy: other.Output}})
-		if err != nil {
-			return err
-		}
-		exclusions = append(exclusions, &exclusion.SubObject)
-	}
-	if len(exclusions) == 0 {
-		_, err := mutator.RemoveNestedField("exclude")
-		return err
-	}
-	return mutator.SetSlice(exclusions, "exclude")
 }

@@ -1,144 +1,90 @@
 package adopt
 
 import (
-	"cmp"
 	"errors"
 	"path"
 	"slices"
-	"strconv"
-	"strings"
+
+	"github.com/kptdev/krm-functions-sdk/go/fn"
 
 	"github.com/laminate-fn/laminate/function/internal/host"
 	"github.com/laminate-fn/laminate/function/internal/host/config"
-	"github.com/laminate-fn/laminate/function/internal/node"
-	"github.com/laminate-fn/laminate/function/internal/report"
-	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
-// Step is one adopted overlay. The Overlays in the config folder say which there are.
-type Step struct {
-	// Overlay is the folder that it builds, and Output the one that it writes.
-	Overlay, Output string
+// adopt writes one shared step, which renders every Overlay in the config folder. Earlier releases
+// wrote a single step for each Overlay, with its file as the configPath. The function leaves such
+// an Overlay to its single step, so the two kinds can stand side by side.
 
-	file   string
-	doc    *node.Node
-	config *config.Config
-	built  []*node.Node
-	// outputs are the files that it writes.
-	outputs []string
+func isShared(mutator *fn.SubObject) bool {
+	folder, _, _ := mutator.NestedString("configMap", config.OverlaysKey)
+	return path.Clean(folder) == configFolder
 }
 
-func (a *adoption) planSteps() error {
-	for _, name := range source.Folder(a.Dir).List("/" + configFolder) {
-		if path.Ext(name) == ".yaml" {
-			if err := a.readStep(path.Join(configFolder, name)); err != nil {
-				return err
-			}
+func isSingle(mutator *fn.SubObject) bool { return path.Dir(configPathOf(mutator)) == configFolder }
+
+func isAdopted(mutator *fn.SubObject) bool { return isShared(mutator) || isSingle(mutator) }
+
+func configPathOf(mutator *fn.SubObject) string { return path.Clean(mutator.GetString("configPath")) }
+
+// isUnedited reports whether a step is a single one that has only what adopt wrote.
+func isUnedited(mutator *fn.SubObject) bool {
+	var fields map[string]any
+	if !isSingle(mutator) || mutator.As(&fields) != nil {
+		return false
+	}
+	for key := range fields {
+		if !slices.Contains([]string{"image", "exec", "configPath", "exclude"}, key) {
+			return false
 		}
 	}
-	added := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(a.Overlays))), func(folder string) bool {
-		return slices.ContainsFunc(a.Steps, func(s *Step) bool { return s.Overlay == folder })
+	return !slices.ContainsFunc(mutator.GetSlice("exclude"), func(exclusion *fn.SubObject) bool {
+		_, isOutput, _ := exclusion.NestedString("annotations", host.RenderedBy)
+		return !isOutput
 	})
-	for i := range added {
-		name := a.nameFor(added, i)
-		var overlay config.Overlay
-		overlay.Path.Value = added[i]
-		a.addStep(configFile(name), overlay.Document(name))
-	}
-	if len(a.Steps) == 0 && !a.log.Failed() {
-		return report.Errorf(report.ConfigInvalid, report.Place{}, "no overlay has been adopted here").Suggestf("name the overlays, or give --all")
-	}
-	slices.SortFunc(a.Steps, func(x, y *Step) int { return cmp.Compare(x.file, y.file) })
-	for _, step := range a.Steps {
-		if err := a.planDocument(step.file, step.doc); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
-func (a *adoption) readStep(file string) error {
-	data, err := a.read(file)
-	if err != nil {
-		return err
+// shareOneStep returns the pipeline without the single steps that the shared one can replace, and
+// the step that is or is to become the shared one. A single step stays if the user has edited it, or
+// if another function runs between it and the shared step, since it would then see other items.
+func shareOneStep(mutators fn.SliceSubObjects) (fn.SliceSubObjects, *fn.SubObject) {
+	at := slices.IndexFunc(mutators, isShared)
+	if at < 0 {
+		at = slices.IndexFunc(mutators, isUnedited)
 	}
-	docs, err := node.Parse(&report.File{Path: file, Text: data})
-	if err != nil {
-		return err
+	if at < 0 {
+		shared := &fn.NewEmptyKubeObject().SubObject
+		return append(mutators, shared), shared
 	}
-	if len(docs) != 1 || docs[0].Get("kind").Text() != config.OverlayKind || docs[0].Get("spec", "path").Text() == "" {
-		return report.Errorf(report.ConfigInvalid, placeOf(file), "a file in %s must hold one Overlay, with a path", configFolder).
-			Suggestf("keep other configs in another folder")
+	shared, start, end := mutators[at], at, at
+	for start > 0 && isAdopted(mutators[start-1]) {
+		start--
 	}
-	a.addStep(file, docs[0])
-	return nil
+	for end < len(mutators) && isAdopted(mutators[end]) {
+		end++
+	}
+	kept := slices.DeleteFunc(slices.Clone(mutators[start:end]), func(mutator *fn.SubObject) bool { return mutator != shared && isUnedited(mutator) })
+	return slices.Concat(mutators[:start], kept, mutators[end:]), shared
 }
 
-func (a *adoption) addStep(file string, doc *node.Node) {
-	folder := path.Clean(doc.Get("spec", "path").Text())
-	if slices.Contains(a.Overlays, folder) {
-		given := config.Overlay{Options: a.Options}
-		for key, value := range given.Document("").Get("spec").Fields() {
-			doc = doc.Put(value, "spec", key.Text())
-		}
-	}
-	decoded, problems := config.Decode(doc)
-	for _, problem := range problems {
-		a.log.Add(problem)
-	}
-	if decoded.Mode.Value == config.Replace {
-		a.log.Add(report.Errorf(report.ConfigInvalid, decoded.Mode.At(), "in mode replace, a render would delete every source of the package").Suggestf("remove mode"))
-	}
-	step := &Step{Overlay: folder, Output: host.OutputFolder(decoded), file: file, doc: doc, config: decoded}
-	if i := slices.IndexFunc(a.Steps, func(s *Step) bool { return s.Output == step.Output }); i >= 0 {
-		a.log.Add(report.Errorf(report.OutputConflict, placeOf(file), "%s and %s both render into %s", a.Steps[i].Overlay, folder, step.Output).
-			Suggestf("give one of the Overlays another name or output"))
-	}
-	a.Steps = append(a.Steps, step)
+func makeShared(mutator *fn.SubObject, runner Runner) error {
+	return errors.Join(
+		setRunner(mutator, runner),
+		setOrRemove(mutator, "configPath", ""),
+		setOrRemove(mutator, "exclude", ""),
+		mutator.SetNestedString(configFolder, "configMap", config.OverlaysKey),
+	)
 }
 
-// explainMissing explains why a step's folder cannot be opened.
-func (s *Step) explainMissing(err error) *report.Result {
-	result := report.From(err, report.FileMissing, s.config.Path.At())
-	if missing, ok := errors.AsType[*report.Result](err); ok && missing.Code == report.FileMissing && result.Place.File != nil {
-		result.Notef(report.Place{}, "if the overlay is gone, delete %s and %s", s.file, s.Output)
-	}
-	return result
+func setRunner(mutator *fn.SubObject, runner Runner) error {
+	return errors.Join(setOrRemove(mutator, "image", runner.Image), setOrRemove(mutator, "exec", runner.Exec))
 }
 
-// nameFor names folders[i] by the shortest end of its path that no other overlay shares.
-func (a *adoption) nameFor(folders []string, i int) string {
-	taken := func(name string) bool {
-		return slices.ContainsFunc(a.Steps, func(s *Step) bool {
-			return s.config.Name == name || s.file == configFile(name) || path.Base(s.Output) == name
-		})
+// setOrRemove sets a field, or removes it if the value is empty. A field that has the value keeps its style.
+func setOrRemove(mutator *fn.SubObject, key, value string) (err error) {
+	if value == "" {
+		_, err = mutator.RemoveNestedField(key)
+	} else if mutator.GetString(key) != value {
+		err = mutator.SetNestedString(value, key)
 	}
-	var name string
-	for count := 1; count <= strings.Count(folders[i], "/")+1; count++ {
-		name = lastWords(folders[i], count)
-		if !taken(name) && !slices.ContainsFunc(folders, func(other string) bool { return other != folders[i] && lastWords(other, count) == name }) {
-			return name
-		}
-	}
-	for stem, n := name, 2; taken(name); n++ {
-		name = stem + "-" + strconv.Itoa(n)
-	}
-	return name
+	return err
 }
-
-func lastWords(folder string, count int) string {
-	words := strings.Split(folder, "/")
-	if len(words) > 1 {
-		// "app-prod" says all that "app-overlays-prod" does.
-		words = append(slices.DeleteFunc(slices.Clone(words[:len(words)-1]), func(word string) bool { return word == "overlays" }), path.Base(folder))
-	}
-	return objectName(strings.Join(words[max(0, len(words)-count):], "-"))
-}
-
-// objectName returns text as a name that Kubernetes allows.
-func objectName(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	return cmp.Or(strings.Join(words, "-"), "default")
-}
-
-func configFile(name string) string { return path.Join(configFolder, name+".yaml") }

@@ -18,18 +18,18 @@ import (
 
 type adoptCommand struct {
 	*cobra.Command
-	flags      *buildFlags
-	request    adopt.Request
-	all, check bool
+	flags   *buildFlags
+	request adopt.Request
+	all     bool
 }
 
 func newAdoptCommand() *cobra.Command {
 	c := &adoptCommand{Command: &cobra.Command{
 		Use:   "adopt DIR [OVERLAY...]",
 		Short: "Make a kustomize tree a kpt package",
-		Long: `Make DIR a kpt package that renders each OVERLAY, a folder in it, into rendered/.
-Running it again refreshes every overlay adopted so far. With no OVERLAY and no
---all or --check, it lists the candidates.`,
+		Long: `Make DIR a kpt package that renders each OVERLAY, a folder in it, into rendered/,
+all in one step. Running it again refreshes every overlay adopted so far. With
+no OVERLAY and no --all or --check, it lists the candidates.`,
 		Example: `  laminate adopt . overlays/prod overlays/staging
   laminate adopt . --all --exec laminate
   laminate adopt . --check`,
@@ -38,7 +38,7 @@ Running it again refreshes every overlay adopted so far. With no OVERLAY and no
 	}}
 	set := c.Flags()
 	set.BoolVar(&c.all, "all", false, "adopt every kustomization that no other includes")
-	set.BoolVar(&c.check, "check", false, "write nothing, and exit 1 if a file is stale")
+	set.BoolVar(&c.request.Check, "check", false, "write nothing, and exit 1 if a file is stale")
 	set.StringVar(&c.request.Runner.Image, "image", "", "the `image` that kpt runs (at first "+adopt.DefaultImage+")")
 	set.StringVar(&c.request.Runner.Exec, "exec", "", "have kpt run this `binary`, which reads the package's files itself")
 	c.MarkFlagsMutuallyExclusive("image", "exec")
@@ -56,11 +56,11 @@ func (c *adoptCommand) run(dir string, overlays []string) (err error) {
 	case c.all && len(overlays) > 0:
 		return usagef("give either overlays or --all")
 	case c.all:
-		c.request.Overlays, err = c.candidates()
-	case len(overlays) == 0 && !c.check:
+		c.request.Folders, err = c.candidates()
+	case len(overlays) == 0 && !c.request.Check:
 		return c.list()
 	default:
-		c.request.Overlays, err = foldersIn(dir, overlays)
+		c.request.Folders, err = foldersIn(dir, overlays)
 	}
 	if err != nil {
 		return err
@@ -69,7 +69,7 @@ func (c *adoptCommand) run(dir string, overlays []string) (err error) {
 	if err := printResults(c.Command, results); err != nil {
 		return err
 	}
-	if c.check {
+	if c.request.Check {
 		return c.reportStale(plan)
 	}
 	return c.apply(plan)
@@ -136,7 +136,7 @@ func (c *adoptCommand) reportStale(plan *adopt.Plan) error {
 		c.say("stale: %s", change.Path)
 	}
 	if len(plan.Changes) > 0 {
-		return fmt.Errorf("the package is stale; run `laminate adopt %s %s`", host.ShellWord(c.request.Dir), host.ShellWord(plan.Steps[0].Overlay))
+		return fmt.Errorf("the package is stale; run `laminate adopt %s %s`", host.ShellWord(c.request.Dir), host.ShellWord(plan.Overlays[0].Folder))
 	}
 	c.say("The package is up to date.")
 	return nil
@@ -153,8 +153,8 @@ func (c *adoptCommand) apply(plan *adopt.Plan) error {
 	if err := c.write(plan.Changes); err != nil {
 		return err
 	}
-	for _, step := range plan.Steps {
-		c.say("kpt renders %s into %s", step.Overlay, step.Output)
+	for _, adopted := range plan.Overlays {
+		c.say("kpt renders %s into %s", adopted.Folder, adopted.Output)
 	}
 	c.say("It ignores %s, and laminate carries %s.", report.Count(plan.Ignored, "file"), report.Count(plan.Carried, "file"))
 	c.say("kpt reformats every other YAML and JSON file, so commit your work first. Then run:")

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"path/filepath"
+
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/host"
@@ -13,7 +15,8 @@ func newPackCommand() *cobra.Command {
 		Short: "Print a ResourceList that holds all that an overlay needs",
 		Long: `Print a ResourceList from which the function renders what build prints for DIR,
 with no disk, network or helm. It holds every file that the build reads, those
-of secretGenerators too.`,
+of secretGenerators too. If the build fails, pack exits 1 but still prints the
+list, from which the function gives the results.`,
 		Example: `  laminate pack overlays/prod | laminate
   laminate pack overlays/prod | docker run -i --network none localhost/laminate:dev`,
 		Args:              cobra.MaximumNArgs(1),
@@ -24,12 +27,22 @@ of secretGenerators too.`,
 		b := flags.open(cmd, source.Disk(""))
 		defer b.close()
 		b.options.Functions = nil // what the function would refuse fails here already
-		dir, output := b.build(orHere(args)[0])
-		// Warnings are left to the function, which finds them again.
-		if output.Results.Failed() || cmd.Context().Err() != nil {
+		name := orHere(args)[0]
+		dir, output := b.build(name)
+		if err := cmd.Context().Err(); err != nil {
+			return err
+		}
+		snapshot := source.Snapshot{Root: filepath.Base(source.Redact(name))}
+		if dir != nil {
+			snapshot = b.loader.Snapshot(dir)
+		}
+		if err := host.Pack(cmd.Context(), cmd.OutOrStdout(), snapshot, b.options.Options, output.Results); err != nil {
+			return err
+		}
+		if output.Results.Failed() {
 			return printResults(cmd, output.Results)
 		}
-		return host.Pack(cmd.OutOrStdout(), b.loader.Snapshot(dir), b.options.Options)
+		return nil // warnings are left to the function, which finds them again
 	}
 	return cmd
 }

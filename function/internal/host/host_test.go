@@ -75,7 +75,7 @@ func haveCode(code report.Code) OmegaMatcher { return HaveField("Code", code) }
 
 func packed(files source.Files) string {
 	var list strings.Builder
-	Expect(host.Pack(&list, source.Snapshot{Root: ".", Files: files}, option.Options{})).To(Succeed())
+	Expect(host.Pack(context.Background(), &list, source.Snapshot{Root: ".", Files: files}, option.Options{}, nil)).To(Succeed())
 	return list.String()
 }
 

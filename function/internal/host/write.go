@@ -19,14 +19,11 @@ func (r *Reply) Items() []*yaml.Node {
 // Write prints the reply as a ResourceList. It encodes item by item, which takes a quarter of the
 // memory that one document would.
 func (r *Reply) Write(w io.Writer) error {
-	results := slices.Clip(r.earlier)
-	for _, result := range r.KRMResults() {
-		var raw yaml.Node
-		if err := raw.Encode(result); err != nil {
-			return err
-		}
-		results = append(results, &raw)
+	own, err := r.encodeResults()
+	if err != nil {
+		return err
 	}
+	results := slices.Concat(r.earlier, own)
 
 	out := bufio.NewWriterSize(w, 64<<10) // Flush returns the first error of any write
 	_, _ = out.WriteString("apiVersion: " + listVersion + "\nkind: " + listKind + "\nitems:")
@@ -49,6 +46,18 @@ func (r *Reply) Write(w io.Writer) error {
 		return err
 	}
 	return out.Flush()
+}
+
+func (r *Reply) encodeResults() ([]*yaml.Node, error) {
+	var encoded []*yaml.Node
+	for _, result := range r.KRMResults() {
+		var raw yaml.Node
+		if err := raw.Encode(result); err != nil {
+			return nil, err
+		}
+		encoded = append(encoded, &raw)
+	}
+	return encoded, nil
 }
 
 func writeEntries(out *bufio.Writer, entries []*yaml.Node) error {
