@@ -1,18 +1,21 @@
 // Package function is laminate as a library: a processor of ResourceLists for programs built on
-// kyaml's framework, and one for programs built on the kpt SDK.
+// kyaml's framework or on the kpt SDK. The laminate binary runs the same processor.
 //
-// Both do what the laminate binary does as a function, with the same forms of functionConfig.
-// They append their results to the list. If one is an error, they leave the items as they were.
+// It takes the binary's forms of functionConfig, and appends its results to the list. If one of
+// them is an error, it leaves the items as they were.
 package function
 
 import (
 	"context"
+	"fmt"
+	"io"
 
 	"github.com/kptdev/krm-functions-sdk/go/fn"
 	"sigs.k8s.io/kustomize/kyaml/fn/framework"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/laminate-fn/laminate/function/internal/host"
+	"github.com/laminate-fn/laminate/function/internal/terminal"
 )
 
 // Processor is a [framework.ResourceListProcessor]. The zero Processor reads nothing from disk.
@@ -23,16 +26,40 @@ type Processor struct {
 
 // Process renders the list. If a result is an error it returns the results, as a [framework.Results].
 func (p Processor) Process(list *framework.ResourceList) error {
-	items, results := process(list.Items, list.FunctionConfig, p.Root)
-	own := make(framework.Results, len(results))
-	for i, result := range results {
-		own[i] = frameworkResult(result)
+	reply := p.process(context.Background(), newList(list.Items, list.FunctionConfig))
+	results := frameworkResults(reply)
+	list.Results = append(list.Results, results...)
+	if reply.Results.Failed() {
+		return results
 	}
-	list.Results = append(list.Results, own...)
-	if results.ExitCode() != 0 {
-		return own
+	list.Items = itemsOf(reply)
+	return nil
+}
+
+// Run is Process for a ResourceList on a stream, and is all that the binary does as a function.
+// Unless the host is kpt, which shows results itself, it repeats them on stderr.
+//
+// Prefer it to [framework.Execute] for large packages: it writes the list item by item, which takes
+// a quarter of the memory. It also keeps the results of earlier functions, and refuses input that
+// is not one whole ResourceList, with an error and no output.
+func (p Processor) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) error {
+	list, err := host.Read(stdin)
+	if err != nil {
+		return err
 	}
-	list.Items = items
+	reply := p.process(ctx, list)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := reply.Write(stdout); err != nil {
+		return fmt.Errorf("cannot write the ResourceList: %w", err)
+	}
+	if !reply.Shown {
+		_ = reply.Results.WriteText(stderr, terminal.Palette(stderr)) // the results are in the list too
+	}
+	if reply.Results.Failed() {
+		return frameworkResults(reply)
+	}
 	return nil
 }
 
@@ -45,17 +72,21 @@ func (p Processor) processForKpt(list *fn.ResourceList) (bool, error) {
 	if list.FunctionConfig != nil {
 		config = view(list.FunctionConfig)
 	}
-	input := make([]*yaml.RNode, len(list.Items))
+	items := make([]*yaml.RNode, len(list.Items))
 	for i, object := range list.Items {
-		input[i] = view(object)
+		items[i] = view(object)
 	}
-	items, results := process(input, config, p.Root)
-	list.Results = append(list.Results, results...)
-	if results.ExitCode() != 0 {
+	reply := p.process(context.Background(), newList(items, config))
+	list.Results = append(list.Results, reply.KRMResults()...)
+	if reply.Results.Failed() {
 		return false, nil
 	}
-	list.Items = fn.MoveToKubeObjects(items)
+	list.Items = fn.MoveToKubeObjects(itemsOf(reply))
 	return true, nil
+}
+
+func (p Processor) process(ctx context.Context, list *host.List) *host.Reply {
+	return host.Run(ctx, list, host.Options{Root: p.Root})
 }
 
 // view returns an object's own tree. A copy's aliases would still lead into the original.
@@ -64,19 +95,28 @@ func view(object *fn.KubeObject) *yaml.RNode {
 	return twin.MoveToResourceNode()
 }
 
-func process(input []*yaml.RNode, config *yaml.RNode, root string) ([]*yaml.RNode, fn.Results) {
+func newList(items []*yaml.RNode, config *yaml.RNode) *host.List {
 	list := &host.List{Config: config.YNode()}
-	for _, item := range input {
+	for _, item := range items {
 		if raw := item.YNode(); raw != nil {
 			list.Items = append(list.Items, raw)
 		}
 	}
-	reply := host.Run(context.Background(), list, host.Options{Root: root})
-	var items []*yaml.RNode
+	return list
+}
+
+func itemsOf(reply *host.Reply) (items []*yaml.RNode) {
 	for _, raw := range reply.Items() {
 		items = append(items, yaml.NewRNode(raw))
 	}
-	return items, reply.KRMResults()
+	return items
+}
+
+func frameworkResults(reply *host.Reply) (results framework.Results) {
+	for _, result := range reply.KRMResults() {
+		results = append(results, frameworkResult(result))
+	}
+	return results
 }
 
 func frameworkResult(r *fn.Result) *framework.Result {
@@ -88,7 +128,7 @@ func frameworkResult(r *fn.Result) *framework.Result {
 		}
 	}
 	if r.Field != nil {
-		result.Field = &framework.Field{Path: r.Field.Path}
+		result.Field = &framework.Field{Path: r.Field.Path, CurrentValue: r.Field.CurrentValue, ProposedValue: r.Field.ProposedValue}
 	}
 	if r.File != nil {
 		result.File = &framework.File{Path: r.File.Path, Index: r.File.Index}

@@ -83,6 +83,11 @@ var _ = DescribeTableSubtree("a processor", func(execute func(root string) (outp
 		err := framework.Execute(function.Processor{Root: root}, &kio.ByteReadWriter{Reader: strings.NewReader(patchedPackage), Writer: &output})
 		return output.String(), err == nil
 	}),
+	Entry("on streams, as the binary runs it", func(root string) (string, bool) {
+		var output strings.Builder
+		err := function.Processor{Root: root}.Run(GinkgoT().Context(), strings.NewReader(patchedPackage), &output, GinkgoWriter)
+		return output.String(), err == nil
+	}),
 	Entry("for the kpt SDK", func(root string) (string, bool) {
 		output, err := fn.Run(function.Processor{Root: root}.ForKpt(), []byte(patchedPackage))
 		return string(output), err == nil

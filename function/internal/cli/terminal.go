@@ -9,23 +9,12 @@ import (
 	"sync"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/terminal"
 )
 
-// isTerminal reports whether a reader or a writer is a terminal.
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-// obeysEscapes reports whether w is a terminal that can colour text and erase a line.
-func obeysEscapes(w io.Writer) bool { return isTerminal(w) && os.Getenv("TERM") != "dumb" }
-
-func paletteOf(w io.Writer) report.Palette {
-	return report.Palette{Colored: obeysEscapes(w) && os.Getenv("NO_COLOR") == ""}
-}
+func paletteOf(w io.Writer) report.Palette { return terminal.Palette(w) }
 
 // printResults writes results to stderr, and returns errReported if one is an error.
 func printResults(cmd *cobra.Command, results report.Results) error {
@@ -51,7 +40,7 @@ type progress struct {
 }
 
 func newProgress(stderr io.Writer) *progress {
-	if file, ok := stderr.(*os.File); ok && obeysEscapes(file) {
+	if file, ok := stderr.(*os.File); ok && terminal.ObeysEscapes(file) {
 		return &progress{terminal: file}
 	}
 	return &progress{}
