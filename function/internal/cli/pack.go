@@ -7,6 +7,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/host"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
 )
 
 func newPackCommand() *cobra.Command {
@@ -32,7 +33,7 @@ list, from which the function gives the results.`,
 		if err := cmd.Context().Err(); err != nil {
 			return err
 		}
-		snapshot := source.Snapshot{Root: filepath.Base(source.Redact(name))}
+		snapshot := source.Snapshot{Root: filepath.Base(remoteurl.Redact(name))}
 		if dir != nil {
 			snapshot = b.loader.Snapshot(dir)
 		}
