@@ -96,6 +96,7 @@ spec:
                   - replicas-unmatched
                   - var-unresolved
                   - var-unused
+                  - resource-rejected
                   - remote-failed
                   - helm-failed
                   - plugin-failed
@@ -110,6 +111,10 @@ spec:
                   - internal-error
                   type: string
                 type: array
+              kubeVersion:
+                description: The Kubernetes version whose API versions validation
+                  accepts.
+                type: string
               kustomization:
                 description: A kustomization to build instead. Its paths start at
                   the folder of the Overlay's own file.
@@ -186,6 +191,10 @@ spec:
                 type: string
               strict:
                 description: Make warnings errors.
+                type: boolean
+              validate:
+                description: Report the resources that a cluster would reject; on
+                  by default in check, as warnings.
                 type: boolean
             type: object
         required:

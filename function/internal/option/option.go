@@ -20,6 +20,8 @@ type Options struct {
 	Strict         bool          `yaml:"strict" flag:"strict" help:"make warnings errors"`
 	Ignore         []report.Code `yaml:"ignore" flag:"ignore" help:"silence the warnings and remarks with this code"`
 	Portable       bool          `yaml:"portable" flag:"portable" help:"fail where kustomize would fail or print other bytes"`
+	Validate       *bool         `yaml:"validate" flag:"validate" help:"report the resources that a cluster would reject; on by default in check, as warnings"`
+	KubeVersion    string        `yaml:"kubeVersion" flag:"kube-version" help:"the Kubernetes version whose API versions validation accepts" default:"1.34"`
 	FollowRenames  *bool         `yaml:"followRenames" flag:"follow-renames" help:"let a name copied by a replacement follow later renames" default:"true"`
 	Reorder        string        `yaml:"reorder" flag:"reorder" help:"order of the output, unless sortOptions gives one" choices:"legacy none"`
 	ManagedByLabel bool          `yaml:"managedByLabel" flag:"enable-managedby-label" help:"add the label app.kubernetes.io/managed-by"`
@@ -36,6 +38,9 @@ const InputOrder = "none"
 
 // FollowsRenames reports whether copied names, and references to replaced names, are kept in step.
 func (o *Options) FollowsRenames() bool { return o.FollowRenames == nil || *o.FollowRenames }
+
+// Validates reports whether a resource that a cluster would reject fails the build.
+func (o *Options) Validates() bool { return o.Validate != nil && *o.Validate }
 
 // Policy returns the options that decide which results count.
 func (o *Options) Policy() report.Policy { return report.Policy{Strict: o.Strict, Ignore: o.Ignore} }

@@ -36,6 +36,7 @@ func (l *layer) finish() []*resource.Resource {
 		l.tidy(r)
 	}
 	l.check(l.Set.All())
+	l.rejectInvalid(l.Set.All())
 	return l.sorted(l.Set.All())
 }
 

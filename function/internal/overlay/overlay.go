@@ -57,6 +57,10 @@ type Options struct {
 	KustomizeMerges bool
 	// Trace keeps each resource's revisions and references.
 	Trace bool
+	// KeepRevisions keeps what a later validation needs to blame a step.
+	KeepRevisions bool
+	// ReadCRDs, if set, returns further definitions of custom kinds for validation.
+	ReadCRDs func() ([]*node.Node, report.Results)
 }
 
 // Output is what a build gives. It has no resources if a result is an error.
@@ -110,7 +114,7 @@ func Build(input Input, options Options) *Output {
 
 func newBuild(options Options) *build {
 	b := &build{
-		shared:  resource.Build{Schema: schema.Builtin(), Trace: options.Trace},
+		shared:  resource.Build{Schema: schema.Builtin(), Trace: options.Trace, KeepRevisions: options.KeepRevisions || options.Validates()},
 		Options: options,
 		inlined: map[*node.Node][]*node.Node{},
 		copies:  replace.Copies{FollowRenames: options.FollowsRenames()},

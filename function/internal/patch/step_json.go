@@ -41,6 +41,7 @@ func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
 			continue
 		}
 		r.Unshare()
+		s.Build.Step.Patch = doc
 		s.Set.Update(r, resource.TidyMetadata(patched, "annotations"))
 	}
 	if failed {

@@ -91,6 +91,7 @@ func (s Step) merge(r *resource.Resource, doc *node.Node, options spec.PatchOpti
 	if options != (spec.PatchOptions{}) {
 		s.Set.RecordID(r)
 	}
+	s.Build.Step.Patch = doc
 	s.Set.Update(r, keepIdentity(resource.Unannotate(merged, resource.NeedsHashAnnotation), old, options))
 }
 

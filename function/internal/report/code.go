@@ -48,6 +48,7 @@ const (
 	ReplicasUnmatched          Code = "replicas-unmatched"
 	VarUnresolved              Code = "var-unresolved"
 	VarUnused                  Code = "var-unused"
+	ResourceRejected           Code = "resource-rejected"
 )
 
 // Other programs and the network.
@@ -79,6 +80,7 @@ func Codes() []Code {
 		ReferenceAmbiguous, KustomizeDiffers, ReplacementFollowed, ReplacementUnmatched, ReplacementSourceMissing,
 		ReplacementSourceAmbiguous, ReplacementFieldMissing, ReplacementCannotCreate, ReplacementFailed,
 		SelectorInexact, ValueShared, NullLeaked, ImageUnmatched, ReplicasUnmatched, VarUnresolved, VarUnused,
+		ResourceRejected,
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,
 		ConfigInvalid, OutputConflict, OutputHidden, OutputSkipped, SourcesReplaced, SecretRendered, InternalError,
 	}

@@ -20,6 +20,8 @@ type Build struct {
 	// Trace keeps each resource's revisions and references, and Removals.
 	Trace    bool
 	Removals []Removal
+	// KeepRevisions keeps only the revisions, which costs little.
+	KeepRevisions bool
 
 	lastSerial int
 }
@@ -43,7 +45,7 @@ type Work struct {
 
 func (b *Build) revise(r *Resource) {
 	b.Work.Updates++
-	if b.Trace {
+	if b.Trace || b.KeepRevisions {
 		revision := b.Step
 		revision.Root = r.root
 		r.Revisions = append(r.Revisions, revision)

@@ -119,6 +119,8 @@ type Revision struct {
 	At    report.Place
 	Layer *Layer
 	Root  *node.Node
+	// Patch is the document or the list of operations, if the step is a patch.
+	Patch *node.Node
 }
 
 // Reference is a field that names another resource.

@@ -14,13 +14,13 @@ type Rules map[string]func(*inspect.Value)
 
 // Check checks a resource of a kind that has a schema. A type's rule runs after those of its
 // fields, and only on a value that decodes.
-func (k *Kind) Check(root *inspect.Value, rules Rules) (decodes bool) {
-	return walker{rules: rules}.object(root, k.schema)
+func (k *Kind) Check(root *inspect.Value, rules Rules) {
+	walker{rules: rules}.object(root, k.schema)
 }
 
 // DecodeMetadata checks the shape of a resource's metadata, which is the same for every kind.
-func DecodeMetadata(metadata *inspect.Value) (decodes bool) {
-	return walker{onlyDecoding: true}.value(metadata, &fieldType{named: loadTable().types["meta/v1.ObjectMeta"]})
+func DecodeMetadata(metadata *inspect.Value) {
+	walker{onlyDecoding: true}.value(metadata, &fieldType{named: loadTable().types["meta/v1.ObjectMeta"]})
 }
 
 // IsStruct reports whether a rule with this name would ever run.
