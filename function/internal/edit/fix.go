@@ -88,12 +88,13 @@ func (f *fixer) convert(c conversion) {
 	case risk == "":
 		f.leave(at, c.from, obstacle)
 	default:
-		f.leave(at, c.from, risk+", and "+obstacle)
+		f.leave(at, c.from, obstacle).Notef(report.Place{}, "%s", risk)
 	}
 }
 
-func (f *fixer) leave(at report.Place, what, why string) {
+func (f *fixer) leave(at report.Place, what, why string) *report.Result {
 	f.Left = append(f.Left, *report.Warnf(report.SpecDeprecated, at, "%s is left as it is: %s", what, why))
+	return &f.Left[len(f.Left)-1]
 }
 
 func appendTo(from, to string) func(*Kustomization) *node.Node {

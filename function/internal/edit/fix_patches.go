@@ -39,7 +39,7 @@ func (k *Kustomization) mergePatchRisk() string {
 		case !slices.EqualFunc(docs, trimmed, node.Equal):
 			return "patches trims an inline patch, which changes the text at its end"
 		case slices.ContainsFunc(docs, hasNonStringMetadata):
-			return "it turns a label or annotation that is null or no string into text, which patches does not"
+			return "patchesStrategicMerge turns a label or annotation that is null or no string into text, which patches does not"
 		}
 	}
 	return k.provenanceRisk()
@@ -63,7 +63,7 @@ func hasNonStringMetadata(doc *node.Node) bool {
 func (k *Kustomization) jsonPatchRisk() string {
 	for _, key := range []string{"namespace", "namePrefix", "nameSuffix", "labels", "commonLabels", "commonAnnotations"} {
 		if !get(k.root, key).IsEmpty() {
-			return "it runs after " + key + ", but patches runs before"
+			return "patchesJson6902 runs after " + key + ", but patches runs before"
 		}
 	}
 	for _, entry := range k.items(k.root, "patchesJson6902") {

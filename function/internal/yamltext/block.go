@@ -1,6 +1,8 @@
 package yamltext
 
 import (
+	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
@@ -16,6 +18,7 @@ func (r *rewriter) updateBlock(v *written, want *node.Node, footer int) {
 		switch s.action {
 		case removeEntry:
 			r.removeFromBlock(s.old)
+			r.closeGapAfterMove(s.old)
 		case insertEntry:
 			if r.done >= last.bottom {
 				r.copyCommentsTo(footer)
@@ -89,6 +92,16 @@ func (r *rewriter) removeFromBlock(e *entry) {
 		}
 	}
 	r.discardTo(e.bottom)
+}
+
+// closeGapAfterMove leaves one blank line, not two, where a field whose entries all moved used to be.
+func (r *rewriter) closeGapAfterMove(e *entry) {
+	stayed := func(inner *entry) bool { return !r.moved[inner] }
+	next := r.nextLine(r.done)
+	if e.key != nil && e.value.isBlockCollection() && !slices.ContainsFunc(e.value.entries, stayed) &&
+		bytes.HasSuffix(r.text, []byte(r.newline+r.newline)) && r.slice(r.done, next) == r.newline {
+		r.discardTo(next)
+	}
 }
 
 func (r *rewriter) nextLineBefore(at, limit int) int { return min(r.nextLine(at), limit) }

@@ -99,6 +99,7 @@ func (r *rewriter) planMap(v *written, want *node.Node) []step {
 	merge, hasMerge := byText[mergeKey]
 	keepsMerge := hasMerge && !r.usesChangedAnchor(v.entries[merge].value) && hasKeysOf(want, v.node)
 	var overrides []step
+	says := fieldsOf(v.node)
 	for _, field := range entriesOf(want) {
 		i, found := byText[field.key.Text()]
 		if !found {
@@ -109,7 +110,7 @@ func (r *rewriter) planMap(v *written, want *node.Node) []step {
 			p.keep(i, field)
 		case !keepsMerge:
 			p.insert(field)
-		case v.node.Get(field.key.Text()) == nil || !node.Equal(v.node.Get(field.key.Text()), field.value):
+		case says[field.key.Text()] == nil || !node.Equal(says[field.key.Text()], field.value):
 			overrides = append(overrides, step{action: insertEntry, wanted: field})
 		}
 	}
@@ -124,12 +125,21 @@ func (r *rewriter) planMap(v *written, want *node.Node) []step {
 }
 
 func hasKeysOf(n, other *node.Node) bool {
+	keys := fieldsOf(n)
 	for key := range other.Fields() {
-		if n.Get(key.Text()) == nil {
+		if keys[key.Text()] == nil {
 			return false
 		}
 	}
 	return true
+}
+
+func fieldsOf(n *node.Node) map[string]*node.Node {
+	fields := make(map[string]*node.Node, n.Len())
+	for key, value := range n.Fields() {
+		fields[key.Text()] = value
+	}
+	return fields
 }
 
 func planList(v *written, want *node.Node) []step {

@@ -168,8 +168,10 @@ func (s *scanner) scanCollection(v *written, at, from int) {
 		v.end = min(s.nextToken(at)+1, len(s.source))
 	}
 	limit := from
-	if from == 0 && len(v.entries) > 0 { // the comments at the top of a file are about all of it
-		limit = v.entries[0].start
+	if from == 0 { // the comments that open a file are about all of it
+		for limit = s.skip(0, whitespace); s.commentAt(limit) != ""; {
+			limit = s.nextLine(limit)
+		}
 	}
 	for _, e := range v.entries {
 		s.findLines(e, v.isFlow(), limit)
@@ -181,10 +183,7 @@ func (s *scanner) scanCollection(v *written, at, from int) {
 }
 
 func (s *scanner) scanFields(v *written, at int) int {
-	says := make(map[string]*node.Node, v.node.Len())
-	for key, value := range v.node.Fields() {
-		says[key.Text()] = value
-	}
+	says := fieldsOf(v.node)
 	for i := 0; i+1 < len(v.raw.Content); i += 2 {
 		e := &entry{start: s.nextToken(at)}
 		e.key = s.scanValue(v.raw.Content[i], nil, e.start)
