@@ -103,6 +103,7 @@ spec:
                   - plugin-reported
                   - not-enabled
                   - config-invalid
+                  - edit-not-repeatable
                   - output-conflict
                   - output-hidden
                   - output-skipped
@@ -136,15 +137,18 @@ spec:
                 description: Add the label app.kubernetes.io/managed-by.
                 type: boolean
               mode:
-                description: Mode add returns the sources and the rendered resources,
-                  and replace only the latter. The default is add where the host may
-                  write in place.
+                description: Mode add returns the sources and rendered copies, edit
+                  changes the sources where they are, and replace returns only the
+                  rendered resources. The default is add where the host may write
+                  in place.
                 enum:
                 - add
+                - edit
                 - replace
                 type: string
               output:
                 description: The folder that mode add writes. The default is rendered/NAME.
+                  Mode edit writes generated resources there, by default to generated/NAME.
                 type: string
               path:
                 description: The folder to build, from the top of the package. It

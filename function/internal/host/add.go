@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/laminate-fn/laminate/function/internal/host/config"
+	"github.com/laminate-fn/laminate/function/internal/inplace"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -73,11 +75,7 @@ func (r *run) newAddition(owners ...string) *addition {
 			continue
 		}
 		a.taken[strings.ToLower(it.path)] = it
-		raw := selfContained(it.raw)
-		if r.caller.writesInPlace() && it.annotation(fn.IDAnnotation) != "" {
-			raw = withoutClosingComments(raw)
-		}
-		a.items = append(a.items, raw)
+		a.items = append(a.items, r.asSent(it))
 	}
 	return a
 }
@@ -87,14 +85,7 @@ func (r *run) addTo(a *addition, resources []*resource.Resource) {
 	owner, newFiles := r.owner(), map[string]*yaml.Node{}
 	for i, name := range FileNames(resources) {
 		res, file := resources[i], path.Join(owner, name)
-		if it := conflictingItem(a.taken, file); it != nil {
-			r.log.Add(report.Errorf(report.OutputConflict, it.place(), "%s would be written to %s, over an item that %s does not own", res, file, owner).
-				About(res.Ref(), "").Suggestf("move or delete that file, or set output to another folder"))
-		}
-		if (res.Generated || res.Absorbed) && res.ID().Kind == "Secret" {
-			r.log.Add(report.Warnf(report.SecretRendered, res.Entry, "the generated %s is written to %s with its values", res, file).
-				About(res.Ref(), "").Suggestf("keep that file out of version control, or supply the Secret in another way"))
-		}
+		r.checkOutputFile(res, file, owner, a.taken)
 		raw := stableOutput(annotateAsOutput(res.Root(), owner, file), res.AsRead, a.earlier[file])
 		if a.earlier[file] == nil {
 			newFiles[file] = raw
@@ -102,7 +93,20 @@ func (r *run) addTo(a *addition, resources []*resource.Resource) {
 		// The output folder of another Overlay of this step may lie inside this one.
 		a.items, a.taken[strings.ToLower(file)] = append(a.items, raw), newItem(raw, file, 0)
 	}
-	r.checkSelected(newFiles, a.earlierKinds)
+	r.checkSelected(newFiles, a.earlierKinds,
+		fmt.Sprintf("add the selector `annotations: {%s: %s}` to the step, and exclude none of its output", RenderedBy, owner))
+}
+
+// checkOutputFile reports a file that must not be written, or that will hold a Secret's values.
+func (r *run) checkOutputFile(res *resource.Resource, file, owner string, taken map[string]*item) {
+	if it := conflictingItem(taken, file); it != nil {
+		r.log.Add(report.Errorf(report.OutputConflict, it.place(), "%s would be written to %s, over an item that %s does not own", res, file, owner).
+			About(res.Ref(), "").Suggestf("move or delete that file, or set output to another folder"))
+	}
+	if (res.Generated || res.Absorbed) && res.ID().Kind == "Secret" {
+		r.log.Add(report.Warnf(report.SecretRendered, res.Entry, "the generated %s is written to %s with its values", res, file).
+			About(res.Ref(), "").Suggestf("keep that file out of version control, or supply the Secret in another way"))
+	}
 }
 
 // conflictingItem returns the item that occupies a file's path, or the path of a folder above it.
@@ -116,35 +120,46 @@ func conflictingItem(taken map[string]*item, file string) *item {
 }
 
 func annotateAsOutput(doc *node.Node, owner, file string) *node.Node {
-	doc = withoutHostAnnotations(doc, false)
-	for _, annotation := range [][2]string{
-		{RenderedBy, owner}, {legacyIndex, "0"}, {LegacyPath, file}, {fn.IndexAnnotation, "0"}, {fn.PathAnnotation, file},
-	} {
+	doc = resource.Unannotate(withoutHostAnnotations(doc, false), UpstreamIdentifier, inplace.Annotation)
+	return withPath(resource.Annotate(doc, RenderedBy, owner, report.Place{}), file)
+}
+
+// withPath tells the host to write a document to a file of its own.
+func withPath(doc *node.Node, file string) *node.Node {
+	for _, annotation := range [][2]string{{legacyIndex, "0"}, {LegacyPath, file}, {fn.IndexAnnotation, "0"}, {fn.PathAnnotation, file}} {
 		doc = resource.Annotate(doc, annotation[0], annotation[1], report.Place{})
 	}
-	return resource.Unannotate(doc, UpstreamIdentifier)
+	return doc
 }
 
 // FileNames gives each resource a file of its own in the output folder. A hash suffix is left
 // out, so that changed data shows as a changed file.
 func FileNames(resources []*resource.Resource) []string {
-	stem := func(res *resource.Resource, group string) string {
-		kind := strings.TrimSuffix(res.ID().Kind+"."+group, ".")
-		name := safeFileName(kind + "_" + res.Unhashed())
-		if namespace := res.ID().Namespace; namespace != "" {
+	return fileNames(mapSlice(resources, func(res *resource.Resource) resource.ID {
+		id := res.ID()
+		id.Name = res.Unhashed()
+		return id
+	}))
+}
+
+func fileNames(ids []resource.ID) []string {
+	stem := func(id resource.ID, group string) string {
+		kind := strings.TrimSuffix(id.Kind+"."+group, ".")
+		name := safeFileName(kind + "_" + id.Name)
+		if namespace := id.Namespace; namespace != "" {
 			name = safeFileName(namespace) + "/" + name
 		}
 		return strings.ToLower(name)
 	}
 	claims := map[string]int{}
-	for _, res := range resources {
-		claims[stem(res, "")]++
+	for _, id := range ids {
+		claims[stem(id, "")]++
 	}
-	names, uses := make([]string, len(resources)), map[string]int{}
-	for i, res := range resources {
-		name := stem(res, "")
+	names, uses := make([]string, len(ids)), map[string]int{}
+	for i, id := range ids {
+		name := stem(id, "")
 		if claims[name] > 1 {
-			name = stem(res, res.ID().Group)
+			name = stem(id, id.Group)
 		}
 		if uses[name]++; uses[name] > 1 {
 			name += "+" + strconv.Itoa(uses[name]) // no stem has a plus sign
@@ -172,4 +187,13 @@ func safeFileName(text string) string {
 // isPortable reports whether a character is one that POSIX allows in any file name.
 func isPortable(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '.' || r == '_' || r == '-'
+}
+
+// asSent returns an item in the form in which the host takes it back unchanged.
+func (r *run) asSent(it *item) *yaml.Node {
+	raw := selfContained(it.raw)
+	if r.caller.writesInPlace() && it.annotation(fn.IDAnnotation) != "" {
+		raw = withoutClosingComments(raw)
+	}
+	return raw
 }

@@ -5,26 +5,22 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/host/config"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/schema"
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/source/fetch"
 	"github.com/laminate-fn/laminate/function/internal/source/helm"
+	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
 // build runs the engine. It returns nil if the input could not be put together.
 func (r *run) build(ctx context.Context) *overlay.Output {
-	files, carried := r.fileSystem()
-	loader := source.NewLoader(files, source.Options{
-		Context:      ctx,
-		Fetcher:      fetch.Carried(carried.Remotes),
-		Inflater:     &helm.Inflater{Carried: carried.Charts},
-		Unrestricted: r.overlay.LoadRestrictor == option.Unrestricted,
-	})
+	loader := r.newLoader(ctx)
 	defer loader.Close()
 
 	input, err := r.input(loader)
@@ -44,18 +40,31 @@ func (r *run) build(ctx context.Context) *overlay.Output {
 	return output
 }
 
+func (r *run) newLoader(ctx context.Context) *source.Loader {
+	files, carried := r.fileSystem()
+	return source.NewLoader(files, source.Options{
+		Context:      ctx,
+		Fetcher:      fetch.Carried(carried.Remotes),
+		Inflater:     &helm.Inflater{Carried: carried.Charts},
+		Unrestricted: r.overlay.LoadRestrictor == option.Unrestricted,
+	})
+}
+
 // input says what to build: a folder, an inline spec, or a ConfigMap's fields around a folder.
 func (r *run) input(loader *source.Loader) (input overlay.Input, err error) {
 	input.Spec, input.PackageContext = r.overlay.Kustomization, r.packageContext
 	inputs := r.pathless
 	switch folder := r.overlay.Path; {
+	case input.Spec == nil && r.overlay.Mode.Value == config.Edit:
+		input.Spec = node.NewMap(r.config.place())
+		input.Dir, err = loader.Root(packageRoot)
 	case input.Spec == nil:
 		input.Dir, err = r.folder(loader)
 	case folder.Value != "":
 		input.Spec = input.Spec.With("resources", node.NewList(folder.At(), folder.Node))
 		input.Dir, err = loader.Root(packageRoot)
 	default:
-		if input.Dir, err = loader.Root(path.Join(packageRoot, r.configFolder())); err == nil && !hasResources(input.Spec) {
+		if input.Dir, err = loader.Root(path.Join(packageRoot, r.configFolder())); err == nil && spec.ResourcesKey(input.Spec) == nil {
 			inputs = append(withoutSpecFiles(r.packageResources(), input, loader), inputs...)
 		}
 	}
@@ -84,27 +93,23 @@ func (r *run) folder(loader *source.Loader) (*source.Dir, error) {
 	return dir, err
 }
 
-func hasResources(spec *node.Node) bool {
-	for key, value := range spec.Fields() {
-		if (strings.EqualFold(key.Text(), "resources") || strings.EqualFold(key.Text(), "bases")) && !value.IsEmpty() {
-			return true
-		}
-	}
-	return false
-}
-
-// withoutSpecFiles drops the items of the files that the spec reads, such as patches. A trial build
-// without inputs finds those files, including the ones that a component or a plugin's config names.
+// withoutSpecFiles drops the items of the files that the spec reads, such as patches.
 func withoutSpecFiles(items []*item, input overlay.Input, loader *source.Loader) []*item {
 	if len(items) == 0 {
 		return nil
 	}
-	overlay.Build(input, overlay.Options{})
-	named := map[string]bool{}
+	files, _ := settingsOf(input, loader)
+	return slices.DeleteFunc(items, func(it *item) bool { return files[it.path] })
+}
+
+// settingsOf returns the files that a spec reads, and its field specs. A trial build without items
+// finds them, including those that a component or a plugin's config brings.
+func settingsOf(input overlay.Input, loader *source.Loader) (files map[string]bool, fields *schema.Fields) {
+	files, fields = map[string]bool{}, overlay.Build(input, overlay.Options{}).Fields
 	for _, read := range loader.Reads() {
-		named[read.Path] = true
+		files[read.Path] = true
 	}
-	return slices.DeleteFunc(items, func(it *item) bool { return named[it.path] })
+	return files, fields
 }
 
 func documents(items []*item) ([]*node.Node, error) {

@@ -92,6 +92,10 @@ func (r *run) answer(ctx context.Context) content {
 	if r.overlay.Overlays.Value != "" {
 		return r.addOverlays(ctx)
 	}
+	// kustomize keeps nothing from one build to the next, so there an edit is an ordinary build.
+	if r.mode() == config.Edit && r.caller != kustomizeBuild {
+		return r.edit(ctx)
+	}
 	output := r.build(ctx)
 	if output == nil {
 		return content{}

@@ -18,18 +18,17 @@ import (
 
 // checkSelected reports the output files that the step may have written before but was not sent.
 // newFiles maps their paths to their new content, and sentKinds are the kinds of the output that was sent.
-func (r *run) checkSelected(newFiles map[string]*yaml.Node, sentKinds map[string]bool) {
+func (r *run) checkSelected(newFiles map[string]*yaml.Node, sentKinds map[string]bool, cure string) {
 	if !r.filtered || len(newFiles) == 0 {
 		return
 	}
-	const cure = "add the selector `annotations: {%s: %s}` to the step, and exclude none of its output"
 	names := slices.Sorted(maps.Keys(newFiles))
 
 	// Run as a binary, the function can tell a hidden file from a new one.
 	if r.top != "" && r.existsInPackage(kptfileName) {
 		if i := slices.IndexFunc(names, r.existsInPackage); i >= 0 {
 			r.log.Add(report.Errorf(report.OutputConflict, report.Place{File: &report.File{Path: names[i]}},
-				"the step's selectors hide this file from laminate, so kpt would add a second copy to it").Suggestf(cure, RenderedBy, r.owner()))
+				"the step's selectors hide this file from laminate, so kpt would add a second copy to it").Suggestf("%s", cure))
 		}
 		return
 	}
@@ -41,7 +40,7 @@ func (r *run) checkSelected(newFiles map[string]*yaml.Node, sentKinds map[string
 			continue
 		}
 		result := report.Warnf(report.OutputHidden, r.config.place(), "if the step's selectors hide %s from laminate, each render adds another copy to that file", name).
-			Suggestf(cure, RenderedBy, r.owner())
+			Suggestf("%s", cure)
 		if step == nil {
 			result.Notef(report.Place{}, "the file is either new or hidden; with the selector `kind: Kptfile` as well, laminate can tell which")
 		}
@@ -55,18 +54,19 @@ func (r *run) existsInPackage(name string) bool {
 	return err == nil
 }
 
+// mutators returns the steps of the Kptfile that is being rendered, or nil if it was not sent.
+func (r *run) mutators() []kptfileapi.Function {
+	var kptfile struct{ Pipeline kptfileapi.Pipeline }
+	if it := r.files.byPath[kptfileName]; it == nil || r.top == "" || it.raw.Decode(&kptfile) != nil {
+		return nil
+	}
+	return kptfile.Pipeline.Mutators
+}
+
 // ownStep returns the mutator that runs this config, or nil if the Kptfile was not sent.
 func (r *run) ownStep() *kptfileapi.Function {
-	i := slices.IndexFunc(r.items, func(it *item) bool { return it.path == kptfileName })
-	if i < 0 || r.top == "" {
-		return nil
-	}
-	var kptfile struct{ Pipeline kptfileapi.Pipeline }
-	if r.items[i].raw.Decode(&kptfile) != nil {
-		return nil
-	}
 	data := kyaml.NewRNode(r.functionConfig.raw).GetDataMap()
-	for _, step := range kptfile.Pipeline.Mutators {
+	for _, step := range r.mutators() {
 		if step.ConfigPath != "" && filepath.Clean(step.ConfigPath) == filepath.Clean(r.functionConfig.path) || len(data) > 0 && maps.Equal(step.ConfigMap, data) {
 			return &step
 		}

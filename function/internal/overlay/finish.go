@@ -15,6 +15,8 @@ import (
 
 // finish takes the root layer through the steps that need every name to be final.
 func (l *layer) finish() []*resource.Resource {
+	l.finalFields = l.fields
+	l.moveGenerated()
 	l.begin("hash", report.Place{})
 	if l.KustomizeFinishes {
 		l.hashForCustomReferences()
@@ -53,6 +55,7 @@ func (l *layer) dropLocalConfig() {
 		if r.LocalConfig() {
 			if !l.KustomizeFinishes || taken[r.Key()] {
 				l.Set.Remove(r)
+				l.localConfig = append(l.localConfig, r)
 			}
 			taken[r.Key()] = true
 		}

@@ -72,24 +72,24 @@ func (l *layer) transform() {
 	}
 	if k.Namespace.Value != "" {
 		l.do(builtin("NamespaceTransformer", "namespace", k.Namespace.At()), func() {
-			transform.Namespace(c, k.Namespace, tables[schema.Namespaces], transform.NamespaceOptions{})
+			transform.Namespace(l.withoutExempt(), k.Namespace, tables[schema.Namespaces], transform.NamespaceOptions{})
 		})
 	}
 	if k.NamePrefix.Value != "" {
-		l.do(builtin("PrefixTransformer", "namePrefix", k.NamePrefix.At()), func() { transform.Prefix(c, k.NamePrefix, tables[schema.Prefixes]) })
+		l.do(builtin("PrefixTransformer", "namePrefix", k.NamePrefix.At()), func() { transform.Prefix(l.withoutExempt(), k.NamePrefix, tables[schema.Prefixes]) })
 	}
 	if k.NameSuffix.Value != "" {
-		l.do(builtin("SuffixTransformer", "nameSuffix", k.NameSuffix.At()), func() { transform.Suffix(c, k.NameSuffix, tables[schema.Suffixes]) })
+		l.do(builtin("SuffixTransformer", "nameSuffix", k.NameSuffix.At()), func() { transform.Suffix(l.withoutExempt(), k.NameSuffix, tables[schema.Suffixes]) })
 	}
 	for _, entry := range k.Labels {
-		l.do(builtin("LabelTransformer", "labels", entry.At), func() { transform.Labels(c, entry, l.fields) })
+		l.do(builtin("LabelTransformer", "labels", entry.At), func() { transform.Labels(l.withoutExempt(), entry, l.fields) })
 	}
 	if len(k.Labels)+len(k.CommonLabels) > 0 {
-		l.do(builtin("LabelTransformer", "commonLabels", k.CommonLabels.At()), func() { transform.Pairs(c, k.CommonLabels, tables[schema.SelectorLabels]) })
+		l.do(builtin("LabelTransformer", "commonLabels", k.CommonLabels.At()), func() { transform.Pairs(l.withoutExempt(), k.CommonLabels, tables[schema.SelectorLabels]) })
 	}
 	if len(k.CommonAnnotations) > 0 {
 		l.do(builtin("AnnotationsTransformer", "commonAnnotations", k.CommonAnnotations.At()), func() {
-			transform.Pairs(c, k.CommonAnnotations, tables[schema.Annotations])
+			transform.Pairs(l.withoutExempt(), k.CommonAnnotations, tables[schema.Annotations])
 		})
 	}
 	for _, entry := range k.PatchesJSON6902 {
@@ -137,7 +137,7 @@ func (l *layer) files() step.Folder {
 }
 
 func (l *layer) patches() patch.Step {
-	return patch.Step{Folder: l.files(), NextNamespace: l.nextNamespace()}
+	return patch.Step{Folder: l.files(), NextNamespace: l.nextNamespace(), InPlace: l.InPlace}
 }
 
 func (l *layer) replacements() replace.Step {

@@ -3,6 +3,7 @@
 package overlay
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
@@ -24,6 +25,9 @@ type Input struct {
 	Spec *node.Node
 	// Items come before the spec's own resources.
 	Items []*node.Node
+	// MovedTo gives the namespace in which an InPlace build finds each resource that it generated
+	// last time, by the key that the resource was generated with.
+	MovedTo map[resource.ID]string
 	// PackageContext, if set, returns objects that a replacement may read when no resource matches its
 	// source. They are never changed or printed. The first group that has a match is used.
 	PackageContext func() [][]*node.Node
@@ -55,6 +59,8 @@ type Options struct {
 	// KustomizeMerges means that the output goes to kustomize as a generator's. An object that the root
 	// layer generates to merge or replace, and finds no resource for, is then left to kustomize.
 	KustomizeMerges bool
+	// InPlace means that the output replaces the items, and will be the input of the next build.
+	InPlace bool
 	// Trace keeps each resource's revisions and references.
 	Trace bool
 	// KeepRevisions keeps what a later validation needs to blame a step.
@@ -66,8 +72,12 @@ type Options struct {
 // Output is what a build gives. It has no resources if a result is an error.
 type Output struct {
 	Resources []*resource.Resource
-	Results   report.Results
-	Work      resource.Work
+	// LocalConfig holds the resources that only served the build.
+	LocalConfig []*resource.Resource
+	// Fields are the built-in field specs with those that the layers add.
+	Fields  *schema.Fields
+	Results report.Results
+	Work    resource.Work
 	// Removals are kept only in a traced build.
 	Removals []resource.Removal
 }
@@ -94,6 +104,10 @@ type build struct {
 	root *spec.Kustomization
 	// schemaChosen is set once a layer has named an OpenAPI schema, as only the first counts.
 	schemaChosen bool
+	movedTo      map[resource.ID]string
+	// localConfig and finalFields are set by the final steps.
+	localConfig []*resource.Resource
+	finalFields *schema.Fields
 	// pluginCalls are kept for the imitation of kustomize.
 	pluginCalls []pluginCall
 }
@@ -109,7 +123,10 @@ func Build(input Input, options Options) *Output {
 	if b.log.Failed() {
 		resources = nil
 	}
-	return &Output{Resources: resources, Results: b.log.Results(), Work: b.shared.Work, Removals: b.shared.Removals}
+	return &Output{
+		Resources: resources, LocalConfig: b.localConfig, Fields: cmp.Or(b.finalFields, schema.DefaultFields()),
+		Results: b.log.Results(), Work: b.shared.Work, Removals: b.shared.Removals,
+	}
 }
 
 func newBuild(options Options) *build {
@@ -128,7 +145,7 @@ func (b *build) run(top *folder, input Input) []*resource.Resource {
 		b.log.Report(problem)
 		return nil
 	}
-	b.root = top.spec
+	b.root, b.movedTo = top.spec, input.MovedTo
 	root := b.newLayer(nil, top, spec.Text{})
 	if !root.open() {
 		return nil

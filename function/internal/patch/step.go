@@ -17,6 +17,8 @@ type Step struct {
 	step.Folder
 	// NextNamespace is the namespace that the layer is about to set, which a patch may name already.
 	NextNamespace string
+	// InPlace means that the resources may be the output of an earlier run of the same patches.
+	InPlace bool
 }
 
 // Apply applies an entry of patches, which may be of either kind.
@@ -61,6 +63,7 @@ func (s Step) ApplyMerges(entries []spec.Text, at report.Place) {
 			docs, ok = s.Inline(entry, false)
 		} else {
 			docs, ok = s.YAML(entry)
+			docs = s.withoutFileMarks(docs)
 		}
 		for _, doc := range docs {
 			empty = empty && doc.IsEmpty()
@@ -87,6 +90,7 @@ func (s Step) read(entry spec.Patch, trim bool) (docs []*node.Node, ok bool) {
 		s.refuse(nil, report.Errorf(report.SpecInvalid, entry.At, "this entry has neither a path nor an inline patch"))
 	default:
 		docs, ok = s.YAML(entry.Path)
+		docs = s.withoutFileMarks(docs)
 	}
 	return docs, ok
 }
@@ -114,7 +118,7 @@ func (s Step) markSkipped(doc *node.Node) {
 }
 
 // targets returns what an entry's target selects, and says so if that is nothing.
-func (s Step) targets(entry spec.Patch) []*resource.Resource {
+func (s Step) targets(entry spec.Patch, doc *node.Node) []*resource.Resource {
 	matcher, err := entry.Target.Compile()
 	if err != nil {
 		s.Report(report.From(err, report.SpecInvalid, entry.Target.At))
@@ -122,7 +126,7 @@ func (s Step) targets(entry spec.Patch) []*resource.Resource {
 		return nil
 	}
 	targets := s.Set.Targets(matcher)
-	if len(targets) == 0 {
+	if len(targets) == 0 && !s.hasDeletedBefore(doc) {
 		result := report.Warnf(report.PatchUnmatched, entry.Target.At, "the patch's target %s selects no resource", entry.Target)
 		result.Severity = s.UnmatchedSeverity()
 		if s.NextNamespace != "" && entry.Target.Namespace == s.NextNamespace {

@@ -25,7 +25,7 @@ func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
 		return strings.Contains(operation.Get("path").Text()+operation.Get("from").Text(), "/annotations")
 	})
 	failed := false
-	for _, r := range s.targets(entry) {
+	for _, r := range s.targets(entry, doc) {
 		if record {
 			s.Set.RecordID(r)
 		}

@@ -28,7 +28,7 @@ func (s Step) applyMerges(entry spec.Patch, docs []*node.Node) {
 			Suggestf("give each patch its own entry, or remove the target"))
 	case len(docs) == 1:
 		doc := s.retarget(docs[0])
-		for _, r := range s.targets(entry) {
+		for _, r := range s.targets(entry, doc) {
 			s.merge(r, doc, entry.Options)
 		}
 	}
@@ -36,6 +36,9 @@ func (s Step) applyMerges(entry spec.Patch, docs []*node.Node) {
 
 // find returns the resource that a patch names. listedAt is the line that names the patch's file.
 func (s Step) find(doc *node.Node, listedAt report.Place) *resource.Resource {
+	if s.InPlace && len(s.Set.Find(resource.IDOf(doc), s.NextNamespace)) == 0 && s.hasDeletedBefore(doc) {
+		return nil
+	}
 	r := s.Find(step.Request{
 		Doc: doc, NextNamespace: s.NextNamespace, Asker: "patch",
 		At: doc.Get("metadata", "name").Origin(), ListedAt: listedAt,

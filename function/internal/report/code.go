@@ -62,13 +62,14 @@ const (
 
 // The function and its hosts.
 const (
-	ConfigInvalid   Code = "config-invalid"
-	OutputConflict  Code = "output-conflict"
-	OutputHidden    Code = "output-hidden"
-	OutputSkipped   Code = "output-skipped"
-	SourcesReplaced Code = "sources-replaced"
-	SecretRendered  Code = "secret-rendered"
-	InternalError   Code = "internal-error"
+	ConfigInvalid     Code = "config-invalid"
+	EditNotRepeatable Code = "edit-not-repeatable"
+	OutputConflict    Code = "output-conflict"
+	OutputHidden      Code = "output-hidden"
+	OutputSkipped     Code = "output-skipped"
+	SourcesReplaced   Code = "sources-replaced"
+	SecretRendered    Code = "secret-rendered"
+	InternalError     Code = "internal-error"
 )
 
 // Codes lists every code.
@@ -82,7 +83,7 @@ func Codes() []Code {
 		SelectorInexact, ValueShared, NullLeaked, ImageUnmatched, ReplicasUnmatched, VarUnresolved, VarUnused,
 		ResourceRejected,
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,
-		ConfigInvalid, OutputConflict, OutputHidden, OutputSkipped, SourcesReplaced, SecretRendered, InternalError,
+		ConfigInvalid, EditNotRepeatable, OutputConflict, OutputHidden, OutputSkipped, SourcesReplaced, SecretRendered, InternalError,
 	}
 }
 

@@ -94,6 +94,11 @@ func (r *Resource) WithHistory() *node.Node {
 	return doc
 }
 
+// WithFormerIDs returns a document that has earlier ids, oldest first, once it is added to a Set.
+func WithFormerIDs(doc *node.Node, formers []Former) *node.Node {
+	return (&Resource{root: doc, former: formers}).WithHistory()
+}
+
 func (r *Resource) recorded(part func(ID) string) []string {
 	var parts []string
 	for key := range r.Recorded() {

@@ -207,11 +207,12 @@ func (r *Resource) Names() []string {
 	return slices.Compact(append(names, r.id.QualifiedName()))
 }
 
-const localConfigAnnotation = "config.kubernetes.io/local-config"
+// LocalConfigAnnotation keeps an object out of the cluster.
+const LocalConfigAnnotation = "config.kubernetes.io/local-config"
 
 // LocalConfig reports whether the resource only serves the build and stays out of the output.
 func (r *Resource) LocalConfig() bool {
-	mark := r.root.Get("metadata", "annotations", localConfigAnnotation)
+	mark := r.root.Get("metadata", "annotations", LocalConfigAnnotation)
 	return mark != nil && mark.Text() != "false"
 }
 

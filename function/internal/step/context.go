@@ -22,11 +22,20 @@ type Context struct {
 	Set *resource.Set
 	// Skipped is what earlier errors have kept out of Set.
 	Skipped *Skipped
+
+	exempt func(*resource.Resource) bool
 }
 
 // NewContext returns the context of a layer that has no resources yet.
 func NewContext(build *resource.Build, log *Log, layer *resource.Layer) *Context {
 	return &Context{Log: log, Build: build, Set: resource.NewSet(build, layer), Skipped: &Skipped{}}
+}
+
+// Except returns a context whose EditAll passes over some resources.
+func (c *Context) Except(exempt func(*resource.Resource) bool) *Context {
+	narrowed := *c
+	narrowed.exempt = exempt
+	return &narrowed
 }
 
 // Absorb takes over the resources of a finished inner layer.
@@ -51,7 +60,12 @@ func (c *Context) Edit(resources []*resource.Resource, at report.Place, edit fun
 
 // EditAll is Edit for the whole layer, on all cores: edit may touch only the resource that it is given.
 func (c *Context) EditAll(at report.Place, edit func(*resource.Resource) (*node.Node, error)) {
-	c.reportFailures(c.Set.EditAll(edit), at)
+	c.reportFailures(c.Set.EditAll(func(r *resource.Resource) (*node.Node, error) {
+		if c.exempt != nil && c.exempt(r) {
+			return r.Root(), nil
+		}
+		return edit(r)
+	}), at)
 }
 
 func (c *Context) reportFailures(failures []resource.EditFailure, at report.Place) {

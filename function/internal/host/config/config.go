@@ -33,8 +33,8 @@ type Overlay struct {
 
 // Delivery says how the function returns what it has rendered. A ConfigMap can give it too.
 type Delivery struct {
-	Mode   spec.Text `yaml:"mode" choices:"add replace" help:"mode add returns the sources and the rendered resources, and replace only the latter. The default is add where the host may write in place"`
-	Output spec.Text `yaml:"output" help:"the folder that mode add writes. The default is rendered/NAME"`
+	Mode   spec.Text `yaml:"mode" choices:"add edit replace" help:"mode add returns the sources and rendered copies, edit changes the sources where they are, and replace returns only the rendered resources. The default is add where the host may write in place"`
+	Output spec.Text `yaml:"output" help:"the folder that mode add writes. The default is rendered/NAME. Mode edit writes generated resources there, by default to generated/NAME"`
 }
 
 // Attachments is what a host cannot send as items.
@@ -63,5 +63,6 @@ const OverlaysKey = "overlays"
 // The values of mode.
 const (
 	Add     = "add"
+	Edit    = "edit"
 	Replace = "replace"
 )

@@ -105,7 +105,7 @@ var _ = Describe("the published schema", func() {
 	},
 		Entry(nil, "{path: a, mode: add, output: out, loadRestrictor: none, strict: true, ignore: [file-carried], followRenames: false}", ""),
 		Entry(nil, "{kustomization: {namePrefix: a-}, files: {a.env: A=1}, remotes: [{repo: r, files: {a: b}}]}", ""),
-		Entry(nil, "{mode: merge}", `mode is "merge", but must be add or replace`),
+		Entry(nil, "{mode: merge}", `mode is "merge", but must be add, edit or replace`),
 		Entry(nil, "{root: /etc}", "unknown key spec.root"),
 		Entry(nil, "{strict: 'true'}", "spec.strict is a string, but must be a boolean"),
 		Entry(nil, "{files: {a: [b]}}", "spec.files.a is a list, but must be a string"),

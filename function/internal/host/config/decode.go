@@ -143,10 +143,24 @@ func (o *Overlay) check(written *node.Node) []*report.Result {
 		problems = append(problems, invalid(o.Path.Node, "an Overlay has either path or kustomization, not both").
 			Suggestf("list the folder under the kustomization's resources"))
 	}
+	if o.Mode.Value == Edit {
+		problems = append(problems, o.checkEdit()...)
+	}
 	if path.IsAbs(o.Path.Value) {
 		problems = append(problems, invalid(o.Path.Node, "path is absolute").Suggestf("start it at the top of the package, or of --root"))
 	}
 	return problems
+}
+
+func (o *Overlay) checkEdit() []*report.Result {
+	const cure = "remove it, and narrow the items with the step's selectors; to render copies, use mode add"
+	if o.Path.Value != "" {
+		return []*report.Result{invalid(o.Path.Node, "mode edit works on the items that it is given, so it takes no path").Suggestf(cure)}
+	}
+	if key := spec.ResourcesKey(o.Kustomization); key != nil {
+		return []*report.Result{invalid(key, "mode edit works on the items that it is given, so it takes no %s", key.Text()).Suggestf(cure)}
+	}
+	return nil
 }
 
 func (o *Delivery) check() []*report.Result {
