@@ -44,9 +44,9 @@ func (o *output) endLine() {
 	o.lineComment = ""
 }
 
-// trimSpaces takes the spaces off the end of the current line, unless they are its indentation.
+// trimSpaces takes the spaces off the end of the current line, unless they indent it or follow a key.
 func (o *output) trimSpaces() {
-	if trimmed := bytes.TrimRight(o.text, " "); !bytes.HasSuffix(trimmed, []byte("\n")) {
+	if trimmed := bytes.TrimRight(o.text, " "); !bytes.HasSuffix(trimmed, []byte("\n")) && !bytes.HasSuffix(trimmed, []byte(":")) {
 		o.text = trimmed
 	}
 }
