@@ -19,8 +19,13 @@ type excerpt struct {
 	skip, marked int
 }
 
-// excerpts cuts lines out of files, splitting each file once.
-type excerpts map[*File][]string
+// excerpts cuts lines out of files, splitting each file and decoding each line once.
+type excerpts map[*File][]sourceLine
+
+type sourceLine struct {
+	text  string
+	runes []rune // set on first use
+}
 
 // of returns the line that a result points at, unless it is unknown or may hold a Secret value.
 func (e excerpts) of(r *Result) (excerpt, bool) {
@@ -29,12 +34,18 @@ func (e excerpts) of(r *Result) (excerpt, bool) {
 		return excerpt{}, false
 	}
 	if e[file] == nil {
-		e[file] = splitLines(file.Text)
+		for _, text := range splitLines(file.Text) {
+			e[file] = append(e[file], sourceLine{text: strings.TrimRight(text, " \t")})
+		}
 	}
-	if number > len(e[file]) || strings.TrimSpace(e[file][number-1]) == "" {
+	if number > len(e[file]) || strings.TrimSpace(e[file][number-1].text) == "" {
 		return excerpt{}, false
 	}
-	return cut([]rune(strings.TrimRight(e[file][number-1], " \t")), int(r.Place.Column)), true
+	line := &e[file][number-1]
+	if line.runes == nil {
+		line.runes = []rune(line.text)
+	}
+	return cut(line.runes, int(r.Place.Column)), true
 }
 
 // splitLines counts lines as the YAML parser does. Any other count could show a concealed line.
@@ -48,7 +59,7 @@ func cut(line []rune, column int) excerpt {
 	start, end := 0, len(line)
 	if 0 < column && column <= len(line) {
 		start = column - 1
-		end = start + tokenLength(line[start:])
+		end = start + tokenLength(line[start:min(len(line), start+2*longestExcerpt)])
 	} else {
 		for line[start] == ' ' {
 			start++

@@ -16,10 +16,11 @@ import (
 )
 
 const (
-	// maxCandidates is how many names of a folder are compared with a misspelt one.
-	maxCandidates = 32
-	// maxIndexHits is how many entries of the index are read to choose them.
-	maxIndexHits = 256
+	// A misspelt name is compared with every name of a folder that has at most smallFolder.
+	smallFolder = 32
+	// In a larger folder it is compared with maxCandidates names, chosen from maxIndexHits entries of an index.
+	maxCandidates = 8
+	maxIndexHits  = 64
 )
 
 // Corrector corrects the paths of one file system, and lists each folder once. Its methods may run
@@ -80,7 +81,7 @@ func (c *Corrector) listing(folder string) *listing {
 	l, _ := c.listings.Get(folder, func() (*listing, error) {
 		l := &listing{names: c.List(folder), byTrigram: map[string][]string{}}
 		c.work.Add(int64(len(l.names)))
-		if len(l.names) > maxCandidates {
+		if len(l.names) > smallFolder {
 			for _, name := range l.names {
 				for _, trigram := range trigrams(name) {
 					l.byTrigram[trigram] = append(l.byTrigram[trigram], name)
@@ -93,23 +94,23 @@ func (c *Corrector) listing(folder string) *listing {
 }
 
 // candidates returns the names to compare with a misspelt one: all of a small folder, or those that
-// share most of its rarest trigrams.
+// share its rarest trigrams.
 func (c *Corrector) candidates(folder, misspelt string) []string {
 	l := c.listing(folder)
 	names := l.names
-	if len(names) > maxCandidates {
+	if len(names) > smallFolder {
 		own := trigrams(misspelt)
 		slices.SortStableFunc(own, func(a, b string) int { return len(l.byTrigram[a]) - len(l.byTrigram[b]) })
-		shared, hits := map[string]int{}, 0
+		score, hits := make(map[string]float64, maxIndexHits), 0
 		for _, trigram := range own {
 			holders := l.byTrigram[trigram]
 			for _, name := range holders[:min(len(holders), maxIndexHits-hits)] {
-				shared[name]++
+				score[name] += 1 / float64(len(holders))
 				hits++
 			}
 		}
 		c.work.Add(int64(hits))
-		names = slices.SortedFunc(maps.Keys(shared), func(a, b string) int { return cmp.Or(shared[b]-shared[a], cmp.Compare(a, b)) })
+		names = slices.SortedFunc(maps.Keys(score), func(a, b string) int { return cmp.Or(cmp.Compare(score[b], score[a]), cmp.Compare(a, b)) })
 		names = names[:min(len(names), maxCandidates)]
 		slices.Sort(names)
 	}
