@@ -13,6 +13,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/helmchart"
 )
 
 const carriedName = "carried"
@@ -25,6 +26,7 @@ func (a *adoption) planCarried(loader *source.Loader, top *source.Dir, sent sent
 	}
 	carried := config.Carried{Digests: map[string]string{}}
 	carried.Carried = loader.Carried()
+	helmchart.KeepLegacyDigests(carried.Charts, saved.Charts)
 	if !a.Exec {
 		carried.Files = loader.FilesFrom(top)
 		isSent := func(name, _ string) bool { return sent[name] != nil }

@@ -122,6 +122,7 @@ var _ = Describe("a chart", func() {
 
 	Context("that was carried", func() {
 		mine := helmchart.Chart{Name: "app", ReleaseName: "web", ValuesFile: "mine.yaml"}
+		const legacyDigest = "fe1771f2d82659e35eca0a29"
 		var snapshot source.Snapshot
 		var carried settings
 		BeforeEach(func() {
@@ -159,8 +160,19 @@ var _ = Describe("a chart", func() {
 
 		It("accepts the first release's digest, which covers ignored files", func() {
 			Tree{"prod/charts/app/.helmignore": "*.md\n", "prod/charts/app/notes.md": "old"}.WriteTo(top)
-			carried.Carried.Charts[0].Source = "fe1771f2d82659e35eca0a29"
+			carried.Carried.Charts[0].Source = legacyDigest
 			Expect(field(prod(carried), mine, "metadata", "name")).To(Equal("x-app"))
+		})
+
+		It("keeps the first release's digest only where that is stored", func() {
+			Tree{"prod/charts/app/.helmignore": "*.md\n", "prod/charts/app/notes.md": "old"}.WriteTo(top)
+			loader, dir := open(source.Disk(top), withHelm(filepath.Join(top, "helm")), "prod")
+			must(inflate(dir, mine))
+			charts := loader.Carried().Charts
+			helmchart.KeepLegacyDigests(charts, []helmchart.Carried{{Source: "another"}})
+			Expect(charts[0].Source).NotTo(BeElementOf("", "another", legacyDigest))
+			helmchart.KeepLegacyDigests(charts, []helmchart.Carried{{Source: legacyDigest}})
+			Expect(charts[0].Source).To(Equal(legacyDigest))
 		})
 
 		It("is still good after a checkout with other line ends", func() {

@@ -68,7 +68,7 @@ func encode(value reflect.Value) *node.Node {
 func fieldsOf(t reflect.Type) iter.Seq2[string, reflect.StructField] {
 	return func(yield func(string, reflect.StructField) bool) {
 		for _, field := range reflect.VisibleFields(t) {
-			if key, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); key != "" && !yield(key, field) {
+			if key, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); key != "" && key != "-" && !yield(key, field) {
 				return
 			}
 		}

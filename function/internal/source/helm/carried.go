@@ -77,9 +77,18 @@ func (r *release) sourceDiffers(carried string) bool {
 	if current, err := digestFolder(folder, readIgnoreRules(folder)); err == nil && current == carried {
 		return false
 	}
-	// A digest from the first release covers the ignored files too.
-	current, err := digestFolder(folder, nil)
-	return err != nil || current != carried
+	return r.legacyDigest() != carried
+}
+
+// legacyDigest returns the digest that the first release stored, which covers the ignored files too.
+// It is "" if one of them cannot be read.
+func (r *release) legacyDigest() string {
+	if _, folder, _ := r.layer.Peek(r.ref); folder != nil {
+		if all, err := digestFolder(folder, nil); err == nil {
+			return all
+		}
+	}
+	return ""
 }
 
 // Inflated returns the output of each chart so far, in the form that is stored.
@@ -87,7 +96,10 @@ func (i *Inflater) Inflated() []helmchart.Carried {
 	var charts []helmchart.Carried
 	for _, inflated := range i.inflations.Values() {
 		chart := inflated.carried
-		chart.Folder = inflated.layer.StoredName()
+		chart.Folder = inflated.release.layer.StoredName()
+		if chart.Source != "" {
+			chart.LegacySource = inflated.release.legacyDigest()
+		}
 		charts = append(charts, chart)
 	}
 	slices.SortFunc(charts, func(a, b helmchart.Carried) int {

@@ -53,7 +53,7 @@ type inflationKey struct {
 
 type inflation struct {
 	carried helmchart.Carried
-	layer   *source.Dir
+	release *release
 	file    *source.File
 }
 
@@ -88,7 +88,7 @@ func (r *release) inflate(ctx context.Context, inputs string) (*inflation, error
 	}
 	file, err := source.NewFile(r.displayPath()+" (helm output)", source.Content{Data: []byte(carried.Output), Remark: r.remark}, source.Parsed)
 	file.Source.Printed = true
-	return &inflation{carried: carried, layer: r.layer, file: file}, err
+	return &inflation{carried: carried, release: r, file: file}, err
 }
 
 // displayPath is the chart's folder as results show it.

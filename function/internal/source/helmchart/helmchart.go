@@ -46,9 +46,26 @@ type Carried struct {
 	Folder string `json:"folder,omitempty" yaml:"folder,omitempty"`
 	// Inputs is a digest of the chart's settings and values.
 	Inputs string `json:"inputs" yaml:"inputs"`
-	// Source is a digest of the files of a local chart.
+	// Source is a digest of the files of a local chart, without those that .helmignore lists.
 	Source string `json:"source,omitempty" yaml:"source,omitempty"`
 	Output string `json:"output" yaml:"output"`
+
+	// LegacySource is Source as the first release computed it, with the ignored files. It is not stored.
+	LegacySource string `json:"-" yaml:"-"`
+}
+
+// KeepLegacyDigests gives each chart its legacy digest if that is the stored one, so that a package
+// which has not changed is not rewritten.
+func KeepLegacyDigests(charts, stored []Carried) {
+	isStored := map[string]bool{}
+	for _, chart := range stored {
+		isStored[chart.Source] = true
+	}
+	for i, chart := range charts {
+		if chart.LegacySource != "" && isStored[chart.LegacySource] {
+			charts[i].Source = chart.LegacySource
+		}
+	}
 }
 
 // The ways to combine valuesInline with the values file.
