@@ -7,16 +7,12 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/laminate-fn/laminate/function/internal/host"
-	"github.com/laminate-fn/laminate/function/internal/host/config"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/overlay"
@@ -151,37 +147,6 @@ func (a *adoption) keepErrors(results report.Results) {
 			a.log.Add(&results[i])
 		}
 	}
-}
-
-// verify runs the function on what kpt would send, and compares each overlay with its build.
-func (a *adoption) verify(ctx context.Context, sent sentFiles, carried *node.Node) {
-	var list host.List
-	for _, name := range slices.Sorted(maps.Keys(sent)) {
-		list.Items = append(list.Items, sent[name]...)
-	}
-	if carried != nil {
-		list.Items = append(list.Items, carried.YAML())
-	}
-	var options host.Options
-	if a.Exec {
-		options.Root = a.Dir
-	}
-	for _, adopted := range a.Overlays {
-		replacing := adopted.config.Overlay
-		replacing.Mode.Value, replacing.Strict = config.Replace, false
-		list.Config = replacing.Document(adopted.config.Name).YAML()
-		reply := host.Run(ctx, &list, options)
-		a.keepErrors(reply.Results)
-		if !reply.Results.Failed() && !slices.EqualFunc(reply.Items(), adopted.built, printsAs) {
-			a.log.Add(report.Errorf(report.InternalError, report.Place{}, "under kpt, %s would not render as it builds", adopted.Folder).
-				Suggestf("please report it, with the smallest tree that causes it"))
-		}
-	}
-}
-
-func printsAs(item *yaml.Node, built *node.Node) bool {
-	doc, err := node.FromYAML(item, nil)
-	return err == nil && bytes.Equal(node.Append(nil, doc), node.Append(nil, built))
 }
 
 // read returns a file of the package, or nil if there is none.

@@ -132,6 +132,11 @@ func withPath(doc *node.Node, file string) *node.Node {
 	return doc
 }
 
+// WithoutOutputMarks returns a resource without the annotations that add mode sets or drops.
+func WithoutOutputMarks(doc *node.Node) *node.Node {
+	return resource.Unannotate(withoutHostAnnotations(doc, false), RenderedBy, UpstreamIdentifier)
+}
+
 // FileNames gives each resource a file of its own in the output folder. A hash suffix is left
 // out, so that changed data shows as a changed file.
 func FileNames(resources []*resource.Resource) []string {

@@ -41,7 +41,7 @@ func (r *run) checkSelected(newFiles map[string]*yaml.Node, sentKinds map[string
 		}
 		result := report.Warnf(report.OutputHidden, r.config.place(), "if the step's selectors hide %s from laminate, each render adds another copy to that file", name).
 			Suggestf("%s", cure)
-		if step == nil {
+		if step == nil && r.top != "" {
 			result.Notef(report.Place{}, "the file is either new or hidden; with the selector `kind: Kptfile` as well, laminate can tell which")
 		}
 		r.log.Add(result)
