@@ -88,13 +88,14 @@ func (f *fixer) convert(c conversion) {
 	case risk == "":
 		f.leave(at, c.from, obstacle)
 	default:
-		f.leave(at, c.from, obstacle).Notef(report.Place{}, "%s", risk)
+		f.leave(at, c.from, obstacle, report.Note{Message: risk})
 	}
 }
 
-func (f *fixer) leave(at report.Place, what, why string) *report.Result {
-	f.Left = append(f.Left, *report.Warnf(report.SpecDeprecated, at, "%s is left as it is: %s", what, why))
-	return &f.Left[len(f.Left)-1]
+func (f *fixer) leave(at report.Place, what, why string, notes ...report.Note) {
+	warning := report.Warnf(report.SpecDeprecated, at, "%s is left as it is: %s", what, why)
+	warning.Related = notes
+	f.Left = append(f.Left, *warning)
 }
 
 func appendTo(from, to string) func(*Kustomization) *node.Node {
