@@ -1,8 +1,9 @@
-// Package function is laminate as a library: a processor of ResourceLists for programs built on
-// kyaml's framework or on the kpt SDK. The laminate binary runs the same processor.
+// Package function is laminate as a library. [Build] builds a folder of an [io/fs.FS]. [Processor]
+// processes ResourceLists for programs built on kyaml's framework or on the kpt SDK, and is what the
+// laminate binary runs as a function.
 //
-// It takes the binary's forms of functionConfig, and appends its results to the list. If one of
-// them is an error, it leaves the items as they were.
+// The processor takes the binary's forms of functionConfig, and appends its results to the list. If
+// one of them is an error, it leaves the items as they were.
 package function
 
 import (
