@@ -34,7 +34,7 @@ func (f *finder) planArgoSource(o *object, source *node.Node) *plan {
 		return nil
 	}
 	folder, relation := path.Clean(written.Value), f.Clone().relationTo(textOf(source.Get("targetRevision")))
-	if relation == unrelated || (o.doubtful || relation == otherBranch) && !f.exists(folder) {
+	if relation == unrelated || f.isExcused(o, folder, relation) {
 		return nil
 	}
 	p := newPlan(o, written)

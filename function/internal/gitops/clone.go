@@ -16,6 +16,8 @@ type Clone struct {
 	Remotes, Tags []string
 	// Branch is the one that is checked out, if any.
 	Branch string
+	// Sparse is set if some folders are not checked out.
+	Sparse bool
 }
 
 // ReadClone asks git about the clone in a folder. It contacts no remote.
@@ -29,12 +31,15 @@ func ReadClone(ctx context.Context, folder string) (Clone, error) {
 		return strings.FieldsFunc(string(output.Stdout), func(r rune) bool { return r == '\n' })
 	}
 	clone := Clone{Tags: lines("for-each-ref", "--format=%(refname:strip=2)", "refs/tags"), Branch: strings.Join(lines("branch", "--show-current"), "")}
-	// A URL counts both as it is configured and as insteadOf rewrites it.
 	for _, line := range lines("config", "--list") {
-		if key, url, _ := strings.Cut(line, "="); strings.HasPrefix(key, "remote.") && strings.HasSuffix(key, ".url") {
-			clone.Remotes = append(clone.Remotes, url)
+		switch key, value, _ := strings.Cut(line, "="); {
+		case key == "core.sparsecheckout":
+			clone.Sparse = value == "true"
+		case strings.HasPrefix(key, "remote.") && strings.HasSuffix(key, ".url"):
+			clone.Remotes = append(clone.Remotes, value)
 		}
 	}
+	// A URL also counts as insteadOf rewrites it.
 	for _, line := range lines("remote", "--verbose") {
 		if words := strings.Fields(line); len(words) > 1 {
 			clone.Remotes = append(clone.Remotes, words[1])

@@ -58,7 +58,7 @@ func (f *finder) planFlux(o *object) []*plan {
 	// Flux keeps a path inside the repository by ignoring a leading "/" or "..".
 	folder := path.Join(".", path.Clean("/"+s.Path.Value))
 	paths := append([]spec.Text{s.Path}, s.Components...)
-	if slices.ContainsFunc(paths, func(t spec.Text) bool { return hasPlaceholder(t.Value) }) || (o.doubtful || relation == otherBranch) && !f.exists(folder) {
+	if slices.ContainsFunc(paths, func(t spec.Text) bool { return hasPlaceholder(t.Value) }) || f.isExcused(o, folder, relation) {
 		return nil
 	}
 

@@ -51,6 +51,11 @@ func (p *plan) report(problems ...*report.Result) {
 	}
 }
 
+// isExcused reports whether a folder is missing for a reason that need not be the object's fault.
+func (f *finder) isExcused(o *object, folder string, revision relation) bool {
+	return !f.exists(folder) && (o.doubtful || revision == otherBranch || f.Clone().Sparse)
+}
+
 // openFolder sets the folder to build, and reports whether there is one.
 func (f *finder) openFolder(p *plan, folder string) bool {
 	p.folder = folder
@@ -98,7 +103,10 @@ func (pp postProcess) definition() string {
 			digest.Write(node.AppendJSON(nil, doc))
 		}
 	}
-	fmt.Fprintf(digest, "%q %#v %t", p.folder, pp.variables, p.results.Failed())
+	fmt.Fprintf(digest, "%q %#v", p.folder, pp.variables)
+	for _, result := range p.results {
+		fmt.Fprintf(digest, "%q %q", result.Place.Path(), result.Message)
+	}
 	return string(digest.Sum(nil))
 }
 

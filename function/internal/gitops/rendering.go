@@ -9,6 +9,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
 )
 
 // rendering is the objects, ConfigMaps and GitRepositories of one build or one file.
@@ -110,6 +111,7 @@ func (f *finder) parse(names []string) {
 	parallel.Each(len(names), 1, func(i int) bool {
 		file := &report.File{Path: path.Join(f.shown(path.Dir(names[i])), path.Base(names[i])), Text: readText(f.Files, f.locate(names[i]))}
 		docs, err := node.Parse(file)
+		remoteurl.ConcealCredentials(file)
 		files[i] = writtenFile{text: file.Text, docs: openLists(docs), err: err}
 		return true
 	})
