@@ -30,11 +30,29 @@ func (b Builder) Build(target Target) (output *overlay.Output) {
 	if target.Results.Failed() {
 		return &overlay.Output{Results: target.Results}
 	}
-	output = overlay.Build(overlay.Input{Dir: target.Dir, Spec: target.Spec, Items: target.Items}, b.Options)
-	if target.PostProcess != nil && !output.Results.Failed() {
-		target.PostProcess(output)
+	input := overlay.Input{Dir: target.Dir, Spec: target.Spec, Items: target.Items}
+	if target.PostProcess == nil {
+		output = overlay.Build(input, b.Options)
+	} else {
+		output = b.buildAndProcess(input, target.PostProcess)
 	}
 	output.Results = slices.Concat(target.Results, output.Results)
+	return output
+}
+
+// buildAndProcess leaves validation until after the post-processing, whose output the cluster gets.
+func (b Builder) buildAndProcess(input overlay.Input, postProcess func(*overlay.Output)) *overlay.Output {
+	options := b.Options
+	options.Validate, options.KeepRevisions = nil, options.KeepRevisions || options.Validates()
+	output := overlay.Build(input, options)
+	if !output.Results.Failed() {
+		postProcess(output)
+	}
+	if b.Options.Validates() && !output.Results.Failed() {
+		if output.Results = append(output.Results, b.Options.Rejections(output.Resources)...); output.Results.Failed() {
+			output.Resources = nil
+		}
+	}
 	return output
 }
 

@@ -28,7 +28,10 @@ func (pp postProcess) apply(output *overlay.Output) {
 
 	s := substitution{variables: pp.variables}
 	var log step.Log
-	build := &resource.Build{Schema: schema.Builtin(), Warn: log.Report}
+	build := &resource.Build{Schema: schema.Builtin(), Warn: log.Report, Step: resource.Revision{Step: "spec", At: p.at}}
+	if p.postBuild != nil {
+		build.Step = resource.Revision{Step: "postBuild", At: p.postBuild.At}
+	}
 	seen := map[resource.ID]*resource.Resource{}
 	for _, r := range output.Resources {
 		doc := s.apply(r.Root())
@@ -36,6 +39,7 @@ func (pp postProcess) apply(output *overlay.Output) {
 		if namespace := p.defaultNamespace; namespace.Value != "" && r.ID().Namespace == "" && !r.ClusterScoped() {
 			doc = doc.Put(text(namespace.Value, namespace.At()), "metadata", "namespace")
 		}
+		build.KeepRevisions, build.Step.Layer = len(r.Revisions) > 0, r.Layer
 		context := step.NewContext(build, &log, r.Layer)
 		context.Set.Update(r, doc)
 		context.CheckIdentity(r)

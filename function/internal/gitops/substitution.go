@@ -121,7 +121,7 @@ func (s *substitution) reread(scalar, holder *node.Node, take func(*node.Node) *
 	docs, err := node.ParseEmbedded(node.NewString(expanded, at))
 	if err != nil || len(docs) != 1 || take(docs[0]) == nil {
 		s.report(report.Errorf(report.YAMLInvalid, at, "this value of %s is not valid YAML once Flux has put its variables in", s.resource).
-			Suggestf("kustomize drops the quotes around a variable, so put them in the variable's value, or use a block scalar"))
+			Suggestf("kustomize drops the quotes around a variable, so put them in the variable's value"))
 		return scalar
 	}
 	return take(node.AsYAML11(docs[0]))

@@ -22,18 +22,24 @@ func (o *Options) Validator(severity report.Severity) (*validate.Validator, repo
 	return validator, nil
 }
 
+// Rejections returns an error for each thing in a build's resources that a cluster would refuse.
+func (o *Options) Rejections(resources []*resource.Resource) report.Results {
+	validator, problems := o.Validator(report.Error)
+	if validator == nil {
+		return problems
+	}
+	outcome := validator.Build(resources)
+	validator.Complete(outcome)
+	return outcome.Results
+}
+
 // rejectInvalid fails the build if a cluster would refuse one of its resources. After an error they
 // are incomplete, and would be refused for that.
 func (b *build) rejectInvalid(resources []*resource.Resource) {
 	if !b.Validates() || b.log.Failed() {
 		return
 	}
-	validator, results := b.Validator(report.Error)
-	if validator != nil {
-		outcome := validator.Build(resources)
-		validator.Complete(outcome)
-		results = outcome.Results
-	}
+	results := b.Rejections(resources)
 	for i := range results {
 		b.log.Report(&results[i])
 	}
