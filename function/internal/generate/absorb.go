@@ -3,6 +3,7 @@ package generate
 import (
 	"cmp"
 
+	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -30,6 +31,7 @@ func Absorb(c *step.Context, object Object, nextNamespace string) *resource.Reso
 	}
 	old.Absorbed, old.Incomplete = true, old.Incomplete || object.incomplete
 	old.NeedsHash = old.NeedsHash && object.NeedsHash
+	c.ReportAll(mistake.InGeneratorMerge(object.generator, old))
 	old.Unshare()
 	c.Set.Update(old, doc)
 	return old

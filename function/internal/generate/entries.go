@@ -162,6 +162,7 @@ func (r *reader) readEnv(ref spec.Text) {
 			r.Report(report.Errorf(report.FileUnreadable, at, "this line is a merge-conflict marker").Suggestf("resolve the conflict"))
 		}
 		if key, value, _ := strings.Cut(line, "="); key != "" && key[0] != '#' {
+			r.Checks.EnvLine(line, at)
 			r.entries = append(r.entries, entry{key, value, at})
 		}
 	}

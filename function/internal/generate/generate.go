@@ -24,6 +24,7 @@ type Object struct {
 	At        report.Place
 
 	incomplete bool
+	generator  spec.Generator
 }
 
 // ConfigMap runs a configMapGenerator entry.
@@ -66,7 +67,7 @@ func object(folder step.Folder, kind string, g spec.Generator, incomplete bool, 
 	if g.Options.Immutable {
 		doc = doc.With("immutable", node.NewScalar(node.Bool, "true", g.At))
 	}
-	return []Object{{Doc: doc, Behavior: g.Behavior.Value, NeedsHash: !g.Options.DisableNameSuffixHash, incomplete: incomplete, At: g.At}}
+	return []Object{{Doc: doc, Behavior: g.Behavior.Value, NeedsHash: !g.Options.DisableNameSuffixHash, incomplete: incomplete, generator: g, At: g.At}}
 }
 
 func header(kind string, name, namespace spec.Text, at report.Place) *node.Node {

@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/schema"
@@ -26,7 +27,7 @@ func (l *layer) readFields(refs []spec.Text, parse func(*node.Node) (*schema.Fie
 			continue
 		}
 		fields, problems := parse(doc)
-		l.ReportAll(problems)
+		l.ReportAll(append(problems, mistake.InConfiguration(doc)...))
 		var err error
 		if all, err = all.Merge(fields); err != nil {
 			l.Report(report.From(err, report.SpecInvalid, ref.At()))

@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"github.com/laminate-fn/laminate/function/internal/generate"
+	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/patch"
@@ -30,6 +31,10 @@ func (l *layer) finish() []*resource.Resource {
 	l.copies.Follow(l.Context, l.fields)
 	l.begin("vars", report.Place{})
 	l.vars.Expand(l.Context, l.fields.Tables[schema.Vars], &l.copies)
+	if !l.Failed() { // what an error has kept out would look like one more mistake
+		l.begin("inferReferences", report.Place{})
+		l.ReportAll(l.Checks.Finish(l.checkedOutput()))
+	}
 
 	l.begin("output", report.Place{})
 	l.dropLocalConfig()
@@ -40,6 +45,10 @@ func (l *layer) finish() []*resource.Resource {
 	l.check(l.Set.All())
 	l.rejectInvalid(l.Set.All())
 	return l.sorted(l.Set.All())
+}
+
+func (l *layer) checkedOutput() mistake.Output {
+	return mistake.Output{Set: l.Set, Fields: l.fields, Trace: l.Trace, KustomizeFinishes: l.KustomizeFinishes}
 }
 
 // dropLocalConfig leaves out what only served the build. If kustomize goes on, its outer layers

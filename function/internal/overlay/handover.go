@@ -33,16 +33,17 @@ func isLeftToMerge(r *resource.Resource) bool {
 }
 
 // hashForCustomReferences adds the hash to each resource that is named in a field from this build's
-// configurations or crds. kustomize does not know those fields, so it would leave them dangling.
-// It still hashes the other resources, after its outer layers have changed them.
+// configurations or crds, or that inferReferences follows. kustomize does not know those fields, so it
+// would leave them dangling. It still hashes the other resources, after its outer layers have
+// changed them.
 func (l *layer) hashForCustomReferences() {
-	named := l.customReferences()
-	if len(named) == 0 {
+	named, inferred := l.customReferences(), l.Checks.AwaitedHashes(l.checkedOutput())
+	if len(named)+len(inferred) == 0 {
 		return
 	}
 	needsHashLater := map[*resource.Resource]bool{}
 	for _, r := range l.Set.All() {
-		isNamed := r.Had(func(key resource.ID) bool {
+		isNamed := inferred[r] || r.Had(func(key resource.ID) bool {
 			return named[kindAndName{key.Kind, key.Name}] || named[kindAndName{"", key.Name}]
 		})
 		if r.NeedsHash && (!isNamed || isLeftToMerge(r)) {

@@ -33,6 +33,7 @@ type gathered struct {
 
 // run takes a layer through its steps, in kustomize's order.
 func (l *layer) run() {
+	l.Checks.EnterLayer(l.id, l.spec)
 	l.gather(l.resources)
 	l.configure()
 	l.generate()

@@ -136,7 +136,7 @@ func newBuild(options Options) *build {
 		inlined: map[*node.Node][]*node.Node{},
 		copies:  replace.Copies{FollowRenames: options.FollowsRenames()},
 	}
-	b.shared.Warn = b.log.Report
+	b.shared.Warn, b.shared.Changed = b.log.Report, b.log.Checks.Changed
 	return b
 }
 

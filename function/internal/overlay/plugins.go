@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/laminate-fn/laminate/function/internal/generate"
+	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/replace"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -83,6 +84,7 @@ func (l *layer) inflate(chart spec.Chart, globals helmchart.Globals) []generate.
 
 func (l *layer) runTransformer(config *resource.Resource) {
 	if isBuiltin(config) {
+		l.ReportAll(mistake.InTransformer(config.Root()))
 		l.builtinTransformer(config)
 		return
 	}

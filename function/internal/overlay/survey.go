@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -122,6 +123,7 @@ func (s *surveyor) open(f *folder) {
 func (s *surveyor) read(f *folder, doc *node.Node) {
 	f.spec, f.problems = spec.Parse(doc)
 	k := f.spec
+	f.problems = append(f.problems, mistake.InKustomization(doc, k)...)
 	f.resources = s.entries(k.Resources, f.dir.Entry, false)
 	f.components = s.entries(k.Components, func(ref string) (*source.File, *source.Dir, error) {
 		dir, err := f.dir.Sub(ref)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/fieldpath"
+	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
@@ -106,9 +107,9 @@ func (o *operation) pointer(name string, mayBeRoot bool) (pointer, *report.Resul
 }
 
 // Apply returns the resource after all operations, as kustomize's trip through JSON leaves it.
-// The error is, or wraps, a *report.Result.
-func (operations Operations) Apply(root *node.Node) (*node.Node, error) {
-	e := editor{root: node.ViaJSON(root)}
+// The error is, or wraps, a *report.Result. onAdd, if set, hears of each add that sets a key of a map.
+func (operations Operations) Apply(root *node.Node, onAdd func(mistake.Add)) (*node.Node, error) {
+	e := editor{root: node.ViaJSON(root), onAdd: onAdd}
 	for i := range operations {
 		o := &operations[i]
 		if o.invalid != nil {
@@ -123,7 +124,8 @@ func (operations Operations) Apply(root *node.Node) (*node.Node, error) {
 
 // editor applies operations to one resource.
 type editor struct {
-	root *node.Node
+	root  *node.Node
+	onAdd func(mistake.Add)
 	// nodes and bytes are its size at the first copy plus all that was copied.
 	nodes, bytes int
 }
@@ -152,10 +154,14 @@ func (e *editor) apply(o *operation) error {
 
 func (e *editor) add(o *operation, value *node.Node) error {
 	at, err := locate(e.root, o, o.path, mayAppend)
-	if err == nil {
-		e.root = at.insert(value)
+	if err != nil {
+		return err
 	}
-	return err
+	if e.onAdd != nil && o.verb == "add" && at.parent.Kind() == node.Map {
+		e.onAdd(mistake.Add{Pointer: o.path.source, Path: at.walked, Old: at.value, Value: value})
+	}
+	e.root = at.insert(value)
+	return nil
 }
 
 func (e *editor) remove(o *operation, p pointer) (*node.Node, error) {

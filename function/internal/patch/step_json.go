@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -13,6 +14,7 @@ import (
 // applyOperations applies a JSON patch. kustomize records a resource's id beforehand under
 // patches, but not under patchesJson6902.
 func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
+	s.ReportAll(mistake.RepeatedKeys(doc))
 	operations, err := ParseOperations(node.AsYAML11(doc))
 	if err == nil && entry.Target == nil {
 		err = report.Errorf(report.SpecInvalid, entry.At, "a JSON patch needs a target").Suggestf("add target: {kind: KIND, name: NAME}")
@@ -34,7 +36,7 @@ func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
 		if annotates {
 			root = r.WithAnnotationsMap()
 		}
-		patched, err := operations.Apply(root)
+		patched, err := operations.Apply(root, func(add mistake.Add) { s.Checks.Added(r, add) })
 		if err != nil {
 			s.fail(r, doc, err)
 			failed = true

@@ -3,6 +3,7 @@ package patch
 import (
 	"cmp"
 
+	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -79,6 +80,7 @@ func (s Step) merge(r *resource.Resource, doc *node.Node, options spec.PatchOpti
 		old = resource.Annotate(old, resource.NeedsHashAnnotation, resource.Enabled, r.At())
 	}
 	s.Build.KubernetesTypesLoaded = true
+	s.Checks.BeforeMerge(mistake.Merge{Resource: r, Patch: doc, Options: options, Schema: s.Build.Schema})
 	merger := Merger{Kinds: s.Build.Schema, Warn: func(warning *report.Result) { s.Report(warning.About(r.Ref(), warning.Field)) }}
 	merged, err := merger.Merge(old, restore(doc, old, "apiVersion"))
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/fieldpath"
+	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -116,6 +117,7 @@ func (s Step) copyTo(target spec.Target, value *node.Node) {
 		paths = []spec.Text{{Value: defaultPath, Node: node.NewString(defaultPath, target.At)}}
 	}
 	for _, path := range paths {
+		s.ReportAll(mistake.InTargetPath(path, target.Options))
 		w := newWriter(s, path, target.Options, value)
 		for _, r := range resources {
 			w.write(r)
@@ -145,6 +147,7 @@ func (s Step) targets(target spec.Target) ([]*resource.Resource, error) {
 		if err != nil {
 			return nil, err
 		}
+		s.ReportAll(mistake.InReject(reject, selected))
 		// Unlike in select, the id and the labels of a reject each suffice.
 		selected = slices.DeleteFunc(selected, func(r *resource.Resource) bool {
 			return reject.HasID() && reject.MatchesAnyID(r) || reject.HasMetadata() && reject.MatchesMetadata(r)

@@ -24,7 +24,7 @@ func (s Step) sourceValue(source spec.Source) *node.Node {
 	switch {
 	case len(rest) > 0:
 		if result := missingField(r, path, miss{value, rest}, at); !isExplainedByError(s.Context, r, rest) {
-			s.Report(result)
+			s.Report(s.Checks.NoteIfSetLater(result, path, s.Set.Layer))
 		}
 		return nil
 	case value.IsEmpty():

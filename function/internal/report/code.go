@@ -51,6 +51,18 @@ const (
 	ResourceRejected           Code = "resource-rejected"
 )
 
+// Mistakes that build.
+const (
+	ReferenceStale    Code = "reference-stale"
+	ReferenceBroken   Code = "reference-broken"
+	ImageStale        Code = "image-stale"
+	SelectorBroken    Code = "selector-broken"
+	NamespaceMismatch Code = "namespace-mismatch"
+	PatchSideEffect   Code = "patch-side-effect"
+	PatchIneffective  Code = "patch-ineffective"
+	ValueMisread      Code = "value-misread"
+)
+
 // Other programs and the network.
 const (
 	RemoteFailed   Code = "remote-failed"
@@ -82,6 +94,7 @@ func Codes() []Code {
 		ReplacementSourceAmbiguous, ReplacementFieldMissing, ReplacementCannotCreate, ReplacementFailed,
 		SelectorInexact, ValueShared, NullLeaked, ImageUnmatched, ReplicasUnmatched, VarUnresolved, VarUnused,
 		ResourceRejected,
+		ReferenceStale, ReferenceBroken, ImageStale, SelectorBroken, NamespaceMismatch, PatchSideEffect, PatchIneffective, ValueMisread,
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,
 		ConfigInvalid, EditNotRepeatable, OutputConflict, OutputHidden, OutputSkipped, SourcesReplaced, SecretRendered, InternalError,
 	}

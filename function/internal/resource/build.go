@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/schema"
 )
@@ -14,6 +15,8 @@ type Build struct {
 	Work                  Work
 	// Warn is told when an edit of one field changes others too. See quirk_shared_labels.go.
 	Warn func(*report.Result)
+	// Changed, if set, is told of each change to a resource, and of its removal.
+	Changed func(r *Resource, before *node.Node, step Revision)
 
 	// Step is the step at work.
 	Step Revision
@@ -41,6 +44,12 @@ type Work struct {
 	Updates int
 	// Generated counts the bytes that generators took from files.
 	Generated int
+}
+
+func (b *Build) announce(r *Resource, before *node.Node) {
+	if b.Changed != nil {
+		b.Changed(r, before, b.Step)
+	}
 }
 
 func (b *Build) revise(r *Resource) {

@@ -1,12 +1,14 @@
 package resource
 
 import (
+	"cmp"
 	"errors"
 	"regexp/syntax"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -95,11 +97,25 @@ func (s *Selector) Compile() (*Matcher, error) {
 				Suggestf(`to match any text write .* rather than *`)
 		}
 		if err != nil {
-			return nil, report.Errorf(report.SpecInvalid, s.At, "%s %q is not a Kubernetes selector", p.name, p.text).
-				Suggestf("write it as for kubectl -l, such as app=web,tier in (front,back)")
+			return nil, s.invalidLabelSelector(p)
 		}
 	}
 	return m, nil
+}
+
+func (s *Selector) invalidLabelSelector(p part) *report.Result {
+	at := cmp.Or(s.Node.Get(p.name).Origin(), s.At)
+	for term := range strings.SplitSeq(p.text, ",") {
+		key, value, _ := strings.Cut(term, "=")
+		key, value = strings.Trim(key, " !"), strings.Trim(value, " =")
+		if len(validation.IsQualifiedName(key)) == 0 && len(validation.IsValidLabelValue(value)) > 0 {
+			return report.Errorf(report.SpecInvalid, at, "%s cannot match %q, which is not a valid label value", p.name, value).
+				Notef(report.Place{}, "a selector's value has at most 63 letters and digits, with only - _ and . between them").
+				Suggestf("select by the key alone, as in %s: %s, or by another label", p.name, key)
+		}
+	}
+	return report.Errorf(report.SpecInvalid, at, "%s %q is not a Kubernetes selector", p.name, p.text).
+		Suggestf("write it as for kubectl -l, such as app=web,tier in (front,back)")
 }
 
 // HasID reports whether the selector gives any part of an id.

@@ -96,6 +96,7 @@ func (r *Resource) changeTo(root *node.Node) change {
 // Remove deletes a resource.
 func (s *Set) Remove(r *Resource) {
 	r.removed, s.hasHoles = true, true
+	s.build.announce(r, r.root)
 	if s.build.Trace {
 		s.build.Removals = append(s.build.Removals, Removal{r, s.build.Step})
 	}
@@ -121,6 +122,7 @@ func (s *Set) commit(r *Resource, c change) {
 	old := r.root
 	r.root = c.root
 	s.build.revise(r)
+	s.build.announce(r, old)
 	if c.renames {
 		s.rename(r, IDOf(r.root))
 	}

@@ -81,6 +81,9 @@ type Kustomization struct {
 	Validators            []Text             `yaml:"validators"`
 	Vars                  []Var              `yaml:"vars"`
 
+	// InferReferences makes the fields that look like references follow renames.
+	InferReferences bool `yaml:"inferReferences"`
+
 	SortOptions   *SortOptions `yaml:"sortOptions"`
 	BuildMetadata []Text       `yaml:"buildMetadata"`
 
@@ -119,6 +122,7 @@ type Generator struct {
 	Envs      []Text           `yaml:"envs"`
 	Env       Text             `yaml:"env"`
 	Options   GeneratorOptions `yaml:"options"`
+	Node      *node.Node
 	At        report.Place
 }
 

@@ -3,6 +3,7 @@ package step
 import (
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
@@ -37,6 +38,7 @@ func (f Folder) Document(ref spec.Text) (*node.Node, bool) {
 	if len(docs) == 0 {
 		return nil, ok
 	}
+	f.ReportAll(mistake.RepeatedKeys(docs[0]))
 	return node.AsYAML11(docs[0]), true
 }
 

@@ -1,6 +1,7 @@
 package step
 
 import (
+	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -16,6 +17,8 @@ type Log struct {
 	Imitating bool
 	// Differences are the departures from kustomize, which are held back until the build has ended.
 	Differences portable.Differences
+	// Checks is told what the steps do, and looks for mistakes once the build has ended.
+	Checks mistake.Checks
 
 	results   report.Log
 	diagnoses int // searches for a nearest resource

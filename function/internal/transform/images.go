@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/fieldpath"
+	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -26,6 +27,7 @@ func Images(c *step.Context, entries []spec.Image, table *schema.Table) {
 	step := &images{rewritten: map[string]rewrite{}}
 	for _, entry := range entries {
 		step.rules = append(step.rules, newImageRule(c, entry))
+		c.ReportAll(mistake.InImage(entry))
 	}
 	c.EditAll(entries[0].At, func(r *resource.Resource) (*node.Node, error) {
 		if r.ID().Kind == "CustomResourceDefinition" {
@@ -35,6 +37,8 @@ func Images(c *step.Context, entries []spec.Image, table *schema.Table) {
 		return schema.EditAll(table.For(r.ID().GVK), e.inContainers(nil, r.Root()), schema.Editor{Edit: e.edit})
 	})
 	step.reportUnmatched(c)
+	step.rules, step.rewritten = slices.DeleteFunc(step.rules, func(rule *imageRule) bool { return !rule.used }), map[string]rewrite{}
+	c.Checks.ImagesRewritten(c.Set.Layer, step.rewriteWithPlace)
 }
 
 type images struct {
@@ -63,6 +67,13 @@ func (s *images) rewrite(image string) rewrite {
 		s.rewritten[image] = result
 	}
 	return result
+}
+
+func (s *images) rewriteWithPlace(image string) (string, report.Place) {
+	if result := s.rewrite(image); result.by != nil {
+		return result.image, result.by.At
+	}
+	return image, report.Place{}
 }
 
 // imageEditor changes the images of one resource.

@@ -72,7 +72,12 @@ func (r *release) finalValues(chart *source.Dir) ([]valuesFile, error) {
 
 func (r *release) readInChart(chart *source.Dir, ref string) (valuesFile, error) {
 	if err := r.layer.CheckRestrictor(path.Join(r.ref, ref)); err != nil {
-		return valuesFile{}, err
+		result := report.From(err, report.FileOutsideRoot, report.Place{})
+		if r.ValuesFile == "" && ref == "values.yaml" {
+			result.Notef(report.Place{}, "the chart's own values.yaml is read because the entry has no valuesFile").
+				Suggestf("point valuesFile at a file in the kustomization's folder, which may hold only {}")
+		}
+		return valuesFile{}, result
 	}
 	file, _, err := chart.Peek(ref)
 	if file == nil {

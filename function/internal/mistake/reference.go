@@ -1,0 +1,100 @@
+package mistake
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+)
+
+// reference is a field that looks as if it names a resource.
+type reference struct {
+	field
+	from *resource.Resource
+	// namespace is "" if the field gives none.
+	name, namespace string
+	kind            kindEvidence
+	// holder is the map that has the name, beside such keys as namespace and key.
+	holder *node.Node
+	// inText is set for a name that is a part of the value.
+	inText *textSpan
+
+	// target is the resource that is meant, once the reference is bound.
+	target *resource.Resource
+}
+
+// addNamed looks at a map that has a name, and that stands under key. path leads to the name.
+func (s *scan) addNamed(path fieldpath.Path, key string, holder *node.Node) {
+	evidence, ok := kindBySibling(holder)
+	if !ok {
+		evidence, ok = kindByKey(key, s.resource.ID())
+	}
+	if name := holder.Get("name"); ok {
+		s.references = append(s.references, reference{
+			field: field{slices.Clone(path), name}, from: s.resource, kind: evidence, holder: holder,
+			name: name.Text(), namespace: stringOf(holder.Get("namespace")),
+		})
+	}
+}
+
+func kindBySibling(holder *node.Node) (evidence kindEvidence, ok bool) {
+	if evidence.kind = stringOf(holder.Get("kind")); evidence.kind == "" {
+		return evidence, false
+	}
+	if apiVersion := stringOf(holder.Get("apiVersion")); apiVersion != "" {
+		evidence.group = new(schema.ParseGVK(apiVersion, "").Group)
+	} else if group := cmp.Or(stringOf(holder.Get("apiGroup")), stringOf(holder.Get("group"))); strings.Contains(group, ".") {
+		evidence.group = &group
+	}
+	return evidence, true
+}
+
+// addResourceNames looks at a rule of a Role or a ClusterRole. path leads to its resourceNames.
+func (s *scan) addResourceNames(path fieldpath.Path, rule *node.Node) {
+	evidence := kindEvidence{plurals: rule.Get("resources")}
+	for i, name := range rule.Get("resourceNames").Items() {
+		if evidence.plurals != nil && name.Kind() == node.String {
+			s.references = append(s.references, reference{field: field{path.Index(i), name}, from: s.resource, kind: evidence, name: name.Text()})
+		}
+	}
+}
+
+// addString looks at a string that stands under key, alone or in a list.
+func (s *scan) addString(path fieldpath.Path, key string, value *node.Node) {
+	if s.addServiceHosts(path, value) {
+		return
+	}
+	from := s.resource.ID()
+	evidence, ok := kindByKey(key, from)
+	if key == "host" && from.Group == "networking.istio.io" {
+		evidence, ok = kindEvidence{kind: "Service"}, true
+	}
+	if !ok {
+		return
+	}
+	holder := valueAt(s.resource.Root(), path[:len(path)-1])
+	s.references = append(s.references, reference{
+		field: field{slices.Clone(path), value}, from: s.resource, kind: evidence, holder: holder,
+		name: value.Text(), namespace: stringOf(holder.Get(namespaceKey(holder, key))),
+	})
+}
+
+// namespaceKey returns the key that gives the namespace for a name in a map: secretName may have
+// secretNamespace beside it.
+func namespaceKey(holder *node.Node, nameKey string) string {
+	if holder.Get(nameKey+"space") != nil {
+		return nameKey + "space"
+	}
+	return "namespace"
+}
+
+func stringOf(n *node.Node) string {
+	if n.Kind() != node.String {
+		return ""
+	}
+	return n.Text()
+}

@@ -1,0 +1,142 @@
+package mistake_test
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/laminate-fn/laminate/function/internal/overlay"
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+const (
+	settings = "configMapGenerator: [{name: settings, literals: [MODE=live]}]"
+	rbac     = "rbac.authorization.k8s.io/v1"
+)
+
+var (
+	infer  = add("inferReferences: true")
+	secret = object("v1", "Secret tls", "")
+)
+
+func usesMap(name string) string { return container("envFrom: [{configMapRef: {name: " + name + "}}]") }
+
+func binding(subject string) string {
+	return object(rbac, "ClusterRoleBinding readers", "subjects: [{kind: ServiceAccount, "+subject+"}]")
+}
+
+var _ = DescribeTable("a reference that is left behind", expectCured,
+	Entry("in a pod spec of a custom kind", tree(settings, rollout(usesMap("settings"))),
+		"reference-stale all.yaml:1: Rollout web names ConfigMap settings, which is now settings-", configure, infer),
+	Entry("beside a kind", tree("namePrefix: p-", custom("Scaler s", "target: {kind: Deployment, name: web}"), deployment("")),
+		"reference-stale all.yaml:1: Scaler p-s names Deployment web, which is now p-web", configure, infer),
+	Entry("under a key that ends in a kind", tree("nameSuffix: -eu", custom("Site s", "tlsSecretName: tls"), secret),
+		"reference-stale all.yaml:1: Site s-eu names Secret tls", configure, infer),
+	Entry("in a list of names", tree("namePrefix: p-", custom("Site s", "secrets: [other, tls]"), secret),
+		"reference-stale all.yaml:1: Site p-s names Secret tls", configure, infer),
+	Entry("to a custom kind", tree("namePrefix: p-", custom("Site s", "issuerRef: {name: ca}"), custom("Issuer ca", "")),
+		"reference-stale all.yaml:1: Site p-s names Issuer ca", configure, infer),
+	Entry("in a rule of a Role", tree("namePrefix: p-", object(rbac, "Role r", "rules: [{resources: [deployments/scale], resourceNames: [web]}]"), deployment("")),
+		"reference-stale all.yaml:1: Role p-r names Deployment web", configure, infer),
+	Entry("by a move", tree("namespace: shop", custom("Site old/s", "secretRef: {name: tls, namespace: old}"), object("v1", "Secret old/tls", "")),
+		"reference-stale all.yaml:1: Site shop/s names Secret old/tls, which is now shop/tls", configure, infer),
+	Entry("in a host name", tree("namespace: shop\nnamePrefix: p-", custom("Site s", "url: 'http://web.shop.svc:80'"), service),
+		"reference-stale all.yaml:1: Site shop/p-s names Service shop/web, which is now shop/p-web", infer,
+		add("replacements: [{source: {kind: Service}, targets: [{select: {kind: Site}, fieldPaths: [spec.url], options: {delimiter: .}}]}]")),
+	Entry("in a declared field that the references step passes over",
+		tree("namePrefix: p-\nconfigurations: [refs.yaml]", custom("Site shop/s", "signedBy: ca"), custom("Authority ca", "")).
+			with("refs.yaml", "nameReference: [{kind: Authority, fieldSpecs: [{kind: Site, path: spec/signedBy}]}]"),
+		"reference-stale all.yaml:1: Site shop/p-s names Authority ca", infer,
+		add("replacements: [{source: {kind: Authority}, targets: [{select: {kind: Site}, fieldPaths: [spec.signedBy]}]}]")),
+	Entry("by a generator in another namespace", tree("namespace: shop", deployment(usesMap("settings"))).under(settings),
+		"reference-stale base/all.yaml:1: Deployment shop/web names ConfigMap settings", rewrite("{name: settings, literals", "{name: settings, namespace: shop, literals")),
+	Entry("an image", tree("images: [{name: web, newTag: '2'}]", custom("Flow f", "steps: [{image: web:1}]"), deployment(container(""))),
+		"image-stale all.yaml:1: Flow f keeps the image web:1, which is web:2 elsewhere", configure),
+)
+
+var _ = DescribeTable("a reference that does not hold", expectCured,
+	Entry("reads a missing key", tree(settings, deployment(container("env: [{name: M, valueFrom: {configMapKeyRef: {name: settings, key: MOOD}}}]"))),
+		"reference-broken all.yaml:1: Deployment web reads the key MOOD", accept, rewrite("key: MOOD", "key: MOOD, optional: true"), rewrite("MODE=live", "MOOD=good")),
+	Entry("mounts a missing key", tree(settings, deployment("volumes: [{name: v, configMap: {name: settings, items: [{key: app.conf}]}}]")),
+		"reference-broken all.yaml:1: Deployment web reads the key app.conf", rewrite("MODE=live", "app.conf=x")),
+	Entry("has two letters swapped", tree(settings, deployment(usesMap("settigns"))),
+		"reference-broken all.yaml:1: Deployment web names ConfigMap settigns", accept),
+	Entry("is a subject that stays behind", tree("namespace: shop", binding("name: web, namespace: old"), object("v1", "ServiceAccount web", "")),
+		"namespace-mismatch all.yaml:1: ClusterRoleBinding readers binds ServiceAccount old/web", rewrite(", namespace: old", "")),
+	Entry("is a subject that is pulled along", tree("namespace: shop", binding("name: default, namespace: audit")),
+		"namespace-mismatch all.yaml:1: ClusterRoleBinding readers now binds the account default of shop",
+		rewrite("namespace: shop", "transformers: ['{apiVersion: builtin, kind: NamespaceTransformer, metadata: {name: n, namespace: shop}, setRoleBindingSubjects: none}']")),
+)
+
+var _ = DescribeTable("what only looks like a broken reference", expectQuiet,
+	Entry("an external resource", tree("namePrefix: p-", rollout(usesMap("settings")))),
+	Entry("a label, a port and a role outside the cluster", tree("namePrefix: p-", service, object(rbac, "Role web", ""),
+		custom("Site s", "labels: {service: web}, ports: [{name: web}], roleName: web"))),
+	Entry("a resource of another group", tree("namePrefix: p-", service, custom("Site s", "ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: web}"))),
+	Entry("a namesake in another namespace", tree("namePrefix: p-", object("v1", "Secret east/tls", ""), custom("Site west/s", "secretName: tls"))),
+	Entry("a name that is in use again", tree("namePrefix: p-", secret).under("").
+		with("kustomization.yaml", "resources: [base, own.yaml]").with("own.yaml", secret+"\n---\n"+custom("Site s", "secretName: tls"))),
+	Entry("a local-config stand-in", tree("namePrefix: p-", custom("Site s", "secretName: tls"),
+		"{apiVersion: v1, kind: Secret, metadata: {name: tls, annotations: {config.kubernetes.io/local-config: 'true'}}}")),
+	Entry("a Secret that a controller fills", tree("", secret, deployment(container("env: [{name: K, valueFrom: {secretKeyRef: {name: tls, key: k}}}]")))),
+	Entry("one of a series", tree("configMapGenerator: [{name: zone-a}, {name: shard1}]",
+		deployment(container("envFrom: [{configMapRef: {name: zone-b}}, {configMapRef: {name: shard2}}]")))),
+	Entry("a name near a map that is used", tree(settings, deployment(container("envFrom: [{configMapRef: {name: settings}}, {configMapRef: {name: setting}}]")))),
+	Entry("another team's account of the same name", tree("namespace: shop", object("v1", "ServiceAccount web", ""),
+		binding("name: web, namespace: other}, {kind: ServiceAccount, name: web"))),
+	Entry("the default account of the build's own namespace", tree("namespace: shop", binding("name: default, namespace: old"), object("v1", "Secret old/tls", ""))),
+	Entry("an image that a later patch pins", tree("images: [{name: web, newTag: '2'}]", custom("Flow f", "image: web:1"), deployment(container(""))).
+		under(jsonPatch("Flow", "{op: replace, path: /spec/image, value: web:0}"))),
+)
+
+var _ = Describe("inferReferences", func() {
+	site := custom("Site s", "secretName: tls")
+
+	It("follows the renames of outer layers, in that layer's resources only", func() {
+		f := tree("inferReferences: true", site, secret).under("")
+		f = f.with("kustomization.yaml", "resources: [base, own.yaml]\nnamePrefix: p-").with("own.yaml", custom("Site own", "secretName: tls"))
+		Expect(printed(f.buildWith(overlay.Options{}))).To(ContainSubstring("name: p-s\nspec:\n  secretName: p-tls\n"))
+		Expect(summary(f.warnings())).To(ConsistOf(HavePrefix("reference-stale own.yaml:1")))
+	})
+
+	It("binds each use of a base to its own resources", func() {
+		f := tree("inferReferences: true", site, secret).under("").with("kustomization.yaml", "resources: [base, a, b]").
+			with("a/kustomization.yaml", "resources: [../base]\nnamePrefix: a-").with("b/kustomization.yaml", "resources: [../base]\nnamePrefix: b-")
+		Expect(printed(f.buildWith(overlay.Options{}))).To(And(
+			ContainSubstring("name: s\nspec:\n  secretName: tls\n"),
+			ContainSubstring("name: a-s\nspec:\n  secretName: a-tls\n"),
+			ContainSubstring("name: b-s\nspec:\n  secretName: b-tls\n"),
+		))
+	})
+
+	It("changes each name within a text, and nothing that shares a node with a reference", func() {
+		f := tree("inferReferences: true\nnamePrefix: p-\nnamespace: new", object("v1", "Secret old/a", ""), object("v1", "Secret old/ab", ""),
+			"{apiVersion: example.com/v1, kind: Site, spec: {title: &name a, secretName: *name}, metadata: {name: s, annotations: "+
+				"{config.kubernetes.io/depends-on: '/namespaces/old/Secret/ab, /namespaces/old/Secret/a,/namespaces/old/Secret/other'}}}")
+		Expect(printed(f.buildWith(overlay.Options{}))).To(And(
+			ContainSubstring("/namespaces/new/Secret/p-ab, /namespaces/new/Secret/p-a,/namespaces/old/Secret/other\n"),
+			ContainSubstring("secretName: p-a\n  title: a\n"),
+		))
+	})
+
+	It("is a difference from kustomize", func() {
+		Expect(summary(tree("inferReferences: true", site).buildWith(overlay.Options{}).Results)).To(ConsistOf(HavePrefix("kustomize-differs kustomization.yaml:2")))
+	})
+})
+
+var _ = Describe("a build that kustomize finishes", func() {
+	unfinished := overlay.Options{KustomizeFinishes: true}
+
+	It("says nothing of the references that await a hash", func() {
+		Expect(tree(settings, deployment(usesMap("settings"))).buildWith(unfinished).Results).To(BeEmpty())
+	})
+
+	It("only remarks on a stale reference, which kustomize may yet update", func() {
+		Expect(tree("namePrefix: p-", custom("Site s", "secretName: tls"), secret).buildWith(unfinished).Results).
+			To(ConsistOf(And(HaveField("Code", report.ReferenceStale), HaveField("Severity", report.Info))))
+	})
+
+	It("adds the hashes that inferred references need", func() {
+		Expect(printed(tree(settings+"\ninferReferences: true", rollout(usesMap("settings"))).buildWith(unfinished))).
+			To(ContainSubstring("configMapRef:\n            name: settings-7td2c72bg8\n"))
+	})
+})

@@ -1,0 +1,107 @@
+package mistake
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+)
+
+// Output is a build whose names and references are settled.
+type Output struct {
+	Set    *resource.Set
+	Fields *schema.Fields
+	// Trace asks for the references that inferReferences follows to be kept in their resources.
+	Trace bool
+	// KustomizeFinishes means that kustomize goes on from here, and may yet update references.
+	KustomizeFinishes bool
+}
+
+// review is one run of the rules over a build's output.
+type review struct {
+	*Checks
+	Output
+	// deployed leaves out the local-config resources.
+	deployed []*resource.Resource
+	names    *nameIndex
+	scans    []scan
+	results  []*report.Result
+
+	// Few builds need these, so they are worked out on first use.
+	dataKeys              map[*resource.Resource]map[string]bool
+	bound                 func() map[*resource.Resource]bool
+	unusedGenerated       func() map[qualifiedName][]*resource.Resource
+	namespacesAsRead      func() map[string]bool
+	namespacedCustomKinds func() map[schema.GVK]bool
+}
+
+func newReview(c *Checks, output Output) *review {
+	v := &review{Checks: c, Output: output, dataKeys: map[*resource.Resource]map[string]bool{}}
+	v.deployed = slices.DeleteFunc(slices.Clone(output.Set.All()), (*resource.Resource).LocalConfig)
+	v.names, v.scans = newNameIndex(v.deployed), scanAll(v.deployed, output.Fields)
+	v.bound = sync.OnceValue(v.boundAccounts)
+	v.unusedGenerated = sync.OnceValue(v.indexUnusedGenerated)
+	v.namespacesAsRead = sync.OnceValue(v.ownNamespaces)
+	v.namespacedCustomKinds = sync.OnceValue(v.namespacedKindsOfCRDs)
+	return v
+}
+
+func (v *review) report(result *report.Result) {
+	if result != nil {
+		v.results = append(v.results, result)
+	}
+}
+
+// Finish runs the rules that judge the finished resources. Under inferReferences it updates the
+// references that it would otherwise report as stale.
+func (c *Checks) Finish(output Output) []*report.Result {
+	v := newReview(c, output)
+	v.checkReferences()
+	v.checkSelectors()
+	for _, s := range v.scans {
+		v.checkImages(s.resource, s.images)
+		v.checkAddedContainers(s.resource, s.imageless)
+		v.checkDates(s.resource, s.dates)
+		v.checkChartNamespace(s.resource)
+		v.checkMovedSubjects(s.resource)
+		v.checkAPIVersionKey(s.resource)
+		v.report(repeatedKey(s.resource.Root().Get("metadata", "annotations")))
+	}
+	v.checkEnvLines()
+	for _, held := range c.held {
+		if !held.about.Removed() && held.stillTrue(held.about.Root()) {
+			v.report(held.result)
+		}
+	}
+	return v.results
+}
+
+// checkReferences binds each reference to the resource that it means, and then judges them, as
+// some rules ask whether anything else uses a resource.
+func (v *review) checkReferences() {
+	for _, s := range v.scans {
+		for i := range s.references {
+			v.names.bind(&s.references[i])
+		}
+	}
+	for _, s := range v.scans {
+		var followed []*reference
+		for i := range s.references {
+			switch ref := &s.references[i]; {
+			case ref.target == nil:
+				v.report(cmp.Or(v.strandedReference(ref), v.strandedSubject(ref), v.misspeltReference(ref)))
+			case ref.isStale() && !v.infersReferences(s.resource):
+				v.report(v.staleReference(ref))
+			case ref.isStale():
+				followed = append(followed, ref)
+				fallthrough
+			default:
+				v.checkKeys(ref)
+			}
+		}
+		v.follow(s.resource, followed)
+	}
+}

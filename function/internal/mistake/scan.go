@@ -1,0 +1,135 @@
+package mistake
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/parallel"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+)
+
+// scan is what one walk over a resource finds for the rules.
+type scan struct {
+	resource   *resource.Resource
+	references []reference
+	// images are those outside the lists of containers, which the images step always reaches.
+	images []field
+	dates  []field
+	// imageless are the lists of containers in which one has no image.
+	imageless []field
+}
+
+// field is a value and the way to it.
+type field struct {
+	path  fieldpath.Path
+	value *node.Node
+}
+
+// specPath spells the path as a field spec does, which leads through lists without naming them.
+func (f field) specPath() string {
+	var keys []string
+	for _, key := range f.keys() {
+		keys = append(keys, strings.ReplaceAll(key.Text, "/", `\/`))
+	}
+	return strings.Join(keys, "/")
+}
+
+func (f field) keys() fieldpath.Path {
+	return slices.DeleteFunc(slices.Clone(f.path), func(s fieldpath.Segment) bool { return s.IsItem })
+}
+
+func scanAll(resources []*resource.Resource, fields *schema.Fields) []scan {
+	declared := declaredReferences(fields)
+	scans := make([]scan, len(resources))
+	parallel.Each(len(resources), resource.Batch, func(i int) bool {
+		var room [16]fieldpath.Segment
+		scans[i].resource = resources[i]
+		scans[i].walkResource(room[:0])
+		scans[i].addDeclared(declared)
+		return true
+	})
+	return scans
+}
+
+func (s *scan) walkResource(path fieldpath.Path) {
+	kind := s.resource.ID().Kind
+	for key, value := range s.resource.Root().Fields() {
+		switch path := append(path, fieldpath.Segment{Text: key.Text()}); {
+		case key.Text() == "metadata":
+			s.addAnnotations(value.Get("annotations"))
+			s.walkData(append(path, fieldpath.Segment{Text: "labels"}), value.Get("labels"))
+		case kind == "ConfigMap" || kind == "Secret":
+			s.walkData(path, value)
+		case key.Text() != "status":
+			s.walk(path, key.Text(), value)
+		}
+	}
+}
+
+// walk visits a value. The items of a list have the list's key. path is reused, so what keeps it
+// must copy it.
+func (s *scan) walk(path fieldpath.Path, key string, value *node.Node) {
+	switch value.Kind() {
+	case node.String, node.Timestamp:
+		if mayBeDate(value) {
+			s.dates = append(s.dates, field{slices.Clone(path), value})
+		} else {
+			s.addString(path, key, value)
+		}
+	case node.List:
+		if isContainerList(key) && countWithoutImage(value) > 0 {
+			s.imageless = append(s.imageless, field{slices.Clone(path), value})
+		}
+		for i, item := range value.Items() {
+			s.walk(append(path, fieldpath.Item(i)), key, item)
+		}
+	case node.Map:
+		s.walkMap(path, key, value)
+	}
+}
+
+func (s *scan) walkMap(path fieldpath.Path, key string, value *node.Node) {
+	switch {
+	case key == "openAPIV3Schema", strings.HasPrefix(key, "patches"): // these describe other resources
+		return
+	case holdsLabels(key):
+		s.walkData(path, value)
+		return
+	}
+	for inner, child := range value.Fields() {
+		switch path := append(path, fieldpath.Segment{Text: inner.Text()}); {
+		case inner.Text() == "name" && child.Kind() == node.String:
+			s.addNamed(path, key, value)
+		case inner.Text() == "resourceNames":
+			s.addResourceNames(path, value)
+		case child.Kind() == node.String && isImageField(key, value, inner.Text()):
+			s.images = append(s.images, field{slices.Clone(path), child})
+		default:
+			s.walk(path, inner.Text(), child)
+		}
+	}
+}
+
+// walkData visits a map whose keys are the user's own, and so say nothing about its values.
+func (s *scan) walkData(path fieldpath.Path, data *node.Node) {
+	for key, value := range data.Fields() {
+		if mayBeDate(value) {
+			s.dates = append(s.dates, field{slices.Concat(path, fieldpath.Of(key.Text())), value})
+		}
+	}
+}
+
+func holdsLabels(key string) bool {
+	return key == "selector" || key == "nodeSelector" || key == "tags" || endsWithWord(key, "Labels") || endsWithWord(key, "Annotations")
+}
+
+// endsWithWord reports whether a key in camel case is a capitalized word, or ends in it.
+func endsWithWord(key, word string) bool {
+	if len(key) == len(word) {
+		return key[1:] == word[1:] && key[0]|' ' == word[0]|' '
+	}
+	return strings.HasSuffix(key, word)
+}

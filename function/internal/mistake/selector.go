@@ -1,0 +1,144 @@
+package mistake
+
+import (
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+)
+
+// selector is a label selector of a resource.
+type selector struct {
+	field
+	// isPeer is set for a selector in the rules of a NetworkPolicy, and crossesNamespaces if it has
+	// a namespaceSelector beside it.
+	isPeer, crossesNamespaces bool
+}
+
+var selectorPaths = [...]fieldpath.Path{
+	fieldpath.Of("spec", "selector"), fieldpath.Of("spec", "podSelector"),
+	fieldpath.Of("spec", "endpointSelector"), fieldpath.Of("spec", "workloadSelector"),
+}
+
+// mainSelector returns the selector in a resource's spec.
+func mainSelector(kind string, body *node.Node) field {
+	if kind == "PersistentVolumeClaim" || body.Get("type").Text() == "ExternalName" {
+		return field{} // the one selects volumes, and the other ignores its selector
+	}
+	for _, path := range selectorPaths {
+		if value := body.Get(path[1].Text); value != nil {
+			return field{path, value}
+		}
+	}
+	return field{}
+}
+
+func selectorsOf(r *resource.Resource) []selector {
+	var selectors []selector
+	body := r.Root().Get("spec")
+	if main := mainSelector(r.ID().Kind, body); main.value != nil {
+		selectors = append(selectors, selector{field: main})
+	}
+	if r.ID().Kind != "NetworkPolicy" {
+		return selectors
+	}
+	for _, direction := range [...][2]string{{"ingress", "from"}, {"egress", "to"}} {
+		for i, rule := range body.Get(direction[0]).Items() {
+			for j, peer := range rule.Get(direction[1]).Items() {
+				path := fieldpath.Of("spec", direction[0]).Index(i).Key(direction[1]).Index(j).Key("podSelector")
+				selectors = append(selectors, selector{field{path, peer.Get("podSelector")}, true, peer.Get("namespaceSelector") != nil})
+			}
+		}
+	}
+	return selectors
+}
+
+// requiredLabels returns the pairs that a selector asks for. A Service's selector is just those.
+func requiredLabels(selector *node.Node) *node.Node {
+	for _, key := range [...]string{"matchLabels", "labels"} {
+		if pairs := selector.Get(key); pairs != nil && !pairs.IsScalar() {
+			return pairs
+		}
+	}
+	if selector.Get("matchExpressions") != nil {
+		return nil
+	}
+	return selector
+}
+
+func selects(selector, labels *node.Node) bool {
+	if firstUnmet(selector, labels) != nil {
+		return false
+	}
+	for _, expression := range selector.Get("matchExpressions").Items() {
+		value := labels.Get(expression.Get("key").Text())
+		holds, operator := value != nil, expression.Get("operator").Text()
+		if operator == "In" || operator == "NotIn" {
+			holds = holds && slices.ContainsFunc(expression.Get("values").Items(), func(n *node.Node) bool { return n.Text() == value.Text() })
+		}
+		if holds == (operator == "NotIn" || operator == "DoesNotExist") {
+			return false
+		}
+	}
+	return true
+}
+
+// firstUnmet returns the key of the first pair that a selector asks for in vain, or nil.
+func firstUnmet(selector, labels *node.Node) *node.Node {
+	for key, wanted := range requiredLabels(selector).Fields() {
+		if has := labels.Get(key.Text()); has == nil || has.Text() != wanted.Text() {
+			return key
+		}
+	}
+	return nil
+}
+
+// labelIndex lists versions of resources under each of their selectable labels, and under no label.
+type labelIndex map[labelKey][]*version
+
+type labelKey struct {
+	labelScope
+	key, value string
+}
+
+// labelScope is what a selector chooses among: the pods, or the Services, of a namespace.
+type labelScope struct {
+	namespace string
+	services  bool
+}
+
+func (x labelIndex) add(v version, namespace string) {
+	labels := v.labels().value
+	if labels == nil {
+		return
+	}
+	scope := labelScope{namespace, v.of.ID().Kind == "Service"}
+	x[labelKey{labelScope: scope}] = append(x[labelKey{labelScope: scope}], &v)
+	for key, value := range labels.Fields() {
+		entry := labelKey{scope, key.Text(), value.Text()}
+		x[entry] = append(x[entry], &v)
+	}
+}
+
+func (v *version) labels() field { return selectableLabels(v.of.ID().Kind, v.root) }
+
+// candidates returns those that have the rarest of the selector's labels.
+func (x labelIndex) candidates(scope labelScope, selector *node.Node) []*version {
+	fewest := x[labelKey{labelScope: scope}]
+	for key, value := range requiredLabels(selector).Fields() {
+		if len(fewest) <= 1 {
+			break
+		}
+		if listed := x[labelKey{scope, key.Text(), value.Text()}]; len(listed) < len(fewest) {
+			fewest = listed
+		}
+	}
+	return fewest
+}
+
+// maySelect reports whether a selector matches anything, or has too many candidates to tell.
+func (x labelIndex) maySelect(scope labelScope, selector *node.Node) bool {
+	candidates := x.candidates(scope, selector)
+	return len(candidates) > mostCandidates || slices.ContainsFunc(candidates, func(v *version) bool { return selects(selector, v.labels().value) })
+}

@@ -1,0 +1,56 @@
+package mistake
+
+import (
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+)
+
+// ImageRewriter returns what one run of the images step makes of an image, and the entry that says so.
+type ImageRewriter func(image string) (rewritten string, by report.Place)
+
+// ImagesRewritten notes a run of the images step on a layer's resources.
+func (c *Checks) ImagesRewritten(layer *resource.Layer, rewriter ImageRewriter) {
+	if c.images == nil {
+		c.images = map[*resource.Layer][]ImageRewriter{}
+	}
+	c.images[layer.Owner()] = append(c.images[layer.Owner()], rewriter)
+}
+
+// isImageField reports whether a key of a map holds an image that the images step may not reach.
+func isImageField(holderKey string, holder *node.Node, key string) bool {
+	if key == "value" { // an operator gets the images that it runs in variables such as AGENT_IMAGE
+		return holderKey == "env" && strings.Contains(holder.Get("name").Text(), "IMAGE") && strings.ContainsAny(holder.Get(key).Text(), ":/")
+	}
+	return (endsWithWord(key, "Image") || key == "imageName") && !isContainerList(holderKey)
+}
+
+// checkImages reports the images that a layer has updated in other fields only.
+func (v *review) checkImages(r *resource.Resource, images []field) {
+	for _, f := range images {
+		written := f.value.Text()
+		if valueAt(r.AsRead, f.path).Text() != written {
+			continue // a step has set it
+		}
+		wanted, by := v.rewriteImage(r, written)
+		if wanted == written {
+			continue
+		}
+		result := report.Warnf(report.ImageStale, f.value.Origin(), "%s keeps the image %s, which is %s elsewhere", r, written, wanted).
+			About(r.Ref(), f.path.Unescaped()).Notef(by, "this entry does not reach the field")
+		v.report(result.Suggestf("add {kind: %s, path: %s} to images in a configurations file", r.ID().Kind, f.specPath()))
+	}
+}
+
+func (v *review) rewriteImage(r *resource.Resource, image string) (rewritten string, by report.Place) {
+	for layer := r.Layer; layer != nil; layer = layer.Parent {
+		for _, rewriter := range v.images[layer] {
+			if next, at := rewriter(image); next != image {
+				image, by = next, at
+			}
+		}
+	}
+	return image, by
+}

@@ -1,0 +1,9 @@
+package node
+
+// RepeatedKey returns the earlier of two equal keys in a map's text, or nil. The map has the later.
+func (n *Node) RepeatedKey() *Node {
+	if n == nil || n.notes == nil {
+		return nil
+	}
+	return n.notes.repeatedKey
+}
