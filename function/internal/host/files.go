@@ -25,6 +25,9 @@ type unionFS struct {
 	// start is the folder that the build starts in, which exists even with no file in it.
 	start  string
 	layers []source.FS
+	// output is the step's own output folder, and root is nil without --root. They explain a missing file.
+	output string
+	root   *rootFolder
 }
 
 func (u *unionFS) Stat(name string) (source.Entry, error) {
@@ -72,6 +75,12 @@ func display(name string) string {
 }
 
 func (u *unionFS) Advice(name string, _ source.Use) string {
+	if within(u.output, name) {
+		return "this is the step's own output, which it cannot read; list another step's, or set output to another folder"
+	}
+	if u.root != nil && u.root.digests[name] != "" {
+		return "the package was adopted with this file, but `kpt pkg update` skips the YAML files that .krmignore lists; copy it from the upstream package"
+	}
 	supply := fmt.Sprintf("give its text in an Overlay, as spec.files[%q], or run laminate with a --root that holds it", display(name))
 	switch u.caller {
 	case kpt:

@@ -84,11 +84,11 @@ func joinCarried(a, b source.Carried) source.Carried {
 
 // fileSystem puts together what this run's build can read, in the order of look-up.
 func (r *run) fileSystem() (*unionFS, source.Carried) {
-	files := &unionFS{caller: r.caller, start: path.Join(packageRoot, r.configFolder())}
+	files := &unionFS{caller: r.caller, start: path.Join(packageRoot, r.configFolder()), output: path.Join(packageRoot, r.owner()), root: r.files.root}
 	files.layers = []source.FS{
 		mount(r.overlay.Files, "."),
 		r.files.items,
-		otherOutput{FS: source.Files{}.FS(), folders: r.files.outputs, own: path.Join(packageRoot, r.owner())},
+		otherOutput{FS: source.Files{}.FS(), folders: r.files.outputs, own: files.output},
 	}
 	if r.files.root != nil {
 		files.layers = append(files.layers, r.files.root)
