@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,6 +15,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/kio"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/laminate-fn/laminate/function/internal/host"
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
@@ -40,16 +40,22 @@ func describeRelease(folder string) {
 		Expect(os.CopyFS(sh.dir, os.DirFS(filepath.Join(folder, name)))).To(Succeed())
 		return sh
 	}
+	expectAsStored := func(sh *shell, name, part string) {
+		GinkgoHelper()
+		original, err := filepath.Abs(filepath.Join(folder, name, part))
+		Expect(err).NotTo(HaveOccurred())
+		sh.succeed("diff -ru " + host.ShellWord(original) + " " + part + " >&2")
+	}
 
 	DescribeTable("an adopted package renders to the same files", func(name string) {
-		sh, want := copyOf(name), filesIn(filepath.Join(folder, name))
+		sh := copyOf(name)
 		renderAsKpt(sh.dir)
-		Expect(filesIn(sh.dir)).To(BeComparableTo(want))
+		expectAsStored(sh, name, ".")
 
 		By("rendering from nothing, so that a function that only echoes its input fails")
 		Expect(os.RemoveAll(filepath.Join(sh.dir, "rendered"))).To(Succeed())
 		renderAsKpt(sh.dir)
-		Expect(filesIn(sh.dir)).To(BeComparableTo(want))
+		expectAsStored(sh, name, ".")
 	}, Entry(nil, "adopted-exec"), Entry(nil, "adopted-image"), Entry(nil, "adopted-remote"))
 
 	DescribeTable("an adopted package is up to date, and keeps its output when it is adopted again", func(name string) {
@@ -57,9 +63,8 @@ func describeRelease(folder string) {
 		sh.succeed("laminate adopt . --check")
 		sh.succeed("laminate adopt . prod && laminate adopt . --check && rm -r rendered")
 		renderAsKpt(sh.dir)
-		for _, kept := range []string{"rendered", ".laminate"} {
-			Expect(filesIn(filepath.Join(sh.dir, kept))).To(BeComparableTo(filesIn(filepath.Join(folder, name, kept))))
-		}
+		expectAsStored(sh, name, "rendered")
+		expectAsStored(sh, name, ".laminate")
 	}, Entry(nil, "adopted-exec"), Entry(nil, "adopted-image"))
 
 	It("a pack gives the same items", func() {
@@ -157,18 +162,4 @@ func renderAsKpt(dir string) {
 		PackagePath: dir, MatchFilesGlob: append([]string{"Kptfile"}, kio.MatchAll...), PreserveSeqIndent: true, WrapBareSeqNode: true,
 	}
 	Expect(kio.Pipeline{Inputs: []kio.Reader{files}, Filters: steps, Outputs: []kio.Writer{files}}.Execute()).To(Succeed())
-}
-
-func filesIn(dir string) map[string]string {
-	GinkgoHelper()
-	files, folder := map[string]string{}, os.DirFS(dir)
-	Expect(fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		data, err := fs.ReadFile(folder, name)
-		files[name] = string(data)
-		return err
-	})).To(Succeed())
-	return files
 }
