@@ -3,6 +3,7 @@ package check
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/fleet"
@@ -13,6 +14,8 @@ import (
 type Report struct {
 	Overlays []Overlay
 	Results  report.Results
+	// Since is set if only new problems are reported.
+	Since *Baseline
 }
 
 // Overlay is the outcome of one build.
@@ -23,30 +26,58 @@ type Overlay struct {
 }
 
 // Run checks the overlays below some paths.
-func Run(ctx context.Context, tree fleet.Tree, paths []string, builder fleet.Builder, policy report.Policy) *Report {
-	found := fleet.Find(ctx, tree, paths, builder)
-	checked := &Report{Overlays: make([]Overlay, len(found.Targets))}
-	builds, complete := make([]report.Build, len(found.Targets)), make([]fleet.Target, len(found.Targets))
-	builder.Each(ctx, len(builds), func(i int) {
-		target := found.Targets[i]
-		output := builder.Build(target)
-		builds[i] = report.Build{Path: target.Name, Results: policy.Apply(output.Results)}
-		checked.Overlays[i] = Overlay{Path: target.Name, Failed: builds[i].Results.Failed()}
-		if !output.Results.Failed() {
-			complete[i], checked.Overlays[i].Resources = target, len(output.Resources)
+func Run(ctx context.Context, version fleet.Version, paths []string) *Report {
+	found := fleet.Find(ctx, version, paths)
+	return inspect(ctx, version, found, found.Targets).report(found)
+}
+
+// findings are the results of some targets, with the policy applied, before they are merged.
+type findings struct {
+	builds []build
+	// others come from no build.
+	others report.Results
+}
+
+type build struct {
+	report.Build
+	target    fleet.Target
+	resources int
+	// complete means that the build had no error of its own, whatever --strict makes of its warnings.
+	complete bool
+}
+
+func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, targets []fleet.Target) findings {
+	builds := make([]build, len(targets))
+	version.Builder.Each(ctx, len(targets), func(i int) {
+		output := version.Builder.Build(targets[i])
+		found.SetIncludedAt(targets[i], output.Results)
+		builds[i] = build{
+			Build:  report.Build{Path: targets[i].Name, Results: version.Policy.Apply(output.Results)},
+			target: targets[i], resources: len(output.Resources), complete: !output.Results.Failed(),
 		}
 	})
 
 	// A build that failed may not have come to all of its files.
-	complete = slices.DeleteFunc(complete, func(target fleet.Target) bool { return target.Dir == nil })
-	others := slices.Concat(found.Results, unusedFiles(tree.Loader, found.Folders, found.Layers(complete...)), unusedComponents(found.UnusedComponents))
-	for _, path := range paths {
-		if why, empty := found.EmptyPaths[path]; empty { // a check of nothing would always pass
-			others = append(others, why)
+	var complete []fleet.Target
+	for _, b := range builds {
+		if b.complete {
+			complete = append(complete, b.target)
 		}
 	}
+	others := slices.Concat(found.Results, unusedFiles(found, found.Layers(complete...)), unusedComponents(found.UnusedComponents))
+	return findings{builds: builds, others: version.Policy.Apply(others)}
+}
 
-	checked.Results = append(report.Merge(builds), policy.Apply(others)...)
+func (f findings) report(found *fleet.Fleet) *Report {
+	checked := &Report{Overlays: make([]Overlay, len(f.builds))}
+	builds := make([]report.Build, len(f.builds))
+	for i, b := range f.builds {
+		builds[i], checked.Overlays[i] = b.Build, Overlay{Path: b.Path, Failed: b.Results.Failed(), Resources: b.resources}
+	}
+	checked.Results = append(report.Merge(builds), f.others...)
+	for _, path := range slices.Sorted(maps.Keys(found.EmptyPaths)) { // a check of nothing would always pass
+		checked.Results = append(checked.Results, found.EmptyPaths[path])
+	}
 	slices.SortStableFunc(checked.Results, func(a, b report.Result) int { return int(b.Severity) - int(a.Severity) })
 	return checked
 }

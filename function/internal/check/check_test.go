@@ -38,7 +38,7 @@ var _ = Describe("forty overlays of one base", func() {
 	})
 
 	It("parse each file once, and raise the base's problem once", func(ctx context.Context) {
-		checked := check.Run(ctx, tree, []string{"."}, fleet.Builder{}, report.Policy{})
+		checked := check.Run(ctx, fleet.Version{Tree: tree}, nil)
 		Expect(checked.Overlays).To(And(HaveLen(overlays), HaveEach(HaveField("Resources", 1))))
 		Expect(tree.Loader.FilesParsed()).To(Equal(overlays + 2))
 		Expect(checked.Results).To(ConsistOf(HaveField("Related", ConsistOf(
@@ -55,7 +55,7 @@ var _ = Describe("forty overlays of one base", func() {
 			interrupt()
 		}}
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so that few are under way at a time
-		check.Run(ctx, tree, []string{"."}, builder, report.Policy{})
+		check.Run(ctx, fleet.Version{Tree: tree, Builder: builder}, nil)
 		Expect(counts).To(Or(Equal([]int{1, overlays}), Equal([]int{1, overlays, 2, overlays})))
 	})
 })

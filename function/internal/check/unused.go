@@ -1,44 +1,89 @@
 package check
 
 import (
-	"os"
+	"io/fs"
+	"maps"
 	"path"
-	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/fleet"
+	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
-// unusedFiles lists the YAML files that no build read, in those folders that were built in full.
-func unusedFiles(loader *source.Loader, folders []*source.Dir, built map[string]bool) report.Results {
-	read := map[string]bool{}
-	for _, file := range loader.Reads() {
-		read[file.OSPath] = true
+// unusedFiles lists the YAML files that no build read. It looks beside the kustomization of each
+// layer that was built in full, and beside the files that such a layer lists in other folders.
+func unusedFiles(found *fleet.Fleet, built map[string]bool) report.Results {
+	used := map[string]bool{}
+	for _, file := range found.Tree.Loader.Reads() {
+		used[file.Path] = true
 	}
+	listers := foldersToSearch(found, built, used)
+	for _, dir := range found.Folders {
+		if !built[dir.Path()] { // it was skipped, or its build may have stopped early
+			for _, file := range found.NamedFiles(dir) {
+				used[file] = true
+			}
+		}
+	}
+
 	var results report.Results
-	for _, dir := range folders {
-		if _, _, _, remote := dir.Repo(); remote || !built[dir.Path()] {
+	for _, folder := range slices.Sorted(maps.Keys(listers)) {
+		entries, _ := found.Tree.Files.ReadDir(folder) // the search has reported a folder that cannot be listed
+		if folder != listers[folder].Path() && slices.ContainsFunc(entries, belongsToAnother) {
 			continue
 		}
-		folder, _ := dir.OSPath()
-		entries, _ := os.ReadDir(folder) // the search has reported a folder that cannot be listed
 		for _, entry := range entries {
-			if name := entry.Name(); entry.Type().IsRegular() && isManifestName(name) && !read[filepath.Join(folder, name)] {
-				at := report.Place{File: &report.File{Path: path.Join(dir.Path(), name)}}
-				results = append(results, *report.Warnf(report.FileUnused, at, "no kustomization uses %s", name).
-					Suggestf("list it in the kustomization beside it, or delete it"))
+			file := path.Join(folder, entry.Name())
+			if _, searched := slices.BinarySearch(found.Files, file); searched && entry.Type().IsRegular() && isManifest(file) && !used[file] {
+				results = append(results, unusedFile(found, file, listers[folder]))
 			}
 		}
 	}
 	return results
 }
 
-// isManifestName leaves out dot files, which are the settings of other tools.
-func isManifestName(name string) bool {
-	extension := filepath.Ext(name)
-	return (extension == ".yaml" || extension == ".yml") && !strings.HasPrefix(name, ".")
+// foldersToSearch returns each folder that may hold a forgotten file, with the layer that would list it.
+func foldersToSearch(found *fleet.Fleet, built, read map[string]bool) map[string]*source.Dir {
+	listers := map[string]*source.Dir{}
+	for _, dir := range found.Folders {
+		if _, _, _, remote := dir.Repo(); remote || !built[dir.Path()] {
+			continue
+		}
+		listers[dir.Path()] = dir
+		for _, file := range found.NamedFiles(dir) {
+			if read[file] && isManifest(file) && listers[path.Dir(file)] == nil {
+				listers[path.Dir(file)] = dir
+			}
+		}
+	}
+	return listers
+}
+
+// belongsToAnother reports whether an entry makes its folder a chart or a layer, whose files are
+// not for a kustomization elsewhere to list.
+func belongsToAnother(entry fs.DirEntry) bool {
+	return entry.Name() == "Chart.yaml" || slices.Contains(source.KustomizationNames(), entry.Name())
+}
+
+func unusedFile(found *fleet.Fleet, file string, lister *source.Dir) report.Result {
+	text, _ := found.Tree.Files.ReadFile(file) // for a comment that silences the warning
+	text, _ = node.DecodeText(text)
+	result := report.Warnf(report.FileUnused, report.Place{File: &report.File{Path: file, Text: text}}, "no kustomization uses %s", path.Base(file))
+	if path.Dir(file) == lister.Path() {
+		return *result.Suggestf("list it in the kustomization beside it, or delete it")
+	}
+	kustomization, _ := lister.Kustomization() // it was built
+	return *result.Suggestf("list it in %s, as its neighbours are, or delete it", kustomization.Source.Path)
+}
+
+// isManifest leaves out dot files, which are the settings of other tools.
+func isManifest(file string) bool {
+	extension := path.Ext(file)
+	return (extension == ".yaml" || extension == ".yml") && !strings.HasPrefix(path.Base(file), ".")
 }
 
 // unusedComponents checks what can be checked of components that have no resources to work on.

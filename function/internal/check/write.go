@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
@@ -20,9 +21,10 @@ func (r *Report) WriteText(w io.Writer, palette report.Palette) error {
 	return err
 }
 
-// WriteGitHub prints the results as annotations, and a summary for the log.
-func (r *Report) WriteGitHub(w io.Writer) error {
-	if err := r.Results.WriteGitHub(w); err != nil {
+// WriteGitHub prints the results as annotations, and a summary for the log. workDir is the path
+// from the top of the repository to the working directory.
+func (r *Report) WriteGitHub(w io.Writer, workDir string) error {
+	if err := r.Results.ForCodeHost(workDir).WriteGitHub(w); err != nil {
 		return err
 	}
 	_, err := fmt.Fprintln(w, r.summary())
@@ -34,7 +36,8 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	return report.EncodeJSON(w, struct {
 		Overlays []Overlay           `json:"overlays"`
 		Results  []report.JSONResult `json:"results"`
-	}{r.Overlays, r.Results.JSON()})
+		Since    *Baseline           `json:"since,omitempty"`
+	}{r.Overlays, r.Results.JSON(), r.Since})
 }
 
 func (r *Report) summary() string {
@@ -48,8 +51,15 @@ func (r *Report) summary() string {
 	if failed > 0 {
 		text += fmt.Sprintf(", %d failed", failed)
 	}
-	if len(r.Results) == 0 {
-		return text + ": no problems"
+	if r.Since == nil {
+		return text + ": " + cmp.Or(r.Results.Summary(), "no problems")
 	}
-	return text + ": " + r.Results.Summary()
+	if r.Since.Unreached > 0 {
+		text += fmt.Sprintf(", %d unchanged", r.Since.Unreached)
+	}
+	text += ": " + cmp.Or(r.Results.Summary(), "no new problems") + " since " + report.Printable(r.Since.Ref)
+	if r.Since.Known > 0 {
+		text += " (" + report.Count(r.Since.Known, "older problem") + " not shown)"
+	}
+	return text
 }

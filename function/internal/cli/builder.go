@@ -19,9 +19,11 @@ import (
 // buildFlags are the flags of every command that builds: kustomize's, and a few of laminate's own.
 type buildFlags struct {
 	option.Options
-	offline bool
-	helm    helm.Options
-	plugins plugin.Runner
+	// unrestrictedWithin is the top of the repository, if its project file has lifted the load restrictor.
+	unrestrictedWithin string
+	offline            bool
+	helm               helm.Options
+	plugins            plugin.Runner
 }
 
 func addBuildFlags(cmd *cobra.Command) *buildFlags {
@@ -67,10 +69,11 @@ func (f *buildFlags) open(cmd *cobra.Command, files source.FS) *builder {
 	options.ManagedByLabel = options.ManagedByLabel || os.Getenv("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on"
 	return &builder{
 		loader: source.NewLoader(files, source.Options{
-			Context:      cmd.Context(),
-			Unrestricted: f.LoadRestrictor == option.Unrestricted,
-			Fetcher:      network,
-			Inflater:     inflater,
+			Context:            cmd.Context(),
+			Unrestricted:       f.LoadRestrictor == option.Unrestricted,
+			UnrestrictedWithin: f.unrestrictedWithin,
+			Fetcher:            network,
+			Inflater:           inflater,
 		}),
 		options:  overlay.Options{Options: options, Functions: &plugins},
 		policy:   f.Policy(),

@@ -4,8 +4,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/check"
-	"github.com/laminate-fn/laminate/function/internal/fleet"
+	"github.com/laminate-fn/laminate/function/internal/project"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/fspath"
 )
 
 func newCheckCommand() *cobra.Command {
@@ -14,19 +15,24 @@ func newCheckCommand() *cobra.Command {
 		Short: "Build every overlay of a repository, and report each problem once",
 		Long: `Build every kustomization below the paths ("." by default) that no other one
 includes, and print each problem once, however many overlays reach it. YAML
-files beside a kustomization that nothing uses are listed too.`,
+files that a kustomization seems to have forgotten are listed too.
+
+With --since, build only what has changed since a commit, and print only the
+problems that the commit does not have.
+
+The nearest .laminate.yaml gives the default paths and flags.`,
 		Example: `  laminate check
   laminate check apps clusters --strict --ignore file-unused
+  laminate check --strict --since origin/main --format github
   laminate check --format sarif > laminate.sarif`,
 		ValidArgsFunction: completeFolders,
 	}
+	cmd.Flags().String("since", "", "report only the problems that this `commit` does not have")
 	format := addFormat(cmd, formatJSON, formatSARIF, formatGitHub)
-	flags := addBuildFlags(cmd)
+	flags := addRepositoryFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		b := flags.open(cmd, source.Disk(""))
-		defer b.close()
-		checked := check.Run(cmd.Context(), fleet.Tree{Loader: b.loader, Files: fleet.Disk("")}, orHere(args), b.fleet(), b.policy)
-		if err := cmd.Context().Err(); err != nil {
+		checked, err := flags.check(cmd, args)
+		if err != nil {
 			return err
 		}
 		if err := writeCheck(cmd, checked, *format); err != nil || !checked.Results.Failed() {
@@ -37,15 +43,37 @@ files beside a kustomization that nothing uses are listed too.`,
 	return cmd
 }
 
+func (f *repositoryFlags) check(cmd *cobra.Command, args []string) (*check.Report, error) {
+	now, problems := f.openWorkTree(cmd)
+	defer now.close()
+	if problems.Failed() {
+		return &check.Report{Overlays: []check.Overlay{}, Results: problems}, nil
+	}
+	if !cmd.Flags().Changed("since") {
+		return check.Run(cmd.Context(), now.Version, args), cmd.Context().Err()
+	}
+	versions, err := f.compareWith(cmd, "since", now, args)
+	if err != nil {
+		return nil, err
+	}
+	defer versions.close()
+	return check.RunSince(cmd.Context(), versions.Comparison, versions.paths), cmd.Context().Err()
+}
+
 func writeCheck(cmd *cobra.Command, checked *check.Report, format string) error {
 	stdout := cmd.OutOrStdout()
 	switch format {
 	case formatJSON:
 		return checked.WriteJSON(stdout)
 	case formatSARIF:
-		return checked.Results.WriteSARIF(stdout, cmd.Root().Version)
+		return checked.Results.ForCodeScanning(workDirFromTop()).WriteSARIF(stdout, cmd.Root().Version)
 	case formatGitHub:
-		return checked.WriteGitHub(stdout)
+		return checked.WriteGitHub(stdout, workDirFromTop())
 	}
 	return checked.WriteText(stdout, paletteOf(stdout))
+}
+
+func workDirFromTop() string {
+	disk := source.Disk("")
+	return fspath.Relative(project.RepositoryTop(disk), disk.WorkDir())
 }

@@ -21,24 +21,35 @@ type Overlay struct {
 type Resource struct {
 	before, after *node.Node
 	fields        []change
+	// original is what the resource was called where it was defined, before any layer renamed it.
+	original resource.ID
+	// inPlace means that both versions are one object to the API server, which has to update it.
+	inPlace bool
+	// names are those of the two builds that it is part of.
+	names *buildNames
 }
 
 // Compare returns what was added or modified, in the order of after, and then what was removed.
 func Compare(before, after []*resource.Resource) []Resource {
 	var changes []Resource
 	earlier, kept := pair(before, after), map[*resource.Resource]bool{}
+	names := &buildNames{before: namesOf(before), after: namesOf(after)}
+	add := func(change Resource, r *resource.Resource) {
+		change.original, change.names = resource.ID{GVK: unhashed(r).GVK, Name: original(r).Name}, names
+		changes = append(changes, change)
+	}
 	for _, r := range after {
 		old := earlier[r]
 		kept[old] = true
 		if old == nil {
-			changes = append(changes, versions(nil, r.Root()))
+			add(versions(nil, r.Root()), r)
 		} else if !node.Equal(old.Root(), r.Root()) {
-			changes = append(changes, modification(old, r))
+			add(modification(old, r), r)
 		}
 	}
 	for _, r := range before {
 		if !kept[r] {
-			changes = append(changes, versions(r.Root(), nil))
+			add(versions(r.Root(), nil), r)
 		}
 	}
 	return changes
@@ -53,6 +64,7 @@ func versions(before, after *node.Node) Resource {
 
 func modification(before, after *resource.Resource) Resource {
 	r := versions(before.Root(), after.Root())
+	r.inPlace = unhashed(before) == unhashed(after) && before.ID().Name == after.ID().Name
 	r.fields = slices.DeleteFunc(compareFields(nil, nil, r.before, r.after), func(c change) bool {
 		return c.path.Is("metadata", "name") && before.Unhashed() == after.Unhashed() // the new hash only follows from the rest
 	})

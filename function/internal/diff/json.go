@@ -33,8 +33,8 @@ type (
 	}
 )
 
-// WriteJSON prints the changes for programs.
-func (c Changes) WriteJSON(w io.Writer) error {
+// WriteJSON prints the changes and their results for programs.
+func (c Changes) WriteJSON(w io.Writer, results report.Results) error {
 	overlays := make([]jsonOverlay, len(c))
 	for i, overlay := range c {
 		overlays[i] = jsonOverlay{Before: overlay.Before, After: overlay.After, Resources: []jsonResource{}, NotCompared: overlay.NotCompared}
@@ -43,8 +43,9 @@ func (c Changes) WriteJSON(w io.Writer) error {
 		}
 	}
 	return report.EncodeJSON(w, struct {
-		Overlays []jsonOverlay `json:"overlays"`
-	}{overlays})
+		Overlays []jsonOverlay       `json:"overlays"`
+		Results  []report.JSONResult `json:"results,omitempty"`
+	}{overlays, results.JSON()})
 }
 
 func (r Resource) json() jsonResource {

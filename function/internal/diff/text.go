@@ -20,51 +20,40 @@ type Changes []Overlay
 
 // WriteText prints the changes for people. It prints nothing if there are none.
 func (c Changes) WriteText(w io.Writer, palette report.Palette) error {
-	p := printer{Palette: palette, out: bufio.NewWriter(w)}
-	for i, overlay := range c {
-		if i > 0 {
-			fmt.Fprintln(p.out)
+	out := bufio.NewWriter(w)
+	p, gap := printer{Palette: palette, out: out}, ""
+	for _, d := range c.deletions() {
+		p.lines(report.Bold+";"+report.Red, "! ", fmt.Sprintf("deletes %s in %s", d.resource, report.FirstFew(d.overlays)))
+		gap = "\n"
+	}
+	for _, s := range c.sections() {
+		fmt.Fprint(out, gap)
+		gap = "\n"
+		p.lines(report.Bold, "", s.heading())
+		if len(s.overlays) > namesInHeading {
+			p.lines(report.Faint, "  ", wrap(s.overlays)...)
 		}
-		fmt.Fprintln(p.out, p.Paint(report.Bold, report.PrintableLine(overlay.title()+": "+overlay.summary())))
-		for _, r := range overlay.Resources {
-			fmt.Fprintln(p.out)
+		for _, r := range s.resources {
+			fmt.Fprintln(out)
 			p.resource(r)
 		}
 	}
-	return p.out.Flush()
+	return out.Flush()
 }
 
-// WriteMarkdown prints the changes as a comment for a pull request.
-func (c Changes) WriteMarkdown(w io.Writer) error {
-	p := printer{out: bufio.NewWriter(w)}
-	if len(c) == 0 {
-		fmt.Fprintln(p.out, "No rendered resource changes.")
-	}
-	for i, overlay := range c {
-		if i > 0 {
-			fmt.Fprintln(p.out)
+// wrap joins names with commas, in lines that fit a terminal.
+func wrap(names []string) []string {
+	const width = 100
+	lines := []string{names[0]}
+	for _, name := range names[1:] {
+		if last := &lines[len(lines)-1]; len(*last)+len(name) < width {
+			*last += ", " + name
+		} else {
+			*last += ","
+			lines = append(lines, name)
 		}
-		fmt.Fprintf(p.out, "### %s: ", codeSpan(report.Printable(overlay.title())))
-		if overlay.NotCompared != "" {
-			fmt.Fprintln(p.out, "not compared, since", codeSpan(report.Printable(overlay.NotCompared))) // it may name a ref
-			continue
-		}
-		// No line of a resource can close the block: each starts with a sign or with four spaces.
-		fmt.Fprintf(p.out, "%s\n\n```diff\n", overlay.summary())
-		for _, r := range overlay.Resources {
-			p.resource(r)
-		}
-		fmt.Fprintln(p.out, "```")
 	}
-	return p.out.Flush()
-}
-
-func codeSpan(text string) string {
-	if !strings.Contains(text, "`") {
-		return "`" + text + "`"
-	}
-	fence := strings.Repeat("`", strings.Count(text, "`")+1)
-	return fence + " " + text + " " + fence
+	return lines
 }
 
 func (o Overlay) title() string {
@@ -79,12 +68,10 @@ func (o Overlay) title() string {
 	return o.Before + " -> " + o.After
 }
 
-func (o Overlay) summary() string {
-	if o.NotCompared != "" {
-		return "not compared, since " + o.NotCompared
-	}
+// count gives "1 added, 2 modified".
+func count(resources []Resource) string {
 	counts := map[string]int{}
-	for _, r := range o.Resources {
+	for _, r := range resources {
 		counts[r.status()]++
 	}
 	var parts []string
@@ -115,7 +102,7 @@ func (r Resource) status() string {
 
 type printer struct {
 	report.Palette
-	out *bufio.Writer
+	out io.Writer
 }
 
 func (p printer) resource(r Resource) {

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/fleet"
@@ -9,81 +10,117 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
 
-// Trees compares the overlays of two versions of a repository.
-type Trees struct {
-	// Before and After read the two versions, from the same folder within each.
-	Before, After fleet.Tree
-	// Ref names the earlier version.
-	Ref     string
-	Builder fleet.Builder
-	// Policy applies to the later version, since the earlier one is past mending.
-	Policy report.Policy
+// candidate is a target or a layer that the changes reach, with how its builds differ.
+type candidate struct {
+	name string
+	// before and after are nil in a version that lacks it.
+	before, after *fleet.Target
+	// isLayer is set for a folder that is built only as part of others, in both versions.
+	isLayer bool
+
+	Overlay
+	results report.Results
 }
 
-// Compare builds, in both versions, each folder below the paths that is an overlay in either.
+// CompareVersions builds, in both versions, each target below the paths that the changes reach.
 // It returns those that differ or could not be compared, and the results that say why not.
-func (t Trees) Compare(ctx context.Context, paths []string) (Changes, report.Results) {
-	before, after := fleet.Find(ctx, t.Before, paths, t.Builder), fleet.Find(ctx, t.After, paths, t.Builder)
-	problems := slices.Concat(before.Results, after.Results)
-	for _, path := range paths {
-		_, wasEmpty := before.EmptyPaths[path]
-		if why, empty := after.EmptyPaths[path]; empty && wasEmpty { // a misspelt path must not pass for unchanged
-			problems = append(problems, why)
+// The later version's policy applies, since it is too late to fix the earlier one.
+func CompareVersions(ctx context.Context, c fleet.Comparison, paths []string) (Changes, report.Results) {
+	// What the later version excludes is left out of both, or it would seem to be gone. A folder that
+	// it no longer lists is compared with itself, and is gone only if it was deleted.
+	c.Before.Exclude = c.After.Exclude
+	if len(c.After.Overlays) == 0 {
+		c.Before.Overlays = nil
+	} else {
+		c.Before.Overlays = slices.Concat(c.Before.Overlays, c.After.Overlays)
+	}
+	before, after := c.Find(ctx, paths)
+	candidates := reachedCandidates(before, after, c.Changes)
+	c.After.Builder.Each(ctx, len(candidates), func(i int) { candidates[i].compare(c) })
+	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool {
+		return len(c.Resources) == 0 && (c.NotCompared == "" || c.isLayer) // a base need not build alone
+	})
+
+	var changes Changes
+	var builds []report.Build
+	for _, shown := range withoutRedundantLayers(candidates, before, after) {
+		changes, builds = append(changes, shown.Overlay), append(builds, report.Build{Path: shown.name, Results: shown.results})
+	}
+	return changes, append(c.After.Policy.Apply(searchProblems(before, after, c.Changes)), report.Merge(builds)...)
+}
+
+// searchProblems returns what may keep a changed overlay from being found.
+func searchProblems(before, after *fleet.Fleet, changes *fleet.Changes) report.Results {
+	problems := slices.DeleteFunc(slices.Clone(after.Results), func(r report.Result) bool {
+		return r.Place.File != nil && !changes.Touches(r.Place.Path())
+	})
+	for _, path := range slices.Sorted(maps.Keys(after.EmptyPaths)) {
+		if _, wasEmpty := before.EmptyPaths[path]; wasEmpty { // a misspelt path must not pass for unchanged
+			problems = append(problems, after.EmptyPaths[path])
 		}
 	}
-
-	overlays := slices.SortedFunc(slices.Values(slices.Concat(before.Targets, after.Targets)), fleet.ByName)
-	overlays = slices.CompactFunc(overlays, func(a, b fleet.Target) bool { return a.Name == b.Name })
-	olds, news := byName(before), byName(after)
-	changes, builds := make(Changes, len(overlays)), make([]report.Build, len(overlays))
-	t.Builder.Each(ctx, len(overlays), func(i int) {
-		path := overlays[i].Name
-		builds[i].Path = path
-		changes[i], builds[i].Results = t.compare(olds[path], news[path])
-	})
-	changes = slices.DeleteFunc(changes, func(o Overlay) bool { return len(o.Resources) == 0 && o.NotCompared == "" })
-	return changes, append(problems, report.Merge(builds)...)
+	return problems
 }
 
-func byName(found *fleet.Fleet) map[string]*fleet.Target {
-	targets := map[string]*fleet.Target{}
-	for _, dir := range found.Folders {
-		targets[dir.Path()] = new(fleet.FolderTarget(dir))
+func reachedCandidates(before, after *fleet.Fleet, changes *fleet.Changes) []*candidate {
+	isTarget := map[string]bool{}
+	for _, target := range slices.Concat(before.Targets, after.Targets) {
+		isTarget[target.Name] = true
 	}
-	for _, target := range found.Targets {
-		targets[target.Name] = &target
+	var candidates []*candidate
+	for _, name := range slices.Sorted(maps.Keys(fleet.ReachedNames(before, after, changes))) {
+		c := &candidate{name: name, before: lookup(before, name), after: lookup(after, name)}
+		c.isLayer = !isTarget[name] && !before.IsNamed(name) && !after.IsNamed(name)
+		// A layer that is new or gone may only have taken over resources from another.
+		if !c.isLayer || c.before != nil && c.after != nil {
+			candidates = append(candidates, c)
+		}
 	}
-	return targets
+	return candidates
 }
 
-func (t Trees) compare(before, after *fleet.Target) (Overlay, report.Results) {
-	var changed Overlay
+func lookup(found *fleet.Fleet, name string) *fleet.Target {
+	if target, ok := found.Lookup(name); ok {
+		return &target
+	}
+	return nil
+}
+
+func (c *candidate) compare(versions fleet.Comparison) {
+	policy := versions.After.Policy
 	old, now := &overlay.Output{}, &overlay.Output{}
-	if before != nil {
-		changed.Before = before.Name
+	if c.before != nil {
+		c.Before = c.name
 	}
-	if after != nil {
-		changed.After, now = after.Name, t.Builder.Build(*after)
+	if c.after != nil {
+		c.After, now = c.name, versions.After.Builder.Build(*c.after)
 	}
-	if failures := Errors(t.Policy.Apply(now.Results)); len(failures) > 0 {
-		changed.NotCompared = "it does not build"
-		return changed, failures
+	if !c.isLayer { // a layer's warnings are raised by the targets that include it, if they are true there
+		now.Results = policy.Apply(now.Results)
 	}
-	if before != nil {
-		old = t.Builder.Build(*before)
+	if c.results = Errors(now.Results); len(c.results) > 0 {
+		c.NotCompared = "it does not build"
+		return
+	}
+	if c.before != nil {
+		old = versions.Before.Builder.Build(*c.before)
 	}
 	if failures := Errors(old.Results); len(failures) > 0 {
-		// Only a warning, as a commit that mends an overlay should not fail for it.
-		changed.NotCompared = "it does not build at " + t.Ref
-		cause, at := failures[0], report.Place{File: &report.File{Path: before.Name + "/"}}
-		warning := report.Warnf(cause.Code, at, "this overlay is not compared, since %s", changed.NotCompared).Notef(cause.Place, "%s", cause.Message)
-		return changed, t.Policy.Apply(report.Results{*warning})
+		// Only a warning, as a commit that fixes an overlay should not fail for it.
+		c.NotCompared = "it does not build at " + versions.Ref
+		cause, at := failures[0], report.Place{File: &report.File{Path: c.name + "/"}}
+		if c.before.Place.File != nil {
+			at.File.Path = c.before.Place.Path()
+		}
+		warning := report.Warnf(cause.Code, at, "this overlay is not compared, since %s", c.NotCompared).Notef(cause.Place, "%s", cause.Message)
+		c.results = policy.Apply(report.Results{*warning})
+		return
 	}
-	changed.Resources = Compare(old.Resources, now.Resources)
-	return changed, nil
+	c.Resources = Compare(old.Resources, now.Resources)
+	c.results = policy.Apply(RefusedUpdates(c.Resources))
 }
 
-// Errors returns the results that keep a build from being compared. The rest are check's to tell.
+// Errors returns the results that keep a build from being compared. The rest are left to check.
 func Errors(results report.Results) report.Results {
 	return slices.DeleteFunc(slices.Clone(results), func(r report.Result) bool { return r.Severity != report.Error })
 }

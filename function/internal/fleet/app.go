@@ -63,7 +63,10 @@ func (b Builder) buildSources(sources []gitops.App) *overlay.Output {
 }
 
 func (f *Fleet) noSuchApp(folder, name string, known []string) *report.Result {
-	root, isLocal := f.roots[folder]
+	root, isLocal := folder, len(f.scopes) > 0
+	if isLocal {
+		root = f.scopes[0].root
+	}
 	if _, inRepository := f.Tree.Top(root); !isLocal || !inRepository {
 		return report.Errorf(report.FileMissing, report.Place{}, "--app needs a folder in a git clone, since an object's path starts at the top of one")
 	}

@@ -1,12 +1,10 @@
-// Package fleet finds what a repository has to build, and builds many at a time on one loader.
+// Package fleet finds what a repository has to build, works out what a change reaches, and builds
+// many targets at a time on one loader.
 package fleet
 
 import (
 	"context"
-	"errors"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
@@ -15,29 +13,32 @@ import (
 // Fleet is what there is to build below some paths. Its lists are in the order of their names.
 type Fleet struct {
 	Tree Tree
-	// Files are all the files and symbolic links below the paths.
+	// Files are all the files and symbolic links below the paths that are not excluded.
 	Files []string
 	// Folders are those that have a kustomization.
 	Folders []*source.Dir
-	// Targets are the declared targets, and the folders that no target includes.
+	// Targets are the declared targets, the folders that Tree.Overlays names, and those that no
+	// target includes.
 	Targets []Target
 	// UnusedComponents are the components that no target uses.
 	UnusedComponents []*source.Dir
 	// Results tell of folders that could not be searched.
 	Results report.Results
-	// EmptyPaths says why, for each path below which there is nothing to build.
+	// EmptyPaths says why, for each path or pattern that leads to nothing to build.
 	EmptyPaths map[string]report.Result
 
-	// roots has the searched paths as results show them.
-	roots map[string]string
-	graph graph
+	// top is the top of the repository around the working directory, or else that directory.
+	top    string
+	scopes []scope
+	graph  graph
 }
 
-// Find searches paths of a tree for all that check and diff build. It follows no symbolic link below them.
+// Find searches paths of a tree for all that check and diff build. It follows no symbolic link below
+// them. With no paths it searches the tree's Overlays, or else the working directory.
 // It builds only the overlays that hold Flux or Argo CD objects, which they may patch.
-func Find(ctx context.Context, tree Tree, paths []string, builder Builder) *Fleet {
-	f := search(tree, paths)
-	f.classify(f.declaredTargets(ctx, builder))
+func Find(ctx context.Context, version Version, paths []string) *Fleet {
+	f := search(version.Tree, paths)
+	f.classify(f.declaredTargets(ctx, version.Builder))
 	return f
 }
 
@@ -48,106 +49,81 @@ func FindOverlays(tree Tree, paths []string) *Fleet {
 	return f
 }
 
-func search(tree Tree, paths []string) *Fleet {
-	f := &Fleet{Tree: tree, EmptyPaths: map[string]report.Result{}, roots: map[string]string{}, graph: newGraph(tree)}
-	for _, name := range paths {
-		root, err := tree.Loader.Root(name)
-		if err != nil {
-			f.EmptyPaths[name] = *report.From(err, report.FileMissing, report.Place{})
-			continue
-		}
-		if _, _, _, remote := root.Repo(); remote {
-			f.Folders = append(f.Folders, root) // a URL stands for that one overlay
-			continue
-		}
-		f.roots[name] = root.Path()
-		tree.Walk(root.Path(), f.add)
-	}
-	slices.Sort(f.Files)
-	slices.SortFunc(f.Folders, func(a, b *source.Dir) int { return strings.Compare(a.Path(), b.Path()) })
-	f.Files, f.Folders = slices.Compact(f.Files), slices.Compact(f.Folders)
-	return f
-}
-
-func (f *Fleet) add(file string, err error) {
-	if err != nil {
-		f.Results = append(f.Results, *report.Errorf(report.FileUnreadable, report.Place{}, "%s cannot be searched: %v", file, errors.Unwrap(err)))
-		return
-	}
-	f.Files = append(f.Files, file)
-	if !slices.Contains(source.KustomizationNames(), path.Base(file)) {
-		return
-	}
-	// The "./" keeps a folder such as github.com/org/repo from being taken for a URL.
-	if dir, err := f.Tree.Loader.Root("./" + path.Dir(file)); err != nil {
-		f.Results = append(f.Results, *report.From(err, report.FileUnreadable, report.Place{}))
-	} else {
-		f.Folders = append(f.Folders, dir)
-	}
-}
-
 // classify makes targets of the declared ones, and of each folder that nothing else builds.
 func (f *Fleet) classify(declared []Target) {
 	f.graph.load(f.Folders)
-	var candidates []*layer
-	included := map[string]bool{}
-	for _, dir := range f.Folders {
-		if l := f.graph.layerAt(dir); !l.component {
-			candidates = append(candidates, l)
-			f.graph.visit(included, l.includes...)
+	f.noteEmptyPaths(declared)
+	f.Targets = slices.DeleteFunc(slices.Clone(declared), func(target Target) bool {
+		return f.Excludes(target.Place.Path()) || target.Dir != nil && f.Excludes(target.Dir.Path())
+	})
+	reached, built := f.Layers(f.Targets...), map[string]bool{}
+	for _, target := range f.Targets {
+		if target.Dir != nil {
+			built[target.Dir.Path()] = true
 		}
 	}
-	f.Targets = slices.Clone(declared)
-	reached := f.Layers(declared...)
-	for _, l := range candidates {
-		if !included[l.dir.Path()] && !reached[l.dir.Path()] {
-			f.Targets = append(f.Targets, FolderTarget(l.dir))
-			f.graph.visit(reached, l.dir)
+	add := func(dir *source.Dir) {
+		f.Targets = append(f.Targets, FolderTarget(dir))
+		f.graph.visit(reached, dir)
+	}
+
+	candidates := slices.DeleteFunc(slices.Clone(f.Folders), f.IsComponent)
+	included := f.Layers(f.Targets...)
+	for _, dir := range candidates {
+		f.graph.visit(included, f.graph.layerAt(dir).includes...)
+	}
+	for _, dir := range candidates {
+		if !included[dir.Path()] || f.isListed(dir.Path()) && !built[dir.Path()] {
+			add(dir)
 		}
 	}
 	// The folders of a cycle all count as included. One must be built for the cycle to be reported.
-	for _, l := range candidates {
-		if !reached[l.dir.Path()] && f.graph.includesItself(l) {
-			f.Targets = append(f.Targets, FolderTarget(l.dir))
-			f.graph.visit(reached, l.dir)
+	for _, dir := range candidates {
+		if !reached[dir.Path()] && f.graph.includesItself(dir) {
+			add(dir)
 		}
 	}
 	slices.SortFunc(f.Targets, ByName)
 	for _, dir := range f.Folders {
-		if f.graph.layerAt(dir).component && !reached[dir.Path()] {
+		if f.IsComponent(dir) && !reached[dir.Path()] {
 			f.UnusedComponents = append(f.UnusedComponents, dir)
 		}
 	}
-	f.noteEmptyPaths(declared)
+	f.graph.visit(map[string]bool{}, f.Folders...) // completes the graph
 }
 
-func (f *Fleet) noteEmptyPaths(declared []Target) {
-	for name, root := range f.roots {
-		holdsFolder := slices.ContainsFunc(f.Folders, func(dir *source.Dir) bool { return within(root, dir.Path()) })
-		holdsObject := slices.ContainsFunc(declared, func(target Target) bool { return within(root, target.Place.Path()) })
-		if !holdsFolder && !holdsObject {
-			f.EmptyPaths[name] = *report.Errorf(report.FileMissing, report.Place{}, "there is no kustomization.yaml in or below %s", root)
-		}
-	}
-}
+// IsComponent reports whether a folder's kustomization is a Component, which cannot be built alone.
+func (f *Fleet) IsComponent(dir *source.Dir) bool { return f.graph.layerAt(dir).component }
 
 // Layers returns the paths of the targets' folders and of all that those include, however deeply.
 func (f *Fleet) Layers(targets ...Target) map[string]bool {
 	reached := map[string]bool{}
 	for _, target := range targets {
 		if target.Dir != nil {
-			top := f.graph.topOf(target)
-			f.graph.visit(reached, top.includes...)
+			f.graph.visit(reached, f.graph.topOf(target).includes...)
+		}
+	}
+	// These come last: a target with a Spec does not include what its folder's kustomization does.
+	for _, target := range targets {
+		if target.Dir != nil {
 			reached[target.Dir.Path()] = true
 		}
 	}
 	return reached
 }
 
-// within reports whether a path is the folder or lies below it. Both are as results show them.
-func within(folder, name string) bool {
-	if folder == "." || path.Base(folder) == ".." { // a folder above the working directory holds all that is no higher
-		return !strings.HasPrefix(name+"/", path.Join(folder, "..")+"/")
+// Lookup returns the target with a name, or else the folder at that path if it has a kustomization.
+func (f *Fleet) Lookup(name string) (Target, bool) {
+	if i, found := slices.BinarySearchFunc(f.Targets, Target{Name: name}, ByName); found {
+		return f.Targets[i], true
 	}
-	return name == folder || strings.HasPrefix(name, folder+"/")
+	for _, file := range source.KustomizationNames() {
+		if _, err := f.Tree.Files.Stat(name + "/" + file); err != nil {
+			continue
+		}
+		if dir, err := f.Tree.folder(name); err == nil && dir.Path() == name {
+			return FolderTarget(dir), true
+		}
+	}
+	return Target{}, false
 }

@@ -11,6 +11,7 @@ import (
 )
 
 // graph knows which local folders include which. It reads kustomizations alone, and fetches nothing.
+// Once Find has returned, it holds every layer of every target, and those can be read concurrently.
 type graph struct {
 	tree   Tree
 	layers map[string]*layer
@@ -18,7 +19,10 @@ type graph struct {
 
 // layer is a folder's kustomization, or a target's spec, as far as the graph needs it.
 type layer struct {
-	dir       *source.Dir
+	dir *source.Dir
+	// document and spec are nil if the kustomization cannot be read.
+	document  *node.Node
+	spec      *spec.Kustomization
 	component bool
 	includes  []*source.Dir
 }
@@ -64,13 +68,13 @@ func kustomizationOf(dir *source.Dir) *node.Node {
 }
 
 func (g graph) read(dir *source.Dir, document *node.Node) *layer {
-	l := &layer{dir: dir}
+	l := &layer{dir: dir, document: document}
 	if document == nil {
 		return l
 	}
-	k, _ := spec.Parse(document)
-	l.component = k.IsComponent()
-	for _, ref := range slices.Concat(k.Resources, k.Generators, k.Components, k.Transformers, k.Validators) {
+	l.spec, _ = spec.Parse(document)
+	l.component = l.spec.IsComponent()
+	for _, ref := range l.entries() {
 		if info, err := g.tree.Files.Stat(path.Join(dir.Path(), ref.Value)); err != nil || !info.IsDir() {
 			continue
 		}
@@ -79,6 +83,19 @@ func (g graph) read(dir *source.Dir, document *node.Node) *layer {
 		}
 	}
 	return l
+}
+
+// entries returns the references that may lead to a folder.
+func (l *layer) entries() []spec.Text {
+	if l.spec == nil {
+		return nil
+	}
+	return slices.Concat(l.spec.Resources, l.spec.Components, l.configs())
+}
+
+// configs returns the entries that configure a generator, a transformer or a validator.
+func (l *layer) configs() []spec.Text {
+	return slices.Concat(l.spec.Generators, l.spec.Transformers, l.spec.Validators)
 }
 
 // visit adds to reached the paths of some folders and of all that they include.
@@ -91,8 +108,8 @@ func (g graph) visit(reached map[string]bool, dirs ...*source.Dir) {
 	}
 }
 
-func (g graph) includesItself(l *layer) bool {
+func (g graph) includesItself(dir *source.Dir) bool {
 	reached := map[string]bool{}
-	g.visit(reached, l.includes...)
-	return reached[l.dir.Path()]
+	g.visit(reached, g.layerAt(dir).includes...)
+	return reached[dir.Path()]
 }

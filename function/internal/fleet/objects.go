@@ -29,9 +29,9 @@ func appTarget(app gitops.App) Target {
 // findApps searches a whole repository, since what deploys an object may be anywhere in it, but
 // only if the paths lead to an object. It returns those objects and all that they deploy.
 func (f *Fleet) findApps(ctx context.Context, builder Builder) []gitops.App {
-	roots, tops := slices.Collect(maps.Values(f.roots)), map[string]bool{}
-	for _, root := range roots {
-		if top, found := f.Tree.Top(root); found {
+	tops := map[string]bool{}
+	for _, s := range f.scopes {
+		if top, found := f.Tree.Top(s.root); found {
 			if dir, err := f.Tree.Loader.Root("./" + top); err == nil {
 				tops[dir.Path()] = true
 			}
@@ -41,7 +41,7 @@ func (f *Fleet) findApps(ctx context.Context, builder Builder) []gitops.App {
 		return nil
 	}
 	isSearched := func(name string) bool {
-		return slices.ContainsFunc(roots, func(root string) bool { return within(root, name) })
+		return slices.ContainsFunc(f.scopes, func(s scope) bool { return s.covers(name) })
 	}
 	included := f.includedFiles(isSearched)
 	if !gitops.MayHoldObjects(f.Tree.Files, slices.AppendSeq(slices.Clone(f.Files), maps.Keys(included))) {
@@ -51,12 +51,12 @@ func (f *Fleet) findApps(ctx context.Context, builder Builder) []gitops.App {
 	for _, top := range slices.Sorted(maps.Keys(tops)) {
 		apps, results := gitops.Find(f.repositoryAt(ctx, top, builder))
 		for _, result := range results {
-			if isSearched(result.Place.Path()) {
+			if isSearched(result.Place.Path()) && !f.Excludes(result.Place.Path()) {
 				f.Results = append(f.Results, result)
 			}
 		}
 		for _, app := range apps {
-			holdsRoot := slices.ContainsFunc(roots, func(root string) bool { return within(app.Home, root) })
+			holdsRoot := slices.ContainsFunc(f.scopes, func(s scope) bool { return within(app.Home, s.root) })
 			if isSearched(app.Home) || isSearched(app.Place.Path()) || holdsRoot && included[app.Place.Path()] {
 				found = append(found, app)
 			}

@@ -26,10 +26,6 @@ type Target struct {
 	PostProcess func(*overlay.Output)
 	// Results are what reading the declaration raised. With an error, nothing is built.
 	Results report.Results
-	// Inputs are the files and folders that define the target, as results show them, apart from
-	// Place's file and all that Dir's kustomization or Spec names. They include paths that were
-	// looked for and are missing. A change to one, or to anything below one, reaches the target.
-	Inputs []string
 	// Definition is a digest of what a declared target adds to the files that it names. Other objects
 	// may patch it, so a change reaches the target wherever this differs between two versions.
 	Definition string

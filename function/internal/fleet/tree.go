@@ -7,6 +7,8 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/laminate-fn/laminate/function/internal/glob"
+	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
@@ -17,7 +19,19 @@ type Tree struct {
 	Loader *source.Loader
 	// Files reads the same files without parsing them, and without counting them as used.
 	Files Files
+	// Overlays are searched when no path is given, and Exclude is never searched.
+	Overlays, Exclude glob.Set
 }
+
+// Version is a tree with the way to build it, which its project file has a say in.
+type Version struct {
+	Tree
+	Builder Builder
+	Policy  report.Policy
+}
+
+// folder opens a local folder. The "./" keeps one such as github.com/org/repo from being taken for a URL.
+func (t Tree) folder(path string) (*source.Dir, error) { return t.Loader.Root("./" + path) }
 
 // Files reads a tree by the paths that results show: slash-separated, and relative to the working
 // directory. The methods mean what they do in package os, and may be called concurrently.
@@ -25,6 +39,9 @@ type Files interface {
 	Stat(path string) (fs.FileInfo, error)
 	ReadDir(path string) ([]fs.DirEntry, error)
 	ReadFile(path string) ([]byte, error)
+	// Preview is ReadFile for a search that only asks what kind of file it is. It may give the work
+	// tree's version, where a partial clone would have to fetch a commit's.
+	Preview(path string) ([]byte, error)
 }
 
 // Disk returns this machine's files as seen from a folder; "" is the working directory.
@@ -40,6 +57,7 @@ type disk string
 func (d disk) Stat(path string) (fs.FileInfo, error)      { return os.Stat(d.osPath(path)) }
 func (d disk) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(d.osPath(path)) }
 func (d disk) ReadFile(path string) ([]byte, error)       { return os.ReadFile(d.osPath(path)) }
+func (d disk) Preview(path string) ([]byte, error)        { return d.ReadFile(path) }
 func (d disk) osPath(path string) string                  { return filepath.Join(string(d), path) }
 
 // Top returns the top of the git repository that holds a folder, and false if there is none.

@@ -29,6 +29,8 @@ type Files interface {
 	Stat(path string) (fs.FileInfo, error)
 	ReadDir(path string) ([]fs.DirEntry, error)
 	ReadFile(path string) ([]byte, error)
+	// Preview may give a later version of the file, where ReadFile would have to fetch it.
+	Preview(path string) ([]byte, error)
 }
 
 // App is one build that an object asks for. An Application has one for each of its sources.

@@ -57,7 +57,7 @@ func search(files Files, folder string, names []string) index {
 	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isManifest(name) && !isKustomization(name) })
 	hasObject, hasReferent := make([]bool, len(names)), make([]bool, len(names))
 	parallel.Each(len(names), 16, func(i int) bool {
-		text := readText(files, path.Join(folder, names[i]))
+		text := readTextBy(files.Preview, files, path.Join(folder, names[i]))
 		has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
 		hasObject[i] = has(fluxGroup+"/v") || has(argoGroup+"/v") && has("Application")
 		hasReferent[i] = has("ConfigMap") || has("configMapGenerator") || has(fluxSourceGroup+"/v")
@@ -78,12 +78,14 @@ func search(files Files, folder string, names []string) index {
 }
 
 // readText returns a file as UTF-8, or nothing if no build could read it either.
-func readText(files Files, name string) []byte {
+func readText(files Files, name string) []byte { return readTextBy(files.ReadFile, files, name) }
+
+func readTextBy(read func(path string) ([]byte, error), files Files, name string) []byte {
 	// Opening a pipe would wait for its writer.
 	if info, err := files.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > node.MaxInputSize {
 		return nil
 	}
-	data, _ := files.ReadFile(name)
+	data, _ := read(name)
 	if isUTF16 := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")); isUTF16 {
 		data, _ = node.DecodeText(data)
 	}

@@ -37,6 +37,9 @@ type repeat struct {
 // mostFolded is how many differing repeats a result spells out.
 const mostFolded = 3
 
+// alsoHere is the note for a repeat on another line.
+const alsoHere = "also here"
+
 // Add records a result.
 func (l *Log) Add(r *Result) {
 	byPlace, bySubject, this := causeOf(r), subjectOf(r), repeat{r.Place.Line, r.Message, r.Resource}
@@ -60,7 +63,7 @@ func (l *Log) Add(r *Result) {
 	switch {
 	case len(group.repeats)-1 > mostFolded:
 	case r.Place.Line != group.first.Place.Line:
-		group.first.Notef(r.Place, "also here")
+		group.first.Notef(r.Place, alsoHere)
 	case r.Message == group.first.Message:
 		group.first.Notef(Place{}, "also for %s %s", r.Resource.Kind, path.Join(r.Resource.Namespace, r.Resource.Name))
 	default:
@@ -126,27 +129,4 @@ type Results []Result
 // Failed reports whether the list holds an error.
 func (rs Results) Failed() bool {
 	return slices.ContainsFunc(rs, func(r Result) bool { return r.Severity == Error })
-}
-
-// Policy is the user's say on which results count.
-type Policy struct {
-	// Strict makes warnings errors.
-	Strict bool
-	// Ignore silences codes. It cannot silence an error, since there is no output to go on with.
-	Ignore []Code
-}
-
-// Apply returns the results as the policy would have them.
-func (p Policy) Apply(results Results) Results {
-	kept := make(Results, 0, len(results))
-	for _, r := range results {
-		if r.Severity != Error && slices.Contains(p.Ignore, r.Code) {
-			continue
-		}
-		if p.Strict && r.Severity == Warning {
-			r.Severity = Error
-		}
-		kept = append(kept, r)
-	}
-	return kept
 }

@@ -29,13 +29,14 @@ func Merge(builds []Build) Results {
 		r := &merged[i]
 		paths := slices.Compact(raisedBy[causeOf(r)])
 		if len(builds) > 1 && (len(paths) > 1 || !strings.HasPrefix(r.Place.Path(), paths[0]+"/")) {
-			r.Notef(Place{}, "raised by the build of %s", firstFew(paths))
+			r.Notef(Place{}, "raised by the build of %s", FirstFew(paths))
 		}
 	}
 	return merged
 }
 
-func firstFew(words []string) string {
+// FirstFew gives "a, b, c and 5 more".
+func FirstFew(words []string) string {
 	if more := len(words) - mostFolded; more > 0 {
 		return fmt.Sprintf("%s and %d more", strings.Join(words[:mostFolded], ", "), more)
 	}

@@ -27,9 +27,11 @@ type Result struct {
 	// Message is one clause in lower case that says what is wrong.
 	Message string
 	// Place is where to fix it.
-	Place    Place
-	Resource ResourceRef
-	Field    string
+	Place Place
+	// IncludedAt is the line of the repository that leads to a Place outside it. Only check sets it.
+	IncludedAt Place
+	Resource   ResourceRef
+	Field      string
 	// Related lists the other places involved: each candidate, both duplicates, a chain of layers.
 	Related []Note
 	// Proposals are the corrections that were probably meant. They apply together.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"path/filepath"
 	"strings"
 	"sync"
 
@@ -61,8 +60,9 @@ func (d *Dir) Repo() (repo, ref, path string, ok bool) {
 
 // OSPath returns the folder's absolute path on this machine, if it is there.
 func (d *Dir) OSPath() (string, bool) {
-	if disk, ok := d.tree.fs.(*disk); ok {
-		return filepath.Clean(disk.osPath(d.name)), true
+	if files, ok := d.tree.fs.(LocalFS); ok {
+		osPath, err := files.OSPath(d.name)
+		return osPath, err == nil
 	}
 	return "", false
 }
@@ -168,5 +168,5 @@ func (d *Dir) read(name string, use Use) (*File, error) {
 }
 
 func (d *Dir) mayRead(name string) bool {
-	return fspath.Within(d.name, name) || d.readable != "" && fspath.Within(d.readable, name) || d.tree.remote == nil && d.tree.loader.options.Unrestricted
+	return fspath.Within(d.name, name) || d.readable != "" && fspath.Within(d.readable, name) || d.tree.remote == nil && d.tree.loader.options.liftsRestrictorFor(name)
 }

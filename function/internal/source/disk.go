@@ -20,7 +20,7 @@ var ErrOutside = errors.New("a symbolic link leads out of the folder")
 
 // Disk returns this machine's files. A relative name given to Loader.Root starts at workDir, and
 // so do the names in results; "" is the process's working directory.
-func Disk(workDir string) FS {
+func Disk(workDir string) LocalFS {
 	return &disk{workDir: realName(cmp.Or(workDir, "."))}
 }
 
@@ -127,13 +127,11 @@ func (d *disk) Display(name string) string { return fspath.Relative(d.workDir, n
 
 func (*disk) Advice(string, Use) string { return "" }
 
-func (d *disk) osPath(name string) string {
-	name = d.top + name
-	if filepath.VolumeName(name[1:]) != "" { // "/C:/dir"
-		name = name[1:]
-	}
-	return filepath.FromSlash(name)
-}
+func (d *disk) WorkDir() string { return d.workDir }
+
+func (d *disk) OSPath(folder string) (string, error) { return filepath.Clean(d.osPath(folder)), nil }
+
+func (d *disk) osPath(name string) string { return fspath.ToOS(d.top + name) }
 
 // realName returns the name of a folder, without links if it exists.
 func realName(osPath string) string {

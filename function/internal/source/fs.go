@@ -22,6 +22,15 @@ type FS interface {
 	Advice(name string, use Use) string
 }
 
+// LocalFS is an FS of this machine's files, or of a version of them, which other programs can read.
+type LocalFS interface {
+	FS
+	// WorkDir returns the name of the folder at which relative paths start.
+	WorkDir() string
+	// OSPath returns the absolute path at which a program finds a real folder and all below it.
+	OSPath(folder string) (string, error)
+}
+
 // Entry is a file or a folder.
 type Entry struct {
 	// Name is the real name, with no symbolic link in it.

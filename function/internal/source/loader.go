@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"strings"
 	"sync/atomic"
 
 	"github.com/laminate-fn/laminate/function/internal/parallel"
@@ -16,9 +17,19 @@ type Options struct {
 	Context context.Context
 	// Unrestricted lets a local layer read files outside its folder (LoadRestrictionsNone).
 	Unrestricted bool
+	// UnrestrictedWithin, if set, is the name of the only folder in which Unrestricted holds.
+	UnrestrictedWithin string
 	// Fetcher and Inflater serve remote resources and Helm charts. Nil refuses them.
 	Fetcher  Fetcher
 	Inflater Inflater
+}
+
+// liftsRestrictorFor keeps .git out of UnrestrictedWithin, since a CI job's token may be stored there.
+func (o Options) liftsRestrictorFor(name string) bool {
+	if !o.Unrestricted || o.UnrestrictedWithin == "" {
+		return o.Unrestricted
+	}
+	return fspath.Within(o.UnrestrictedWithin, name) && !strings.Contains(name[len(o.UnrestrictedWithin):], "/.git/")
 }
 
 // Fetcher gets remote files. A Loader asks once for each, from several goroutines.
@@ -53,10 +64,7 @@ func (l *Loader) Root(name string) (*Dir, error) {
 	if repo, ok := remoteurl.ParseGit(name); ok {
 		return l.remoteDir(repo, l.local)
 	}
-	start := "/"
-	if d, ok := l.local.fs.(*disk); ok {
-		start = d.workDir
-	}
+	start := l.workDir()
 	entry, err := l.local.fs.Stat(fspath.Join(start, name))
 	switch {
 	case err != nil:
@@ -65,6 +73,16 @@ func (l *Loader) Root(name string) (*Dir, error) {
 		return nil, l.local.notAFolder(entry.Name)
 	}
 	return l.local.dir(entry.Name), nil
+}
+
+// Display returns a path that starts where Root's do in the form in which results show it.
+func (l *Loader) Display(path string) string { return l.local.display(fspath.Join(l.workDir(), path)) }
+
+func (l *Loader) workDir() string {
+	if files, ok := l.local.fs.(LocalFS); ok {
+		return files.WorkDir()
+	}
+	return "/"
 }
 
 // FilesParsed counts the files that were parsed as YAML.

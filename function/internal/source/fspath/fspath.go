@@ -16,6 +16,14 @@ func FromOS(osPath string) string {
 	return path.Join("/", filepath.ToSlash(osPath))
 }
 
+// ToOS turns a name back into an absolute path of this machine.
+func ToOS(name string) string {
+	if filepath.VolumeName(name[1:]) != "" { // "/C:/dir"
+		name = name[1:]
+	}
+	return filepath.FromSlash(name)
+}
+
 // IsAbsolute reports whether a reference is an absolute path.
 func IsAbsolute(ref string) bool {
 	return path.IsAbs(ref) || filepath.IsAbs(ref)

@@ -40,17 +40,16 @@ func (r *release) render(ctx context.Context) (output, filesDigest string, err e
 	if err != nil {
 		return "", "", err
 	}
-	folder, _ := chart.OSPath()
+	folder, onDisk := chart.OSPath()
+	if !onDisk {
+		return "", "", r.notOnDisk()
+	}
 	output, err = r.template(ctx, folder, values, scratch)
 	return output, filesDigest, err
 }
 
 // locate returns the chart's folder on this machine, and pulls the chart if it is not there.
 func (r *release) locate(ctx context.Context, scratch string) (*source.Dir, error) {
-	layerPath, onDisk := r.layer.OSPath()
-	if !onDisk {
-		return nil, report.Errorf(report.HelmFailed, report.Place{}, "helm cannot read the chart %s, which is not on disk", r.Name)
-	}
 	chart, missing := r.findFolder()
 	switch {
 	case missing == nil:
@@ -64,6 +63,10 @@ func (r *release) locate(ctx context.Context, scratch string) (*source.Dir, erro
 		}
 		return source.NewLoader(source.Folder(pulled), source.Options{}).Root(r.Name)
 	}
+	layerPath, onDisk := r.layer.OSPath()
+	if !onDisk {
+		return nil, r.notOnDisk()
+	}
 	target := filepath.FromSlash(r.ref)
 	if !filepath.IsAbs(target) {
 		target = filepath.Join(layerPath, target)
@@ -75,6 +78,10 @@ func (r *release) locate(ctx context.Context, scratch string) (*source.Dir, erro
 		return nil, missing
 	}
 	return chart, nil
+}
+
+func (r *release) notOnDisk() error {
+	return report.Errorf(report.HelmFailed, report.Place{}, "helm cannot read the chart %s, which is not on disk", r.Name)
 }
 
 func (r *release) findFolder() (*source.Dir, *report.Result) {

@@ -1,0 +1,122 @@
+package check
+
+import (
+	"context"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/fleet"
+	"github.com/laminate-fn/laminate/function/internal/report"
+)
+
+// Baseline says what a check left out because an earlier version has it too.
+type Baseline struct {
+	Ref string `json:"ref"`
+	// Unreached counts the overlays that were not built, and Known the problems that are not shown.
+	Unreached int `json:"unreachedOverlays"`
+	Known     int `json:"knownProblems"`
+}
+
+// RunSince checks the overlays that the changes reach, and reports the problems that are new.
+func RunSince(ctx context.Context, c fleet.Comparison, paths []string) *Report {
+	before, after := c.Find(ctx, paths)
+	changes := c.Changes.With(nil, append(addedManifests(c), droppedManifests(before, after, c.Changes)...))
+	reached := fleet.ReachedNames(before, after, changes)
+	targets := slices.DeleteFunc(slices.Clone(after.Targets), func(target fleet.Target) bool {
+		_, wasTarget := slices.BinarySearchFunc(before.Targets, target, fleet.ByName)
+		return wasTarget && !reached[target.Name]
+	})
+	now := inspect(ctx, c.After, after, targets)
+
+	known := 0
+	if problems := now.all(); len(problems) > 0 {
+		earlier := inspect(ctx, c.Before, before, witnesses(before, reached, changes, problems))
+		known = now.dropKnown(earlier, c)
+	}
+	checked := now.report(after)
+	checked.Since = &Baseline{Ref: c.Ref, Unreached: len(after.Targets) - len(targets), Known: known}
+	return checked
+}
+
+// addedManifests returns the new files that would be reported if no kustomization lists them.
+func addedManifests(c fleet.Comparison) []string {
+	return slices.DeleteFunc(c.Changes.Paths(), func(path string) bool {
+		return !isManifest(path) || exists(c.Before.Files, path)
+	})
+}
+
+// droppedManifests returns the files that a layer no longer lists, which may leave them unused.
+func droppedManifests(before, after *fleet.Fleet, changes *fleet.Changes) []string {
+	var dropped []string
+	reach := before.Reach(changes)
+	for _, dir := range before.Folders {
+		if !reach.Includes(fleet.FolderTarget(dir)) {
+			continue
+		}
+		listed := map[string]bool{}
+		if now, ok := after.Lookup(dir.Path()); ok {
+			for _, file := range after.NamedFiles(now.Dir) {
+				listed[file] = true
+			}
+		}
+		for _, file := range before.NamedFiles(dir) {
+			if isManifest(file) && !listed[file] {
+				dropped = append(dropped, file)
+			}
+		}
+	}
+	return dropped
+}
+
+func exists(files fleet.Files, path string) bool {
+	_, err := files.Stat(path)
+	return err == nil
+}
+
+// witnesses returns the earlier targets that could have raised some problems. They may lie beyond
+// the changes: a new overlay raises the old problems of its base, as the other overlays did.
+func witnesses(before *fleet.Fleet, reached map[string]bool, changes *fleet.Changes, problems report.Results) []fleet.Target {
+	var files, unused []string
+	for _, problem := range problems {
+		switch {
+		case !problem.Place.IsLocal():
+		case problem.Code == report.FileUnused:
+			unused = append(unused, problem.Place.Path())
+		default:
+			files = append(files, problem.Place.Path())
+		}
+	}
+	reach := before.Reach(changes.With(files, unused))
+	return slices.DeleteFunc(slices.Clone(before.Targets), func(target fleet.Target) bool { return !reached[target.Name] && !reach.Includes(target) })
+}
+
+func (f *findings) all() report.Results {
+	results := slices.Clone(f.others)
+	for _, b := range f.builds {
+		results = append(results, b.Results...)
+	}
+	return results
+}
+
+// dropKnown removes the problems that the earlier findings have too, and counts them.
+func (f *findings) dropKnown(earlier findings, c fleet.Comparison) int {
+	known := matchProblems(group(earlier.all(), c.After.Files), group(f.all(), c.Before.Files))
+	isKnown := func(r report.Result) bool { return known[siteOf(r)] }
+
+	wasComplete := map[string]bool{}
+	for _, b := range earlier.builds {
+		wasComplete[b.Path] = b.complete
+	}
+	f.others = slices.DeleteFunc(f.others, isKnown)
+	for i, b := range f.builds {
+		// An overlay that built before and fails now is broken by the change, even if another one
+		// already failed at the same line.
+		newlyBroken := wasComplete[b.Path] && !b.complete
+		if kept := slices.DeleteFunc(slices.Clone(b.Results), isKnown); kept.Failed() || !newlyBroken {
+			f.builds[i].Results = kept
+		}
+	}
+	for _, r := range f.all() {
+		delete(known, siteOf(r))
+	}
+	return len(known)
+}

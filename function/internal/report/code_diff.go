@@ -1,0 +1,4 @@
+package report
+
+// FieldImmutable is raised by diff.
+const FieldImmutable Code = "field-immutable"
