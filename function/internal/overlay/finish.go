@@ -25,18 +25,22 @@ func (l *layer) finish() []*resource.Resource {
 		l.copies.Hash(l.Context, l.fields, generate.Hash)
 	}
 	l.DropDuplicates()
-	l.begin("references", report.Place{})
-	reference.Resolve(l.Context, l.fields.References, reference.Options{FollowRenames: l.FollowsRenames(), KustomizeFinishes: l.KustomizeFinishes})
-	l.begin("follow", report.Place{})
-	l.copies.Follow(l.Context, l.fields)
-	l.begin("vars", report.Place{})
-	l.vars.Expand(l.Context, l.fields.Tables[schema.Vars], &l.copies)
-	if !l.Failed() { // what an error has kept out would look like one more mistake
-		l.begin("inferReferences", report.Place{})
+	if l.beginFinal("references") {
+		reference.Resolve(l.Context, l.fields.References, reference.Options{FollowRenames: l.FollowsRenames(), KustomizeFinishes: l.KustomizeFinishes})
+	}
+	if l.beginFinal("follow") {
+		l.copies.Follow(l.Context, l.fields)
+	}
+	if l.beginFinal("vars") {
+		l.vars.Expand(l.Context, l.fields.Tables[schema.Vars], &l.copies)
+	}
+	if !l.Failed() && l.beginFinal("inferReferences") { // what an error has kept out would look like one more mistake
 		l.ReportAll(l.Checks.Finish(l.checkedOutput()))
 	}
 
-	l.begin("output", report.Place{})
+	if !l.beginFinal("output") {
+		return nil
+	}
 	l.dropLocalConfig()
 	l.labelAsManaged()
 	for _, r := range l.Set.All() {
@@ -49,6 +53,12 @@ func (l *layer) finish() []*resource.Resource {
 
 func (l *layer) checkedOutput() mistake.Output {
 	return mistake.Output{Set: l.Set, Fields: l.fields, Trace: l.Trace, KustomizeFinishes: l.KustomizeFinishes}
+}
+
+// beginFinal names a step of finish, and reports whether it should run.
+func (l *layer) beginFinal(name string) bool {
+	l.begin(name, report.Place{})
+	return !l.interrupted()
 }
 
 // dropLocalConfig leaves out what only served the build. If kustomize goes on, its outer layers

@@ -55,6 +55,8 @@ func (l *layer) markSkipped(part *node.Node) {
 func (l *layer) gather(entries []entry) {
 	for _, e := range entries {
 		switch {
+		case l.interrupted():
+			return
 		case e.folder != nil:
 			l.include(e)
 		case l.files().Check(e.ref.At(), e.file, e.err):
@@ -84,6 +86,9 @@ func (l *layer) include(e entry) {
 // applyComponents runs each component on what this layer has gathered.
 func (l *layer) applyComponents() {
 	for _, e := range l.components {
+		if l.interrupted() {
+			return
+		}
 		if !l.files().Check(e.ref.At(), nil, e.err) {
 			l.Skipped.AddUnknown()
 			continue

@@ -1,8 +1,6 @@
 package overlay
 
 import (
-	"cmp"
-
 	"github.com/laminate-fn/laminate/function/internal/generate"
 	"github.com/laminate-fn/laminate/function/internal/patch"
 	"github.com/laminate-fn/laminate/function/internal/replace"
@@ -54,10 +52,7 @@ func (l *layer) generate() {
 	for _, g := range l.spec.SecretGenerator {
 		l.absorb(builtin("SecretGenerator", "secretGenerator", g.At), generate.Secret(l.files(), g))
 	}
-	for _, chart := range l.spec.HelmCharts {
-		chart.Namespace = cmp.Or(chart.Namespace, l.chartNamespace())
-		l.absorb(builtin("HelmChartInflationGenerator", "helmCharts", chart.At), l.inflate(chart, l.spec.HelmGlobals))
-	}
+	l.generateCharts()
 	for _, config := range l.configs(l.generators) {
 		l.absorb(configured(config), l.runGenerator(config))
 	}
@@ -112,12 +107,22 @@ func (l *layer) transform() {
 
 // do runs a step that transforms the layer's resources.
 func (l *layer) do(s stepSource, run func()) {
-	if l.OverLimit {
+	if l.OverLimit || l.interrupted() {
 		return
 	}
 	l.begin(s.name, s.at)
 	run()
 	l.markTransformed(s)
+}
+
+// interrupted reports whether the loader's context has ended, and if so fails the build. The result
+// is never shown, and counts as an exceeded limit so that no further step runs.
+func (l *layer) interrupted() bool {
+	if !l.dir.Interrupted() {
+		return false
+	}
+	l.Report(report.Errorf(report.LimitExceeded, report.Place{}, "the build was interrupted"))
+	return true
 }
 
 // begin names the step that the coming changes are put down to.

@@ -2,6 +2,7 @@ package buildtest_test
 
 import (
 	"os"
+	"runtime"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -86,10 +87,29 @@ generators:
 		Expect("charts/app-1.2.3/app/Chart.yaml").To(BeARegularFile())
 	})
 
+	It("lets a later entry use the chart that an earlier one pulls", func() {
+		enter(Tree{"kustomization.yaml": "helmCharts: [{name: app, releaseName: a, repo: '" + ServeChart() + "'}, {name: app, releaseName: b}]"})
+		agree(".", "--enable-helm")
+	})
+
 	It("takes it from a remote layer, which may pull another", func() {
 		repo := NewRepository(merged(Chart("base/charts/app"), Tree{"base/kustomization.yaml": "helmCharts: [{name: app, releaseName: a}, " +
 			"{name: app, releaseName: b, version: 1.2.3, valuesFile: charts/app-1.2.3/app/large.yaml, repo: '" + ServeChart() + "'}]"}))
 		enter(Tree{"kustomization.yaml": "namespace: prod\nresources: ['" + repo.URL() + "//base']"})
 		agree(".", "--enable-helm")
 	})
+})
+
+var _ = It("renders a kustomization's charts at the same time, and keeps their order", func() {
+	DeferCleanup(runtime.GOMAXPROCS, runtime.GOMAXPROCS(2))
+	enter(Chart("charts/a"), Chart("charts/b"), Tree{
+		"kustomization.yaml": "helmCharts: [{name: a, releaseName: first}, {name: b, releaseName: second}]",
+		// The first release ends only once the second has, and gives up after a minute.
+		"helm": `#!/bin/sh
+echo "{apiVersion: v1, kind: ConfigMap, metadata: {name: $2}}"
+touch "$2.done"
+for i in $(seq 600); do test -e second.done && exit; sleep 0.1; done
+exit 1`,
+	})
+	Expect(succeeding("", "build", "--enable-helm", "--helm-command=./helm", "--reorder=none")).To(Equal(ConfigMap("first") + "---\n" + ConfigMap("second")))
 })
