@@ -97,11 +97,20 @@ spec:
                   - var-unresolved
                   - var-unused
                   - resource-rejected
+                  - reference-stale
+                  - reference-broken
+                  - image-stale
+                  - selector-broken
+                  - namespace-mismatch
+                  - patch-side-effect
+                  - patch-ineffective
+                  - value-misread
                   - remote-failed
                   - helm-failed
                   - plugin-failed
                   - plugin-reported
                   - not-enabled
+                  - field-immutable
                   - config-invalid
                   - edit-not-repeatable
                   - output-conflict

@@ -72,6 +72,9 @@ const (
 	NotEnabled     Code = "not-enabled"
 )
 
+// Comparing two builds.
+const FieldImmutable Code = "field-immutable"
+
 // The function and its hosts.
 const (
 	ConfigInvalid     Code = "config-invalid"
@@ -96,6 +99,7 @@ func Codes() []Code {
 		ResourceRejected,
 		ReferenceStale, ReferenceBroken, ImageStale, SelectorBroken, NamespaceMismatch, PatchSideEffect, PatchIneffective, ValueMisread,
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,
+		FieldImmutable,
 		ConfigInvalid, EditNotRepeatable, OutputConflict, OutputHidden, OutputSkipped, SourcesReplaced, SecretRendered, InternalError,
 	}
 }

@@ -1,4 +1,0 @@
-package report
-
-// FieldImmutable is raised by diff.
-const FieldImmutable Code = "field-immutable"
