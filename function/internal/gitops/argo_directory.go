@@ -3,7 +3,6 @@ package gitops
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -52,9 +51,9 @@ func (f *finder) planArgoDirectory(p *plan, written *node.Node) bool {
 // scanForArgo returns the paths, from the app's folder, of the files in one folder below it.
 func (f *finder) scanForArgo(appFolder, below string, settings argoDirectory) ([]string, error) {
 	folder := path.Join(appFolder, below)
-	entries, err := f.Files.ReadDir(f.locate(folder))
+	entries, err := f.readDir(folder)
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot be searched: %w", f.shown(folder), errors.Unwrap(err))
+		return nil, err
 	}
 	var files []string
 	for _, entry := range entries {

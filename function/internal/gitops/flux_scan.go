@@ -1,8 +1,6 @@
 package gitops
 
 import (
-	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -15,9 +13,9 @@ import (
 // scanForFlux lists the resources of a folder that has no kustomization: its YAML files at any
 // depth, and each subfolder that has a kustomization in place of the files in it.
 func (f *finder) scanForFlux(folder string, ignored ignoreRules) ([]string, error) {
-	entries, err := f.Files.ReadDir(f.locate(folder))
+	entries, err := f.readDir(folder)
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot be searched: %w", f.shown(folder), errors.Unwrap(err))
+		return nil, err
 	}
 	var resources []string
 	for _, entry := range entries {

@@ -4,6 +4,7 @@ package gitops
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -18,7 +19,7 @@ import (
 type Repository struct {
 	Top   *source.Dir
 	Files Files
-	// Clone is called only if an object names a repository by its URL.
+	// Clone is called only if an object names a repository by its URL, or a folder that is missing.
 	Clone func() Clone
 	// Build runs the engine. It is needed where a build renders objects, since it may patch them.
 	Build func(overlay.Input) *overlay.Output
@@ -120,6 +121,14 @@ func (r Repository) shown(folder string) string {
 		return dir.Path()
 	}
 	return r.locate(folder)
+}
+
+func (r Repository) readDir(folder string) ([]fs.DirEntry, error) {
+	entries, err := r.Files.ReadDir(r.locate(folder))
+	if err != nil { // its own text has an absolute path
+		return nil, fmt.Errorf("%s cannot be searched: %w", r.shown(folder), errors.Unwrap(err))
+	}
+	return entries, nil
 }
 
 func (r Repository) isFile(name string) bool {
