@@ -5,9 +5,9 @@ set -euo pipefail
 arguments=()
 add_lines() {
   local line
-  while IFS=$' \t\r' read -r line; do
+  while read -r line; do
     if [[ -n $line ]]; then arguments+=("$line"); fi
-  done <<<"$1"
+  done <<<"${1//$'\r'/}"
 }
 add_lines "${LAMINATE_FLAGS:-}"
 arguments+=(--)

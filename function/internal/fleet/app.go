@@ -23,7 +23,10 @@ func (b Builder) BuildApp(ctx context.Context, tree Tree, folder, name string) *
 			sources = append(sources, app)
 		}
 	}
-	if len(sources) == 0 {
+	switch {
+	case len(sources) == 0 && f.Results.Failed(): // a file that cannot be read may hold it
+		return &overlay.Output{Results: f.Results}
+	case len(sources) == 0:
 		return &overlay.Output{Results: append(f.Results, *f.noSuchApp(folder, name, known))}
 	}
 	objects := slices.CompactFunc(slices.Clone(sources), func(a, b gitops.App) bool { return a.Object == b.Object })

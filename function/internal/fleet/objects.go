@@ -80,6 +80,8 @@ func (f *Fleet) includedFiles(isSearched func(string) bool) map[string]bool {
 
 func (f *Fleet) repositoryAt(ctx context.Context, top string, builder Builder) gitops.Repository {
 	dir, _ := f.Tree.Loader.Root("./" + top) // findApps has opened it
+	// These builds only show the objects, and may have variables left in them. Each is judged when it is built again.
+	builder.Options.Validate = nil
 	return gitops.Repository{
 		Top:   dir,
 		Files: f.Tree.Files,
