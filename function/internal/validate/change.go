@@ -45,7 +45,7 @@ func blameStep(f *inspect.Finding, before *node.Node, step resource.Revision) bl
 // follow finds a field in two revisions, of which the value belongs to the later.
 func follow(v *inspect.Value, before, after *node.Node) (path fieldpath.Path, was, is *node.Node) {
 	for _, part := range v.Lineage() {
-		if part.Index < 0 {
+		if !part.IsItem() {
 			path, before, after = path.Key(part.Key), before.Get(part.Key), after.Get(part.Key)
 			continue
 		}

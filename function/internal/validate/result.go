@@ -61,7 +61,7 @@ func pathOf(v *inspect.Value) fieldpath.Path {
 	var path fieldpath.Path
 	root := v
 	for _, part := range v.Lineage() {
-		if part.Index < 0 {
+		if !part.IsItem() {
 			path = path.Key(part.Key)
 		} else {
 			path = path.Index(part.Index)

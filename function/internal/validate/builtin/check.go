@@ -38,8 +38,10 @@ type walker struct {
 func (w walker) value(v *inspect.Value, t *fieldType) bool {
 	w.onlyDecoding = w.onlyDecoding || t.onlyDecoded
 	switch {
-	case !v.IsSet():
-		return !t.isStruct() || t.pointer || w.object(v, t.named)
+	case !v.IsSet() && (t.named == nil || t.pointer):
+		return true
+	case !v.IsSet() && t.isStruct():
+		return w.object(v, t.named)
 	case inspect.IsPlaceholder(v.Text()):
 		return true
 	case t.isStruct():
@@ -50,7 +52,7 @@ func (w walker) value(v *inspect.Value, t *fieldType) bool {
 		return hasKind(v, node.Map) && w.each(v.Fields(), t.mapItem)
 	case t.named == nil:
 		return decodesAs(v, t.scalar)
-	case !decodesAs(v, "string"):
+	case v.IsSet() && !decodesAs(v, "string"):
 		return false
 	}
 	if !w.onlyDecoding {

@@ -64,8 +64,8 @@ func hasFormat(text, format string) bool {
 		_, err := time.Parse(time.DateOnly, text)
 		return err == nil
 	case "datetime":
-		date, _, hasTime := strings.Cut(strings.ToUpper(text), "T")
-		return hasTime && hasFormat(date, "date")
+		date, clock, _ := strings.Cut(strings.ToUpper(text), "T")
+		return hasFormat(date, "date") && len(clock) >= len("15:04:05Z") && strings.Trim(clock, "0123456789:.,+-Z") == ""
 	case "duration":
 		return strings.ContainsAny(text, "0123456789")
 	case "ipv4":

@@ -41,9 +41,9 @@ func (v *Value) Between(least, most int64) *Finding {
 	return v.Reject("must be from %d to %d", least, most)
 }
 
-// OneOf checks a string that is not empty against those allowed.
+// OneOf checks a string against those allowed. An empty field passes, as it gets its default.
 func (v *Value) OneOf(allowed ...string) *Finding {
-	if v.Text() == "" || v.Is(allowed...) {
+	if v.Text() == "" && !v.IsItem() || v.Is(allowed...) {
 		return nil
 	}
 	finding := v.Reject("must be %s", Alternatives(allowed))

@@ -77,6 +77,9 @@ func (v *Value) Lineage() []*Value {
 	return lineage
 }
 
+// IsItem reports whether the value stands in a list.
+func (v *Value) IsItem() bool { return v.Index >= 0 }
+
 // IsSet reports whether the field is present and not null.
 func (v *Value) IsSet() bool { return !v.Node.IsNull() }
 

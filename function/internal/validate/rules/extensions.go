@@ -16,12 +16,13 @@ func extensionRules() builtin.Rules {
 		},
 		"apiextensions/v1.CustomResourceDefinitionVersion": func(v *value) {
 			dnsLabelFromLetter.check(v.Get("name"))
-			if schema := v.Get("schema", "openAPIV3Schema"); !schema.IsSet() {
-				schema.Missing("")
-			}
+			v.Get("schema", "openAPIV3Schema").Require("")
 		},
 		"apiextensions/v1.CustomResourceColumnDefinition": func(v *value) {
 			v.Get("type").OneOf("boolean", "date", "integer", "number", "string")
+			if path := v.Get("jsonPath"); !path.IsZero() && !strings.HasPrefix(path.Text(), ".") {
+				path.Reject("must start with '.'")
+			}
 		},
 		"apiextensions/v1.CustomResourceConversion": conversion,
 		"apiextensions/v1.WebhookClientConfig":      webhookClient,

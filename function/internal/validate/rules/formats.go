@@ -27,6 +27,8 @@ var (
 		"lower-case letters, digits, '-' and '.', with a letter or digit at each end"}
 	wildcardName = format{validation.IsWildcardDNS1123Subdomain, 253,
 		"a DNS name after \"*.\", with no other wildcard"}
+	searchDomain = format{validation.IsDNS1123SubdomainWithUnderscore, 253,
+		"lower-case letters, digits, '-', '_' and '.'"}
 	labelValue = format{validation.IsValidLabelValue, 63,
 		"letters, digits, '-', '_' and '.', with a letter or digit at each end"}
 	qualifiedName = format{validation.IsQualifiedName, math.MaxInt,
@@ -76,7 +78,7 @@ func (f format) check(values ...*value) {
 // checkSet checks values that the server checks even when they are empty, such as a list's items.
 func (f format) checkSet(values ...*value) {
 	for _, v := range values {
-		if v.IsSet() {
+		if v.IsSet() || v.IsItem() {
 			f.checkText(v, v.Text())
 		}
 	}
@@ -126,7 +128,7 @@ func portOrName(v *value) {
 }
 
 func ipAddress(v *value) {
-	if v.Text() != "" && len(validation.IsValidIPForLegacyField(nil, v.Text(), false, nil)) > 0 {
+	if (v.Text() != "" || v.IsItem()) && len(validation.IsValidIPForLegacyField(nil, v.Text(), false, nil)) > 0 {
 		v.Reject("must be an IP address")
 	}
 }

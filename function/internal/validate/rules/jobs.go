@@ -77,7 +77,7 @@ func cronJob(v *value) {
 	if manual := spec.Get("jobTemplate", "spec", "manualSelector"); manual.Node.Bool() {
 		manual.Forbid("in a CronJob")
 	}
-	if zone := spec.Get("timeZone"); zone.IsSet() && (zone.IsZero() || strings.EqualFold(zone.Text(), "Local") || strings.Contains(zone.Text(), " ")) {
+	if zone := spec.Get("timeZone"); zone.IsSet() && !looksLikeTimeZone(zone.Text()) {
 		zone.Reject("must name a time zone, such as Etc/UTC")
 	}
 	schedule := spec.Get("schedule")
@@ -86,4 +86,15 @@ func cronJob(v *value) {
 	} else if _, err := cron.ParseStandard(schedule.Text()); err != nil && !schedule.IsZero() {
 		schedule.Reject("must be five cron fields within their ranges, or a word such as @daily")
 	}
+}
+
+// looksLikeTimeZone does not look the name up, since results must not depend on the machine's zones.
+func looksLikeTimeZone(name string) bool {
+	const longestPart = 14
+	for part := range strings.SplitSeq(name, "/") {
+		if part == "" || len(part) > longestPart || strings.ContainsAny(part, " :") {
+			return false
+		}
+	}
+	return !strings.EqualFold(name, "Local")
 }

@@ -36,8 +36,9 @@ func podRules() builtin.Rules {
 			ipAddress(v.Get("ip"))
 			dnsName.checkSet(v.Get("hostnames").Items()...)
 		},
-		"core/v1.PodOS":            func(v *value) { v.Get("name").OneOf("linux", "windows") },
-		"core/v1.PodReadinessGate": func(v *value) { qualifiedName.check(v.Get("conditionType")) },
+		"core/v1.PodOS":             func(v *value) { v.Get("name").OneOf("linux", "windows") },
+		"core/v1.PodReadinessGate":  func(v *value) { qualifiedName.check(v.Get("conditionType")) },
+		"core/v1.PodSchedulingGate": func(v *value) { qualifiedName.check(v.Get("name")) },
 		"core/v1.PodResourceClaim": func(v *value) {
 			dnsLabel.check(v.Get("name"))
 			v.ExactlyOne("resourceClaimName", "resourceClaimTemplateName")
@@ -78,6 +79,7 @@ func podSpec(spec *value) {
 		share.Forbid("beside hostPID").Because(host)
 	}
 	hostPorts(spec)
+	sleepsWithinGracePeriod(spec)
 	for _, container := range spec.Get("initContainers").Items() {
 		if policy := container.Get("restartPolicy"); !policy.Is("Always") {
 			for _, key := range []string{"lifecycle", "livenessProbe", "readinessProbe", "startupProbe"} {
@@ -157,6 +159,11 @@ func dnsConfig(v *value) {
 	servers, searches := v.Get("nameservers"), v.Get("searches")
 	for _, server := range servers.Items() {
 		ipAddress(server)
+	}
+	for _, search := range searches.Items() {
+		if !search.Is(".") {
+			searchDomain.checkText(search, strings.TrimSuffix(search.Text(), "."))
+		}
 	}
 	if servers.Node.Len() > mostServers {
 		servers.Reject("must have at most %d items", mostServers)

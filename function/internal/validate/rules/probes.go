@@ -18,3 +18,17 @@ func probeRules() builtin.Rules {
 		"core/v1.SleepAction":      func(v *value) { notNegative(v, "seconds") },
 	}
 }
+
+func sleepsWithinGracePeriod(pod *value) {
+	grace, most := pod.Get("terminationGracePeriodSeconds"), int64(30)
+	if grace.IsSet() {
+		most = grace.Int()
+	}
+	for _, lifecycle := range pod.Get("containers").Each("lifecycle") {
+		for hook := range lifecycle.Fields() {
+			if seconds := hook.Get("sleep", "seconds"); seconds.Int() > max(most, 1) {
+				seconds.Reject("must be at most terminationGracePeriodSeconds, which is 30 by default").Because(grace)
+			}
+		}
+	}
+}

@@ -24,6 +24,9 @@ func scalingRules() builtin.Rules {
 		"autoscaling/v2.HPAScalingRules": func(v *value) {
 			v.Get("stabilizationWindowSeconds").Between(0, 3600)
 			v.Get("selectPolicy").OneOf("Max", "Min", "Disabled")
+			if policies := v.Get("policies"); policies.IsSet() { // only an absent list gets the default
+				policies.Require("")
+			}
 		},
 		"autoscaling/v2.HPAScalingPolicy": func(v *value) {
 			v.Get("type").OneOf("Pods", "Percent")

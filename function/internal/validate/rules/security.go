@@ -2,6 +2,7 @@ package rules
 
 import (
 	"math"
+	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/validate/builtin"
 	"github.com/laminate-fn/laminate/function/internal/validate/inspect"
@@ -13,6 +14,11 @@ func securityRules() builtin.Rules {
 			userOrGroup(v.Get("runAsUser"), v.Get("runAsGroup"), v.Get("fsGroup"))
 			userOrGroup(v.Get("supplementalGroups").Items()...)
 			inspect.Unique(v.Get("sysctls").Each("name"))
+		},
+		"core/v1.Sysctl": func(v *value) {
+			if name := v.Get("name"); strings.Trim(name.Text(), "abcdefghijklmnopqrstuvwxyz0123456789-_./") != "" {
+				name.Reject("must be lower-case letters, digits, '-' and '_', with '.' or '/' between its parts")
+			}
 		},
 		"core/v1.SecurityContext": containerSecurity,
 		"core/v1.SeccompProfile": func(v *value) {

@@ -10,9 +10,8 @@ import (
 func serviceRules() builtin.Rules {
 	return builtin.Rules{
 		"core/v1.ServiceSpec": service,
-		"core/v1.ServicePort": func(v *value) {
+		"core/v1.ServicePort": func(v *value) { // the range of node ports is each cluster's own setting
 			namedPort(v)
-			optionalPort(v.Get("nodePort"))
 			if target := v.Get("targetPort"); !target.IsZero() {
 				portOrName(target)
 			}
@@ -27,7 +26,21 @@ func serviceRules() builtin.Rules {
 			ipAddress(v.Get("ip"))
 			dnsLabel.check(v.Get("hostname"))
 		},
-		"discovery/v1.EndpointSlice": func(v *value) { v.Get("addressType").OneOf("IPv4", "IPv6", "FQDN") },
+		"discovery/v1.EndpointSlice": endpointSlice,
+	}
+}
+
+func endpointSlice(v *value) {
+	kind, names := v.Get("addressType"), v.Get("ports").Each("name")
+	kind.OneOf("IPv4", "IPv6", "FQDN")
+	dnsLabel.check(names...)
+	inspect.Unique(names)
+	for _, addresses := range v.Get("endpoints").Each("addresses") {
+		for _, address := range addresses.Items() {
+			if kind.Is("IPv4", "IPv6") {
+				ipAddress(address)
+			}
+		}
 	}
 }
 

@@ -27,6 +27,12 @@ func webhookRules() builtin.Rules {
 				v.Get("validations").Require("there are no auditAnnotations").Because(annotations)
 			}
 		},
+		"admissionregistration/v1.ParamRef": func(v *value) {
+			v.Get("parameterNotFoundAction").OneOf("Allow", "Deny")
+			if selector := v.Get("selector"); !selector.IsSet() {
+				v.Get("name").Require("there is no selector").Because(selector)
+			}
+		},
 		"admissionregistration/v1.ValidatingAdmissionPolicyBindingSpec": func(v *value) {
 			dnsName.check(v.Get("policyName"))
 			inspect.Unique(v.Get("validationActions").Items())
