@@ -23,12 +23,6 @@ func DecodeMetadata(metadata *inspect.Value) {
 	walker{onlyDecoding: true}.value(metadata, &fieldType{named: loadTable().types["meta/v1.ObjectMeta"]})
 }
 
-// IsStruct reports whether a rule with this name would ever run.
-func IsStruct(name string) bool {
-	t := loadTable().types[name]
-	return t != nil && !t.isEnum
-}
-
 // walker goes through a resource beside its schema. Its methods report whether a value decodes.
 type walker struct {
 	rules        Rules

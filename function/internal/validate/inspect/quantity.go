@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -28,8 +29,11 @@ func parseQuantity(text string) (float64, bool) {
 	if fraction, ok := strings.CutPrefix(suffix, "."); ok {
 		suffix = strings.TrimLeft(fraction, digits)
 	}
-	number, _ := strconv.ParseFloat(text[:len(text)-len(suffix)], 64) // the server takes no digits for 0
+	number, err := strconv.ParseFloat(text[:len(text)-len(suffix)], 64)
 	scale, ok := scaleOf(suffix)
+	if errors.Is(err, strconv.ErrSyntax) { // the server reads a bare suffix as 0, unless it is extreme
+		ok = ok && suffix != "Pi" && suffix != "Ei" && scale >= 1e-9
+	}
 	if number != 0 {
 		number *= scale
 	}

@@ -15,7 +15,7 @@ import (
 func podRules() builtin.Rules {
 	return builtin.Rules{
 		"core/v1.Pod": func(v *value) {
-			mountsNameVolumes(v.Get("spec"))
+			mountsNameVolumes(v)
 			podAnnotations(v)
 			for _, container := range containersOf(v.Get("spec")) {
 				if image := container.Get("image"); image.Text() != strings.TrimSpace(image.Text()) {
@@ -27,8 +27,7 @@ func podRules() builtin.Rules {
 			checkLabels(v.Get("metadata", "labels"))
 			checkAnnotations(v.Get("metadata", "annotations"))
 			podAnnotations(v)
-			// Beside the template of a StatefulSet there may be claims, which count as volumes.
-			mountsNameVolumes(v.Get("spec"), v.Parent.Get("volumeClaimTemplates").Each("metadata", "name")...)
+			mountsNameVolumes(v)
 		},
 		"core/v1.PodSpec":      podSpec,
 		"core/v1.PodDNSConfig": dnsConfig,
@@ -111,41 +110,38 @@ func hostPorts(spec *value) {
 
 func protocolOf(port *value) string { return cmp.Or(port.Get("protocol").Text(), "TCP") }
 
-func mountsNameVolumes(spec *value, claimNames ...*value) {
-	volumes := spec.Get("volumes")
-	declared := append(volumes.Each("name"), claimNames...)
-	known := map[string]bool{}
-	for _, name := range declared {
-		if inspect.IsPlaceholder(name.Text()) {
-			return
-		}
-		known[name.Text()] = true
-	}
-	if inspect.IsPlaceholder(volumes.Text()) || known[""] { // a volume without a name is reported already
+// mountsNameVolumes takes a pod or a template. The claims of a StatefulSet count as volumes too.
+func mountsNameVolumes(pod *value) {
+	lists := []*value{pod.Get("spec", "volumes"), cmp.Or(pod.Parent, pod).Get("volumeClaimTemplates")}
+	volumes, claims := declaredNames(lists[0], "name"), declaredNames(lists[1], "metadata", "name")
+	if volumes.known[""] || claims.known[""] { // one without a name is reported already
 		return
 	}
 	const mostToCompare = 100 // keeps the search for a likely name linear
-	for _, container := range containersOf(spec) {
+	for _, container := range containersOf(pod.Get("spec")) {
 		for _, name := range append(container.Get("volumeMounts").Each("name"), container.Get("volumeDevices").Each("name")...) {
-			if name.Text() == "" || known[name.Text()] {
+			if name.IsZero() || volumes.mayHave(name.Text()) || claims.mayHave(name.Text()) {
 				continue
 			}
 			finding := name.Reject("must name one of the pod's volumes")
-			if finding.Related = []*value{volumes}; len(known) <= mostToCompare {
-				finding.Proposed = report.Nearest(name.Text(), slices.Sorted(maps.Keys(known)))
+			if finding.Related = lists; len(volumes.known)+len(claims.known) <= mostToCompare {
+				candidates := slices.AppendSeq(slices.Collect(maps.Keys(volumes.known)), maps.Keys(claims.known))
+				slices.Sort(candidates)
+				finding.Proposed = report.Nearest(name.Text(), candidates)
 			}
 		}
 	}
 }
 
 func podAnnotations(pod *value) {
+	containers := pod.Get("spec", "containers")
+	regular, initial := declaredNames(containers, "name"), declaredNames(pod.Get("spec", "initContainers"), "name")
 	for annotation := range pod.Get("metadata", "annotations").Fields() {
 		name, ok := strings.CutPrefix(annotation.Key, "container.apparmor.security.beta.kubernetes.io/")
 		if !ok {
 			continue
 		}
-		containers := pod.Get("spec", "containers")
-		if !namesIn(containers, pod.Get("spec", "initContainers"))[name] {
+		if !regular.mayHave(name) && !initial.mayHave(name) {
 			annotation.RejectField("has a key that must end in the name of a container").Because(containers)
 		}
 		if !annotation.Is("", "runtime/default", "unconfined") && !strings.HasPrefix(annotation.Text(), "localhost/") {

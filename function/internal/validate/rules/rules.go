@@ -30,17 +30,6 @@ var All = sync.OnceValue(func() builtin.Rules {
 	return all
 })
 
-// namesIn returns the names of the items of some lists.
-func namesIn(lists ...*value) map[string]bool {
-	names := map[string]bool{}
-	for _, list := range lists {
-		for _, item := range list.Node.Items() {
-			names[item.Get("name").Text()] = true
-		}
-	}
-	return names
-}
-
 // notNegative checks some integer fields of a map.
 func notNegative(v *value, keys ...string) {
 	for _, key := range keys {

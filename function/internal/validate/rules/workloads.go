@@ -72,15 +72,12 @@ func daemonSet(spec *value) {
 
 func statefulSet(spec *value) {
 	// The controller overwrites these, so the server does not look at them.
-	pod, claimNames := spec.Get("template", "spec"), spec.Get("volumeClaimTemplates").Each("metadata", "name")
+	pod, claims := spec.Get("template", "spec"), spec.Get("volumeClaimTemplates")
 	pod.Get("hostname").Waive()
 	pod.Get("subdomain").Waive()
-	claimed := map[string]bool{}
-	for _, name := range claimNames {
-		claimed[name.Text()] = true
-	}
+	claimed := declaredNames(claims, "metadata", "name")
 	for _, volume := range pod.Get("volumes").Items() {
-		if claimed[volume.Get("name").Text()] {
+		if claimed.mayHave(volume.Get("name").Text()) {
 			volume.Waive()
 		}
 	}
@@ -88,7 +85,7 @@ func statefulSet(spec *value) {
 	selectsOwnPods(spec)
 	keepsPodsRunning(spec)
 	dnsLabel.check(spec.Get("serviceName"))
-	for _, name := range claimNames {
+	for _, name := range claims.Each("metadata", "name") {
 		name.Require("")
 		dnsLabel.check(name)
 	}
