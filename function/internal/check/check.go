@@ -14,6 +14,8 @@ import (
 type Report struct {
 	Overlays []Overlay
 	Results  report.Results
+	// Unvalidated is nil if every resource had a schema.
+	Unvalidated *Unvalidated
 	// Since is set if only new problems are reported.
 	Since *Baseline
 }
@@ -35,7 +37,8 @@ func Run(ctx context.Context, version fleet.Version, paths []string) *Report {
 type findings struct {
 	builds []build
 	// others come from no build.
-	others report.Results
+	others      report.Results
+	unvalidated *Unvalidated
 }
 
 type build struct {
@@ -48,6 +51,7 @@ type build struct {
 
 func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, targets []fleet.Target) findings {
 	builds := make([]build, len(targets))
+	validation := startValidation(&version, len(targets))
 	version.Builder.Each(ctx, len(targets), func(i int) {
 		output := version.Builder.Build(targets[i])
 		found.SetIncludedAt(targets[i], output.Results)
@@ -55,6 +59,11 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 			Build:  report.Build{Path: targets[i].Name, Results: version.Policy.Apply(output.Results)},
 			target: targets[i], resources: len(output.Resources), complete: !output.Results.Failed(),
 		}
+		validation.add(i, output.Resources)
+	})
+	unvalidated := validation.finish(func(i int, results report.Results) {
+		found.SetIncludedAt(targets[i], results)
+		builds[i].Results = append(builds[i].Results, version.Policy.Apply(results)...)
 	})
 
 	// A build that failed may not have come to all of its files.
@@ -64,12 +73,12 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 			complete = append(complete, b.target)
 		}
 	}
-	others := slices.Concat(found.Results, unusedFiles(found, found.Layers(complete...)), unusedComponents(found.UnusedComponents))
-	return findings{builds: builds, others: version.Policy.Apply(others)}
+	others := slices.Concat(validation.problems, found.Results, unusedFiles(found, found.Layers(complete...)), unusedComponents(found.UnusedComponents))
+	return findings{builds: builds, others: version.Policy.Apply(others), unvalidated: unvalidated}
 }
 
 func (f findings) report(found *fleet.Fleet) *Report {
-	checked := &Report{Overlays: make([]Overlay, len(f.builds))}
+	checked := &Report{Overlays: make([]Overlay, len(f.builds)), Unvalidated: f.unvalidated}
 	builds := make([]report.Build, len(f.builds))
 	for i, b := range f.builds {
 		builds[i], checked.Overlays[i] = b.Build, Overlay{Path: b.Path, Failed: b.Results.Failed(), Resources: b.resources}

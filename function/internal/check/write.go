@@ -17,7 +17,7 @@ func (r *Report) WriteText(w io.Writer, palette report.Palette) error {
 	if len(r.Results) > 0 {
 		gap = "\n"
 	}
-	_, err := fmt.Fprintln(w, gap+palette.Paint(report.Bold, r.summary()))
+	_, err := fmt.Fprintln(w, gap+r.Unvalidated.line()+palette.Paint(report.Bold, r.summary()))
 	return err
 }
 
@@ -27,17 +27,18 @@ func (r *Report) WriteGitHub(w io.Writer, workDir string) error {
 	if err := r.Results.ForCodeHost(workDir).WriteGitHub(w); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintln(w, r.summary())
+	_, err := fmt.Fprintln(w, r.Unvalidated.line()+r.summary())
 	return err
 }
 
 // WriteJSON prints the overlays and the results for programs.
 func (r *Report) WriteJSON(w io.Writer) error {
 	return report.EncodeJSON(w, struct {
-		Overlays []Overlay           `json:"overlays"`
-		Results  []report.JSONResult `json:"results"`
-		Since    *Baseline           `json:"since,omitempty"`
-	}{r.Overlays, r.Results.JSON(), r.Since})
+		Overlays    []Overlay           `json:"overlays"`
+		Results     []report.JSONResult `json:"results"`
+		Since       *Baseline           `json:"since,omitempty"`
+		Unvalidated *Unvalidated        `json:"unvalidated,omitempty"`
+	}{r.Overlays, r.Results.JSON(), r.Since, r.Unvalidated})
 }
 
 func (r *Report) summary() string {

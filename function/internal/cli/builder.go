@@ -21,6 +21,7 @@ type buildFlags struct {
 	option.Options
 	// unrestrictedWithin is the top of the repository, if its project file has lifted the load restrictor.
 	unrestrictedWithin string
+	crds               []string
 	offline            bool
 	helm               helm.Options
 	plugins            plugin.Runner
@@ -30,6 +31,7 @@ func addBuildFlags(cmd *cobra.Command) *buildFlags {
 	f, set := &buildFlags{}, cmd.Flags()
 	set.SortFlags = false
 	addOptionFlags(cmd, &f.Options)
+	set.StringArrayVar(&f.crds, "crds", nil, "a file or folder `path` with CRDs to validate against (repeatable)")
 	set.BoolVar(&f.offline, "offline", false, "refuse the network; cached commits still serve")
 
 	set.BoolVar(&f.helm.Enabled, "enable-helm", false, "inflate helmCharts")
@@ -75,7 +77,7 @@ func (f *buildFlags) open(cmd *cobra.Command, files source.FS) *builder {
 			Fetcher:            network,
 			Inflater:           inflater,
 		}),
-		options:  overlay.Options{Options: options, Functions: &plugins},
+		options:  overlay.Options{Options: options, Functions: &plugins, ReadCRDs: crdReader(f.crds)},
 		policy:   f.Policy(),
 		progress: progress,
 	}

@@ -56,7 +56,10 @@ func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS, 
 	b := flags.open(cmd, files)
 	b.policy.IgnoreRules = p.Ignore
 	tree := fleet.Tree{Loader: b.loader, Files: search, Overlays: p.Overlays, Exclude: slices.Concat(glob.Set(f.exclude), p.Exclude)}
-	return &version{builder: b, Version: fleet.Version{Tree: tree, Builder: b.fleet(), Policy: b.policy}, project: p}, append(problems, refused...)
+	// No build of a repository fails for validation: check validates afterwards, and diff does not.
+	validates := flags.Validate == nil || *flags.Validate
+	b.options.Validate = nil
+	return &version{builder: b, Version: fleet.Version{Tree: tree, Builder: b.fleet(), Policy: b.policy, Validate: validates}, project: p}, append(problems, refused...)
 }
 
 func (f *repositoryFlags) openWorkTree(cmd *cobra.Command) (*version, report.Results) {
@@ -78,6 +81,9 @@ func (f *repositoryFlags) withProject(cmd *cobra.Command, p *project.Project) (*
 		if err := parser.Flags().Set(setting.Flag, setting.Value); err != nil {
 			refused = append(refused, *report.Errorf(report.ConfigInvalid, setting.At, "%v", err))
 		}
+	}
+	if !cmd.Flags().Changed("crds") {
+		flags.crds = p.CRDs
 	}
 	if flags.LoadRestrictor != f.LoadRestrictor {
 		flags.unrestrictedWithin = p.Top

@@ -27,7 +27,9 @@ type Tree struct {
 type Version struct {
 	Tree
 	Builder Builder
-	Policy  report.Policy
+	// Validate asks a check to warn of the resources that a cluster would reject.
+	Validate bool
+	Policy   report.Policy
 }
 
 // folder opens a local folder. The "./" keeps one such as github.com/org/repo from being taken for a URL.
