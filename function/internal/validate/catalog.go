@@ -53,7 +53,7 @@ func (c catalog) unservedVersion(kind schema.GVK) inspector {
 		return nil
 	}
 	return func(doc *node.Node) []*inspect.Finding {
-		root, served := inspect.Root(doc), definitions[0].Served
+		root, served := inspect.New(doc), definitions[0].Served
 		if apiVersion := root.Get("apiVersion"); apiVersion.Is(kind.APIVersion()) {
 			finding := apiVersion.Reject("must have a version that its CustomResourceDefinition serves: %s", inspect.Alternatives(served))
 			if len(served) == 1 {

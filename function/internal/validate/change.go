@@ -34,6 +34,9 @@ func blameStep(f *inspect.Finding, before *node.Node, step resource.Revision) bl
 		}
 		if suspect == f.At && c.written == f.At.Node.Origin() && f.At.Node != nil {
 			c.written = placeOf(f)
+			if f.Subject == inspect.UnknownField && c.written == f.At.Node.Origin() && step.Patch.Kind() == node.List {
+				c.written = report.Place{} // the key comes from an operation's path, and only borrows its value's origin
+			}
 		}
 		if place := c.place(before, step); place.File != nil {
 			return blame{finding: f, step: step, place: place, direct: suspect == f.At}

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -34,7 +35,11 @@ func (v *Validator) results(r *resource.Resource, check inspector) report.Result
 
 func resultOf(r *resource.Resource, final *inspect.Finding, b blame) *report.Result {
 	f, path := b.finding, pathOf(final.At)
-	subject, shown := path.String(), mayShow(r, path, b)
+	shown := mayShow(r, path, b)
+	if shown || !final.At.Node.IsScalar() { // else the value itself might identify its item
+		path = field.Identified(path, final.At.Root().Node)
+	}
+	subject := cmp.Or(path.String(), "it")
 	if f.Subject == inspect.WrongValue && f.At.Node.IsScalar() && shown {
 		subject += " is " + quoted(f.At) + ", but"
 	}
@@ -57,28 +62,22 @@ func resultOf(r *resource.Resource, final *inspect.Finding, b blame) *report.Res
 	return result.Notef(r.At(), "in %s", r)
 }
 
+// pathOf names the items of lists by their indexes.
 func pathOf(v *inspect.Value) fieldpath.Path {
 	var path fieldpath.Path
-	root := v
 	for _, part := range v.Lineage() {
-		if !part.IsItem() {
-			path = path.Key(part.Key)
+		if part.IsItem() {
+			path = append(path, fieldpath.Item(part.Index))
 		} else {
-			path = path.Index(part.Index)
+			path = append(path, fieldpath.Segment{Text: part.Key})
 		}
 	}
-	for root.Parent != nil {
-		root = root.Parent
-	}
-	if len(path) == 0 {
-		return fieldpath.Of("it")
-	}
-	return field.Identified(path, root.Node)
+	return path
 }
 
 // mayShow reports whether a value is certain not to be a Secret's, or a copy of one.
 func mayShow(r *resource.Resource, path fieldpath.Path, b blame) bool {
-	if field.IsSecret(r.Root()) && !slices.Contains([]string{"apiVersion", "metadata", "type"}, path[0].Text) {
+	if field.IsSecret(r.Root()) && len(path) > 0 && !slices.Contains([]string{"apiVersion", "metadata", "type"}, path[0].Text) {
 		return false
 	}
 	if path.Is("metadata", "name") || path.Is("metadata", "namespace") { // every result shows these

@@ -58,7 +58,7 @@ func (v Version) judges(gvk schema.GVK) bool {
 
 // inspect checks a resource of a built-in kind.
 func (v Version) inspect(doc *node.Node) []*inspect.Finding {
-	root, gvk := inspect.Root(doc), resource.IDOf(doc).GVK
+	root, gvk := inspect.New(doc), resource.IDOf(doc).GVK
 	apiVersion := root.Get("apiVersion")
 	switch kind := builtinKind(gvk); {
 	case !v.judges(gvk):

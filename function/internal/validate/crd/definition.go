@@ -63,7 +63,7 @@ func (d *Definition) Serves(version string) bool { return d.versions[version].sc
 // Check returns what is wrong with a resource of a version that the definition serves.
 func (d *Definition) Check(doc *node.Node, versionName string) []*inspect.Finding {
 	version := d.versions[versionName]
-	root := inspect.Root(version.schema.withDefaults(doc))
+	root := inspect.New(version.schema.withDefaults(doc))
 	builtin.DecodeMetadata(root.Get("metadata"))
 	rules.CustomMetadata(root.Get("metadata"), d.namespaced)
 	version.schema.findUnknown(root, false)

@@ -22,8 +22,8 @@ type Value struct {
 	findings *[]*Finding
 }
 
-// Root starts the inspection of a resource.
-func Root(doc *node.Node) *Value { return &Value{Node: doc, Index: -1, findings: new([]*Finding)} }
+// New starts the inspection of a resource.
+func New(doc *node.Node) *Value { return &Value{Node: doc, Index: -1, findings: new([]*Finding)} }
 
 // Get follows keys through nested maps.
 func (v *Value) Get(keys ...string) *Value {
@@ -75,6 +75,14 @@ func (v *Value) Lineage() []*Value {
 	}
 	slices.Reverse(lineage)
 	return lineage
+}
+
+// Root returns the value of the whole resource.
+func (v *Value) Root() *Value {
+	for v.Parent != nil {
+		v = v.Parent
+	}
+	return v
 }
 
 // IsItem reports whether the value stands in a list.
