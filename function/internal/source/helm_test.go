@@ -58,9 +58,14 @@ var _ = Describe("a chart", func() {
 		Entry("with a path for a version", helmchart.Chart{Name: "app", Repo: "oci://x", Version: "../.."}, "spec-invalid: the name and version of the chart app"),
 		Entry("with an unknown merge", helmchart.Chart{Name: "app", ValuesMerge: "mix"}, `spec-invalid: valuesMerge cannot be "mix" => use override, merge or replace`),
 		Entry("with missing values", helmchart.Chart{Name: "app", ValuesFile: "nine.yaml"}, "file-missing: prod/nine.yaml does not exist"),
-		Entry("when it is missing", helmchart.Chart{Name: "apps"}, "file-missing: prod/charts/apps does not exist => did you mean charts/app?"),
+		Entry("when it is missing", helmchart.Chart{Name: "apps"}, "file-missing: prod/charts/apps does not exist => did you mean name: app?"),
 		Entry("when helm is", app, "helm-failed: the chart app needs no-such-helm, which is not installed"),
 	)
+
+	It("proposes the chartHome that was meant", func() {
+		Expect(failure(prod(withHelm("no-such-helm")).Inflate(app, helmchart.Globals{ChartHome: "./chart"}))).
+			To(Equal("file-missing: prod/chart/app does not exist => did you mean chartHome: charts?"))
+	})
 
 	It("is refused if it holds a named pipe, on which helm would wait", func() {
 		Run(top, "mkfifo", "prod/charts/app/pipe")

@@ -91,12 +91,26 @@ func (r *release) findFolder() (*source.Dir, *report.Result) {
 		return nil, report.Errorf(report.FileUnreadable, report.Place{}, "%s is a file, where a folder is needed", file.Source.Path)
 	case err != nil:
 		result := report.From(err, report.FileMissing, report.Place{})
-		if len(result.Proposals) == 0 {
+		if len(result.Proposals) > 0 {
+			result.Proposals = r.proposeFolder(result.Proposals[0].Proposed)
+		} else {
 			result.Suggestion = cmp.Or(result.Suggestion, "put the chart there, or give its repo")
 		}
 		return nil, result
 	}
 	return folder, nil
+}
+
+// proposeFolder turns a corrected path into corrections of the two settings that it was made from.
+func (r *release) proposeFolder(meant string) []report.Proposal {
+	var proposals []report.Proposal
+	if home := path.Dir(meant); home != path.Dir(r.ref) {
+		proposals = append(proposals, report.Proposal{Key: "chartHome", Current: r.globals.ChartHome, Proposed: home})
+	}
+	if name := path.Base(meant); name != path.Base(r.ref) {
+		proposals = append(proposals, report.Proposal{Key: "name", Current: r.Name, Proposed: name})
+	}
+	return proposals
 }
 
 // pullTo leaves the chart in the user's tree, whole or not at all, where later builds find it.
