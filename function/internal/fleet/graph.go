@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/globs"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/source"
@@ -73,6 +74,7 @@ func (g graph) read(dir *source.Dir, document *node.Node) *layer {
 		return l
 	}
 	l.spec, _ = spec.Parse(document)
+	globs.ExpandResources(dir, l.spec) // the build reports a glob without a match
 	l.component = l.spec.IsComponent()
 	for _, ref := range l.entries() {
 		if info, err := g.tree.Files.Stat(path.Join(dir.Path(), ref.Value)); err != nil || !info.IsDir() {

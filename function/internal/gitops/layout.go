@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/globs"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/spec"
@@ -55,6 +56,9 @@ func newLayout(repository Repository, kustomizations []string) *layout {
 
 func (l *layout) list(folder string, doc *node.Node) listing {
 	k, _ := spec.Parse(doc)
+	if dir, err := l.open(folder); err == nil {
+		globs.ExpandResources(dir, k) // the build reports a glob without a match
+	}
 	listed := listing{isComponent: k.IsComponent()}
 	for _, ref := range slices.Concat(k.Resources, k.Components) {
 		name := path.Join(folder, ref.Value)

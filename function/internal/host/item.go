@@ -12,14 +12,14 @@ import (
 	"go.yaml.in/yaml/v3"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/laminate-fn/laminate/function/internal/host/config"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
 // RenderedBy is the annotation that marks a rendered resource with its owner: the output folder.
-const RenderedBy = config.Group + "/rendered-by"
+const RenderedBy = source.RenderedBy
 
 // LegacyPath is the older spelling of the path annotation. Hosts require the two to agree.
 const LegacyPath = fn.ConfigPrefix + "path"

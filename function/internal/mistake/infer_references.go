@@ -3,7 +3,6 @@ package mistake
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
@@ -51,15 +50,6 @@ func (ref *reference) updateIn(root *node.Node) *node.Node {
 		put(ref.path[:last].Key(key), namespace, ref.target.Root().Get("metadata", "namespace").Origin())
 	}
 	return root
-}
-
-func inferReferencesKey(doc *node.Node) *node.Node {
-	for key := range doc.Fields() {
-		if strings.EqualFold(key.Text(), "inferReferences") {
-			return key
-		}
-	}
-	return nil
 }
 
 // AwaitedHashes returns the resources that are yet to be hashed, and that inferReferences makes

@@ -2,7 +2,6 @@ package mistake
 
 import (
 	"github.com/laminate-fn/laminate/function/internal/node"
-	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/spec"
 )
@@ -13,10 +12,6 @@ func InKustomization(doc *node.Node, k *spec.Kustomization) []*report.Result {
 	results := append(RepeatedKeys(doc), overruledHashes(k)...)
 	for _, entry := range doc.Get("labels").Items() {
 		results = append(results, inFieldSpecs(entry.Get("fields"))...)
-	}
-	if at := inferReferencesKey(doc); at != nil {
-		results = append(results, portable.Remarkf(at.Origin(), "kustomize fails, as it does not know inferReferences").
-			Suggestf("for both, list the fields under nameReference in a configurations file"))
 	}
 	return results
 }

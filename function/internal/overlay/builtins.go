@@ -59,14 +59,16 @@ func (l *layer) builtinTransformer(config *resource.Resource) {
 		})
 	case "NamespaceTransformer":
 		with(l, doc, func(c spec.NamespacePlugin) {
-			transform.Namespace(l.withoutExempt(), c.Metadata.Namespace, c.Table(), transform.NamespaceOptions{UnsetOnly: c.UnsetOnly, Subjects: c.SetRoleBindingSubjects})
+			l.setNamespace(c.Metadata.Namespace, c.Table(), transform.NamespaceOptions{UnsetOnly: c.UnsetOnly, Subjects: c.SetRoleBindingSubjects})
 		})
 	case "PrefixTransformer", "SuffixTransformer", "PrefixSuffixTransformer":
 		with(l, doc, l.affixes)
 	case "LabelTransformer":
-		with(l, doc, func(c spec.LabelPlugin) { transform.Pairs(l.withoutExempt(), c.Labels, c.Table()) })
+		with(l, doc, func(c spec.LabelPlugin) { transform.Pairs(l.withoutExempt(spec.FromLabels), c.Labels, c.Table()) })
 	case "AnnotationsTransformer":
-		with(l, doc, func(c spec.AnnotationsPlugin) { transform.Pairs(l.withoutExempt(), c.Annotations, c.Table()) })
+		with(l, doc, func(c spec.AnnotationsPlugin) {
+			transform.Pairs(l.withoutExempt(spec.FromAnnotations), c.Annotations, c.Table())
+		})
 	case "ReplicaCountTransformer":
 		with(l, doc, func(c spec.ReplicasPlugin) {
 			c.Replica.At = cmp.Or(c.Replica.At, config.At())
@@ -94,10 +96,10 @@ func (l *layer) affixes(c spec.AffixPlugin) {
 		return
 	}
 	if c.Kind != "SuffixTransformer" {
-		transform.Prefix(l.withoutExempt(), c.Prefix, c.Table())
+		transform.Prefix(l.withoutExempt(spec.FromNamePrefix), c.Prefix, c.Table())
 	}
 	if c.Kind != "PrefixTransformer" {
-		transform.Suffix(l.withoutExempt(), c.Suffix, c.Table())
+		transform.Suffix(l.withoutExempt(spec.FromNameSuffix), c.Suffix, c.Table())
 	}
 }
 

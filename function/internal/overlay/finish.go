@@ -26,6 +26,7 @@ func (l *layer) finish() []*resource.Resource {
 	}
 	l.DropDuplicates()
 	if l.beginFinal("references") {
+		l.followCrossings()
 		reference.Resolve(l.Context, l.fields.References, reference.Options{FollowRenames: l.FollowsRenames(), KustomizeFinishes: l.KustomizeFinishes})
 	}
 	if l.beginFinal("follow") {

@@ -2,17 +2,7 @@ package overlay
 
 import (
 	"github.com/laminate-fn/laminate/function/internal/resource"
-	"github.com/laminate-fn/laminate/function/internal/step"
 )
-
-// withoutExempt returns the context for a step that sets a namespace, an affix, labels or
-// annotations. In place, those pass over local-config resources, which are the user's settings.
-func (l *layer) withoutExempt() *step.Context {
-	if !l.InPlace {
-		return l.Context
-	}
-	return l.Except((*resource.Resource).LocalConfig)
-}
 
 // moveGenerated puts generated resources in the namespaces that later steps gave them last time,
 // which is where the items that refer to them are by now.

@@ -7,6 +7,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/spec"
 	"github.com/laminate-fn/laminate/function/internal/step"
 	"github.com/laminate-fn/laminate/function/internal/transform"
 )
@@ -19,6 +20,7 @@ type layer struct {
 	parent      *layer
 	id          *resource.Layer
 	includePath includePath
+	exempt      transform.Exempt
 }
 
 // gathered is what a layer hands to the one that includes it. A component works on that one's.
@@ -66,26 +68,33 @@ func (l *layer) transform() {
 	for _, entry := range k.Patches {
 		l.do(builtin("PatchTransformer", "patches", entry.At), func() { l.patches().Apply(entry) })
 	}
+	l.exempt = transform.SelectExempt(c, k.Exempt)
 	if k.Namespace.Value != "" {
 		l.do(builtin("NamespaceTransformer", "namespace", k.Namespace.At()), func() {
-			transform.Namespace(l.withoutExempt(), k.Namespace, tables[schema.Namespaces], transform.NamespaceOptions{})
+			l.setNamespace(k.Namespace, tables[schema.Namespaces], transform.NamespaceOptions{})
 		})
 	}
 	if k.NamePrefix.Value != "" {
-		l.do(builtin("PrefixTransformer", "namePrefix", k.NamePrefix.At()), func() { transform.Prefix(l.withoutExempt(), k.NamePrefix, tables[schema.Prefixes]) })
+		l.do(builtin("PrefixTransformer", "namePrefix", k.NamePrefix.At()), func() {
+			transform.Prefix(l.withoutExempt(spec.FromNamePrefix), k.NamePrefix, tables[schema.Prefixes])
+		})
 	}
 	if k.NameSuffix.Value != "" {
-		l.do(builtin("SuffixTransformer", "nameSuffix", k.NameSuffix.At()), func() { transform.Suffix(l.withoutExempt(), k.NameSuffix, tables[schema.Suffixes]) })
+		l.do(builtin("SuffixTransformer", "nameSuffix", k.NameSuffix.At()), func() {
+			transform.Suffix(l.withoutExempt(spec.FromNameSuffix), k.NameSuffix, tables[schema.Suffixes])
+		})
 	}
 	for _, entry := range k.Labels {
-		l.do(builtin("LabelTransformer", "labels", entry.At), func() { transform.Labels(l.withoutExempt(), entry, l.fields) })
+		l.do(builtin("LabelTransformer", "labels", entry.At), func() { transform.Labels(l.withoutExempt(spec.FromLabels), entry, l.fields) })
 	}
 	if len(k.Labels)+len(k.CommonLabels) > 0 {
-		l.do(builtin("LabelTransformer", "commonLabels", k.CommonLabels.At()), func() { transform.Pairs(l.withoutExempt(), k.CommonLabels, tables[schema.SelectorLabels]) })
+		l.do(builtin("LabelTransformer", "commonLabels", k.CommonLabels.At()), func() {
+			transform.Pairs(l.withoutExempt(spec.FromLabels, spec.FromCommonLabels), k.CommonLabels, tables[schema.SelectorLabels])
+		})
 	}
 	if len(k.CommonAnnotations) > 0 {
 		l.do(builtin("AnnotationsTransformer", "commonAnnotations", k.CommonAnnotations.At()), func() {
-			transform.Pairs(l.withoutExempt(), k.CommonAnnotations, tables[schema.Annotations])
+			transform.Pairs(l.withoutExempt(spec.FromAnnotations, spec.FromCommonAnnotations), k.CommonAnnotations, tables[schema.Annotations])
 		})
 	}
 	for _, entry := range k.PatchesJSON6902 {

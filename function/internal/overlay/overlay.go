@@ -16,6 +16,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/spec"
 	"github.com/laminate-fn/laminate/function/internal/step"
+	"github.com/laminate-fn/laminate/function/internal/transform"
 )
 
 // Input is what to build.
@@ -98,6 +99,8 @@ type build struct {
 	log     step.Log
 	inlined map[*node.Node][]*node.Node
 	copies  replace.Copies
+	// crossings are the references into and out of the resources that are exempt from a namespace.
+	crossings []transform.Crossing
 	// packageContext is Input.PackageContext, read on first use.
 	packageContext func() []*resource.Set
 	// root is the spec that has the say on the whole build: its order and its buildMetadata.

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/globs"
 	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/parallel"
+	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/schema"
 	"github.com/laminate-fn/laminate/function/internal/source"
@@ -124,6 +126,11 @@ func (s *surveyor) read(f *folder, doc *node.Node) {
 	f.spec, f.problems = spec.Parse(doc)
 	k := f.spec
 	f.problems = append(f.problems, mistake.InKustomization(doc, k)...)
+	for _, extension := range k.Extensions {
+		f.problems = append(f.problems, portable.Remarkf(extension.Key.Origin(), "kustomize fails, as it does not know %s", extension.Key.Text()).
+			Suggestf("for both, %s", extension.Instead))
+	}
+	f.problems = append(f.problems, globs.ExpandResources(f.dir, k)...)
 	f.resources = s.entries(k.Resources, f.dir.Entry, false)
 	f.components = s.entries(k.Components, func(ref string) (*source.File, *source.Dir, error) {
 		dir, err := f.dir.Sub(ref)

@@ -34,6 +34,7 @@ type decoder struct {
 	loose      bool
 	problems   []*report.Result
 	unreadable []*node.Node
+	extensions []Extension
 }
 
 // path leads from the root of a document to the value being read.
@@ -182,6 +183,9 @@ func (d *decoder) structure(n *node.Node, into reflect.Value, at *path) {
 	for _, index := range shape.nodes {
 		into.FieldByIndex(index).Set(reflect.ValueOf(n))
 	}
+	for _, index := range shape.lenient {
+		into.FieldByIndex(index).SetBool(d.loose)
+	}
 	if !d.expect(n, node.Map, at) {
 		switch isInline := (Text{Value: n.Text()}).IsInline(); {
 		case n.Kind() != node.String:
@@ -197,6 +201,9 @@ func (d *decoder) structure(n *node.Node, into reflect.Value, at *path) {
 		if i >= 0 {
 			d.decode(value, into.FieldByIndex(shape.fields[i]), &path{parent: at, key: shape.keys[i]})
 			d.checkChoice(shape.keys[i], value, shape.choices[i])
+			if shape.instead[i] != "" {
+				d.extensions = append(d.extensions, Extension{key, shape.instead[i]})
+			}
 		} else if i = d.unknownKey(n, key, shape.keys, at); i >= 0 {
 			var guess decoder // what is wrong under a key that the user never wrote is not worth saying
 			guess.decode(value, into.FieldByIndex(shape.fields[i]), nil)
@@ -241,6 +248,11 @@ func shortestWith(word string, known []string) string {
 }
 
 func (d *decoder) checkChoice(key string, value *node.Node, choices []string) {
+	if len(choices) > 0 {
+		for _, item := range value.Items() {
+			d.checkChoice("an entry of "+key, item, choices)
+		}
+	}
 	if text := value.Text(); len(choices) > 0 && value.Kind() == node.String && text != "" && !slices.Contains(choices, text) {
 		d.problems = append(d.problems, report.Errorf(report.SpecInvalid, value.Origin(), "%s is %q, but must be %s", key, text, report.Either(choices)))
 	}

@@ -11,6 +11,14 @@ import (
 // resources: patches, replacements, plugin configs and the inputs of generators.
 func (k *Kustomization) SettingsFiles() []string {
 	refs := slices.Concat(k.PatchesStrategicMerge, k.Configurations, k.CRDs, k.Generators, k.Transformers, k.Validators)
+	if k.OpenAPI != nil {
+		refs = append(refs, k.OpenAPI.Path)
+	}
+	for _, chart := range k.HelmCharts {
+		for _, file := range append(slices.Clip(chart.AdditionalValuesFiles), chart.ValuesFile) {
+			refs = append(refs, Text{Value: file})
+		}
+	}
 	for _, patch := range slices.Concat(k.Patches, k.PatchesJSON6902) {
 		refs = append(refs, patch.Path)
 	}
@@ -18,6 +26,7 @@ func (k *Kustomization) SettingsFiles() []string {
 		refs = append(refs, replacement.Path)
 	}
 	for _, g := range k.generators() {
+		refs = append(refs, g.Envs...)
 		for _, file := range g.Files {
 			file.Value = file.Value[strings.Index(file.Value, "=")+1:]
 			refs = append(refs, file)

@@ -47,54 +47,56 @@ type Pair struct {
 
 // Kustomization is a kustomization file or a Component. Its fields are in the order of their steps.
 type Kustomization struct {
-	APIVersion Text      `yaml:"apiVersion"`
-	Kind       Text      `yaml:"kind"`
-	Metadata   *Metadata `yaml:"metadata"`
-	OpenAPI    *OpenAPI  `yaml:"openapi"`
+	APIVersion Text      `yaml:"apiVersion" help:"the version: kustomize.config.k8s.io/v1beta1, or v1alpha1 for a Component"`
+	Kind       Text      `yaml:"kind" help:"Kustomization or Component"`
+	Metadata   *Metadata `yaml:"metadata" help:"the kustomization's own metadata, which no resource gets"`
+	OpenAPI    *OpenAPI  `yaml:"openapi" help:"the schema that says how lists merge"`
 
-	Resources      []Text `yaml:"resources"`
-	Configurations []Text `yaml:"configurations"`
-	CRDs           []Text `yaml:"crds"`
+	Resources      []Text `yaml:"resources" help:"files, folders and URLs to build on; a path may be a glob"`
+	Configurations []Text `yaml:"configurations" help:"files that tell the steps about further fields"`
+	CRDs           []Text `yaml:"crds" help:"OpenAPI definitions from which to learn further fields"`
 
-	ConfigMapGenerator []Generator       `yaml:"configMapGenerator"`
-	SecretGenerator    []SecretGenerator `yaml:"secretGenerator"`
-	GeneratorOptions   GeneratorOptions  `yaml:"generatorOptions"`
-	HelmCharts         []Chart           `yaml:"helmCharts"`
-	HelmGlobals        helmchart.Globals `yaml:"helmGlobals"`
-	Generators         []Text            `yaml:"generators"`
+	ConfigMapGenerator []Generator       `yaml:"configMapGenerator" help:"the ConfigMaps to make or change"`
+	SecretGenerator    []SecretGenerator `yaml:"secretGenerator" help:"the Secrets to make or change"`
+	GeneratorOptions   GeneratorOptions  `yaml:"generatorOptions" help:"options for all generators of this file"`
+	HelmCharts         []Chart           `yaml:"helmCharts" help:"charts to inflate"`
+	HelmGlobals        helmchart.Globals `yaml:"helmGlobals" help:"where the charts are"`
+	Generators         []Text            `yaml:"generators" help:"configs of plugins that make resources"`
 
-	Components []Text `yaml:"components"`
+	Components []Text `yaml:"components" help:"folders whose steps run on this layer's resources"`
 
-	PatchesStrategicMerge []Text             `yaml:"patchesStrategicMerge"`
-	Patches               []Patch            `yaml:"patches"`
-	Namespace             Text               `yaml:"namespace"`
-	NamePrefix            Text               `yaml:"namePrefix"`
-	NameSuffix            Text               `yaml:"nameSuffix"`
-	Labels                []Labels           `yaml:"labels"`
-	CommonLabels          Pairs              `yaml:"commonLabels"`
-	CommonAnnotations     Pairs              `yaml:"commonAnnotations"`
-	PatchesJSON6902       []Patch            `yaml:"patchesJson6902"`
-	Replicas              []Replicas         `yaml:"replicas"`
-	Images                []Image            `yaml:"images"`
-	Replacements          []ReplacementEntry `yaml:"replacements"`
-	Transformers          []Text             `yaml:"transformers"`
-	Validators            []Text             `yaml:"validators"`
-	Vars                  []Var              `yaml:"vars"`
+	PatchesStrategicMerge []Text             `yaml:"patchesStrategicMerge" help:"deprecated: use patches"`
+	Patches               []Patch            `yaml:"patches" help:"merge patches and JSON patches"`
+	Namespace             Text               `yaml:"namespace" help:"the namespace to move the resources into"`
+	NamePrefix            Text               `yaml:"namePrefix" help:"text to put before each name"`
+	NameSuffix            Text               `yaml:"nameSuffix" help:"text to put after each name"`
+	Labels                []Labels           `yaml:"labels" help:"labels to add"`
+	CommonLabels          Pairs              `yaml:"commonLabels" help:"deprecated: use labels with includeSelectors"`
+	CommonAnnotations     Pairs              `yaml:"commonAnnotations" help:"annotations to add"`
+	PatchesJSON6902       []Patch            `yaml:"patchesJson6902" help:"deprecated: use patches"`
+	Replicas              []Replicas         `yaml:"replicas" help:"counts of replicas, by the workload's name"`
+	Images                []Image            `yaml:"images" help:"new names, tags and digests of images"`
+	Replacements          []ReplacementEntry `yaml:"replacements" help:"values to copy from one field to others"`
+	Transformers          []Text             `yaml:"transformers" help:"configs of plugins that change resources"`
+	Validators            []Text             `yaml:"validators" help:"configs of plugins that check resources"`
+	Vars                  []Var              `yaml:"vars" help:"deprecated: use replacements"`
 
-	// InferReferences makes the fields that look like references follow renames.
-	InferReferences bool `yaml:"inferReferences"`
+	Exempt          []Exemption `yaml:"exempt" help:"resources to keep from this layer's namespace, affixes, labels or annotations" instead:"move the step and the other resources into a layer of their own"`
+	InferReferences bool        `yaml:"inferReferences" help:"make the fields that look like references follow renames" instead:"list the fields under nameReference in a configurations file"`
 
-	SortOptions   *SortOptions `yaml:"sortOptions"`
-	BuildMetadata []Text       `yaml:"buildMetadata"`
+	SortOptions   *SortOptions `yaml:"sortOptions" help:"the order of the output"`
+	BuildMetadata []Text       `yaml:"buildMetadata" help:"any of originAnnotations, transformerAnnotations and managedByLabel"`
 
 	// Parse moves these to the fields that took their place.
-	Bases                       []Text     `yaml:"bases"`
-	ImageTags                   []Image    `yaml:"imageTags"`
-	HelmChartInflationGenerator []OldChart `yaml:"helmChartInflationGenerator"`
+	Bases                       []Text     `yaml:"bases" help:"deprecated: use resources"`
+	ImageTags                   []Image    `yaml:"imageTags" help:"deprecated: use images"`
+	HelmChartInflationGenerator []OldChart `yaml:"helmChartInflationGenerator" help:"deprecated: use helmCharts"`
 
 	At report.Place
 	// Unreadable holds what could not be read, so that its absence is not taken for a second mistake.
 	Unreadable []*node.Node
+	// Extensions are the keys in it, at any depth, that kustomize does not know.
+	Extensions []Extension
 }
 
 // Metadata is the metadata of a kustomization or of a plugin's config.
@@ -118,7 +120,7 @@ type Generator struct {
 	Namespace Text             `yaml:"namespace"`
 	Behavior  Text             `yaml:"behavior"`
 	Literals  []Text           `yaml:"literals"`
-	Files     []Text           `yaml:"files"`
+	Files     []Text           `yaml:"files" help:"each a PATH or KEY=PATH"`
 	Envs      []Text           `yaml:"envs"`
 	Env       Text             `yaml:"env"`
 	Options   GeneratorOptions `yaml:"options"`

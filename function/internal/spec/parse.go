@@ -20,7 +20,7 @@ func Parse(doc *node.Node) (*Kustomization, []*report.Result) {
 	k := &Kustomization{}
 	var d decoder
 	d.decode(node.AsYAML11(doc), reflect.ValueOf(k).Elem(), nil)
-	k.Unreadable = d.unreadable
+	k.Unreadable, k.Extensions = d.unreadable, d.extensions
 
 	problems := slices.Concat(d.problems, k.checkType(), k.checkOptions(), deprecations(doc))
 	k.modernize()

@@ -15,7 +15,9 @@ type shape struct {
 	fields  [][]int
 	places  [][]int
 	nodes   [][]int
+	lenient [][]int
 	choices [][]string // for each key, the values that it may have, or nil for any
+	instead []string   // for each key that kustomize does not know, how to do without it
 }
 
 var shapes sync.Map // reflect.Type to *shape
@@ -32,9 +34,12 @@ func shapeOf(t reflect.Type) *shape {
 			s.places = append(s.places, field.Index)
 		case field.Type == reflect.TypeFor[*node.Node]() && key == "":
 			s.nodes = append(s.nodes, field.Index)
+		case field.Type == reflect.TypeFor[Lenient]():
+			s.lenient = append(s.lenient, field.Index)
 		case key != "" && key != "-":
 			s.keys, s.fields = append(s.keys, key), append(s.fields, field.Index)
 			s.choices = append(s.choices, strings.Fields(field.Tag.Get("choices")))
+			s.instead = append(s.instead, field.Tag.Get("instead"))
 		}
 	}
 	shapes.Store(t, s)

@@ -37,7 +37,7 @@ func Parse(path string, data []byte) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Document{Root: node.NewMap(report.Place{File: file}), path: path, text: string(file.Text), encoding: encodingOf(data)}
+	d := &Document{Root: node.NewMap(report.Place{File: file}), path: path, text: string(file.Text), encoding: EncodingOf(data)}
 	if len(docs) > 0 {
 		d.Root, d.later = docs[0], docs[1:]
 	}
@@ -47,7 +47,8 @@ func Parse(path string, data []byte) (*Document, error) {
 	return d, nil
 }
 
-func encodingOf(data []byte) encoding.Encoding {
+// EncodingOf returns the encoding that a file's byte order mark stands for, which writes that mark too.
+func EncodingOf(data []byte) encoding.Encoding {
 	switch {
 	case bytes.HasPrefix(data, []byte("\xEF\xBB\xBF")):
 		return unicode.UTF8BOM
@@ -62,7 +63,7 @@ func encodingOf(data []byte) encoding.Encoding {
 // Rewrite returns the file's bytes with want in place of Root. It parses them first, and fails
 // unless they say what was wanted.
 func (d *Document) Rewrite(want *node.Node) ([]byte, error) {
-	newline := newlineOf(d.text)
+	newline := NewlineOf(d.text)
 	if d.text == "" || strings.HasSuffix(d.text, "\n") {
 		return d.verified(rewrite(d.text, d.Root, want, newline), want)
 	}
@@ -78,7 +79,8 @@ func (d *Document) Rewrite(want *node.Node) ([]byte, error) {
 	return d.verified(rewrite(ended.text, ended.Root, want, newline), want)
 }
 
-func newlineOf(text string) string {
+// NewlineOf returns the line break that ends a text's first line.
+func NewlineOf(text string) string {
 	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
 		return "\r\n"
 	}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"reflect"
 	"strings"
 
@@ -36,12 +37,23 @@ func OverlaySchema() *Schema {
 	return schema
 }
 
+// KustomizationSchema describes a kustomization file by the types that spec.Parse checks one against.
+func KustomizationSchema() *Schema {
+	schema := schemaOf(reflect.TypeFor[spec.Kustomization]())
+	schema.Description = "A kustomization, with the keys that laminate adds."
+	return schema
+}
+
 func schemaOf(t reflect.Type) *Schema {
 	switch {
 	case t == reflect.TypeFor[*node.Node]():
 		return &Schema{Type: "object", Open: true}
 	case t == reflect.TypeFor[spec.Text]() || t.Kind() == reflect.String:
 		return &Schema{Type: "string"}
+	case t == reflect.TypeFor[spec.Pairs]():
+		return schemaOf(reflect.TypeFor[map[string]string]())
+	case t.Kind() == reflect.Int || t.Kind() == reflect.Int64:
+		return &Schema{Type: "integer"}
 	case t.Kind() == reflect.Pointer:
 		return schemaOf(t.Elem())
 	case t.Kind() == reflect.Bool:
@@ -54,7 +66,11 @@ func schemaOf(t reflect.Type) *Schema {
 	schema := &Schema{Type: "object", Properties: map[string]*Schema{}, Others: false}
 	for key, field := range fieldsOf(t) {
 		property := schemaOf(field.Type)
-		property.Description, property.Enum = describe(key, field), strings.Fields(field.Tag.Get("choices"))
+		property.Description = describe(key, field)
+		if field.Tag.Get("instead") != "" {
+			property.Description += " Only laminate knows this key."
+		}
+		cmp.Or(property.Items, property).Enum = strings.Fields(field.Tag.Get("choices"))
 		schema.Properties[key] = property
 	}
 	return schema
