@@ -2,6 +2,7 @@ package generate
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
@@ -41,10 +42,14 @@ func create(c *step.Context, object Object) *resource.Resource {
 	r := c.Set.Add(object.Doc, object.At)
 	r.Generated, r.NeedsHash, r.FromChart = true, r.NeedsHash || object.NeedsHash, object.FromChart
 	r.Incomplete = object.incomplete
-	rivals := c.Set.Named(r.Key(), func(other *resource.Resource) bool {
-		return other != r && !r.MayShareID(other) && other.Had(func(key resource.ID) bool { return key == r.Key() })
+	namesakes := c.Set.Named(r.Key(), func(other *resource.Resource) bool {
+		return other != r && other.Had(func(key resource.ID) bool { return key == r.Key() })
 	})
+	rivals := slices.DeleteFunc(slices.Clone(namesakes), r.MayShareID)
 	if len(rivals) == 0 {
+		if len(namesakes) > 0 {
+			c.RemarkOnNamesakes(resource.Duplicate{First: namesakes[0], Second: r})
+		}
 		return r
 	}
 	result := report.Errorf(report.ResourceDuplicate, object.At, "the generated %s exists already", r).About(r.Ref(), "")
@@ -88,7 +93,7 @@ func overlay(lower, upper *node.Node) *node.Node {
 				pairs[i] = value
 				continue
 			}
-			pairs = append(pairs, key, value)
+			pairs = append(pairs, key.WithStyle(node.Plain), value) // kustomize drops its quotes
 			position[key.Text()] = len(pairs) - 1
 		}
 	}

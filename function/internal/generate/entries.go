@@ -1,6 +1,8 @@
 package generate
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"math"
 	"path"
@@ -10,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/source"
@@ -150,8 +153,15 @@ func (r *reader) readEnv(ref spec.Text) {
 		r.Report(report.From(err, report.FileUnreadable, at))
 		return
 	}
+	if bytes.HasPrefix(file.Data, []byte("\xff\xfe")) || bytes.HasPrefix(file.Data, []byte("\xfe\xff")) {
+		r.Report(portable.Remarkf(ref.At(), "kustomize fails, as it cannot read UTF-16 in %s", ref.Value).Suggestf("save the file as UTF-8"))
+	}
 	for line := range strings.Lines(string(decoded)) {
-		at.Line++
+		if at.Line++; len(strings.TrimSuffix(line, "\n")) >= bufio.MaxScanTokenSize && r.AsKustomize(nil, nil,
+			portable.Remarkf(ref.At(), "kustomize drops line %d of %s and all after it, as that line has 64 KiB or more", at.Line, ref.Value).
+				Suggestf("put the long value in a file of its own, and list that under files")) {
+			return
+		}
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 			r.Report(report.Errorf(report.FileUnreadable, at, "this line is not UTF-8 text").Suggestf("save the file as UTF-8"))
 			r.incomplete = true

@@ -32,6 +32,9 @@ func (r *run) build(ctx context.Context) *overlay.Output {
 	// A folder built from nothing else is finished here, or kustomize would resolve it again in its own way.
 	r.unfinished = r.caller == kustomizeBuild && (input.Spec != nil || len(input.Items) > 0)
 	options.KustomizeFinishes, options.KustomizeMerges = r.unfinished, r.unfinished && r.isGenerator()
+	if r.caller == kustomizeBuild { // kustomize prints what laminate gives it, so nothing differs
+		options.Ignore = append(slices.Clip(options.Ignore), report.KustomizeDiffers)
+	}
 	output := overlay.Build(input, options)
 	if options.KustomizeMerges {
 		explainGenerator(output.Results, r.config.file)

@@ -103,7 +103,9 @@ func (n *Node) WithStyle(style Style) *Node {
 	edited := *n
 	edited.style = style
 	if style.Quoted() && n.kind < Map {
-		edited.kind = String
+		if edited.kind = String; n.kind != String && n.style != Inferred {
+			edited.quotedKind = n.kind
+		}
 	}
 	return &edited
 }

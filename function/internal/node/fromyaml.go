@@ -154,7 +154,7 @@ func (c *converter) mapping(n *Node, raw *yaml.Node, depth int) {
 	n.kind, n.kids = Map, fields.pairs
 	if fields.repeated != nil {
 		n.notes = n.withOwnNotes().notes
-		n.notes.repeatedKey = fields.repeated
+		n.notes.repeatedKey, n.notes.repeatedValue = fields.repeated, fields.repeatedValue
 	}
 }
 
@@ -174,9 +174,10 @@ func (c *converter) key(raw, parent *yaml.Node, depth int) *Node {
 
 // mapBuilder gathers fields. Of two with one key, the later takes the place of the earlier.
 type mapBuilder struct {
-	pairs    []*Node
-	index    keyIndex
-	repeated *Node // the first key to be replaced
+	pairs         []*Node
+	index         keyIndex
+	repeated      *Node // the first key to be replaced
+	repeatedValue *Node
 }
 
 func (b *mapBuilder) set(key, value *Node) {
@@ -186,7 +187,7 @@ func (b *mapBuilder) set(key, value *Node) {
 		return
 	}
 	if b.repeated == nil {
-		b.repeated = b.pairs[i]
+		b.repeated, b.repeatedValue = b.pairs[i], b.pairs[i+1]
 	}
 	b.pairs[i], b.pairs[i+1] = key, value
 }

@@ -60,17 +60,21 @@ type Node struct {
 	kind   Kind
 	style  Style
 	indent uint16 // how far a literal block's lines are indented in its file, or 0 if that is unknown
-	origin report.Place
-	text   string
-	kids   []*Node // a list's items, or a map's keys and values in turn
-	notes  *notes
+	// quotedKind is the kind that a string had before it inherited quotes.
+	quotedKind Kind
+	origin     report.Place
+	text       string
+	kids       []*Node // a list's items, or a map's keys and values in turn
+	notes      *notes
 }
 
 // notes holds what few nodes have.
 type notes struct {
 	head, line, foot string // comments
 	links            []Link
-	repeatedKey      *Node // the earlier of two equal keys in this map's text
+	repeatedKey      *Node   // the earlier of two equal keys in this map's text
+	repeatedValue    *Node   // and its value
+	reading          Reading // of a document
 }
 
 // NewString makes a string.

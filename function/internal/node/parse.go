@@ -32,10 +32,15 @@ func Parse(file *report.File) ([]*Node, error) {
 	if err != nil {
 		return nil, report.Errorf(report.YAMLInvalid, at.whole(), "the file cannot be decoded: %v", err)
 	}
+	isUTF16 := bytes.HasPrefix(file.Text, []byte("\xff\xfe")) || bytes.HasPrefix(file.Text, []byte("\xfe\xff"))
 	if !bytes.Equal(text, file.Text) { // leaves a file that others may be reading alone
 		file.Text = text
 	}
-	return parseText(file.Text, at)
+	docs, err := parseText(file.Text, at)
+	for i := 0; isUTF16 && i < len(docs); i++ { // kustomize finds no separators in it
+		docs[i] = docs[i].withReading([]Reading{ReadAlike, DroppedInUTF16}[min(i, 1)])
+	}
+	return docs, err
 }
 
 // ParseEmbedded is Parse for the YAML inside a string, such as an inline patch. Origins are exact
@@ -171,7 +176,12 @@ func parseSection(text []byte, at locator) parsedSection {
 	var docs []*Node
 	c := converter{at: at, lines: lineCursor{rest: text}}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	for {
+	// Only a directive keeps a separator within a section.
+	reading := ReadAlike
+	if i := bytes.Index(text, []byte("\n---")); i >= 0 && bytes.Contains(text[i+1:], []byte("\n")) {
+		reading = CutFromDirective
+	}
+	for ; ; reading = DroppedAfterFirst {
 		var raw yaml.Node
 		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
 			return parsedSection{docs: docs, aliased: c.aliased}
@@ -184,7 +194,7 @@ func parseSection(text []byte, at locator) parsedSection {
 		}
 		conceal(&raw, text, at)
 		if !doc.IsNull() {
-			docs = append(docs, doc)
+			docs = append(docs, doc.withReading(reading))
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/google/go-cmp/cmp"
@@ -43,42 +44,97 @@ func onlyKustomizeFails(err error, tree *tree) bool {
 }
 
 var _ = Describe("a random tree", func() {
-	It("builds to kustomize's bytes, or fails as in kustomize", func() {
-		silenceKustomize()
-		scratch, built, total := GinkgoT().TempDir(), 0, 0
-		rapid.Check(GinkgoT(), func(t *rapid.T) {
-			dir, err := os.MkdirTemp(scratch, "")
-			must(err)
-			defer func() { must(os.RemoveAll(dir)) }()
-			tree := randomTree(t, dir)
-			tree.writeTo(dir)
-			if tree.commit != "" {
-				commit(filepath.Join(dir, tree.commit))
-			}
+	BeforeEach(silenceKustomize)
 
-			want, err := kustomize(filepath.Join(dir, tree.root), tree.hasSchema)
-			build := func(options option.Options) *overlay.Output {
-				network := &fetch.Network{}
-				loader := source.NewLoader(source.Disk(dir), source.Options{Fetcher: network, Inflater: &helm.Inflater{Options: helm.Options{Enabled: true}, Network: network}})
-				return buildWith(loader, tree.root, overlay.Options{Options: options, Functions: &plugin.Runner{Enabled: true, Exec: true}})
-			}
-			got, byDefault := build(option.Options{FollowRenames: new(false)}), build(option.Options{})
-			if err == nil && printed(byDefault) != want && !strings.Contains(summary(byDefault, report.Info), string(report.ReplacementFollowed)) {
-				t.Fatalf("%s\nroot %s differs by default, and follows no rename\n%s%s", tree.files, tree.root, summary(byDefault, report.Error), cmp.Diff(want, printed(byDefault)))
+	It("builds to kustomize's bytes, or fails as in kustomize", func() {
+		built, total := 0, 0
+		eachRandomTree(0, func(tree *tree) {
+			got, byDefault := tree.laminate(option.Options{FollowRenames: new(false)}), tree.laminate(option.Options{})
+			want, err := tree.kustomize()
+			if err == nil && printed(byDefault) != want && !reports(byDefault, report.ReplacementFollowed) {
+				tree.fail("differs by default, and follows no rename\n%s%s", summary(byDefault, report.Error), cmp.Diff(want, printed(byDefault)))
 			}
 			switch total++; {
 			case err == nil && printed(got) != want:
-				t.Fatalf("%s\nroot %s\n%s%s", tree.files, tree.root, summary(got, report.Error), cmp.Diff(want, printed(got)))
+				tree.fail("differs\n%s%s", summary(got, report.Error), cmp.Diff(want, printed(got)))
 			case err == nil:
 				built++
 			case !got.Results.Failed() && !onlyKustomizeFails(err, tree):
-				t.Fatalf("%s\nroot %s builds, but kustomize says: %.600v", tree.files, tree.root, err)
+				tree.fail("builds, but kustomize says: %.600v", err)
 			}
 		})
 		AddReportEntry("trees", fmt.Sprintf("%d of %d built", built, total))
 		Expect(built).To(BeNumerically(">", total/3), "too few trees build for the comparison to mean much")
 	})
+
+	It("is refused as not portable exactly if kustomize fails or prints other bytes", func() {
+		var total, agreed, failed, differed int
+		eachRandomTree(2, func(tree *tree) {
+			total++
+			byDefault := tree.laminate(option.Options{})
+			if byDefault.Results.Failed() {
+				return
+			}
+			portable := tree.laminate(option.Options{Portable: true})
+			want, err := tree.kustomize()
+			alike := err == nil && want == printed(byDefault)
+			switch {
+			case alike && (portable.Results.Failed() || reports(byDefault, report.KustomizeDiffers) || printed(portable) != want):
+				tree.fail("is said to differ, but kustomize agrees\n%s%s", summary(portable, report.Error), summary(byDefault, report.Info))
+			case alike:
+				agreed++
+			case !portable.Results.Failed() || !reports(byDefault, report.KustomizeDiffers) && !reports(byDefault, report.ReplacementFollowed):
+				tree.fail("is taken for portable, but kustomize says: %.600v\n%.3000s", err, cmp.Diff(want, printed(byDefault)))
+			case err != nil:
+				failed++
+			default:
+				differed++
+			}
+		})
+		AddReportEntry("trees", fmt.Sprintf("of %d, kustomize agrees on %d, fails on %d and prints other bytes for %d; laminate fails on the rest", total, agreed, failed, differed))
+		Expect(min(agreed, failed, differed)).To(BeNumerically(">", total/20), "one outcome is too rare for the comparison to mean much")
+	})
 })
+
+// eachRandomTree writes trees to disk, each of which walks into up to so many topics of differences.
+func eachRandomTree(mostTopics int, test func(*tree)) {
+	scratch := GinkgoT().TempDir()
+	rapid.Check(GinkgoT(), func(t *rapid.T) {
+		dir, err := os.MkdirTemp(scratch, "")
+		must(err)
+		defer func() { must(os.RemoveAll(dir)) }()
+		tree := randomTree(t, dir, mostTopics)
+		tree.writeTo(dir)
+		if tree.commit != "" {
+			commit(filepath.Join(dir, tree.commit))
+		}
+		test(tree)
+	})
+}
+
+func (g *tree) laminate(options option.Options) *overlay.Output {
+	network := &fetch.Network{}
+	loader := source.NewLoader(source.Disk(g.dir), source.Options{Fetcher: network, Inflater: &helm.Inflater{Options: helm.Options{Enabled: true}, Network: network}})
+	return buildWith(loader, g.root, overlay.Options{Options: options, Functions: &plugin.Runner{Enabled: true, Exec: true}})
+}
+
+// kustomize may change the files on disk, so it must come after laminate's builds.
+func (g *tree) kustomize() (string, error) {
+	for name, text := range g.files {
+		if strings.Contains(text, createsAnchored) {
+			files{name: strings.ReplaceAll(text, createsAnchored, "create: false")}.writeTo(g.dir)
+		}
+	}
+	return kustomize(filepath.Join(g.dir, g.root), g.hasSchema)
+}
+
+func (g *tree) fail(format string, args ...any) {
+	g.Fatalf("%s\nroot %s %s", g.files, g.root, fmt.Sprintf(format, args...))
+}
+
+func reports(output *overlay.Output, code report.Code) bool {
+	return slices.ContainsFunc(output.Results, func(r report.Result) bool { return r.Code == code })
+}
 
 // silenceKustomize keeps its deprecation warnings out of the test's output.
 func silenceKustomize() {

@@ -7,6 +7,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/generate"
 	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/replace"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -90,6 +91,7 @@ func (l *layer) runTransformer(config *resource.Resource) {
 	}
 	for _, r := range l.Set.All() {
 		l.ReportAll(r.PendingResults())
+		l.ReportAll(portable.FailuresInPrint(r))
 	}
 	trip := resource.NewPluginRoundTrip(l.Set)
 	if docs, ok := l.call(config, trip.Documents); ok {
@@ -105,8 +107,7 @@ func (l *layer) validate() {
 		for _, r := range l.Set.All() {
 			before[r] = r.Root()
 		}
-		l.begin("validators", config.At())
-		l.runTransformer(config)
+		l.runValidator(config)
 		bare := func(doc *node.Node) *node.Node {
 			if labels := doc.Get("metadata", "labels"); labels != nil {
 				doc = doc.Put(labels.Without(validatedByLabel), "metadata", "labels")

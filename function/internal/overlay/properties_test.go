@@ -141,7 +141,7 @@ var _ = Describe("a tree of layers", func() {
 	It("gives the same output and results on any number of cores", func() {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 		rapid.Check(GinkgoT(), func(t *rapid.T) {
-			g := randomTree(t, "")
+			g := randomTree(t, "", 0)
 			outcomes := map[string]bool{}
 			for _, cores := range []int{1, 8} {
 				runtime.GOMAXPROCS(cores)

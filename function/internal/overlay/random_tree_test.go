@@ -18,6 +18,8 @@ type tree struct {
 	commit    string // a folder to make a git repository of
 	hasSchema bool
 	serial    int
+	// topics are the differences from kustomize that it walks into.
+	topics []topic
 }
 
 // object is what the generator remembers of a resource.
@@ -26,6 +28,7 @@ type object struct {
 	name, namespace      string // as first written
 	nowName, nowIn       string
 	generated, inTwoUses bool
+	forTopic             bool
 }
 
 // draft is a kustomization in the making.
@@ -39,8 +42,11 @@ type draft struct {
 	once bool
 }
 
-func randomTree(t *rapid.T, dir string) *tree {
+func randomTree(t *rapid.T, dir string, mostTopics int) *tree {
 	g := &tree{T: t, files: files{}, dir: dir}
+	for all := topics(); len(g.topics) < mostTopics && (len(g.topics) == 0 || g.oneIn(3)); {
+		g.topics = append(g.topics, all[g.below(len(all))])
+	}
 	root := g.layer(2, true, func(d *draft) {
 		d.maybe(8, func() {
 			d.set("buildMetadata", g.pick("[originAnnotations]", "[transformerAnnotations]", "[originAnnotations, transformerAnnotations]"))
@@ -94,7 +100,10 @@ func (g *tree) layer(depth int, once bool, extra func(*draft)) *draft {
 	d.addResources(1 + g.below(4))
 	d.addGenerators()
 	d.maybe(5, d.addComponent)
-	d.addSteps()
+	d.walkIntoDifferences()
+	if len(g.topics) == 0 || g.oneIn(2) { // each step is a chance to fail
+		d.addSteps()
+	}
 	extra(d)
 	d.save()
 	return d

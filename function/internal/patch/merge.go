@@ -16,6 +16,8 @@ type Merger struct {
 	Kinds *schema.Schema
 	// Warn, if set, hears of list items that are lost where kustomize loses them in silence.
 	Warn func(*report.Result)
+	// AsKustomize, if set, hears of a value that kustomize would not give, and says whether to do as it does.
+	AsKustomize func(ours *node.Node, remark *report.Result) bool
 }
 
 // Merge returns the patched resource, or nil if the patch deletes it. The error is a *report.Result.
@@ -93,6 +95,8 @@ func (m Merger) mergeMap(s sides, t *schema.Type) (*node.Node, *report.Result) {
 	}
 	if isNew {
 		s = adopt(s.patch)
+	} else {
+		s.patch = m.withFirstOfRepeats(s.patch)
 	}
 	merged, fault := m.mergeSharedFields(s, t)
 	if fault != nil || s.patch == nil || s.adopted {
@@ -121,6 +125,11 @@ func (m Merger) mergeSharedFields(s sides, t *schema.Type) (*node.Node, *report.
 			return old
 		}
 		field := sides{target: old, patch: patch.get(key.Text()), adopted: s.adopted}
+		if field.patch.Kind() == node.List {
+			if list, done := m.mergeByComment(field, t.Field(key.Text()), old, key, field.patch, patch.key(key.Text())); done {
+				return list
+			}
+		}
 		var value *node.Node
 		value, fault = m.mergeField(key.Text(), field, t)
 		dropped = dropped || value == nil
@@ -168,7 +177,7 @@ func (m Merger) mergeField(name string, s sides, parent *schema.Type) (*node.Nod
 	case value == nil:
 		return nil, nil
 	case s.target != nil && s.patch != nil && !s.adopted:
-		return value.WithStyle(inheritedStyle(s, t)).InheritComments(s.target), nil
+		return value.WithStyle(m.inheritedStyle(s, t)).InheritComments(s.target), nil
 	case needsQuotes(value):
 		return value.WithStyle(node.DoubleQuoted), nil
 	}
@@ -179,12 +188,12 @@ func (m Merger) mergeField(name string, s sides, parent *schema.Type) (*node.Nod
 // quotes make a string of the patch's value, and of whatever overwrites it later.
 //
 // Quirk: kustomize keeps the style of the value that a patch overwrites.
-func inheritedStyle(s sides, t *schema.Type) node.Style {
+func (m Merger) inheritedStyle(s sides, t *schema.Type) node.Style {
 	isNumber := s.patch.Kind() == node.Int || s.patch.Kind() == node.Float
 	switch {
 	case s.target.IsEmpty() && !s.target.IsNull():
 		return s.patch.Style()
-	case s.target.Style() == node.Inferred, isNumber && t.IsNumeric():
+	case s.target.Style() == node.Inferred, isNumber && t.IsNumeric() && !m.losesNumber(s):
 		return node.Plain
 	}
 	return s.target.Style()
@@ -217,7 +226,7 @@ func appendFields(pairs []*node.Node, from *node.Node) []*node.Node {
 // fieldIndex finds a map's fields in constant time.
 type fieldIndex struct {
 	small *node.Node
-	large map[string]*node.Node
+	large map[string][2]*node.Node // each key and its value
 }
 
 func indexFields(n *node.Node) fieldIndex {
@@ -225,18 +234,25 @@ func indexFields(n *node.Node) fieldIndex {
 	if n.Len() < worthIndexing {
 		return fieldIndex{small: n}
 	}
-	large := make(map[string]*node.Node, n.Len())
+	large := make(map[string][2]*node.Node, n.Len())
 	for key, value := range n.Fields() {
-		large[key.Text()] = value
+		large[key.Text()] = [2]*node.Node{key, value}
 	}
 	return fieldIndex{large: large}
 }
 
 func (x fieldIndex) get(key string) *node.Node {
 	if x.large != nil {
-		return x.large[key]
+		return x.large[key][1]
 	}
 	return x.small.Get(key)
+}
+
+func (x fieldIndex) key(key string) *node.Node {
+	if x.large != nil {
+		return x.large[key][0]
+	}
+	return x.small.Key(key)
 }
 
 func shapeMismatch(s sides) *report.Result {

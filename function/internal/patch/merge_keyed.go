@@ -79,7 +79,9 @@ func (k *keyedMerge) mergeItem(id identity) *report.Result {
 		k.patch.update(lookup, s.patch, item)
 		k.merged.update(lookup, s.patch, item)
 	case !s.adopted && directiveOf(s.patch) == replaceDirective:
-		k.target.replace(targets, item) // kustomize lacks this step, so its second pass undoes the directive
+		if !k.undoesReplace(s, item) {
+			k.target.replace(targets, item) // kustomize lacks this step, so its second pass undoes the directive
+		}
 	default:
 		k.target.update(lookup, s.target, item)
 		k.merged.update(lookup, s.target, item)

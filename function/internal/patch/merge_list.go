@@ -54,7 +54,7 @@ func (m Merger) mergeItems(s sides, keys []string, item *schema.Type) ([]*node.N
 	}
 	mergeAll := m.mergeByKeys
 	if isPortList(keys) {
-		mergeAll = m.mergePorts
+		mergeAll = m.mergePortsOrAsKustomize
 	}
 	items, fault := mergeAll(s, keys, item)
 	if fault == nil && m.Warn != nil {

@@ -92,6 +92,9 @@ func (at *location) set(value *node.Node) *node.Node {
 	if len(at.walked) == 0 {
 		return value
 	}
+	if key := at.lastSegment(); at.value == nil && node.Resolve(key) != node.String { // in JSON every key has quotes
+		return at.withParent(at.parent.WithNew(node.NewString(key, value.Origin()).WithStyle(node.DoubleQuoted), value))
+	}
 	return at.withParent(at.walked[len(at.walked)-1:].Replace(at.parent, value))
 }
 

@@ -72,6 +72,7 @@ func (s Step) ApplyMerges(entries []spec.Text, at report.Place) {
 		for _, doc := range s.Objects(docs) {
 			if r := s.find(doc, entry.At()); r != nil {
 				s.merge(r, s.retarget(doc), spec.PatchOptions{})
+				s.RemarkOnNamesakes(s.Set.NewNamesakes()...)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/spec"
@@ -26,15 +27,23 @@ func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
 	annotates := slices.ContainsFunc(doc.Items(), func(operation *node.Node) bool {
 		return strings.Contains(operation.Get("path").Text()+operation.Get("from").Text(), "/annotations")
 	})
+	targets, asJSON := s.targets(entry, doc), s.textAsJSON(entry, record)
+	if s.remarkOnSyntax(doc, asJSON); len(targets) > 0 {
+		s.remarkOnTests(operations, asJSON)
+	}
 	failed := false
-	for _, r := range s.targets(entry, doc) {
+	for _, r := range targets {
 		if record {
 			s.Set.RecordID(r)
 		}
 		s.ReportAll(r.PendingResults())
+		s.ReportAll(portable.FailuresInJSON(r))
 		root := r.Root()
 		if annotates {
 			root = r.WithAnnotationsMap()
+		}
+		if s.showsHistory(r, operations) {
+			root = r.WithHistory()
 		}
 		patched, err := operations.Apply(root, func(add mistake.Add) { s.Checks.Added(r, add) })
 		if err != nil {

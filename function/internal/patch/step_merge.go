@@ -32,6 +32,7 @@ func (s Step) applyMerges(entry spec.Patch, docs []*node.Node) {
 		for _, r := range s.targets(entry, doc) {
 			s.merge(r, doc, entry.Options)
 		}
+		s.RemarkOnNamesakes(s.Set.NewNamesakes()...)
 	}
 }
 
@@ -82,6 +83,7 @@ func (s Step) merge(r *resource.Resource, doc *node.Node, options spec.PatchOpti
 	s.Build.KubernetesTypesLoaded = true
 	s.Checks.BeforeMerge(mistake.Merge{Resource: r, Patch: doc, Options: options, Schema: s.Build.Schema})
 	merger := Merger{Kinds: s.Build.Schema, Warn: func(warning *report.Result) { s.Report(warning.About(r.Ref(), warning.Field)) }}
+	merger.AsKustomize = func(ours *node.Node, remark *report.Result) bool { return s.AsKustomize(r, ours, remark) }
 	merged, err := merger.Merge(old, restore(doc, old, "apiVersion"))
 	if err != nil {
 		s.fail(r, doc, err)
@@ -97,6 +99,9 @@ func (s Step) merge(r *resource.Resource, doc *node.Node, options spec.PatchOpti
 		s.Set.RecordID(r)
 	}
 	s.Build.Step.Patch = doc
+	if clearing := clearsAnnotations(doc); clearing != nil {
+		merged = s.AsKustomizeKeepsHistory(r, merged, clearing.Origin())
+	}
 	s.Set.Update(r, keepIdentity(resource.Unannotate(merged, resource.NeedsHashAnnotation), old, options))
 }
 

@@ -33,6 +33,7 @@ func (res *resolver) decide(q query) *resource.Resource {
 	if pool.hasMoved {
 		res.reportFollowing(q, c.referent, pool)
 	}
+	c.referent = res.orAsKustomize(q, pool, c.referent)
 	if res.KustomizeFinishes {
 		res.findMisleading(q, c.referent)
 	}
@@ -58,7 +59,7 @@ func (res *resolver) choose(q query, pool pool) choice {
 	}
 	hasSameAffixes := func(r *resource.Resource) bool { return sameAffixes(r, q.referrer, false) }
 	if !slices.ContainsFunc(nearest, hasSameAffixes) && pool.size() > len(nearest) {
-		if theirs := res.kustomizeChoice(q, pool); theirs != nil && hasSameAffixes(theirs) {
+		if theirs := res.kustomizeChoice(q, pool).referent; theirs != nil && hasSameAffixes(theirs) {
 			return choice{referent: theirs}
 		}
 	}
@@ -71,15 +72,6 @@ func (res *resolver) choose(q query, pool pool) choice {
 		return choice{ambiguous: nearest}
 	}
 	return choice{}
-}
-
-// kustomizeChoice returns the candidate that kustomize picks, which knows nothing of layers.
-func (res *resolver) kustomizeChoice(q query, pool pool) *resource.Resource {
-	all := slices.DeleteFunc(res.candidates(q, pool, nil), func(r *resource.Resource) bool { return !q.rewrites(r) })
-	if left := tieBreak(all, q.referrer); len(left) > 0 && q.agree(left) {
-		return left[0]
-	}
-	return nil
 }
 
 // candidates returns those within a layer, or all for a nil one.

@@ -51,13 +51,20 @@ func (q query) rewrites(r *resource.Resource) bool {
 
 func (q query) hasKind(r *resource.Resource) bool {
 	had := func(kind schema.GVK) bool { return r.Had(func(key resource.ID) bool { return kind.Selects(key.GVK) }) }
-	if strings.HasSuffix(q.link.Path, "roleRef/name") {
-		roleRef := q.referrer.Root().Get("roleRef")
-		if group, kind := roleRef.Get("apiGroup"), roleRef.Get("kind"); group != nil && kind != nil && !had(schema.GVK{Group: group.Text(), Kind: kind.Text()}) {
-			return false
-		}
+	if role, ok := q.role(); ok && !had(role) {
+		return false
 	}
 	return had(q.link.target)
+}
+
+// role returns the kind that a roleRef asks for, if the field is its name.
+func (q query) role() (schema.GVK, bool) {
+	if !strings.HasSuffix(q.link.Path, "roleRef/name") {
+		return schema.GVK{}, false
+	}
+	roleRef := q.referrer.Root().Get("roleRef")
+	group, kind := roleRef.Get("apiGroup"), roleRef.Get("kind")
+	return schema.GVK{Group: group.Text(), Kind: kind.Text()}, group != nil && kind != nil
 }
 
 func (q query) reaches(r *resource.Resource) bool {
@@ -82,6 +89,10 @@ func (q query) inNamespace(r *resource.Resource) bool {
 
 // outcome is what a field says in the end.
 type outcome struct{ name, namespace string }
+
+func (o outcome) String() string {
+	return resource.ID{Namespace: o.namespace, Name: o.name}.QualifiedName()
+}
 
 // outcome returns what the field would say if r won. A nil r leaves it as written.
 func (q query) outcome(r *resource.Resource) outcome {

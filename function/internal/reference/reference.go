@@ -22,7 +22,8 @@ type Options struct {
 type resolver struct {
 	*step.Context
 	Options
-	index *index
+	index  *index
+	rivals map[rivalry]*rivals
 	// misleading lists the former names by which kustomize would undo a choice.
 	misleading []formerName
 }
@@ -40,7 +41,7 @@ type link struct {
 
 // Resolve updates the references of every resource.
 func Resolve(c *step.Context, references []schema.References, options Options) {
-	res := resolver{Context: c, Options: options, index: newIndex(c.Set.All(), references, options.FollowRenames)}
+	res := resolver{Context: c, Options: options, rivals: map[rivalry]*rivals{}, index: newIndex(c.Set.All(), references, options.FollowRenames)}
 	linksOf := map[schema.GVK][]link{}
 	c.Edit(c.Set.All(), report.Place{}, func(r *resource.Resource) (*node.Node, error) {
 		kind := r.Original().GVK

@@ -28,6 +28,8 @@ type Copies struct {
 	exceededAt report.Place
 	origins    []origin
 	holders    map[*resource.Resource]bool
+	// untypedAt are the places that wrote a string which kustomize holds as bare text.
+	untypedAt map[report.Place]bool
 }
 
 // origin is the name or the namespace of a resource, and the replacement that read it.

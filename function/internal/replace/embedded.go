@@ -28,7 +28,9 @@ func (w *writer) writeEmbedded() (*node.Node, bool) {
 		return nil, false
 	}
 	next := retext(scalar, linked{text, w.linksAfterEdit(scalar, rest, text)}).WithOrigin(w.at)
-	return w.path[:len(w.path)-len(rest)].Replace(w.r.Root(), next), true
+	toText := w.path[:len(w.path)-len(rest)]
+	remarkOnKeys(w.Context, w.r.Root(), toText, w.at)
+	return toText.Replace(w.r.Root(), w.embeddedAsKustomize(scalar, next, rest)), true
 }
 
 // editText writes the value into the first of a text's documents that has the field, or else

@@ -9,6 +9,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
@@ -114,6 +115,10 @@ func (w *writer) walkSelected(list *node.Node, rest fieldpath.Path, at fieldCont
 	if !ok {
 		return nil, report.Errorf(report.ReplacementCannotCreate, w.at, "%s matches no entry in %s, and as a pattern it names none to create", rest[0], w.r).
 			Suggestf("name one entry, as in [%s=^NAME$]", selector.key)
+	}
+	if value != selector.text {
+		w.Report(portable.Remarkf(w.at, "kustomize never returns, as it keeps adding entries for %s to %s", rest[0], w.r).About(w.r.Ref(), w.path.Dotted()).
+			Suggestf("add the entry with a patch, or write [%s=%s] if no other entry has that text in it", selector.key, value))
 	}
 	entry := fieldpath.NewItem(selector.key, value, w.at)
 	if value != selector.text && at.item().field(entry, selector.key).holdsString() {

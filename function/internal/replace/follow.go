@@ -69,7 +69,11 @@ func (h *hashing) visit(r *resource.Resource) {
 		h.follow(member, true)
 	}
 	for _, member := range h.stack[position:] {
-		h.layer.Set.AddHash(member, h.hash(member))
+		hash := h.hash(member)
+		if remarkOnHash(h.layer, member) {
+			hash = "other"
+		}
+		h.layer.Set.AddHash(member, hash)
 		h.state[member].hashed = true
 	}
 	h.stack = h.stack[:position]

@@ -93,7 +93,7 @@ func splice(old, value linked, options spec.FieldOptions) linked {
 
 // retext returns a scalar with another text, of the same kind unless its kind follows its text.
 func retext(old *node.Node, l linked) *node.Node {
-	scalar := node.NewScalar(old.Kind(), l.text, old.Origin()).WithStyle(old.Style())
+	scalar := node.NewScalar(old.Kind(), l.text, old.Origin()).WithStyle(old.Style()).WithQuotedKind(old.QuotedKind())
 	if old.Style() == node.Inferred {
 		scalar = node.Infer(l.text, old.Origin())
 	}

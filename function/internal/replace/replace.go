@@ -118,6 +118,9 @@ func (s Step) copyTo(target spec.Target, value *node.Node) {
 	}
 	for _, path := range paths {
 		s.ReportAll(mistake.InTargetPath(path, target.Options))
+		if len(resources) > 0 {
+			remarkOnBrackets(s.Context, path.Value, path.At())
+		}
 		w := newWriter(s, path, target.Options, value)
 		for _, r := range resources {
 			w.write(r)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/spec"
@@ -20,7 +21,9 @@ func (s Step) sourceValue(source spec.Source) *node.Node {
 		return nil
 	}
 	at := cmp.Or(source.FieldPath.At(), source.At)
-	value, rest := path.Find(r.Root())
+	remarkOnBrackets(s.Context, source.FieldPath.Value, at)
+	remarkOnKeys(s.Context, r.Root(), path, at)
+	value, rest := path.Find(s.sourceTree(r, path, at))
 	switch {
 	case len(rest) > 0:
 		if result := missingField(r, path, miss{value, rest}, at); !isExplainedByError(s.Context, r, rest) {
@@ -45,7 +48,7 @@ func (s Step) sourceValue(source spec.Source) *node.Node {
 
 func (s Step) sourceResource(source spec.Source, path fieldpath.Path) *resource.Resource {
 	id := resource.ID{GVK: source.GVK, Name: source.Name, Namespace: source.Namespace}
-	found := s.findSources(id)
+	found := s.findSources(id, source.At)
 	asked := &resource.Selector{GVK: id.GVK, Name: id.Name, Namespace: id.Namespace}
 	switch {
 	case len(found) == 0:
@@ -66,17 +69,19 @@ func (s Step) sourceResource(source spec.Source, path fieldpath.Path) *resource.
 }
 
 // findSources returns the resources that have or had the given parts of an id.
-func (s Step) findSources(id resource.ID) []*resource.Resource {
+func (s Step) findSources(id resource.ID, at report.Place) []*resource.Resource {
 	matches := func(r *resource.Resource) bool {
 		return r.Had(func(key resource.ID) bool {
 			return (id.Name == "" || id.Name == key.Name) && (id.Namespace == "" || id.Namespace == key.Namespace) && id.Selects(key.GVK)
 		})
 	}
 	if found := s.Set.Named(id, matches); len(found) > 0 || s.PackageContext == nil {
+		s.RemarkOnCopies(at, found)
 		return s.Set.PreferOwnLocalConfig(found)
 	}
 	for _, set := range s.PackageContext() {
 		if found := set.Named(id, matches); len(found) > 0 {
+			s.Report(portable.Remarkf(at, "kustomize fails, as %s is not among the layer's resources", found[0]).Suggestf("list it under resources, as local-config"))
 			return found
 		}
 	}

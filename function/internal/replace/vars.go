@@ -54,12 +54,13 @@ func findSource(c *step.Context, v spec.Var) *resource.Resource {
 		given := schema.ParseGVK(v.ObjRef.APIVersion, id.Kind)
 		id.Group, id.Version = cmp.Or(given.Group, id.Group), given.Version
 	}
-	found := c.Set.PreferOwnLocalConfig(c.Set.Named(id, func(r *resource.Resource) bool {
+	found := c.Set.Named(id, func(r *resource.Resource) bool {
 		return r.Had(func(key resource.ID) bool {
 			return key.GVK == id.GVK && key.Name == id.Name && (id.Namespace == "" || key.Namespace == id.Namespace)
 		})
-	}))
-	switch {
+	})
+	c.RemarkOnCopies(v.At, found)
+	switch found = c.Set.PreferOwnLocalConfig(found); {
 	case len(found) == 0:
 		c.ReportMiss(report.Errorf(report.VarUnresolved, v.At, "var %s names %s, which matches no resource", v.Name, id), step.ExactQuery(id, v.ObjRef.Node, "declare the var in a layer that has the resource"))
 	case len(found) == 1 || areCopies(found) && agree(found, pathOf(v)):
@@ -100,6 +101,7 @@ func (v *variable) read(c *step.Context) {
 		return
 	}
 	path := pathOf(v.Var)
+	remarkOnKeys(c, v.source.Root(), path, v.At)
 	switch value, rest := path.Find(v.source.Root()); {
 	case len(rest) == 0 && value.IsScalar():
 		v.value = spelling(value).WithOrigin(v.At)

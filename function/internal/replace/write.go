@@ -7,6 +7,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
@@ -55,6 +56,8 @@ func (w *writer) write(r *resource.Resource) {
 		w.reportMissing()
 	case err != nil:
 		w.Report(report.From(err, report.ReplacementFailed, w.at).About(r.Ref(), w.path.Dotted()))
+	case holdsAnnotations(w.path):
+		w.Set.Update(r, w.AsKustomizeKeepsHistory(r, root, w.at))
 	default:
 		w.Set.Update(r, root)
 	}
@@ -115,6 +118,8 @@ func (w *writer) walk(n *node.Node, rest fieldpath.Path, at fieldContext) (*node
 		return schema.EditEach(n, func(item *node.Node) (*node.Node, error) { return w.walk(item, rest[1:], at.item()) })
 	case isList || isSelector || rest[0].IsWildcard():
 		return w.deadEnd(n, rest)
+	case isIndex:
+		w.Report(keyAsIndex(rest[0], w.at))
 	}
 	return w.walkKey(n, rest, at)
 }
@@ -154,7 +159,11 @@ func (w *writer) walkScalar(n *node.Node, rest fieldpath.Path, at fieldContext) 
 	case n.IsNull() && !w.options.Create:
 		w.miss(n, rest)
 		return n, nil
-	case n.IsNull() && (n.Text() == "" || at.keys.Is("metadata", "annotations") && w.r.HasHistory()):
+	case n.IsNull() && at.keys.Is("metadata", "annotations") && w.r.HasHistory():
+		return w.walk(nil, rest, at)
+	case n.IsNull() && n.Text() == "":
+		w.Report(portable.Remarkf(w.at, "kustomize fails, as it cannot create %s of %s below a key with no value", w.path.Dotted(), w.r).
+			About(w.r.Ref(), w.path.Dotted()).Notef(n.Origin(), "that key is here").Suggestf("write {} or [] after the key, or leave it out"))
 		return w.walk(nil, rest, at)
 	case n.IsNull():
 		w.warnIneffective(n, "this null is not replaced by the fields below it", "write {} or [] in its place, or leave the key out")
@@ -214,7 +223,7 @@ func (w *writer) put(old *node.Node, at fieldContext) (*node.Node, error) {
 // created gives a new field the type that its text suggests, unless a string belongs there.
 func (w *writer) created(text linked, at fieldContext) *node.Node {
 	if w.value.Kind() == node.String && at.holdsString() {
-		return resource.Text(text.text, w.at).WithLinks(text.links)
+		return w.keptString(text)
 	}
 	return node.Infer(text.text, w.at).WithLinks(text.links)
 }
@@ -224,7 +233,9 @@ func (w *writer) created(text linked, at fieldContext) *node.Node {
 func (w *writer) overwritten(old *node.Node, text linked, at fieldContext) *node.Node {
 	kind, spelt := old.Kind(), node.Resolve(text.text)
 	if kind == node.String || kind == spelt || kind == node.Float && spelt == node.Int || old.Style() == node.Inferred {
-		return retext(old, text).WithOrigin(w.at)
+		next := retext(old, text).WithOrigin(w.at)
+		w.noteOverwrittenString(old, next)
+		return next
 	}
 	next := retext(old.WithStyle(node.Inferred), text).WithOrigin(w.at)
 	w.mistyped = true

@@ -14,14 +14,19 @@ func (s *Set) Find(id ID, nextNamespace string) []*Resource {
 	return found
 }
 
+// FindExactly returns the resources that have or had an id as it is written, which is kustomize's only rule.
+func (s *Set) FindExactly(id ID) []*Resource {
+	key := KeyOf(id, s.build.Schema)
+	return s.Named(key, func(r *Resource) bool { return r.Had(func(had ID) bool { return had == key }) })
+}
+
 // candidates applies the first rule that gives any.
 func (s *Set) candidates(id ID, nextNamespace string) []*Resource {
-	key := KeyOf(id, s.build.Schema)
-	exact := func(had ID) bool { return had == key }
-	if found := s.Named(key, func(r *Resource) bool { return r.Had(exact) }); len(found) > 0 {
+	if found := s.FindExactly(id); len(found) > 0 {
 		return found
 	}
-	fits := exact
+	key := KeyOf(id, s.build.Schema)
+	fits := func(had ID) bool { return had == key }
 	if id.Namespace == "" || id.Namespace == nextNamespace {
 		key.Namespace = ""
 		fits = func(had ID) bool { return had.Name == id.Name && had.GVK == id.GVK }

@@ -69,6 +69,13 @@ func (r *Resource) importHistory(doc *node.Node) *node.Node {
 	return bare
 }
 
+// ReplaceHistory gives the resource the history in a document's annotations, or none, and returns
+// the document without them.
+func (r *Resource) ReplaceHistory(doc *node.Node) *node.Node {
+	r.former, r.Affixes, r.Generated, r.NeedsHash, r.FromChart = nil, Affixes{}, false, false, false
+	return r.importHistory(doc)
+}
+
 // WithHistory returns the resource's tree with its history as kustomize's annotations.
 func (r *Resource) WithHistory() *node.Node {
 	doc := r.root

@@ -41,7 +41,7 @@ func Overwrite(old, value *node.Node) *node.Node {
 func stringify(values *node.Node) *node.Node {
 	return values.EditChildren(func(_, value *node.Node) *node.Node {
 		if value.Kind() == node.String {
-			return value.Unfolded()
+			return value.Unfolded().WithQuotedKind(node.Null)
 		}
 		return Text(value.Text(), value.Origin()).InheritComments(value).WithLinks(value.Links())
 	})

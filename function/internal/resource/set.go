@@ -16,8 +16,9 @@ type Set struct {
 	Layer *Layer
 
 	list      []*Resource
-	hasHoles  bool // the list still holds removed resources
-	unchecked bool // ids have come or changed since the last search for duplicates
+	hasHoles  bool        // the list still holds removed resources
+	unchecked bool        // ids have come or changed since the last search for duplicates
+	renamed   []*Resource // since the last search for namesakes
 	indexes   map[indexID]index
 	build     *Build
 }
@@ -144,7 +145,7 @@ func (s *Set) rename(r *Resource, id ID) {
 		r.former = append(r.former, was)
 	}
 	r.id, r.key = id, KeyOf(id, s.build.Schema)
-	s.unchecked = true
+	s.unchecked, s.renamed = true, append(s.renamed, r)
 }
 
 // AddHash appends a hash suffix to a resource's name.

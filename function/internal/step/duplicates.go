@@ -10,6 +10,7 @@ func (c *Context) DropDuplicates() {
 	for _, duplicate := range c.Set.RemoveDuplicates() {
 		c.reportDuplicate(duplicate.First, duplicate.Second)
 	}
+	c.RemarkOnNamesakes(c.Set.Namesakes()...)
 }
 
 // reportDuplicate reports two resources with one id, at the line that is most to blame.

@@ -12,6 +12,7 @@ import (
 // Objects returns the Kubernetes objects among a file's documents, with List kinds opened up.
 // It reports the documents that are not objects.
 func (c *Context) Objects(docs []*node.Node) []*node.Node {
+	docs = c.asKustomizeReads(docs)
 	if !slices.ContainsFunc(docs, func(doc *node.Node) bool { return isList(doc) || checkObject(doc) != nil }) {
 		return docs
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
@@ -24,7 +25,7 @@ func Images(c *step.Context, entries []spec.Image, table *schema.Table) {
 	if len(entries) == 0 {
 		return
 	}
-	step := &images{rewritten: map[string]rewrite{}}
+	step := &images{rewritten: map[string]rewrite{}, repeated: map[visits]rewrite{}}
 	for _, entry := range entries {
 		step.rules = append(step.rules, newImageRule(c, entry))
 		c.ReportAll(mistake.InImage(entry))
@@ -33,7 +34,7 @@ func Images(c *step.Context, entries []spec.Image, table *schema.Table) {
 		if r.ID().Kind == "CustomResourceDefinition" {
 			return r.Root(), nil
 		}
-		e := imageEditor{images: step}
+		e := imageEditor{images: step, c: c, r: r}
 		return schema.EditAll(table.For(r.ID().GVK), e.inContainers(nil, r.Root()), schema.Editor{Edit: e.edit})
 	})
 	step.reportUnmatched(c)
@@ -45,6 +46,13 @@ type images struct {
 	mu        sync.Mutex
 	rules     []*imageRule
 	rewritten map[string]rewrite // by each distinct image
+	repeated  map[visits]rewrite
+}
+
+// visits are how often the step has reached a field, and the image that it first found there.
+type visits struct {
+	image string
+	count int
 }
 
 // rewrite is what the rules make of one image. by is the last that matched.
@@ -76,10 +84,34 @@ func (s *images) rewriteWithPlace(image string) (string, report.Place) {
 	return image, report.Place{}
 }
 
+// rewriteRepeatedly is rewrite as kustomize does it, which applies each rule once for each visit.
+// by is the last rule that changed the image again.
+func (s *images) rewriteRepeatedly(v visits) rewrite {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	result, known := s.repeated[v]
+	if !known {
+		result.image = v.image
+		for _, rule := range s.rules {
+			for visit := 0; visit < v.count && rule.matches(result.image); visit++ {
+				next := rule.rewrite(result.image)
+				if visit > 0 && next != result.image {
+					result.by = rule
+				}
+				result.image = next
+			}
+		}
+		s.repeated[v] = result
+	}
+	return result
+}
+
 // imageEditor changes the images of one resource.
 type imageEditor struct {
 	*images
-	made map[*node.Node]bool // so that a field that is reached twice changes once
+	c    *step.Context
+	r    *resource.Resource
+	made map[*node.Node]visits // so that a field that is reached twice changes once
 }
 
 func (e *imageEditor) inContainers(key, n *node.Node) *node.Node {
@@ -106,8 +138,8 @@ func (e *imageEditor) edit(image *node.Node) (*node.Node, error) {
 }
 
 func (e *imageEditor) apply(image *node.Node) *node.Node {
-	if e.made[image] {
-		return image
+	if v, again := e.made[image]; again {
+		return e.revisit(image, visits{v.image, v.count + 1})
 	}
 	result := e.rewrite(image.Text())
 	if result.by == nil {
@@ -115,10 +147,20 @@ func (e *imageEditor) apply(image *node.Node) *node.Node {
 	}
 	next := resource.Overwrite(image, node.Infer(result.image, result.by.At))
 	if e.made == nil {
-		e.made = map[*node.Node]bool{}
+		e.made = map[*node.Node]visits{}
 	}
-	e.made[next] = true
+	e.made[next] = visits{image.Text(), 1}
 	return next
+}
+
+// revisit leaves an image that is changed already as it is, unless kustomize is being imitated.
+func (e *imageEditor) revisit(image *node.Node, v visits) *node.Node {
+	if theirs := e.rewriteRepeatedly(v); theirs.by != nil && theirs.image != image.Text() && e.c.AsKustomize(e.r, image,
+		portable.Remarkf(theirs.by.At, "kustomize applies this entry twice, and makes %s of %s", theirs.image, v.image).Suggestf("give the whole tag as newTag")) {
+		image = image.WithText(theirs.image)
+	}
+	e.made[image] = v
+	return image
 }
 
 func (s *images) reportUnmatched(c *step.Context) {
