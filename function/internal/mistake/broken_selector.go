@@ -17,9 +17,10 @@ func (v *review) checkSelectors() {
 	if len(v.labels.changes) == 0 {
 		return
 	}
-	present := sync.OnceValue(func() labelIndex { return v.indexPresentLabels(namespaceOf) })
+	pods := sync.OnceValue(func() labelIndex { return v.indexPresentLabels(false, namespaceOf) })
+	services := sync.OnceValue(func() labelIndex { return v.indexPresentLabels(true, namespaceOf) })
 	everywhere := sync.OnceValue(func() labelIndex {
-		return v.indexPresentLabels(func(*resource.Resource) string { return anyNamespace })
+		return v.indexPresentLabels(false, func(*resource.Resource) string { return anyNamespace })
 	})
 	past := sync.OnceValue(v.indexPastLabels)
 	for _, r := range v.deployed {
@@ -34,17 +35,17 @@ func (v *review) checkSelectors() {
 				if !everywhere().maySelect(labelScope{namespace: anyNamespace}, s.value) {
 					v.report(v.narrowedPeer(r, s))
 				}
-			case !present().maySelect(scope, s.value):
+			case scope.services && !services().maySelect(scope, s.value), !scope.services && !pods().maySelect(scope, s.value):
 				v.report(cmp.Or(v.brokenSelector(r, s, past(), scope), v.narrowedPeer(r, s)))
 			}
 		}
 	}
 }
 
-func (v *review) indexPresentLabels(namespace func(*resource.Resource) string) labelIndex {
+func (v *review) indexPresentLabels(services bool, namespace func(*resource.Resource) string) labelIndex {
 	index := labelIndex{}
 	for _, r := range v.deployed {
-		if selectableLabels(r.ID().Kind, r.Root()).value != nil {
+		if selectableLabels(r.ID().Kind, r.Root()).value != nil && (r.ID().Kind == "Service") == services {
 			index.add(presentVersion(r), namespace(r))
 		}
 	}
@@ -80,15 +81,16 @@ func (v *review) brokenSelector(r *resource.Resource, s selector, past labelInde
 		switch {
 		case last == nil:
 		case last.until < own.until:
-			return describeBreak(r, s, last.of, last.endedBy)
+			return describeBreak(r, s, last.of, last.endedBy, true)
 		default:
-			return describeBreak(r, s, last.of, own.endedBy)
+			return describeBreak(r, s, last.of, own.endedBy, false)
 		}
 	}
 	return nil
 }
 
-func describeBreak(r *resource.Resource, s selector, selected *resource.Resource, step resource.Revision) *report.Result {
+// describeBreak words the result. byLabels says that the step changed the labels, and not the selector.
+func describeBreak(r *resource.Resource, s selector, selected *resource.Resource, step resource.Revision, byLabels bool) *report.Result {
 	what, labels := "the pods of "+selected.String(), selectableLabels(selected.ID().Kind, selected.Root())
 	if labels.path.Is("metadata", "labels") {
 		what = selected.String()
@@ -107,8 +109,8 @@ func describeBreak(r *resource.Resource, s selector, selected *resource.Resource
 				selected.ID().Kind, labels.specPath())
 		case isLabelStep(step):
 			result.Suggestf("give the label another key, or let the step change both the selector and the labels")
-		case has != nil && has.Origin() != valueAt(selected.AsRead, labels.path).Get(key.Text()).Origin() && wanted.Origin() == requiredLabels(valueAt(r.AsRead, s.path)).Get(key.Text()).Origin():
-			result.Place = has.Origin()
+		case byLabels:
+			result.Place = cmp.Or(has.Origin(), step.Patch.Origin(), step.At)
 			result.Notef(wanted.Origin(), "the selector is here")
 		default:
 			result.Place = wanted.Origin()

@@ -64,6 +64,9 @@ func (c *Checks) kustomizationsOver(r *resource.Resource) iter.Seq[*spec.Kustomi
 	}
 }
 
+// usualDepth is the room that a walk makes for its path at the start.
+const usualDepth = 12
+
 // valueAt returns what a path leads to, or nil.
 func valueAt(root *node.Node, path fieldpath.Path) *node.Node {
 	if value, rest := path.Find(root); len(rest) == 0 {

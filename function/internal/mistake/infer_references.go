@@ -22,6 +22,9 @@ func (c *Checks) infersReferences(r *resource.Resource) bool {
 
 // follow gives the stale references of a resource the present ids of their targets.
 func (v *review) follow(r *resource.Resource, stale []*reference) {
+	if len(stale) == 0 {
+		return
+	}
 	root := r.Root()
 	for _, ref := range slices.Backward(stale) { // so that the spans within one text stay in place
 		root = ref.updateIn(root)
@@ -62,10 +65,12 @@ func (c *Checks) AwaitedHashes(output Output) map[*resource.Resource]bool {
 	for _, s := range v.scans {
 		for i := range s.references {
 			ref := &s.references[i]
-			if v.names.bind(ref); ref.target != nil && ref.target.NeedsHash && c.infersReferences(ref.from) && !v.isListed(ref, ref.target.ID().GVK) {
+			if v.names.bind(ref); ref.target != nil && awaitsHash(ref.target) && c.infersReferences(ref.from) && !v.isListed(ref, ref.target.ID().GVK) {
 				awaited[ref.target] = true
 			}
 		}
 	}
 	return awaited
 }
+
+func awaitsHash(r *resource.Resource) bool { return r.NeedsHash && r.Unhashed() == r.ID().Name }

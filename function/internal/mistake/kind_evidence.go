@@ -68,6 +68,16 @@ func defaultKind(key string, from resource.ID) string {
 	return ""
 }
 
+// mayNameKind spares most keys a closer look. It knows how each key that kindByKey takes can end.
+func mayNameKind(key string) bool {
+	key = strings.TrimSuffix(key, "s")
+	switch key[max(0, len(key)-3):] {
+	case "ame", "Ref", "nce", "ret", "Map", "map", "unt", "ice", "aim", "las", "sOn", "way":
+		return true
+	}
+	return false
+}
+
 // kindByKey reads a key such as secretName, configMapKeyRef, imagePullSecrets or issuerRef.
 func kindByKey(key string, from resource.ID) (evidence kindEvidence, ok bool) {
 	if kind := defaultKind(key, from); kind != "" {
@@ -85,7 +95,7 @@ func kindByKey(key string, from resource.ID) (evidence kindEvidence, ok bool) {
 		return evidence, false
 	}
 	for i := range commonKinds {
-		if common := &commonKinds[i]; words[len(words)-1] == common.word[len(common.word)-1] && endsWithWord(words, common.word) {
+		if common := &commonKinds[i]; endsWithWord(words, common.word) {
 			return kindEvidence{kind: common.kind}, true
 		}
 	}

@@ -26,14 +26,10 @@ type labelChange struct {
 
 // Changed hears of each change that a step makes to a resource, and of its removal.
 func (c *Checks) Changed(r *resource.Resource, before *node.Node, step resource.Revision) {
-	h, kind := &c.labels, r.ID().Kind
-	was := labelsAndSelector(kind, before)
-	switch {
-	case was == [2]*node.Node{}:
-		return
-	case r.Removed():
+	h := &c.labels
+	if r.Removed() {
 		h.removed = append(h.removed, r)
-	case was == labelsAndSelector(kind, r.Root()):
+	} else if !changesSelection(r.ID().Kind, before, r.Root()) {
 		return
 	}
 	if h.changes == nil {
@@ -45,33 +41,45 @@ func (c *Checks) Changed(r *resource.Resource, before *node.Node, step resource.
 	h.changes[r] = append(h.changes[r], labelChange{before, h.clock, step})
 }
 
-// labelsAndSelector returns the parts of a resource that decide what selects it and what it selects.
-func labelsAndSelector(kind string, root *node.Node) [2]*node.Node {
-	body := root.Get("spec")
-	if body == nil || kind == "NetworkPolicy" {
-		return [2]*node.Node{body}
+// changesSelection reports whether two trees may differ in what selects them or in what they select.
+func changesSelection(kind string, before, after *node.Node) bool {
+	if hasOwnLabels(kind) && before.Get("metadata", "labels") != after.Get("metadata", "labels") {
+		return true
 	}
-	return [2]*node.Node{selectableLabels(kind, root).value, mainSelector(kind, body).value}
+	was, is := before.Get("spec"), after.Get("spec")
+	if was == is || kind == "NetworkPolicy" {
+		return was != is
+	}
+	return podLabels(was).value != podLabels(is).value || mainSelector(kind, was).value != mainSelector(kind, is).value
 }
 
+func hasOwnLabels(kind string) bool { return kind == "Pod" || kind == "Service" }
+
 var (
-	ownLabelsPath = fieldpath.Of("metadata", "labels")
-	podLabelPaths = [...]fieldpath.Path{
-		fieldpath.Of("spec", "template", "metadata", "labels"),
-		fieldpath.Of("spec", "jobTemplate", "spec", "template", "metadata", "labels"),
-		fieldpath.Of("spec", "podTemplate", "metadata", "labels"),
-	}
+	ownLabelsPath         = fieldpath.Of("metadata", "labels")
+	templateLabelsPath    = fieldpath.Of("spec", "template", "metadata", "labels")
+	jobLabelsPath         = fieldpath.Of("spec", "jobTemplate", "spec", "template", "metadata", "labels")
+	podTemplateLabelsPath = fieldpath.Of("spec", "podTemplate", "metadata", "labels")
 )
 
 // selectableLabels returns the labels of a resource's pods, or those of a Service.
 func selectableLabels(kind string, root *node.Node) field {
-	if kind == "Pod" || kind == "Service" {
+	if hasOwnLabels(kind) {
 		return field{ownLabelsPath, root.Get("metadata", "labels")}
 	}
-	body := root.Get("spec")
-	for _, path := range podLabelPaths {
-		if template := body.Get(path[1].Text); template != nil {
-			return field{path, valueAt(template, path[2:])}
+	return podLabels(root.Get("spec"))
+}
+
+// podLabels returns the labels of the pod template in a resource's spec.
+func podLabels(body *node.Node) field {
+	for key, template := range body.Fields() {
+		switch key.Text() {
+		case "template":
+			return field{templateLabelsPath, template.Get("metadata", "labels")}
+		case "jobTemplate":
+			return field{jobLabelsPath, template.Get("spec", "template", "metadata", "labels")}
+		case "podTemplate":
+			return field{podTemplateLabelsPath, template.Get("metadata", "labels")}
 		}
 	}
 	return field{}

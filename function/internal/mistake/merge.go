@@ -38,9 +38,8 @@ func (s mergeSite) field(key string) mergeSite {
 // BeforeMerge looks for what a merge patch will do beyond what it says.
 func (c *Checks) BeforeMerge(m Merge) {
 	w, kind := mergeWalk{c, m}, m.Resource.ID().GVK
-	var room [12]fieldpath.Segment
 	w.checkIgnoredIdentity()
-	w.walkMap(room[:0], mergeSite{m.Resource.Root(), m.Patch, m.Schema.TypeOf(kind), schema.Builtin().TypeOf(kind)})
+	w.walkMap(make(fieldpath.Path, 0, usualDepth), mergeSite{m.Resource.Root(), m.Patch, m.Schema.TypeOf(kind), schema.Builtin().TypeOf(kind)})
 }
 
 // walkMap reuses path, so what keeps it must copy it.
@@ -53,9 +52,9 @@ func (w mergeWalk) walkMap(path fieldpath.Path, site mergeSite) {
 	}
 	for key, value := range site.patch.Fields() {
 		switch path := append(path, fieldpath.Segment{Text: key.Text()}); {
-		case value.Kind() == node.Map && holdsCollection(value):
+		case value.Kind() == node.Map && key.Text() != "metadata" && holdsCollection(value):
 			w.walkMap(path, site.field(key.Text()))
-		case value.Kind() == node.List:
+		case value.Kind() == node.List && !site.old.Get(key.Text()).IsEmpty():
 			w.walkList(path, key, site.field(key.Text()))
 		}
 	}

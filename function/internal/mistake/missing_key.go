@@ -9,12 +9,17 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/resource"
 )
 
+// readsKeys reports whether a reference needs its target to have certain keys.
+func (ref *reference) readsKeys() bool {
+	return (ref.holder.Get("key") != nil || ref.holder.Get("items") != nil) && ref.holder.Get("optional").Text() != "true"
+}
+
 // checkKeys reports the keys that a reference takes from a ConfigMap or a Secret that lacks them.
 func (v *review) checkKeys(ref *reference) {
-	key, items := ref.holder.Get("key"), ref.holder.Get("items")
-	if key == nil && items == nil || ref.holder.Get("optional").Text() == "true" || !hasFixedKeys(ref.target) {
+	if !ref.readsKeys() || !hasFixedKeys(ref.target) {
 		return
 	}
+	key, items := ref.holder.Get("key"), ref.holder.Get("items")
 	holderPath := ref.path[:len(ref.path)-1]
 	v.checkKey(ref, field{holderPath.Key("key"), key})
 	for i, item := range items.Items() {

@@ -31,7 +31,7 @@ func (v *review) misspeltReference(ref *reference) *report.Result {
 func (v *review) indexUnusedGenerated() map[qualifiedName][]*resource.Resource {
 	index := map[qualifiedName][]*resource.Resource{}
 	for _, r := range v.deployed {
-		if !r.Generated || r.FromChart || v.names.used[r] {
+		if !r.Generated || r.FromChart || v.used()[r] {
 			continue
 		}
 		for variant := range withOneLetterLess(r.Original().Name) {

@@ -17,8 +17,6 @@ type nameIndex struct {
 	// ever lists under each name all that have or had it, in the order of their layers. Most builds
 	// never need it.
 	ever func() map[qualifiedName][]*resource.Resource
-	// used are the resources that some reference is bound to.
-	used map[*resource.Resource]bool
 }
 
 type qualifiedName struct{ namespace, name string }
@@ -30,7 +28,7 @@ const anyNamespace = "*"
 const mostCandidates = 256
 
 func newNameIndex(all []*resource.Resource) *nameIndex {
-	x := &nameIndex{all: all, current: map[qualifiedName][]*resource.Resource{}, used: map[*resource.Resource]bool{}}
+	x := &nameIndex{all: all, current: make(map[qualifiedName][]*resource.Resource, len(all)/2)}
 	for _, r := range all {
 		key := qualifiedName{namespaceOf(r), r.ID().Name}
 		x.current[key] = append(x.current[key], r)
@@ -72,13 +70,10 @@ func namespaceOf(r *resource.Resource) string {
 	return r.Key().Namespace
 }
 
-// bind sets the target of a reference, if the build has one.
+// bind sets the target of a reference that has no obvious one, if the build has any.
 func (x *nameIndex) bind(ref *reference) {
-	if ref.target = x.obviousTarget(ref); ref.target == nil {
+	if ref.target == nil {
 		ref.target = x.nearest(ref, ref.reaches)
-	}
-	if ref.target != nil {
-		x.used[ref.target] = true
 	}
 }
 

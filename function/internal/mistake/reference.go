@@ -27,15 +27,26 @@ type reference struct {
 	target *resource.Resource
 }
 
+// add keeps a reference for the rules, unless it is plainly right. It copies the reference's path.
+func (s *scan) add(ref reference) {
+	ref.from = s.resource
+	if ref.target = s.names.obviousTarget(&ref); ref.target != nil && !ref.readsKeys() && !awaitsHash(ref.target) {
+		s.settled = append(s.settled, ref.target)
+		return
+	}
+	ref.path = slices.Clone(ref.path)
+	s.references = append(s.references, ref)
+}
+
 // addNamed looks at a map that has a name, and that stands under key. path leads to the name.
 func (s *scan) addNamed(path fieldpath.Path, key string, holder *node.Node) {
 	evidence, ok := kindBySibling(holder)
-	if !ok {
+	if !ok && mayNameKind(key) {
 		evidence, ok = kindByKey(key, s.resource.ID())
 	}
 	if name := holder.Get("name"); ok {
-		s.references = append(s.references, reference{
-			field: field{slices.Clone(path), name}, from: s.resource, kind: evidence, holder: holder,
+		s.add(reference{
+			field: field{path, name}, kind: evidence, holder: holder,
 			name: name.Text(), namespace: stringOf(holder.Get("namespace")),
 		})
 	}
@@ -58,14 +69,14 @@ func (s *scan) addResourceNames(path fieldpath.Path, rule *node.Node) {
 	evidence := kindEvidence{plurals: rule.Get("resources")}
 	for i, name := range rule.Get("resourceNames").Items() {
 		if evidence.plurals != nil && name.Kind() == node.String {
-			s.references = append(s.references, reference{field: field{path.Index(i), name}, from: s.resource, kind: evidence, name: name.Text()})
+			s.add(reference{field: field{append(path, fieldpath.Item(i)), name}, kind: evidence, name: name.Text()})
 		}
 	}
 }
 
 // addString looks at a string that stands under key, alone or in a list.
 func (s *scan) addString(path fieldpath.Path, key string, value *node.Node) {
-	if s.addServiceHosts(path, value) {
+	if s.addServiceHosts(path, value) || key != "host" && !mayNameKind(key) {
 		return
 	}
 	from := s.resource.ID()
@@ -77,8 +88,8 @@ func (s *scan) addString(path fieldpath.Path, key string, value *node.Node) {
 		return
 	}
 	holder := valueAt(s.resource.Root(), path[:len(path)-1])
-	s.references = append(s.references, reference{
-		field: field{slices.Clone(path), value}, from: s.resource, kind: evidence, holder: holder,
+	s.add(reference{
+		field: field{path, value}, kind: evidence, holder: holder,
 		name: value.Text(), namespace: stringOf(holder.Get(namespaceKey(holder, key))),
 	})
 }

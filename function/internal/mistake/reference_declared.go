@@ -35,8 +35,8 @@ func (s *scan) addDeclared(declared []schema.References) {
 			}
 			eachAt(s.resource.Root(), nil, fieldpath.ParseSlashed(f.Path), func(name field, holder *node.Node) {
 				if !known[name.value] {
-					s.references = append(s.references, reference{
-						field: name, from: s.resource, kind: kindEvidence{kind: to.Target.Kind}, holder: holder,
+					s.add(reference{
+						field: name, kind: kindEvidence{kind: to.Target.Kind}, holder: holder,
 						name: name.value.Text(), namespace: stringOf(holder.Get("namespace")),
 					})
 				}

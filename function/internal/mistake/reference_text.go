@@ -2,7 +2,6 @@ package mistake
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -21,8 +20,8 @@ type textSpan struct {
 
 func (s *scan) addInText(path fieldpath.Path, value *node.Node, id resource.ID, span textSpan) {
 	evidence := kindEvidence{kind: id.Kind, group: new(id.Group)}
-	s.references = append(s.references, reference{
-		field: field{slices.Clone(path), value}, from: s.resource, kind: evidence, name: id.Name, namespace: id.Namespace, inText: &span,
+	s.add(reference{
+		field: field{path, value}, kind: evidence, name: id.Name, namespace: id.Namespace, inText: &span,
 	})
 }
 
@@ -33,13 +32,16 @@ const (
 )
 
 func (s *scan) addAnnotations(annotations *node.Node) {
+	if annotations == nil {
+		return
+	}
 	if value := annotations.Get(dependsOnAnnotation); value != nil {
 		s.addDependencies(value)
 	}
 	if value := annotations.Get(accountAnnotation); value != nil {
-		s.references = append(s.references, reference{
-			field: field{fieldpath.Of("metadata", "annotations", accountAnnotation), value}, from: s.resource,
-			kind: kindEvidence{kind: "ServiceAccount"}, name: value.Text(),
+		s.add(reference{
+			field: field{fieldpath.Of("metadata", "annotations", accountAnnotation), value},
+			kind:  kindEvidence{kind: "ServiceAccount"}, name: value.Text(),
 		})
 	}
 	value := annotations.Get(injectCAAnnotation)
@@ -80,7 +82,7 @@ var serviceHost = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // addServiceHosts finds each NAME.NAMESPACE.svc in a string, and reports whether there is one.
 func (s *scan) addServiceHosts(path fieldpath.Path, value *node.Node) bool {
 	text := value.Text()
-	if !strings.Contains(text, ".svc") {
+	if len(text) < len("a.b.svc") || !strings.Contains(text, ".svc") {
 		return false
 	}
 	for _, at := range serviceHost().FindAllStringSubmatchIndex(text, -1) {

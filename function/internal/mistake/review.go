@@ -32,7 +32,7 @@ type review struct {
 
 	// Few builds need these, so they are worked out on first use.
 	dataKeys              map[*resource.Resource]map[string]bool
-	bound                 func() map[*resource.Resource]bool
+	used, bound           func() map[*resource.Resource]bool
 	unusedGenerated       func() map[qualifiedName][]*resource.Resource
 	namespacesAsRead      func() map[string]bool
 	namespacedCustomKinds func() map[schema.GVK]bool
@@ -41,8 +41,10 @@ type review struct {
 func newReview(c *Checks, output Output) *review {
 	v := &review{Checks: c, Output: output, dataKeys: map[*resource.Resource]map[string]bool{}}
 	v.deployed = slices.DeleteFunc(slices.Clone(output.Set.All()), (*resource.Resource).LocalConfig)
-	v.names, v.scans = newNameIndex(v.deployed), scanAll(v.deployed, output.Fields)
-	v.bound = sync.OnceValue(v.boundAccounts)
+	v.names = newNameIndex(v.deployed)
+	v.scans = scanAll(v.names, output.Fields)
+	v.used = sync.OnceValue(func() map[*resource.Resource]bool { return v.targetsOf(func(*resource.Resource) bool { return true }) })
+	v.bound = sync.OnceValue(func() map[*resource.Resource]bool { return v.targetsOf(isBinding) })
 	v.unusedGenerated = sync.OnceValue(v.indexUnusedGenerated)
 	v.namespacesAsRead = sync.OnceValue(v.ownNamespaces)
 	v.namespacedCustomKinds = sync.OnceValue(v.namespacedKindsOfCRDs)
@@ -104,4 +106,21 @@ func (v *review) checkReferences() {
 		}
 		v.follow(s.resource, followed)
 	}
+}
+
+// targetsOf returns the resources that are named by those that pass a test.
+func (v *review) targetsOf(test func(*resource.Resource) bool) map[*resource.Resource]bool {
+	targets := map[*resource.Resource]bool{}
+	for _, s := range v.scans {
+		if !test(s.resource) {
+			continue
+		}
+		for _, target := range s.settled {
+			targets[target] = true
+		}
+		for i := range s.references {
+			targets[s.references[i].target] = true
+		}
+	}
+	return targets
 }

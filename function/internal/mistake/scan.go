@@ -13,7 +13,10 @@ import (
 
 // scan is what one walk over a resource finds for the rules.
 type scan struct {
-	resource   *resource.Resource
+	resource *resource.Resource
+	names    *nameIndex
+	// settled has the target of each reference that is plainly right, and references has the others.
+	settled    []*resource.Resource
 	references []reference
 	// images are those outside the lists of containers, which the images step always reaches.
 	images []field
@@ -41,14 +44,17 @@ func (f field) keys() fieldpath.Path {
 	return slices.DeleteFunc(slices.Clone(f.path), func(s fieldpath.Segment) bool { return s.IsItem })
 }
 
-func scanAll(resources []*resource.Resource, fields *schema.Fields) []scan {
-	declared := declaredReferences(fields)
-	scans := make([]scan, len(resources))
-	parallel.Each(len(resources), resource.Batch, func(i int) bool {
-		var room [16]fieldpath.Segment
-		scans[i].resource = resources[i]
-		scans[i].walkResource(room[:0])
-		scans[i].addDeclared(declared)
+func scanAll(names *nameIndex, fields *schema.Fields) []scan {
+	declared, scans := declaredReferences(fields), make([]scan, len(names.all))
+	batches := slices.Collect(slices.Chunk(scans, resource.Batch))
+	parallel.Each(len(batches), 1, func(b int) bool {
+		path := make(fieldpath.Path, 0, usualDepth)
+		for i := range batches[b] {
+			s := &batches[b][i]
+			s.resource, s.names = names.all[b*resource.Batch+i], names
+			s.walkResource(path)
+			s.addDeclared(declared)
+		}
 		return true
 	})
 	return scans
@@ -58,6 +64,7 @@ func (s *scan) walkResource(path fieldpath.Path) {
 	kind := s.resource.ID().Kind
 	for key, value := range s.resource.Root().Fields() {
 		switch path := append(path, fieldpath.Segment{Text: key.Text()}); {
+		case key.Text() == "apiVersion", key.Text() == "kind":
 		case key.Text() == "metadata":
 			s.addAnnotations(value.Get("annotations"))
 			s.walkData(append(path, fieldpath.Segment{Text: "labels"}), value.Get("labels"))

@@ -16,29 +16,31 @@ type selector struct {
 	isPeer, crossesNamespaces bool
 }
 
-var selectorPaths = [...]fieldpath.Path{
-	fieldpath.Of("spec", "selector"), fieldpath.Of("spec", "podSelector"),
-	fieldpath.Of("spec", "endpointSelector"), fieldpath.Of("spec", "workloadSelector"),
+// specField is a field of a resource's spec.
+type specField struct {
+	key   string
+	value *node.Node
 }
 
 // mainSelector returns the selector in a resource's spec.
-func mainSelector(kind string, body *node.Node) field {
-	if kind == "PersistentVolumeClaim" || body.Get("type").Text() == "ExternalName" {
-		return field{} // the one selects volumes, and the other ignores its selector
+func mainSelector(kind string, body *node.Node) specField {
+	if kind == "PersistentVolumeClaim" { // it selects volumes
+		return specField{}
 	}
-	for _, path := range selectorPaths {
-		if value := body.Get(path[1].Text); value != nil {
-			return field{path, value}
+	for key, value := range body.Fields() {
+		switch key.Text() {
+		case "selector", "podSelector", "endpointSelector", "workloadSelector":
+			return specField{key.Text(), value}
 		}
 	}
-	return field{}
+	return specField{}
 }
 
 func selectorsOf(r *resource.Resource) []selector {
 	var selectors []selector
 	body := r.Root().Get("spec")
-	if main := mainSelector(r.ID().Kind, body); main.value != nil {
-		selectors = append(selectors, selector{field: main})
+	if main := mainSelector(r.ID().Kind, body); main.value != nil && body.Get("type").Text() != "ExternalName" {
+		selectors = append(selectors, selector{field: field{fieldpath.Of("spec", main.key), main.value}})
 	}
 	if r.ID().Kind != "NetworkPolicy" {
 		return selectors

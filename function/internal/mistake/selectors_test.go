@@ -27,7 +27,7 @@ var _ = DescribeTable("a selector that no longer matches", expectCured,
 		"selector-broken all.yaml:1: PodDisruptionBudget web selected", rewrite("pairs: {app:", "pairs: {team:")),
 	Entry("though only an inner layer's labels made it match", tree(liveLabel, object("v1", "Service web", ""), deployment("")).
 		under(jsonPatch("Deployment", "{op: remove, path: /spec/template/metadata/labels/stage}, {op: remove, path: /spec/selector}")),
-		"selector-broken base/kustomization.yaml:2: Service web selected", rewrite("{op: remove, path: /spec/template/metadata/labels/stage}, ", "")),
+		"selector-broken kustomization.yaml:2: Service web selected", rewrite("{op: remove, path: /spec/template/metadata/labels/stage}, ", "")),
 	Entry("as its pods are deleted", tree("", service, deployment("")).patched(object("apps/v1", "Deployment web", "$patch: delete")),
 		"selector-broken all.yaml:1: Service web selected", rewrite("$patch: delete}", "$patch: delete}\n---\n"+object("v1", "Service web", "$patch: delete"))),
 	Entry("as labels narrows a peer", tree(liveLabel, policy("proxy")),

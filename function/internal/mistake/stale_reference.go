@@ -34,7 +34,7 @@ func (v *review) staleReference(ref *reference) *report.Result {
 // strandedReference is for a reference to a generated resource that nothing uses, and whose hash it
 // misses because the two are in different namespaces.
 func (v *review) strandedReference(ref *reference) *report.Result {
-	meant := v.names.nearest(ref, func(r *resource.Resource) bool { return r.NeedsHash && !v.names.used[r] })
+	meant := v.names.nearest(ref, func(r *resource.Resource) bool { return r.NeedsHash && !v.used()[r] })
 	if meant == nil || meant.ID().Name == ref.name {
 		return nil
 	}

@@ -32,19 +32,6 @@ func (v *review) strandedSubject(ref *reference) *report.Result {
 		Suggestf("leave out the subject's namespace, so that it follows the account")
 }
 
-// boundAccounts returns the ServiceAccounts that are the subject of a binding.
-func (v *review) boundAccounts() map[*resource.Resource]bool {
-	bound := map[*resource.Resource]bool{}
-	for _, s := range v.scans {
-		for i := range s.references {
-			if isBinding(s.resource) {
-				bound[s.references[i].target] = true
-			}
-		}
-	}
-	return bound
-}
-
 // checkMovedSubjects reports an account called default that the namespace step has pulled from a
 // namespace that is not the build's own.
 func (v *review) checkMovedSubjects(r *resource.Resource) {
