@@ -29,7 +29,7 @@ type Step struct {
 func (s Step) Apply(entries []spec.ReplacementEntry) {
 	for _, entry := range entries {
 		for _, replacement := range s.read(entry) {
-			if !s.OverLimit {
+			if !s.OverLimit && !s.Dir.Interrupted() {
 				s.replace(replacement)
 			}
 		}
