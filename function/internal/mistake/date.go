@@ -18,8 +18,10 @@ func mayBeDate(value *node.Node) bool {
 func (v *review) checkDates(r *resource.Resource, dates []field) {
 	for _, date := range dates {
 		written := date.value
-		if asRead := valueAt(r.AsRead, date.path); asRead.Origin() == written.Origin() && asRead.Kind() == node.Timestamp {
-			written = asRead
+		if written.Kind() == node.String && len(dates) <= mostCandidates {
+			if asRead := valueAt(r.AsRead, date.path); asRead.Origin() == written.Origin() {
+				written = asRead
+			}
 		}
 		if _, err := time.Parse(time.RFC3339, written.Text()); err != nil && written.Kind() == node.Timestamp {
 			v.report(report.Warnf(report.ValueMisread, written.Origin(), "this date has no quotes, so it is printed as a timestamp, with a time and a zone").

@@ -13,6 +13,8 @@ type kindEvidence struct {
 	kind string
 	// words stand in for the kind: they are a key less its ending, as secretStore is of secretStoreRef.
 	words string
+	// mayBeShort lets the words be only the end of the kind, as store is of ClusterStore.
+	mayBeShort bool
 	// plurals stand in for it too: they are the resources of an RBAC rule.
 	plurals *node.Node
 	// group is nil where any group will do.
@@ -29,7 +31,7 @@ func (e kindEvidence) admits(r *resource.Resource) bool {
 	case e.plurals != nil:
 		return slices.ContainsFunc(e.plurals.Items(), func(plural *node.Node) bool { return isPluralOf(plural.Text(), id.Kind) })
 	}
-	return id.Kind != "" && (endsWithWord(e.words, id.Kind) || strings.HasSuffix(id.Kind, strings.ToUpper(e.words[:1])+e.words[1:]))
+	return id.Kind != "" && (endsWithWord(e.words, id.Kind) || e.mayBeShort && strings.HasSuffix(id.Kind, strings.ToUpper(e.words[:1])+e.words[1:]))
 }
 
 // isPluralOf also takes a subresource, such as deployments/scale.
@@ -103,5 +105,5 @@ func kindByKey(key string, from resource.ID) (evidence kindEvidence, ok bool) {
 		// Keys such as roleName and jobName mostly name things outside the cluster, except within one API.
 		return kindEvidence{words: words, group: new(from.Group)}, strings.Contains(from.Group, ".")
 	}
-	return kindEvidence{words: words}, isRef
+	return kindEvidence{words: words, mayBeShort: true}, isRef
 }

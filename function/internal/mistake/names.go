@@ -81,7 +81,8 @@ func (x *nameIndex) bind(ref *reference) {
 // over: it is of the referrer's own layer, or the references step wrote its name into the field.
 func (x *nameIndex) obviousTarget(ref *reference) *resource.Resource {
 	for _, namespace := range [...]string{ref.home(), resource.NoNamespace} {
-		for _, r := range x.current[qualifiedName{namespace, ref.name}] {
+		namesakes := x.current[qualifiedName{namespace, ref.name}]
+		for _, r := range namesakes[:min(len(namesakes), mostCandidates)] {
 			if ref.kind.admits(r) && (r.Layer.Owner() == ref.from.Layer.Owner() || nameOrigin(r) == ref.value.Origin()) {
 				return r
 			}
@@ -106,7 +107,7 @@ func (x *nameIndex) nearest(ref *reference, test func(*resource.Resource) bool) 
 		}
 		var found []*resource.Resource
 		for _, r := range candidates {
-			if ref.kind.admits(r) && test(r) {
+			if r != ref.from && ref.kind.admits(r) && test(r) {
 				found = append(found, r)
 			}
 		}

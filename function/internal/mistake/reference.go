@@ -74,8 +74,8 @@ func (s *scan) addResourceNames(path fieldpath.Path, rule *node.Node) {
 	}
 }
 
-// addString looks at a string that stands under key, alone or in a list.
-func (s *scan) addString(path fieldpath.Path, key string, value *node.Node) {
+// addString looks at a string that stands under a key of holder, or else in a list under that key.
+func (s *scan) addString(path fieldpath.Path, holder *node.Node, key string, value *node.Node) {
 	if s.addServiceHosts(path, value) || key != "host" && !mayNameKind(key) {
 		return
 	}
@@ -87,7 +87,9 @@ func (s *scan) addString(path fieldpath.Path, key string, value *node.Node) {
 	if !ok {
 		return
 	}
-	holder := valueAt(s.resource.Root(), path[:len(path)-1])
+	if holder.Len() > mostCandidates {
+		holder = nil // a table of names, which would take long to search for each
+	}
 	s.add(reference{
 		field: field{path, value}, kind: evidence, holder: holder,
 		name: value.Text(), namespace: stringOf(holder.Get(namespaceKey(holder, key))),

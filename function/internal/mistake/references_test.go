@@ -75,6 +75,7 @@ var _ = DescribeTable("what only looks like a broken reference", expectQuiet,
 	Entry("an external resource", tree("namePrefix: p-", rollout(usesMap("settings")))),
 	Entry("a label, a port and a role outside the cluster", tree("namePrefix: p-", service, object(rbac, "Role web", ""),
 		custom("Site s", "labels: {service: web}, ports: [{name: web}], roleName: web"))),
+	Entry("a name that a resource gives to something else", tree("namePrefix: p-", custom("HelmRelease web", "releaseName: web, serviceName: web"), custom("Service db", "serviceName: db"))),
 	Entry("a resource of another group", tree("namePrefix: p-", service, custom("Site s", "ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: web}"))),
 	Entry("a namesake in another namespace", tree("namePrefix: p-", object("v1", "Secret east/tls", ""), custom("Site west/s", "secretName: tls"))),
 	Entry("a name that is in use again", tree("namePrefix: p-", secret).under("").

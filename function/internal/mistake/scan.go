@@ -71,27 +71,27 @@ func (s *scan) walkResource(path fieldpath.Path) {
 		case kind == "ConfigMap" || kind == "Secret":
 			s.walkData(path, value)
 		case key.Text() != "status":
-			s.walk(path, key.Text(), value)
+			s.walk(path, s.resource.Root(), key.Text(), value)
 		}
 	}
 }
 
-// walk visits a value. The items of a list have the list's key. path is reused, so what keeps it
-// must copy it.
-func (s *scan) walk(path fieldpath.Path, key string, value *node.Node) {
+// walk visits the value under a key of holder. The items of a list have the list's key, and no
+// holder. path is reused, so what keeps it must copy it.
+func (s *scan) walk(path fieldpath.Path, holder *node.Node, key string, value *node.Node) {
 	switch value.Kind() {
 	case node.String, node.Timestamp:
 		if mayBeDate(value) {
 			s.dates = append(s.dates, field{slices.Clone(path), value})
 		} else {
-			s.addString(path, key, value)
+			s.addString(path, holder, key, value)
 		}
 	case node.List:
 		if isContainerList(key) && countWithoutImage(value) > 0 {
 			s.imageless = append(s.imageless, field{slices.Clone(path), value})
 		}
 		for i, item := range value.Items() {
-			s.walk(append(path, fieldpath.Item(i)), key, item)
+			s.walk(append(path, fieldpath.Item(i)), nil, key, item)
 		}
 	case node.Map:
 		s.walkMap(path, key, value)
@@ -115,7 +115,7 @@ func (s *scan) walkMap(path fieldpath.Path, key string, value *node.Node) {
 		case child.Kind() == node.String && isImageField(key, value, inner.Text()):
 			s.images = append(s.images, field{slices.Clone(path), child})
 		default:
-			s.walk(path, inner.Text(), child)
+			s.walk(path, value, inner.Text(), child)
 		}
 	}
 }

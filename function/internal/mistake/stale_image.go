@@ -31,12 +31,9 @@ func isImageField(holderKey string, holder *node.Node, key string) bool {
 func (v *review) checkImages(r *resource.Resource, images []field) {
 	for _, f := range images {
 		written := f.value.Text()
-		if valueAt(r.AsRead, f.path).Text() != written {
-			continue // a step has set it
-		}
 		wanted, by := v.rewriteImage(r, written)
-		if wanted == written {
-			continue
+		if wanted == written || valueAt(r.AsRead, f.path).Text() != written {
+			continue // it is right, or a step has set it
 		}
 		result := report.Warnf(report.ImageStale, f.value.Origin(), "%s keeps the image %s, which is %s elsewhere", r, written, wanted).
 			About(r.Ref(), f.path.Unescaped()).Notef(by, "this entry does not reach the field")
