@@ -45,8 +45,8 @@ type build struct {
 	report.Build
 	target    fleet.Target
 	resources int
-	// complete means that the build had no error of its own, whatever --strict makes of its warnings.
-	complete bool
+	// errors are the build's own, without the warnings that --strict makes errors.
+	errors report.Results
 }
 
 func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, targets []fleet.Target) findings {
@@ -57,7 +57,7 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 		found.SetIncludedAt(targets[i], output.Results)
 		builds[i] = build{
 			Build:  report.Build{Path: targets[i].Name, Results: version.Policy.Apply(output.Results)},
-			target: targets[i], resources: len(output.Resources), complete: !output.Results.Failed(),
+			target: targets[i], resources: len(output.Resources), errors: output.Results.Errors(),
 		}
 		validation.add(i, output.Resources)
 	})
@@ -69,7 +69,7 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 	// A build that failed may not have come to all of its files.
 	var complete []fleet.Target
 	for _, b := range builds {
-		if b.complete {
+		if len(b.errors) == 0 {
 			complete = append(complete, b.target)
 		}
 	}

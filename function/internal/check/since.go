@@ -20,21 +20,30 @@ type Baseline struct {
 func RunSince(ctx context.Context, c fleet.Comparison, paths []string) *Report {
 	before, after := c.Find(ctx, paths)
 	changes := c.Changes.With(nil, append(addedManifests(c), droppedManifests(before, after, c.Changes)...))
-	reached := fleet.ReachedNames(before, after, changes)
-	targets := slices.DeleteFunc(slices.Clone(after.Targets), func(target fleet.Target) bool {
-		_, wasTarget := slices.BinarySearchFunc(before.Targets, target, fleet.ByName)
-		return wasTarget && !reached[target.Name]
-	})
-	now := inspect(ctx, c.After, after, targets)
+	changes.Everything = changes.Everything || changesCRD(c)
+	now := inspect(ctx, c.After, after, reachedTargets(before, after, changes))
+	if files := definingFiles(after, now.unvalidated); len(files) > 0 && len(now.builds) < len(after.Targets) {
+		changes = changes.With(files, nil)
+		now = inspect(ctx, c.After, after, reachedTargets(before, after, changes))
+	}
 
 	known := 0
 	if problems := now.all(); len(problems) > 0 {
-		earlier := inspect(ctx, c.Before, before, witnesses(before, reached, changes, problems))
+		earlier := inspect(ctx, c.Before, before, witnesses(before, after, changes, problems))
 		known = now.dropKnown(earlier, c)
 	}
 	checked := now.report(after)
-	checked.Since = &Baseline{Ref: c.Ref, Unreached: len(after.Targets) - len(targets), Known: known}
+	checked.Since = &Baseline{Ref: c.Ref, Unreached: len(after.Targets) - len(now.builds), Known: known}
 	return checked
+}
+
+// reachedTargets includes a base that is now built alone, since its last overlay is gone.
+func reachedTargets(before, after *fleet.Fleet, changes *fleet.Changes) []fleet.Target {
+	reached := fleet.ReachedNames(before, after, changes)
+	return slices.DeleteFunc(slices.Clone(after.Targets), func(target fleet.Target) bool {
+		_, wasTarget := slices.BinarySearchFunc(before.Targets, target, fleet.ByName)
+		return wasTarget && !reached[target.Name]
+	})
 }
 
 // addedManifests returns the new files that would be reported if no kustomization lists them.
@@ -74,7 +83,7 @@ func exists(files fleet.Files, path string) bool {
 
 // witnesses returns the earlier targets that could have raised some problems. They may lie beyond
 // the changes: a new overlay raises the old problems of its base, as the other overlays did.
-func witnesses(before *fleet.Fleet, reached map[string]bool, changes *fleet.Changes, problems report.Results) []fleet.Target {
+func witnesses(before, after *fleet.Fleet, changes *fleet.Changes, problems report.Results) []fleet.Target {
 	var files, unused []string
 	for _, problem := range problems {
 		switch {
@@ -85,8 +94,8 @@ func witnesses(before *fleet.Fleet, reached map[string]bool, changes *fleet.Chan
 			files = append(files, problem.Place.Path())
 		}
 	}
-	reach := before.Reach(changes.With(files, unused))
-	return slices.DeleteFunc(slices.Clone(before.Targets), func(target fleet.Target) bool { return !reached[target.Name] && !reach.Includes(target) })
+	reached := fleet.ReachedNames(before, after, changes.With(files, unused))
+	return slices.DeleteFunc(slices.Clone(before.Targets), func(target fleet.Target) bool { return !reached[target.Name] })
 }
 
 func (f *findings) all() report.Results {
@@ -104,15 +113,15 @@ func (f *findings) dropKnown(earlier findings, c fleet.Comparison) int {
 
 	wasComplete := map[string]bool{}
 	for _, b := range earlier.builds {
-		wasComplete[b.Path] = b.complete
+		wasComplete[b.Path] = len(b.errors) == 0
 	}
 	f.others = slices.DeleteFunc(f.others, isKnown)
 	for i, b := range f.builds {
+		f.builds[i].Results = slices.DeleteFunc(b.Results, isKnown)
 		// An overlay that built before and fails now is broken by the change, even if another one
 		// already failed at the same line.
-		newlyBroken := wasComplete[b.Path] && !b.complete
-		if kept := slices.DeleteFunc(slices.Clone(b.Results), isKnown); kept.Failed() || !newlyBroken {
-			f.builds[i].Results = kept
+		if wasComplete[b.Path] && !f.builds[i].Results.Failed() {
+			f.builds[i].Results = slices.Concat(b.errors, f.builds[i].Results)
 		}
 	}
 	for _, r := range f.all() {

@@ -77,7 +77,7 @@ func (f *buildFlags) open(cmd *cobra.Command, files source.FS) *builder {
 			Fetcher:            network,
 			Inflater:           inflater,
 		}),
-		options:  overlay.Options{Options: options, Functions: &plugins, ReadCRDs: crdReader(f.crds)},
+		options:  overlay.Options{Options: options, Functions: &plugins, ReadCRDs: crdReader(f.crds, source.Disk(""), fleet.Disk(""))},
 		policy:   f.Policy(),
 		progress: progress,
 	}

@@ -2,29 +2,31 @@ package cli
 
 import (
 	"bytes"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/fleet"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/validate/crd"
 )
 
-// crdReader returns a function that reads the paths when it is first called.
-func crdReader(paths []string) func() ([]*node.Node, report.Results) {
-	return sync.OnceValues(func() ([]*node.Node, report.Results) { return readCRDs(paths) })
+// crdReader returns a function that reads the paths, in one version of the files, when it is first called.
+func crdReader(paths []string, files source.FS, search fleet.Files) func() ([]*node.Node, report.Results) {
+	return sync.OnceValues(func() ([]*node.Node, report.Results) {
+		tree := fleet.Tree{Loader: source.NewLoader(files, source.Options{}), Files: search}
+		defer tree.Loader.Close()
+		return readCRDs(tree, paths)
+	})
 }
 
 // readCRDs returns the CustomResourceDefinitions in some files, and in or below some folders.
-func readCRDs(paths []string) (definitions []*node.Node, problems report.Results) {
-	loader := source.NewLoader(source.Disk(""), source.Options{})
-	defer loader.Close()
+func readCRDs(tree fleet.Tree, paths []string) (definitions []*node.Node, problems report.Results) {
 	for _, path := range paths {
-		found, err := crdsAt(loader, path)
+		found, err := crdsAt(tree, path)
 		if err != nil {
 			problems = append(problems, *report.From(err, report.FileUnreadable, report.Place{}))
 		}
@@ -33,18 +35,18 @@ func readCRDs(paths []string) (definitions []*node.Node, problems report.Results
 	return definitions, problems
 }
 
-func crdsAt(loader *source.Loader, path string) ([]*node.Node, error) {
+func crdsAt(tree fleet.Tree, path string) ([]*node.Node, error) {
 	folder, name := path, "."
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+	if _, err := tree.Loader.Root(path); err != nil {
 		folder, name = filepath.Dir(path), filepath.Base(path)
 	}
-	dir, err := loader.Root(folder)
+	dir, err := tree.Loader.Root(folder)
 	if err != nil {
 		return nil, err
 	}
 	names := []string{name}
 	if name == "." {
-		names = manifestsBelow(folder)
+		names = manifestsBelow(tree, dir)
 	}
 	var definitions []*node.Node
 	for _, manifest := range names {
@@ -69,13 +71,12 @@ func crdsAt(loader *source.Loader, path string) ([]*node.Node, error) {
 }
 
 // manifestsBelow lists the YAML and JSON files in and below a folder. It follows no link to a folder.
-func manifestsBelow(folder string) []string {
+func manifestsBelow(tree fleet.Tree, dir *source.Dir) []string {
 	var names []string
-	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name)) {
-			names = append(names, name)
+	tree.Walk(dir.Path(), func(file string, err error) {
+		if err == nil && slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(file)) {
+			names = append(names, strings.TrimPrefix(file, dir.Path()+"/"))
 		}
-		return nil
 	})
 	return names
 }

@@ -77,7 +77,7 @@ func (f *repositoryFlags) diff(cmd *cobra.Command, args []string) (diff.Changes,
 func (b *builder) diffFolders(first, second string) (diff.Changes, report.Results) {
 	beforeDir, before := b.build(first)
 	afterDir, after := b.build(second)
-	if failures := diff.Errors(slices.Concat(before.Results, after.Results)); len(failures) > 0 {
+	if failures := slices.Concat(before.Results, after.Results).Errors(); len(failures) > 0 {
 		return nil, report.Merge([]report.Build{{Results: failures}})
 	}
 	resources := diff.Compare(before.Resources, after.Resources)

@@ -54,7 +54,7 @@ func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS, 
 	p, problems := project.Find(files)
 	flags, refused := f.withProject(cmd, p)
 	b := flags.open(cmd, files)
-	b.policy.IgnoreRules = p.Ignore
+	b.policy.IgnoreRules, b.options.ReadCRDs = p.Ignore, crdReader(flags.crds, files, search)
 	tree := fleet.Tree{Loader: b.loader, Files: search, Overlays: p.Overlays, Exclude: slices.Concat(glob.Set(f.exclude), p.Exclude)}
 	// No build of a repository fails for validation: check validates afterwards, and diff does not.
 	validates := flags.Validate == nil || *flags.Validate

@@ -63,7 +63,7 @@ func (c Changes) markdownSummary(results report.Results) string {
 
 	var deletions, problems []string
 	for _, d := range c.deletions() {
-		deletions = append(deletions, fmt.Sprintf("**Deletes** %s in %s", codeSpan(d.resource), codeSpan(report.FirstFew(d.overlays))))
+		deletions = append(deletions, "**Deletes** "+d.describe(codeSpan))
 	}
 	for _, r := range results {
 		problems = append(problems, fmt.Sprintf("**%s[%s]** %s", r.Severity, r.Code, codeSpan(r.Error())))

@@ -43,6 +43,8 @@ func variants() map[string][]string {
 			in + "own.yaml":     object(name),
 			in + "patch.yaml":   object(name),
 			in + "more/one.env": {"B=1", "B=2"},
+			in + "more/a.yaml":  object(name + "a"),
+			in + "more/b.yaml":  object(name + "b"),
 			in + "app.env":      {"C=1", "C=2", gittest.LinkTo + "../settings/two.env", gittest.LinkTo + "more/one.env"},
 			in + "plugin.yaml":  {fmt.Sprintf(patch, "patch.yaml"), fmt.Sprintf(patch, "../l0/patch.yaml")},
 		})
@@ -60,9 +62,12 @@ func variants() map[string][]string {
 				"transformers: [plugin.yaml]",
 				"configMapGenerator: [{name: g" + name + ", envs: [app.env]}]",
 				"configMapGenerator: [{name: g" + name + ", files: [key=../settings/one.env]}]",
+				"configMapGenerator: [{name: g" + name + ", files: ['../settings/*.env']}]",
 				"images: [{name: absent, newTag: v1}]",
 			} {
-				files[in+"kustomization.yaml"] = append(files[in+"kustomization.yaml"], "resources: [own.yaml"+base+"]\n"+step)
+				for _, more := range []string{"", ", more/a.yaml", ", 'more/*.yaml'"} {
+					files[in+"kustomization.yaml"] = append(files[in+"kustomization.yaml"], "resources: [own.yaml"+base+more+"]\n"+step)
+				}
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -115,35 +114,4 @@ func (c Changes) items() []*item {
 		}
 	}
 	return items
-}
-
-// deletion is the removal of an object that takes other objects or stored data with it.
-type deletion struct {
-	resource string
-	overlays []string
-}
-
-func (c Changes) deletions() []*deletion {
-	var deletions []*deletion
-	byResource := map[string]*deletion{}
-	for _, overlay := range c {
-		for _, r := range overlay.Resources {
-			// To the cluster, a rename is a deletion too.
-			if r.before == nil || r.inPlace || !holdsData(resource.IDOf(r.before)) || r.after != nil && overlay.Before != overlay.After {
-				continue
-			}
-			id := resource.IDOf(r.before).String()
-			if byResource[id] == nil {
-				byResource[id] = &deletion{resource: id}
-				deletions = append(deletions, byResource[id])
-			}
-			byResource[id].overlays = append(byResource[id].overlays, overlay.title())
-		}
-	}
-	return deletions
-}
-
-func holdsData(id resource.ID) bool {
-	return id.Group == "" && slices.Contains([]string{"Namespace", "PersistentVolumeClaim", "PersistentVolume"}, id.Kind) ||
-		id.Group == "apiextensions.k8s.io" && id.Kind == "CustomResourceDefinition"
 }

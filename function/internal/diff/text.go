@@ -23,7 +23,7 @@ func (c Changes) WriteText(w io.Writer, palette report.Palette) error {
 	out := bufio.NewWriter(w)
 	p, gap := printer{Palette: palette, out: out}, ""
 	for _, d := range c.deletions() {
-		p.lines(report.Bold+";"+report.Red, "! ", fmt.Sprintf("deletes %s in %s", d.resource, report.FirstFew(d.overlays)))
+		p.lines(report.Bold+";"+report.Red, "! ", "deletes "+d.describe(report.Printable))
 		gap = "\n"
 	}
 	for _, s := range c.sections() {

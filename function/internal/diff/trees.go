@@ -98,14 +98,14 @@ func (c *candidate) compare(versions fleet.Comparison) {
 	if !c.isLayer { // a layer's warnings are raised by the targets that include it, if they are true there
 		now.Results = policy.Apply(now.Results)
 	}
-	if c.results = Errors(now.Results); len(c.results) > 0 {
+	if c.results = now.Results.Errors(); len(c.results) > 0 {
 		c.NotCompared = "it does not build"
 		return
 	}
 	if c.before != nil {
 		old = versions.Before.Builder.Build(*c.before)
 	}
-	if failures := Errors(old.Results); len(failures) > 0 {
+	if failures := old.Results.Errors(); len(failures) > 0 {
 		// Only a warning, as a commit that fixes an overlay should not fail for it.
 		c.NotCompared = "it does not build at " + versions.Ref
 		cause, at := failures[0], report.Place{File: &report.File{Path: c.name + "/"}}
@@ -118,9 +118,4 @@ func (c *candidate) compare(versions fleet.Comparison) {
 	}
 	c.Resources = Compare(old.Resources, now.Resources)
 	c.results = policy.Apply(RefusedUpdates(c.Resources))
-}
-
-// Errors returns the results that keep a build from being compared. The rest are left to check.
-func Errors(results report.Results) report.Results {
-	return slices.DeleteFunc(slices.Clone(results), func(r report.Result) bool { return r.Severity != report.Error })
 }

@@ -21,8 +21,9 @@ type Overview struct {
 }
 
 type line struct {
-	text   string
-	origin report.Place
+	text    string
+	origin  report.Place
+	sources []copySource
 }
 
 // step is where and how something was written.
@@ -50,7 +51,7 @@ func Resource(build *overlay.Output, target Target) (*Overview, error) {
 	}
 	overview := &Overview{id: r.ID(), names: namings(r)}
 	for _, l := range node.Lines(shown(r, r.Root())) {
-		overview.lines = append(overview.lines, line{text: l.Text, origin: originOf(l)})
+		overview.lines = append(overview.lines, line{text: l.Text, origin: originOf(l), sources: sourcesOf(r, l.Value.Origin())})
 	}
 	for _, reference := range r.References {
 		overview.refersTo = append(overview.refersTo, tie{reference.Field, reference.To.ID()})

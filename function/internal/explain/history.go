@@ -22,7 +22,8 @@ type History struct {
 // setting is a step's write of a field. The value is nil if the step removed it.
 type setting struct {
 	step
-	value *node.Node
+	value   *node.Node
+	sources []copySource
 }
 
 // Field explains a field that one of a build's resources has, or once had. The path is read in
@@ -63,7 +64,9 @@ func settings(r *resource.Resource, known int, path fieldpath.Path) []setting {
 			visible, _ = path.Find(shown(r, revision.Root)) // stops at a mask
 		}
 		if rewrites(last, value) {
-			values = append(values, setting{stepOf(revision, last, value), visible})
+			s := setting{step: stepOf(revision, last, value), value: visible}
+			s.sources = sourcesOf(r, s.at)
+			values = append(values, s)
 		}
 		last = value
 	}

@@ -11,8 +11,14 @@ import (
 
 type (
 	jsonLine struct {
-		Text     string           `json:"text"`
-		Location *report.Location `json:"location,omitempty"`
+		Text       string           `json:"text"`
+		Location   *report.Location `json:"location,omitempty"`
+		CopiedFrom []jsonSource     `json:"copiedFrom,omitempty"`
+	}
+	jsonSource struct {
+		Resource report.JSONResource `json:"resource,omitzero"`
+		Field    string              `json:"field,omitempty"`
+		Location *report.Location    `json:"location,omitempty"`
 	}
 	jsonStep struct {
 		Step     string           `json:"step"`
@@ -30,6 +36,7 @@ type (
 	jsonSetting struct {
 		Value json.RawMessage `json:"value,omitempty"`
 		jsonStep
+		CopiedFrom []jsonSource `json:"copiedFrom,omitempty"`
 	}
 )
 
@@ -44,7 +51,7 @@ func (o *Overview) WriteJSON(w io.Writer) error {
 		ReferredBy []jsonTie           `json:"referredToBy"`
 	}{
 		Resource:   idJSON(o.id),
-		Lines:      each(o.lines, func(l line) jsonLine { return jsonLine{l.text, l.origin.Location()} }),
+		Lines:      each(o.lines, func(l line) jsonLine { return jsonLine{l.text, l.origin.Location(), each(l.sources, copySource.json)} }),
 		Names:      each(o.names, func(n naming) jsonNaming { return jsonNaming{idJSON(n.id), n.json()} }),
 		RefersTo:   each(o.refersTo, tieJSON),
 		ReferredBy: each(o.referredBy, tieJSON),
@@ -57,8 +64,14 @@ func (h *History) WriteJSON(w io.Writer) error {
 		Resource report.JSONResource `json:"resource"`
 		Field    string              `json:"field"`
 		Values   []jsonSetting       `json:"values"`
-	}{idJSON(h.id), h.path.String(), each(h.values, func(s setting) jsonSetting { return jsonSetting{field.JSON(s.value), s.json()} })})
+	}{idJSON(h.id), h.path.String(), each(h.values, setting.json)})
 }
+
+func (s setting) json() jsonSetting {
+	return jsonSetting{field.JSON(s.value), s.step.json(), each(s.sources, copySource.json)}
+}
+
+func (s copySource) json() jsonSource { return jsonSource{idJSON(s.id), s.field, s.at.Location()} }
 
 func (s step) json() jsonStep { return jsonStep{s.name, s.layer, s.at.Location()} }
 

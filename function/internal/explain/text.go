@@ -13,10 +13,14 @@ import (
 // WriteText prints the overview for people.
 func (o *Overview) WriteText(w io.Writer, palette report.Palette) error {
 	p := printer{Palette: palette, out: bufio.NewWriter(w)}
-	var lines, names, refersTo, referredBy table
+	var lines, names, copies, refersTo, referredBy table
 	var inks []report.Ink
 	for _, l := range o.lines {
 		lines = append(lines, []string{l.origin.String(), "| " + l.text})
+		lead := strings.TrimSpace(l.text)
+		for _, source := range l.sources {
+			copies, lead = append(copies, []string{lead, "from " + source.String(), source.at.String()}), ""
+		}
 		// The resource's own file recedes, so that what the layers did stands out.
 		if l.origin.Path() == o.names[0].at.Path() {
 			inks = append(inks, report.Faint)
@@ -37,6 +41,7 @@ func (o *Overview) WriteText(w io.Writer, palette report.Palette) error {
 		referredBy = append(referredBy, []string{t.other.String(), t.field})
 	}
 	p.section("Names", names)
+	p.section("Copied by replacements", copies)
 	p.section("Refers to", refersTo)
 	p.section("Referred to by", referredBy)
 	return p.out.Flush()
@@ -54,6 +59,9 @@ func (h *History) WriteText(w io.Writer, palette report.Palette) error {
 		}
 		for _, text := range lines {
 			rows, lead = append(rows, []string{lead[0], lead[1], "| " + text}), []string{"", ""}
+		}
+		for _, source := range s.sources {
+			rows = append(rows, []string{source.at.String(), "", "from " + source.String()})
 		}
 	}
 	p.indented(rows)

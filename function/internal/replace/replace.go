@@ -68,7 +68,7 @@ func (s Step) refuse(at report.Place, message string) {
 }
 
 func (s Step) replace(r spec.Replacement) {
-	var value *node.Node
+	var copied copiedValue
 	switch {
 	case r.Source == nil && r.SourceValue == nil:
 		s.refuse(r.At, "this replacement has no source or sourceValue")
@@ -80,15 +80,15 @@ func (s Step) replace(r spec.Replacement) {
 		s.refuse(r.At, "this replacement has no targets")
 		return
 	case r.Source != nil:
-		value = s.sourceValue(*r.Source)
+		copied = s.sourceValue(*r.Source)
 	default:
-		value = node.NewString(r.SourceValue.Value, r.SourceValue.At()).WithStyle(node.Inferred)
+		copied.value, copied.origin = node.NewString(r.SourceValue.Value, r.SourceValue.At()).WithStyle(node.Inferred), r.SourceValue.At()
 	}
 	for _, target := range r.Targets {
-		if value == nil {
+		if copied.value == nil {
 			s.markSkipped(target)
 		} else {
-			s.copyTo(target, value)
+			s.copyTo(target, copied)
 		}
 	}
 }
@@ -105,7 +105,7 @@ func (s Step) markSkipped(target spec.Target) {
 	}
 }
 
-func (s Step) copyTo(target spec.Target, value *node.Node) {
+func (s Step) copyTo(target spec.Target, copied copiedValue) {
 	resources, err := s.targets(target)
 	if err != nil {
 		s.Report(report.From(err, report.SpecInvalid, target.At))
@@ -121,8 +121,11 @@ func (s Step) copyTo(target spec.Target, value *node.Node) {
 		if len(resources) > 0 {
 			remarkOnBrackets(s.Context, path.Value, path.At())
 		}
-		w := newWriter(s, path, target.Options, value)
+		w := newWriter(s, path, target.Options, copied.value)
 		for _, r := range resources {
+			if s.Build.Trace {
+				r.Copies = append(r.Copies, copied.trace(path.At()))
+			}
 			w.write(r)
 		}
 	}

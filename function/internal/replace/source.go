@@ -13,12 +13,29 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/step"
 )
 
-// sourceValue returns the value that a source selects, or nil after reporting why there is none.
-func (s Step) sourceValue(source spec.Source) *node.Node {
+// copiedValue is what a replacement writes, and where it comes from. A sourceValue has no resource.
+type copiedValue struct {
+	value  *node.Node
+	from   *resource.Resource
+	path   fieldpath.Path
+	origin report.Place
+}
+
+// trace describes a write of the value for explain.
+func (c copiedValue) trace(to report.Place) *resource.Copy {
+	traced := &resource.Copy{To: to, Origin: c.origin}
+	if c.from != nil {
+		traced.From, traced.Field, traced.Earlier = c.from, c.path.String(), c.from.CopyAt(c.origin)
+	}
+	return traced
+}
+
+// sourceValue returns the value that a source selects, or none after reporting why there is none.
+func (s Step) sourceValue(source spec.Source) copiedValue {
 	path := fieldpath.ParseDotted(cmp.Or(source.FieldPath.Value, defaultPath))
 	r := s.sourceResource(source, path)
 	if r == nil {
-		return nil
+		return copiedValue{}
 	}
 	at := cmp.Or(source.FieldPath.At(), source.At)
 	remarkOnBrackets(s.Context, source.FieldPath.Value, at)
@@ -29,21 +46,22 @@ func (s Step) sourceValue(source spec.Source) *node.Node {
 		if result := missingField(r, path, miss{value, rest}, at); !isExplainedByError(s.Context, r, rest) {
 			s.Report(s.Checks.NoteIfSetLater(result, path, s.Set.Layer))
 		}
-		return nil
+		return copiedValue{}
 	case value.IsEmpty():
 		s.Report(report.Errorf(report.ReplacementFieldMissing, at, "%s of %s is empty", path.Dotted(), r).About(r.Ref(), path.Dotted()).
 			Notef(value.Origin(), "it is set here"))
-		return nil
+		return copiedValue{}
 	}
-	value = s.Copies.link(value, r, path, at)
+	copied := copiedValue{value: s.Copies.link(value, r, path, at), from: r, path: path, origin: value.Origin()}
 	if source.Options.Delimiter == "" {
-		return value
+		return copied
 	}
-	part, err := cut(value, source.Options)
+	var err error
+	copied.value, err = cut(copied.value, source.Options)
 	if err != nil {
 		s.Report(report.Errorf(report.ReplacementFailed, at, "%s of %s %v", path.Dotted(), r, err).About(r.Ref(), path.Dotted()))
 	}
-	return part
+	return copied
 }
 
 func (s Step) sourceResource(source spec.Source, path fieldpath.Path) *resource.Resource {

@@ -51,8 +51,10 @@ func (rs Results) ForCodeHost(workDir string) Results {
 			r.Message, r.Place, r.Suggestion, r.Proposals = r.Error(), r.IncludedAt, r.Help(), nil
 		}
 		r.Place = fromTop(r.Place)
-		for j := range r.Related {
-			r.Related[j].Place = fromTop(r.Related[j].Place)
+		for j, note := range r.Related {
+			if r.Related[j].Place = fromTop(note.Place); strings.HasPrefix(r.Related[j].Place.Path(), "../") {
+				r.Related[j] = Note{Message: note.String()} // it is outside the repository
+			}
 		}
 		for j := range r.Proposals {
 			r.Proposals[j].At = fromTop(r.Proposals[j].At)

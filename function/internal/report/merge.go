@@ -35,6 +35,11 @@ func Merge(builds []Build) Results {
 	return merged
 }
 
+// Errors returns the results that are errors.
+func (rs Results) Errors() Results {
+	return slices.DeleteFunc(slices.Clone(rs), func(r Result) bool { return r.Severity != Error })
+}
+
 // FirstFew gives "a, b, c and 5 more".
 func FirstFew(words []string) string {
 	if more := len(words) - mostFolded; more > 0 {

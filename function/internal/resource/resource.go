@@ -87,9 +87,10 @@ type Resource struct {
 	// Incomplete is set once an error has kept unknown fields out of it.
 	Incomplete bool
 
-	// Revisions and References are kept only in a traced build.
+	// Revisions, References and Copies are kept only in a traced build.
 	Revisions  []Revision
 	References []Reference
+	Copies     []*Copy
 
 	root     *node.Node
 	id, key  ID
