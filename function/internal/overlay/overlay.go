@@ -109,10 +109,9 @@ type build struct {
 	schemaChosen bool
 	movedTo      map[resource.ID]string
 	// localConfig and finalFields are set by the final steps.
-	localConfig []*resource.Resource
-	finalFields *schema.Fields
-	// pluginCalls are kept for the imitation of kustomize.
-	pluginCalls []pluginCall
+	localConfig  []*resource.Resource
+	finalFields  *schema.Fields
+	pluginRecord pluginRecord
 }
 
 // Build resolves a kustomization. Builds may run at the same time, and share a source.Loader.

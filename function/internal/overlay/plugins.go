@@ -96,6 +96,7 @@ func (l *layer) runTransformer(config *resource.Resource) {
 	trip := resource.NewPluginRoundTrip(l.Set)
 	if docs, ok := l.call(config, trip.Documents); ok {
 		trip.Return(docs, config.At())
+		l.pluginRecord.noteReturned(l.Set.All())
 		l.DropDuplicates()
 	}
 }

@@ -2,9 +2,7 @@ package overlay
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -52,9 +50,7 @@ func (b *build) reportDifferences(top *folder, input Input, resources []*resourc
 func (b *build) inspectOutput(resources []*resource.Resource) {
 	parallel.Each(len(resources), resource.Batch, func(i int) bool {
 		b.log.ReportAll(portable.FailuresInPrint(resources[i]))
-		if r := resources[i]; r.HasHistory() && strings.Contains(r.Original().Name, ",") {
-			b.log.Report(portable.Remarkf(r.At(), "kustomize crashes on %s, as it has had a name with a comma", r).About(r.Ref(), "").Suggestf("give it a name without one"))
-		}
+		b.log.ReportAll(portable.Crashes(resources[i]))
 		return true
 	})
 	if len(resources) > 0 && (b.ManagedByLabel || b.root.Asks(spec.ManagedByLabel)) {
@@ -68,60 +64,12 @@ func (b *build) inspectOutput(resources []*resource.Resource) {
 	}
 }
 
-// runValidator runs a validator. kustomize compares its parser's state before and after, so it
-// fails if a resource is merely written anew.
-func (l *layer) runValidator(config *resource.Resource) {
-	type state struct {
-		root    *node.Node
-		history int
-	}
-	resources, before := l.Set.All(), map[*resource.Resource]state{}
-	for _, r := range resources {
-		before[r] = state{r.Root(), len(r.Former())}
-	}
-	l.begin("validators", config.At())
-	l.runTransformer(config)
-	if slices.ContainsFunc(resources, func(r *resource.Resource) bool {
-		old := before[r]
-		if !isBuiltin(config) { // it reads a plugin's reply as it read the last one
-			return old.root.Origin().File == nil || !old.root.Origin().File.Printed
-		}
-		isFirstLabel := old.root.Get("metadata", "labels") == nil && r.Root().Get("metadata", "labels") != nil
-		return old.history != len(r.Former()) || old.root != r.Root() && !isFirstLabel
-	}) {
-		l.Report(portable.Remarkf(config.At(), "kustomize fails, as it takes the validator %s to change the resources", config).Suggestf("list it last under transformers"))
-	}
-}
-
 // imitation returns a build of the same tree in which each step does what kustomize does.
 func (b *build) imitation() *build {
 	options := b.Options
 	options.FollowRenames, options.Validate, options.Trace, options.KeepRevisions = new(false), nil, false, false
 	imitation := newBuild(options)
-	imitation.log.Imitating, imitation.inlined, imitation.pluginCalls = true, b.inlined, b.pluginCalls
+	imitation.log.Imitating, imitation.inlined, imitation.pluginRecord.calls = true, b.inlined, b.pluginRecord.calls
 	imitation.packageContext = b.packageContext
 	return imitation
-}
-
-// pluginCall is one run of an external plugin.
-type pluginCall struct {
-	config        *node.Node
-	input, output []*node.Node
-}
-
-// runPlugin runs an external plugin. An imitation takes the first build's reply to the same input,
-// since a plugin may be slow, or answer differently each time.
-func (l *layer) runPlugin(config *node.Node, input []*node.Node) ([]*node.Node, []*report.Result, error) {
-	if l.Imitating && len(l.pluginCalls) > 0 {
-		earlier := l.pluginCalls[0]
-		l.pluginCalls = l.pluginCalls[1:]
-		if node.Equal(earlier.config, config) && slices.EqualFunc(earlier.input, input, node.Equal) {
-			return earlier.output, nil, nil
-		}
-	}
-	output, results, err := l.Functions.Run(config, input, l.dir)
-	if !l.Imitating {
-		l.pluginCalls = append(l.pluginCalls, pluginCall{config, input, output})
-	}
-	return output, results, err
 }

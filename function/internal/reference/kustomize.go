@@ -12,6 +12,9 @@ import (
 
 // orAsKustomize returns the referent that the field is to have: ours, or in an imitation kustomize's.
 func (res *resolver) orAsKustomize(q query, pool pool, ours *resource.Resource) *resource.Resource {
+	if ours != nil && ours.Original().Kind != ours.ID().Kind && res.missesNewKind(q, ours) {
+		return nil
+	}
 	if pool.size() < 2 { // a lone candidate is also the nearest
 		return ours
 	}
@@ -36,6 +39,19 @@ func (res *resolver) orAsKustomize(q query, pool pool, ours *resource.Resource) 
 		return theirs.referent
 	}
 	return ours
+}
+
+// missesNewKind reports whether the field must stay as written because no step has recorded its
+// referent's new kind. kustomize looks only at recorded kinds.
+func (res *resolver) missesNewKind(q query, ours *resource.Resource) bool {
+	for key := range ours.Recorded() {
+		if q.link.target.Selects(key.GVK) {
+			return false
+		}
+	}
+	return q.outcome(ours) != q.outcome(nil) && res.AsKustomize(q.referrer, nil,
+		portable.Remarkf(q.name.Origin(), "kustomize leaves %s of %s as it is, since %s was a %s when it had that name", q.field(), q.referrer, ours, ours.Original().Kind).
+			About(q.referrer.Ref(), q.field()).Suggestf("change the kind in one patch, and the name in a later one"))
 }
 
 // kustomizeChoice returns what kustomize picks, which knows nothing of layers.

@@ -70,7 +70,7 @@ func (h *hashing) visit(r *resource.Resource) {
 	}
 	for _, member := range h.stack[position:] {
 		hash := h.hash(member)
-		if remarkOnHash(h.layer, member) {
+		if hashesOtherwise(h.layer, member) {
 			hash = "other"
 		}
 		h.layer.Set.AddHash(member, hash)

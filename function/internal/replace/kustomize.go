@@ -121,8 +121,8 @@ func (w *writer) embeddedAsKustomize(old, ours *node.Node, rest fieldpath.Path) 
 	return retext(ours, linked{text: text})
 }
 
-// remarkOnHash reports whether a resource must get another hash than its content gives.
-func remarkOnHash(c *step.Context, r *resource.Resource) bool {
+// hashesOtherwise reports whether a resource must get another hash than its content gives.
+func hashesOtherwise(c *step.Context, r *resource.Resource) bool {
 	return !slices.Contains([]string{"ConfigMap", "Secret"}, r.ID().Kind) && c.AsKustomize(r, nil,
 		portable.Remarkf(r.Entry, "kustomize gives %s another hash, which covers the state of its parser", r).
 			Suggestf("ask for a hash only on a ConfigMap or a Secret"))
