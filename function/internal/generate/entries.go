@@ -158,7 +158,7 @@ func (r *reader) readEnv(ref spec.Text) {
 	}
 	for line := range strings.Lines(string(decoded)) {
 		if at.Line++; len(strings.TrimSuffix(line, "\n")) >= bufio.MaxScanTokenSize && r.AsKustomize(nil, nil,
-			portable.Remarkf(ref.At(), "kustomize drops line %d of %s and all after it, as that line has 64 KiB or more", at.Line, ref.Value).
+			portable.Remarkf(at, "kustomize drops this line and all after it, as it has 64 KiB or more").
 				Suggestf("put the long value in a file of its own, and list that under files")) {
 			return
 		}

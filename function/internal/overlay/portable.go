@@ -42,7 +42,7 @@ func (b *build) reportDifferences(top *folder, input Input, resources []*resourc
 	}
 	b.log.ReportDifferences(portable.Sorted(remarks))
 	if b.Portable && differs {
-		b.log.MakeErrors(report.KustomizeDiffers, report.ReplacementFollowed)
+		b.log.RefuseDifferences()
 	}
 }
 

@@ -100,11 +100,11 @@ func (l *Log) Has(code Code) bool {
 	return slices.ContainsFunc(l.results, func(r *Result) bool { return r.Code == code })
 }
 
-// MakeErrors turns the results with some codes into errors.
-func (l *Log) MakeErrors(codes ...Code) {
+// MakeErrors turns the results with a code into errors, and gives a cure to those that have none.
+func (l *Log) MakeErrors(code Code, cure string) {
 	for _, r := range l.results {
-		if slices.Contains(codes, r.Code) {
-			r.Severity = Error
+		if r.Code == code {
+			r.Severity, r.Suggestion = Error, cmp.Or(r.Suggestion, cure)
 		}
 	}
 }

@@ -55,8 +55,12 @@ func (l *Log) ReportDifferences(remarks []*report.Result) {
 // Has reports whether a result with a code has been recorded.
 func (l *Log) Has(code report.Code) bool { return l.results.Has(code) }
 
-// MakeErrors turns the recorded results with some codes into errors.
-func (l *Log) MakeErrors(codes ...report.Code) { l.results.MakeErrors(codes...) }
+// RefuseDifferences turns the recorded remarks on kustomize into errors.
+func (l *Log) RefuseDifferences() {
+	l.results.MakeErrors(report.KustomizeDiffers, "")
+	l.results.MakeErrors(report.ReplacementFollowed,
+		"kustomize does not follow this rename: write the final name, or copy it after the last rename; --follow-renames=false keeps the old name, as kustomize does")
+}
 
 // ReportAll records results, and says whether none is an error.
 func (l *Log) ReportAll(results []*report.Result) (ok bool) {
