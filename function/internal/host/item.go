@@ -104,12 +104,8 @@ func (it *item) convert() (*node.Node, error) {
 	if list := doc.Get(kyaml.BareSeqNodeWrappingKey); list != nil {
 		doc = list
 	}
-	it.file.Item.FieldAt = func(line, column int) string {
-		if origin := doc.Origin(); line == 0 || line == int(origin.Line) && column == int(origin.Column) {
-			return ""
-		}
-		return doc.PathTo(line, column)
-	}
+	it.file.Item.Ref = resource.IDOf(doc).Ref()
+	it.file.Item.FieldAt = func(line, column int) string { return fieldAt(doc, line, column) }
 	return doc, nil
 }
 

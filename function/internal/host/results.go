@@ -11,35 +11,57 @@ import (
 
 // KRMResults returns the reply's results in the form of a ResourceList.
 func (r *Reply) KRMResults() fn.Results {
-	results := make(fn.Results, len(r.Results))
+	results, files := make(fn.Results, len(r.Results)), parsedFiles{}
 	for i := range r.Results {
-		results[i] = krmResult(&r.Results[i])
+		results[i] = krmResult(&r.Results[i], files.subjectOf(&r.Results[i]))
 	}
 	return results
 }
 
-func krmResult(r *report.Result) *fn.Result {
-	result := &fn.Result{Message: message(r), Severity: fn.Severity(r.Severity.String()), Tags: map[string]string{"code": string(r.Code)}}
-	if ref := r.Resource; ref.Name != "" {
-		// kpt prints these, so they are made as safe as the message.
-		result.ResourceRef = &fn.ResourceRef{
-			APIVersion: report.Printable(ref.APIVersion), Kind: report.Printable(ref.Kind),
-			Namespace: report.Printable(ref.Namespace), Name: report.Printable(ref.Name),
+// krmResult makes every text Printable, since kpt prints them all.
+func krmResult(r *report.Result, s subject) *fn.Result {
+	result := &fn.Result{Message: message(r), Severity: fn.Severity(r.Severity.String()), Tags: map[string]string{}}
+	tag := func(key, value string) {
+		if value != "" {
+			result.Tags[key] = report.Printable(value)
 		}
 	}
-	if r.Field != "" {
-		result.Field = &fn.Field{Path: report.Printable(r.Field)}
+	tag("code", string(r.Code))
+	tag("nearest", r.Nearest.Slashed())
+	tag("candidates", strings.Join(mapSlice(r.Candidates, report.ResourceRef.Slashed), ","))
+	if r.Resource != s.document {
+		tag("resource", r.Resource.Slashed())
 	}
-	if file := r.Place.File; file != nil && file.Path != unnamedItems && file.Path != unnamedConfig {
-		result.File = &fn.File{Path: file.Path}
-		if file.Item != nil {
-			result.File.Index = file.Item.Index
+	if line := s.at.SourceLine(); line > 0 {
+		tag("line", strconv.Itoa(line))
+	}
+	if file := s.at.File; file != nil && file.Path != unnamedItems && file.Path != unnamedConfig {
+		result.File = &fn.File{Path: file.Path, Index: s.index}
+	}
+
+	proposal, proposes := r.OnlyProposal()
+	// The functions spec allows a field only beside a complete id, which a kustomization or a JSON patch lacks.
+	if !isComplete(s.document) {
+		tag("field", s.field)
+		tag("currentValue", proposal.Current)
+		tag("proposedValue", proposal.Proposed)
+		return result
+	}
+	result.ResourceRef = &fn.ResourceRef{
+		APIVersion: report.Printable(s.document.APIVersion), Kind: report.Printable(s.document.Kind),
+		Namespace: report.Printable(s.document.Namespace), Name: report.Printable(s.document.Name),
+	}
+	if s.field != "" {
+		result.Field = &fn.Field{Path: report.Printable(s.field)}
+		if proposes {
+			result.Field.CurrentValue, result.Field.ProposedValue = report.Printable(proposal.Current), report.Printable(proposal.Proposed)
 		}
-	}
-	if line := r.Place.SourceLine(); line > 0 {
-		result.Tags["line"] = strconv.Itoa(line)
 	}
 	return result
+}
+
+func isComplete(ref report.ResourceRef) bool {
+	return ref.APIVersion != "" && ref.Kind != "" && ref.Name != ""
 }
 
 // message has the whole result on one line, because kpt's terminal shows neither file nor tags.

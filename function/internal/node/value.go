@@ -102,6 +102,14 @@ func (n *Node) PathTo(line, column int) string {
 	return n.pathWhere(func(found *Node) bool { return int(found.origin.Line) == line && int(found.origin.Column) == column })
 }
 
+// PathToBlock returns the field path of the literal block, such as an inline patch, that holds a line.
+func (n *Node) PathToBlock(line int) string {
+	return n.pathWhere(func(found *Node) bool {
+		first := int(found.origin.Line)
+		return found.indent > 0 && first < line && line <= first+strings.Count(found.text, "\n")+1
+	})
+}
+
 // PathOf returns the field path of a node within the tree, or "" if it is not there.
 func (n *Node) PathOf(inner *Node) string {
 	return n.pathWhere(func(found *Node) bool { return found == inner })

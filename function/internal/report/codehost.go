@@ -36,9 +36,13 @@ func (p Place) inRepository() *Location {
 // the top of the repository, and each from a file outside it moved to the line that includes that
 // file. workDir is the path from the top to the working directory.
 func (rs Results) ForCodeHost(workDir string) Results {
+	renamed := map[*File]*File{}
 	fromTop := func(at Place) Place {
 		if at.IsLocal() {
-			at.File = &File{Path: path.Join(workDir, at.File.Path), Text: at.File.Text, Item: at.File.Item}
+			if renamed[at.File] == nil {
+				renamed[at.File] = at.File.withPath(path.Join(workDir, at.File.Path))
+			}
+			at.File = renamed[at.File]
 		}
 		return at
 	}

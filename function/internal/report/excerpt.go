@@ -29,23 +29,32 @@ type sourceLine struct {
 
 // of returns the line that a result points at, unless it is unknown or may hold a Secret value.
 func (e excerpts) of(r *Result) (excerpt, bool) {
-	file, number := r.Place.File, r.Place.SourceLine()
-	if number <= 0 || r.Resource.Kind == "Secret" || file.Conceals(number) {
+	line := e.line(r.Place)
+	if len(line) == 0 || r.Resource.Kind == "Secret" {
 		return excerpt{}, false
+	}
+	return cut(line, int(r.Place.Column)), true
+}
+
+// line returns the line at a place, or nothing if it is unknown, blank or concealed.
+func (e excerpts) line(at Place) []rune {
+	file, number := at.File, at.SourceLine()
+	if number <= 0 || file.Conceals(number) {
+		return nil
 	}
 	if e[file] == nil {
 		for _, text := range splitLines(file.Text) {
-			e[file] = append(e[file], sourceLine{text: strings.TrimRight(text, " \t")})
+			e[file] = append(e[file], sourceLine{text: strings.TrimRightFunc(text, unicode.IsSpace)})
 		}
 	}
-	if number > len(e[file]) || strings.TrimSpace(e[file][number-1].text) == "" {
-		return excerpt{}, false
+	if number > len(e[file]) {
+		return nil
 	}
 	line := &e[file][number-1]
 	if line.runes == nil {
 		line.runes = []rune(line.text)
 	}
-	return cut(line.runes, int(r.Place.Column)), true
+	return line.runes
 }
 
 // splitLines counts lines as the YAML parser does. Any other count could show a concealed line.

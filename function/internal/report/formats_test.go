@@ -23,7 +23,28 @@ func assorted() report.Results {
 	}
 }
 
+// misspelt proposes a name for the one that is written on a line.
+func misspelt(line string, column int32) *report.Result {
+	result := report.Errorf(report.PatchUnmatched, placeIn("patch.yaml", line, 1, column), "no match").Propose("wbe", "web")
+	result.Nearest = report.ResourceRef{APIVersion: "v1", Kind: "Service", Name: "web"}
+	return result
+}
+
 var _ = Describe("JSON", func() {
+	It("has the proposed value, the nearest resource and the candidates as data", func() {
+		result := misspelt("name: wbe", 7)
+		result.Candidates = []report.ResourceRef{{Kind: "Service", Name: "a"}, {Kind: "Service", Name: "b"}}
+		var out strings.Builder
+		Expect(report.EncodeJSON(&out, report.Results{*result}.JSON())).To(Succeed())
+		Expect(out.String()).To(MatchJSON(`[{
+			"severity": "error", "code": "patch-unmatched", "message": "no match", "suggestion": "did you mean web?",
+			"location": {"file": "patch.yaml", "line": 1, "column": 7},
+			"currentValue": "wbe", "proposedValue": "web",
+			"nearest": {"apiVersion": "v1", "kind": "Service", "name": "web"},
+			"candidates": [{"kind": "Service", "name": "a"}, {"kind": "Service", "name": "b"}]
+		}]`))
+	})
+
 	It("has every part of a result, and no line of stdin", func() {
 		var out strings.Builder
 		Expect(report.EncodeJSON(&out, report.Results{assorted()[0], assorted()[3]}.JSON())).To(Succeed())
@@ -100,6 +121,21 @@ var _ = Describe("SARIF", func() {
 		}`))
 	})
 
+	DescribeTable("has a fix that replaces the misspelt text alone", func(line string, column int32, region string) {
+		Expect(strings.Join(strings.Fields(sarifOf(report.Results{*misspelt(line, column)})), "")).To(ContainSubstring(
+			`"replacements":[{"deletedRegion":{"startLine":1,` + region + `},"insertedContent":{"text":"web"}}]`))
+	},
+		Entry("plain", "name: wbe # é", int32(7), `"startColumn":7,"endColumn":10`),
+		Entry("quoted", `é: "wbe"`, int32(4), `"startColumn":5,"endColumn":8`),
+	)
+
+	It("has no fix where the text is not at the result's place, or is concealed", func() {
+		concealed := misspelt("name: wbe", 7)
+		concealed.Place.File.Conceal(1, 1)
+		results := report.Results{*misspelt("name: *alias", 7), *concealed}
+		Expect(sarifOf(results.ForCodeScanning("app"))).NotTo(ContainSubstring("fixes"))
+	})
+
 	It("is valid by the schema of version 2.1.0", func() {
 		path := os.Getenv("SARIF_SCHEMA")
 		if path == "" {
@@ -115,6 +151,7 @@ var _ = Describe("SARIF", func() {
 			return schema.Validate(log)
 		}
 		Expect(validate(sarifOf(assorted()))).To(Succeed())
+		Expect(validate(sarifOf(report.Results{*misspelt("name: wbe", 7)}))).To(Succeed())
 		Expect(validate(sarifOf(nil))).To(Succeed())
 		Expect(validate(strings.Replace(sarifOf(assorted()), `"note"`, `"info"`, 1))).NotTo(Succeed())
 	})

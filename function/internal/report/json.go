@@ -35,6 +35,11 @@ type JSONResult struct {
 	Field      string       `json:"field,omitempty"`
 	Related    []JSONNote   `json:"related,omitempty"`
 	Suggestion string       `json:"suggestion,omitempty"`
+
+	CurrentValue  string         `json:"currentValue,omitempty"`
+	ProposedValue string         `json:"proposedValue,omitempty"`
+	Nearest       JSONResource   `json:"nearest,omitzero"`
+	Candidates    []JSONResource `json:"candidates,omitempty"`
 }
 
 // JSONResource is a ResourceRef in JSON.
@@ -55,9 +60,14 @@ type JSONNote struct {
 func (rs Results) JSON() []JSONResult {
 	list := make([]JSONResult, len(rs))
 	for i, r := range rs {
+		proposal, _ := r.OnlyProposal()
 		list[i] = JSONResult{
 			Severity: r.Severity.String(), Code: r.Code, Message: r.Message, Location: r.Place.Location(),
 			Resource: JSONResource(r.Resource), Field: r.Field, Suggestion: r.Help(),
+			CurrentValue: proposal.Current, ProposedValue: proposal.Proposed, Nearest: JSONResource(r.Nearest),
+		}
+		for _, candidate := range r.Candidates {
+			list[i].Candidates = append(list[i].Candidates, JSONResource(candidate))
 		}
 		for _, note := range r.Related {
 			list[i].Related = append(list[i].Related, JSONNote{Message: note.Message, Location: note.Place.Location()})

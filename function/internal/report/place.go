@@ -25,6 +25,7 @@ type File struct {
 // nothing to a user, so a place in it is given by index and field path.
 type Item struct {
 	Index   int
+	Ref     ResourceRef
 	FieldAt func(line, column int) string
 }
 
@@ -43,6 +44,12 @@ func (f *File) Conceals(line int) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return slices.ContainsFunc(f.concealed, func(span [2]int) bool { return span[0] <= line && line <= span[1] })
+}
+
+func (f *File) withPath(path string) *File {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return &File{Path: path, Text: f.Text, Item: f.Item, concealed: slices.Clone(f.concealed)}
 }
 
 // Place is a position in a file. Line and Column count from 1; 0 means unknown.

@@ -30,6 +30,14 @@ func (r *Result) ProposeAt(at Place, current, proposed string) *Result {
 	return r
 }
 
+// OnlyProposal returns the correction, if the result has exactly one and it replaces a value.
+func (r *Result) OnlyProposal() (Proposal, bool) {
+	if len(r.Proposals) != 1 || r.Proposals[0].Proposed == "" {
+		return Proposal{}, false
+	}
+	return r.Proposals[0], true
+}
+
 // Help words the proposals and the suggestion for people. It is "" if there are none.
 func (r *Result) Help() string {
 	if len(r.Proposals) == 0 {

@@ -48,6 +48,14 @@ type ResourceRef struct {
 	APIVersion, Kind, Namespace, Name string
 }
 
+// Slashed gives "apiVersion/kind/namespace/name", or "" if no resource is named.
+func (r ResourceRef) Slashed() string {
+	if r.Name == "" {
+		return ""
+	}
+	return r.APIVersion + "/" + r.Kind + "/" + r.Namespace + "/" + r.Name
+}
+
 // Note is a related place and what it has to do with the result.
 type Note struct {
 	Place   Place

@@ -35,6 +35,7 @@ type (
 		Message          sarifMessage    `json:"message"`
 		Locations        []sarifLocation `json:"locations,omitempty"`
 		RelatedLocations []sarifLocation `json:"relatedLocations,omitempty"`
+		Fixes            []sarifFix      `json:"fixes,omitempty"`
 	}
 	sarifMessage struct {
 		Text string `json:"text"`
@@ -42,16 +43,18 @@ type (
 	sarifLocation struct {
 		ID       int `json:"id,omitempty"`
 		Physical struct {
-			Artifact struct {
-				URI string `json:"uri"`
-			} `json:"artifactLocation"`
-			Region sarifRegion `json:"region,omitzero"`
+			Artifact sarifArtifact `json:"artifactLocation"`
+			Region   sarifRegion   `json:"region,omitzero"`
 		} `json:"physicalLocation"`
 		Message sarifMessage `json:"message,omitzero"`
+	}
+	sarifArtifact struct {
+		URI string `json:"uri"`
 	}
 	sarifRegion struct {
 		StartLine   int `json:"startLine"`
 		StartColumn int `json:"startColumn,omitempty"`
+		EndColumn   int `json:"endColumn,omitempty"`
 	}
 )
 
@@ -59,8 +62,10 @@ type (
 func (rs Results) WriteSARIF(w io.Writer, version string) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: make([]sarifResult, len(rs))}
 	driver := sarifDriver{Name: "laminate", Version: version}
+	lines := excerpts{}
 	for i := range rs {
 		run.Results[i] = rs[i].sarif()
+		run.Results[i].Fixes = rs[i].sarifFixes(lines)
 		if rule := (sarifRule{ID: rs[i].Code}); !slices.Contains(driver.Rules, rule) {
 			driver.Rules = append(driver.Rules, rule)
 		}
@@ -99,9 +104,13 @@ func sarifText(text string) sarifMessage {
 
 func (l *Location) sarif() sarifLocation {
 	var location sarifLocation
-	location.Physical.Artifact.URI = (&url.URL{Path: l.File}).String()
+	location.Physical.Artifact = artifactAt(l.File)
 	if l.Line > 0 {
 		location.Physical.Region = sarifRegion{StartLine: l.Line, StartColumn: l.Column}
 	}
 	return location
+}
+
+func artifactAt(path string) sarifArtifact {
+	return sarifArtifact{URI: (&url.URL{Path: path}).String()}
 }
