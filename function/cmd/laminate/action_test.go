@@ -33,14 +33,14 @@ type job struct {
 	outputs      string
 }
 
-// runAction runs the action's last step in a folder, with the variables that GitHub would set.
-func runAction(sh *shell, folder string, inputs map[string]string) job {
+// runAction runs the action's last step in the folder clone, with the variables that GitHub would set.
+func runAction(sh *shell, inputs map[string]string) job {
 	steps, temp := actionSteps(), GinkgoT().TempDir()
 	step := steps[len(steps)-1]
 	actionPath, err := filepath.Abs(top)
 	Expect(err).NotTo(HaveOccurred())
 
-	cmd := sh.command("cd " + folder + " && " + step.Run)
+	cmd := sh.command("cd clone && " + step.Run)
 	cmd.Env = append(cmd.Env, "GITHUB_ACTION_PATH="+actionPath, "RUNNER_TEMP="+temp, "GITHUB_STEP_SUMMARY="+temp+"/summary", "GITHUB_OUTPUT="+temp+"/outputs")
 	for name, expression := range step.Env {
 		input := strings.TrimSuffix(strings.TrimPrefix(expression, "${{ inputs."), " }}")
@@ -78,7 +78,7 @@ var _ = Describe("the GitHub action", func() {
 	})
 
 	It("fetches the base, passes over old problems and shows the diff", func() {
-		ran := runAction(sh, "clone", map[string]string{"base": base})
+		ran := runAction(sh, map[string]string{"base": base})
 		Expect(ran.status).To(BeZero(), ran.log)
 		Expect(ran.summary).To(ContainSubstring("debug"))
 		Expect(os.ReadFile(strings.TrimSpace(strings.TrimPrefix(ran.outputs, "diff-file=")))).To(BeEquivalentTo(ran.summary))
@@ -86,26 +86,26 @@ var _ = Describe("the GitHub action", func() {
 
 	It("fails for a new problem, and still shows the diff", func() {
 		sh.write("clone/new/kustomization.yaml", []byte("resources: []\nimages: [{name: none, newTag: v2}]\n"))
-		ran := runAction(sh, "clone", map[string]string{"base": base, "flags": "--offline\n--strict\n"})
+		ran := runAction(sh, map[string]string{"base": base, "flags": "--offline\n--strict\n"})
 		Expect(ran.status).To(Equal(1))
 		Expect(ran.log).To(ContainSubstring("::error title=image-unmatched,file=new/kustomization.yaml,line=2"))
 		Expect(ran.summary).To(ContainSubstring("debug"))
 	})
 
 	It("reports every problem where there is no base", func() {
-		ran := runAction(sh, "clone", nil)
+		ran := runAction(sh, nil)
 		Expect(ran.status).To(Equal(1))
 		Expect(ran.log).To(ContainSubstring("::error title=file-missing,file=old/kustomization.yaml"))
 		Expect(ran.outputs).To(BeEmpty())
 	})
 
 	It("fails if the base cannot be fetched", func() {
-		Expect(runAction(sh, "clone", map[string]string{"base": "no-such-branch"}).status).NotTo(BeZero())
+		Expect(runAction(sh, map[string]string{"base": "no-such-branch"}).status).NotTo(BeZero())
 	})
 
 	It("takes each line of an input as one argument, and as text", func() {
-		Expect(runAction(sh, "clone", map[string]string{"paths": "my app\r\n\n"}).status).To(BeZero())
-		ran := runAction(sh, "clone", map[string]string{"paths": "$(echo my app)\n--help"})
+		Expect(runAction(sh, map[string]string{"paths": "my app\r\n\n"}).status).To(BeZero())
+		ran := runAction(sh, map[string]string{"paths": "$(echo my app)\n--help"})
 		Expect(ran.log).To(ContainSubstring("$(echo my app) does not exist"))
 		Expect(ran.log).To(ContainSubstring("--help does not exist"))
 		for _, step := range actionSteps() {

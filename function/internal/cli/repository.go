@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/fleet"
-	"github.com/laminate-fn/laminate/function/internal/glob"
+	"github.com/laminate-fn/laminate/function/internal/pathfilter"
 	"github.com/laminate-fn/laminate/function/internal/project"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/revision"
@@ -30,14 +30,14 @@ func addRepositoryFlags(cmd *cobra.Command) *repositoryFlags {
 }
 
 // globs is a flag that gathers patterns.
-type globs glob.Set
+type globs pathfilter.Set
 
 func (*globs) String() string { return "" }
 
 func (*globs) Type() string { return "glob" }
 
 func (g *globs) Set(text string) error {
-	pattern, err := glob.New(text, "")
+	pattern, err := pathfilter.New(text, "")
 	*g = append(*g, pattern)
 	return err
 }
@@ -55,7 +55,7 @@ func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS, 
 	flags, refused := f.withProject(cmd, p)
 	b := flags.open(cmd, files)
 	b.policy.IgnoreRules, b.options.ReadCRDs = p.Ignore, crdReader(flags.crds, files, search)
-	tree := fleet.Tree{Loader: b.loader, Files: search, Overlays: p.Overlays, Exclude: slices.Concat(glob.Set(f.exclude), p.Exclude)}
+	tree := fleet.Tree{Loader: b.loader, Files: search, Overlays: p.Overlays, Exclude: slices.Concat(pathfilter.Set(f.exclude), p.Exclude)}
 	// No build of a repository fails for validation: check validates afterwards, and diff does not.
 	validates := flags.Validate == nil || *flags.Validate
 	b.options.Validate = nil

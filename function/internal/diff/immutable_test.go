@@ -10,6 +10,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/memfs"
 )
 
 // build returns the resources of a folder that lists one file.
@@ -18,7 +19,7 @@ func build(text string) []*resource.Resource {
 	var files source.Files
 	files.Add("kustomization.yaml", []byte("resources: [all.yaml]"))
 	files.Add("all.yaml", []byte(text))
-	dir, err := source.NewLoader(files.FS(), source.Options{}).Root(".")
+	dir, err := source.NewLoader(memfs.Of(files), source.Options{}).Root(".")
 	Expect(err).NotTo(HaveOccurred())
 	output := overlay.Build(overlay.Input{Dir: dir}, overlay.Options{})
 	Expect(output.Results.Errors()).To(BeEmpty())

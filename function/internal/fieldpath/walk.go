@@ -22,13 +22,8 @@ func (s Segment) Position(list *node.Node) int {
 	if len(items) == 0 {
 		return -1
 	}
-	if key, value, ok := s.Selector(); ok {
-		return slices.IndexFunc(items, func(item *node.Node) bool {
-			if key != "" {
-				item = item.Get(key)
-			}
-			return item.IsScalar() && item.Text() == value
-		})
+	if _, _, ok := s.Selector(); ok {
+		return slices.IndexFunc(items, s.Selects)
 	}
 	if i, ok := s.Index(); ok && i < len(items) {
 		return i
@@ -37,6 +32,15 @@ func (s Segment) Position(list *node.Node) int {
 		return len(items) - 1
 	}
 	return -1
+}
+
+// Selects reports whether the segment is a selector, and a list's item has exactly its value.
+func (s Segment) Selects(item *node.Node) bool {
+	key, value, ok := s.Selector()
+	if key != "" {
+		item = item.Get(key)
+	}
+	return ok && item.IsScalar() && item.Text() == value
 }
 
 // Find follows the path as far as it leads. It returns the deepest node that it reached, and the

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/laminate-fn/laminate/function/internal/glob"
+	"github.com/laminate-fn/laminate/function/internal/pathfilter"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/source/fspath"
@@ -17,7 +17,7 @@ type scope struct {
 	// given is how the user wrote it, and root is the folder to search, as results show it.
 	given, root string
 	// pattern, if set, selects among the files below root.
-	pattern *glob.Pattern
+	pattern *pathfilter.Pattern
 	// named is set for a path that the user gave.
 	named bool
 }
@@ -90,7 +90,7 @@ func (f *Fleet) addFile(file string) {
 // Excludes reports whether a path is left out. A pattern that covers a path which the user gave has
 // no effect below that path.
 func (f *Fleet) Excludes(name string) bool {
-	return slices.ContainsFunc(f.Tree.Exclude, func(pattern glob.Pattern) bool {
+	return slices.ContainsFunc(f.Tree.Exclude, func(pattern pathfilter.Pattern) bool {
 		return pattern.Covers(name) && !slices.ContainsFunc(f.scopes, func(s scope) bool {
 			return s.named && within(s.root, name) && pattern.Covers(s.root)
 		})

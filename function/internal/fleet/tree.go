@@ -7,7 +7,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/laminate-fn/laminate/function/internal/glob"
+	"github.com/laminate-fn/laminate/function/internal/pathfilter"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 )
@@ -20,7 +20,7 @@ type Tree struct {
 	// Files reads the same files without parsing them, and without counting them as used.
 	Files Files
 	// Overlays are searched when no path is given, and Exclude is never searched.
-	Overlays, Exclude glob.Set
+	Overlays, Exclude pathfilter.Set
 }
 
 // Version is a tree with the way to build it, which its project file has a say in.

@@ -14,6 +14,9 @@ import (
 // Absorb adds a generated object to a layer, or merges it into the resource that it names, or
 // replaces that. It returns the resource, or nil after an error.
 func Absorb(c *step.Context, object Object, nextNamespace string) *resource.Resource {
+	if object.generator.MergeFiles && object.Behavior != "merge" {
+		c.Report(report.Errorf(report.SpecInvalid, object.At, "mergeFiles needs behavior: merge, and a resource of this build to merge into"))
+	}
 	if object.Behavior != "merge" && object.Behavior != "replace" {
 		return create(c, object)
 	}
@@ -25,6 +28,9 @@ func Absorb(c *step.Context, object Object, nextNamespace string) *resource.Reso
 		c.Skipped.AddNames(resource.IDOf(object.Doc).Name)
 		c.Skipped.AddKeys(step.WordsIn(object.Doc.Without("metadata"))...)
 		return nil
+	}
+	if object.generator.MergeFiles {
+		object.Doc = mergeFiles(c, object, old)
 	}
 	doc := inheritMetadata(object.Doc, old.Root())
 	if object.Behavior == "merge" {
@@ -51,6 +57,10 @@ func create(c *step.Context, object Object) *resource.Resource {
 			c.RemarkOnNamesakes(resource.Duplicate{First: namesakes[0], Second: r})
 		}
 		return r
+	}
+	if c.MergeIdentical && rivals[0].IsCopyOf(r) {
+		c.Set.Remove(r)
+		return rivals[0]
 	}
 	result := report.Errorf(report.ResourceDuplicate, object.At, "the generated %s exists already", r).About(r.Ref(), "")
 	c.Report(step.NoteEach(result, rivals).Suggestf("to change that one, give the generator behavior: merge or behavior: replace"))

@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/laminate-fn/laminate/function/internal/globs"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -24,6 +25,8 @@ import (
 type entry struct {
 	key, value string
 	at         report.Place
+	// file is the path that an entry of files was read from.
+	file string
 }
 
 // field returns the entry's key and a value for it.
@@ -56,7 +59,7 @@ func readEntries(folder step.Folder, g spec.Generator, secret bool) (entries []e
 		r.readLiteral(literal)
 	}
 	for _, file := range g.Files {
-		r.readFile(file)
+		r.readFiles(file)
 	}
 	slices.SortStableFunc(r.entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
 	return slices.CompactFunc(r.entries, func(second, first entry) bool {
@@ -99,7 +102,21 @@ func (r *reader) readLiteral(literal spec.Text) {
 	if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
 		value = value[1:last]
 	}
-	r.entries = append(r.entries, entry{key, value, literal.At()})
+	r.entries = append(r.entries, entry{key: key, value: value, at: literal.At()})
+}
+
+// readFiles reads an entry of files, which may be a glob unless it gives a key.
+func (r *reader) readFiles(ref spec.Text) {
+	if strings.Contains(ref.Value, "=") || !globs.IsGlob(r.Dir, ref.Value) {
+		r.readFile(ref)
+		return
+	}
+	matches, result := globs.Files(r.Dir, ref)
+	r.Report(result)
+	r.incomplete = r.incomplete || len(matches) == 0
+	for _, match := range matches {
+		r.addFile(path.Base(match.Value), match)
+	}
 }
 
 func (r *reader) readFile(ref spec.Text) {
@@ -120,12 +137,16 @@ func (r *reader) readFile(ref spec.Text) {
 		r.incomplete = true
 		return
 	}
+	r.addFile(key, ref)
+}
+
+func (r *reader) addFile(key string, ref spec.Text) {
 	file, ok := r.load(ref)
 	if !ok {
 		r.incomplete = true
 		return
 	}
-	r.entries = append(r.entries, entry{key, string(file.Data), ref.At()})
+	r.entries = append(r.entries, entry{key: key, value: string(file.Data), at: ref.At(), file: ref.Value})
 }
 
 // mayBeValue reports whether a path names no file, and looks more like a literal in the wrong list.
@@ -173,7 +194,7 @@ func (r *reader) readEnv(ref spec.Text) {
 		}
 		if key, value, _ := strings.Cut(line, "="); key != "" && key[0] != '#' {
 			r.Checks.EnvLine(line, at)
-			r.entries = append(r.entries, entry{key, value, at})
+			r.entries = append(r.entries, entry{key: key, value: value, at: at})
 		}
 	}
 }

@@ -23,6 +23,7 @@ type Object struct {
 	FromChart bool
 	At        report.Place
 
+	entries    []entry
 	incomplete bool
 	generator  spec.Generator
 }
@@ -38,7 +39,7 @@ func ConfigMap(folder step.Folder, g spec.Generator) []Object {
 			binary = append(binary, e.field(encode(e.value))...)
 		}
 	}
-	return object(folder, "ConfigMap", g, incomplete, func(doc *node.Node) *node.Node {
+	return object(folder, "ConfigMap", g, entries, incomplete, func(doc *node.Node) *node.Node {
 		return withUnlessEmpty(withUnlessEmpty(doc, "data", node.NewMap(g.At, data...)), "binaryData", node.NewMap(g.At, binary...))
 	})
 }
@@ -50,13 +51,13 @@ func Secret(folder step.Folder, g spec.SecretGenerator) []Object {
 	for _, e := range entries {
 		data = append(data, e.field(encode(e.value))...)
 	}
-	return object(folder, "Secret", g.Generator, incomplete, func(doc *node.Node) *node.Node {
+	return object(folder, "Secret", g.Generator, entries, incomplete, func(doc *node.Node) *node.Node {
 		secretType := resource.Text(cmp.Or(g.Type.Value, "Opaque"), cmp.Or(g.Type.At(), g.At))
 		return doc.With("type", secretType).With("data", node.NewMap(g.At, data...))
 	})
 }
 
-func object(folder step.Folder, kind string, g spec.Generator, incomplete bool, fill func(*node.Node) *node.Node) []Object {
+func object(folder step.Folder, kind string, g spec.Generator, entries []entry, incomplete bool, fill func(*node.Node) *node.Node) []Object {
 	if g.Name.Value == "" {
 		folder.Report(report.Errorf(report.SpecInvalid, g.At, "this %s generator has no name", kind))
 		return nil
@@ -67,7 +68,10 @@ func object(folder step.Folder, kind string, g spec.Generator, incomplete bool, 
 	if g.Options.Immutable {
 		doc = doc.With("immutable", node.NewScalar(node.Bool, "true", g.At))
 	}
-	return []Object{{Doc: doc, Behavior: g.Behavior.Value, NeedsHash: !g.Options.DisableNameSuffixHash, incomplete: incomplete, generator: g, At: g.At}}
+	return []Object{{
+		Doc: doc, Behavior: g.Behavior.Value, NeedsHash: !g.Options.DisableNameSuffixHash, At: g.At,
+		entries: entries, incomplete: incomplete, generator: g,
+	}}
 }
 
 func header(kind string, name, namespace spec.Text, at report.Place) *node.Node {

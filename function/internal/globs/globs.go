@@ -17,9 +17,9 @@ import (
 // that there are none, or else the remark that kustomize would fail.
 func Files(dir *source.Dir, glob spec.Text) ([]spec.Text, *report.Result) {
 	var refs []spec.Text
-	for _, match := range dir.Glob(glob.Value) {
-		if !match.IsDir {
-			refs = append(refs, spec.Text{Value: match.Ref, Node: glob.Node})
+	for _, found := range matchesOf(dir, glob.Value) {
+		if !found.IsDir {
+			refs = append(refs, spec.Text{Value: found.Ref, Node: glob.Node})
 		}
 	}
 	if len(refs) == 0 {
@@ -31,14 +31,14 @@ func Files(dir *source.Dir, glob spec.Text) ([]spec.Text, *report.Result) {
 // ExpandResources puts the matches of each glob in its place among a kustomization's resources.
 // It returns a result for each glob, as Files does.
 func ExpandResources(dir *source.Dir, k *spec.Kustomization) []*report.Result {
-	if !slices.ContainsFunc(k.Resources, func(ref spec.Text) bool { return dir.IsGlob(ref.Value) }) {
+	if !slices.ContainsFunc(k.Resources, func(ref spec.Text) bool { return IsGlob(dir, ref.Value) }) {
 		return nil
 	}
 	e := newExpansion(dir, k)
 	var results []*report.Result
 	for _, ref := range k.Resources {
 		switch {
-		case !dir.IsGlob(ref.Value):
+		case !IsGlob(dir, ref.Value):
 			e.resources = append(e.resources, ref)
 		case e.expand(ref):
 			results = append(results, remark(ref))
@@ -92,7 +92,7 @@ func newExpansion(dir *source.Dir, k *spec.Kustomization) *expansion {
 	}
 	for _, ref := range k.SettingsFiles() {
 		e.note(ref, asSetting)
-		if dir.IsGlob(ref) {
+		if IsGlob(dir, ref) {
 			files, _ := Files(dir, spec.Text{Value: ref})
 			for _, file := range files {
 				e.note(file.Value, asSetting)
@@ -103,7 +103,7 @@ func newExpansion(dir *source.Dir, k *spec.Kustomization) *expansion {
 }
 
 func (e *expansion) note(ref string, as use) {
-	if entry, exists := e.dir.Find(ref); exists {
+	if entry, err := e.dir.Find(ref); err == nil {
 		e.uses[entry.Name] = as
 	}
 }
@@ -121,23 +121,23 @@ func (e *expansion) useOf(name string) use {
 
 // expand adds a glob's matches. It reports whether any is a resource, even one that is listed already.
 func (e *expansion) expand(glob spec.Text) (matched bool) {
-	for _, match := range e.dir.Glob(glob.Value) {
-		as := e.useOf(match.Name)
-		if as == asSetting || !e.holdsResources(match) {
+	for _, found := range matchesOf(e.dir, glob.Value) {
+		as := e.useOf(found.Name)
+		if as == asSetting || !e.holdsResources(found) {
 			continue
 		}
 		if matched = true; as == unused {
-			e.uses[match.Name] = asResource
-			e.resources = append(e.resources, spec.Text{Value: match.Ref, Node: glob.Node})
+			e.uses[found.Name] = asResource
+			e.resources = append(e.resources, spec.Text{Value: found.Ref, Node: glob.Node})
 		}
 	}
 	return matched
 }
 
-func (e *expansion) holdsResources(match source.Match) bool {
-	if match.IsDir {
-		return match.Name != e.own && e.dir.HasKustomization(match.Ref)
+func (e *expansion) holdsResources(found match) bool {
+	if found.IsDir {
+		return found.Name != e.own && hasKustomization(e.dir, found.Ref)
 	}
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(match.Ref))) &&
-		!slices.Contains(source.KustomizationNames(), path.Base(match.Ref))
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(found.Ref))) &&
+		!slices.Contains(source.KustomizationNames(), path.Base(found.Ref))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/memfs"
 )
 
 // packageRoot is where the package is mounted in the function's file system. It is nested deeply so that
@@ -109,7 +110,7 @@ func mount(files source.Files, folder string) source.FS {
 		}
 		moved.Links[name] = place(target)
 	}
-	return moved.FS()
+	return memfs.Of(moved)
 }
 
 // documentReaders has a function for each file that returns its documents.
@@ -139,7 +140,7 @@ func newDocumentFiles(readers documentReaders) documentFiles {
 	for name := range readers {
 		names[name] = ""
 	}
-	return documentFiles{FS: source.Files{Text: names}.FS(), readers: readers}
+	return documentFiles{FS: memfs.Of(source.Files{Text: names}), readers: readers}
 }
 
 func (f documentFiles) Read(name string, use source.Use) (source.Content, error) {

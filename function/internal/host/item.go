@@ -15,11 +15,10 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
-	"github.com/laminate-fn/laminate/function/internal/source"
 )
 
 // RenderedBy is the annotation that marks a rendered resource with its owner: the output folder.
-const RenderedBy = source.RenderedBy
+const RenderedBy = resource.RenderedBy
 
 // LegacyPath is the older spelling of the path annotation. Hosts require the two to agree.
 const LegacyPath = fn.ConfigPrefix + "path"

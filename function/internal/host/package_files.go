@@ -10,6 +10,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/host/config"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/memfs"
 )
 
 // packageFiles is what every build of one ResourceList can read, apart from its config's own files.
@@ -88,7 +89,7 @@ func (r *run) fileSystem() (*unionFS, source.Carried) {
 	files.layers = []source.FS{
 		mount(r.overlay.Files, "."),
 		r.files.items,
-		otherOutput{FS: source.Files{}.FS(), folders: r.files.outputs, own: files.output},
+		otherOutput{FS: memfs.Of(source.Files{}), folders: r.files.outputs, own: files.output},
 	}
 	if r.files.root != nil {
 		files.layers = append(files.layers, r.files.root)

@@ -15,6 +15,7 @@ type Merge struct {
 	Resource *resource.Resource
 	Patch    *node.Node
 	Options  spec.PatchOptions
+	MergeBy  spec.MergeKeys
 	Schema   *schema.Schema
 }
 
@@ -62,11 +63,14 @@ func (w mergeWalk) walkMap(path fieldpath.Path, site mergeSite) {
 
 func (w mergeWalk) walkList(path fieldpath.Path, key *node.Node, site mergeSite) {
 	keys, merged := site.used.MergeKeys()
+	if chosen := w.MergeBy.KeyFor(site.old, site.patch); !merged && chosen != "" {
+		keys, merged = []string{chosen}, true
+	}
 	switch {
 	case slices.ContainsFunc(site.patch.Items(), func(item *node.Node) bool { return item.Len() == 1 && hasDirective(item) }):
 	case !merged:
 		w.checkReplacedList(path, key, site)
-	case key.Text() == "initContainers":
+	case key.Text() == "initContainers" && site.used != nil: // mergeBy keeps the order
 		w.checkInitOrder(path, site)
 	}
 	if len(keys) != 1 || !slices.ContainsFunc(site.patch.Items(), holdsCollection) {

@@ -14,6 +14,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/memfs"
 )
 
 func TestMistake(t *testing.T) {
@@ -46,7 +47,7 @@ func (f files) under(kustomization string) files {
 
 func (f files) buildWith(options overlay.Options) *overlay.Output {
 	GinkgoHelper()
-	loader := source.NewLoader(source.Files{Text: f}.FS(), source.Options{})
+	loader := source.NewLoader(memfs.Of(source.Files{Text: f}), source.Options{})
 	defer loader.Close()
 	dir, err := loader.Root(".")
 	Expect(err).NotTo(HaveOccurred())

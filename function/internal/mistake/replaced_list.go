@@ -44,7 +44,7 @@ func (w mergeWalk) checkReplacedList(path fieldpath.Path, listKey *node.Node, si
 	path = slices.Clone(path)
 	result := report.Warnf(report.PatchLosesItems, listKey.Origin(), "this replaces the whole list of %s, so %s", w.Resource, loss).
 		About(w.Resource.Ref(), path.Unescaped()).Notef(site.old.Origin(), "the list that is replaced").
-		Suggestf("give the whole list, or change single entries with a JSON patch")
+		Suggestf("give the whole list, change single entries with a JSON patch, or give the entry of patches mergeBy: [%s]", key)
 	switch {
 	case w.Schema.TypeOf(w.Resource.ID().GVK) == nil && schema.Builtin().TypeOf(w.Resource.ID().GVK) != nil:
 		result.Notef(w.openAPIAt, "this openapi document takes the place of the built-in schema, and lacks %s", w.Resource.ID().Kind).

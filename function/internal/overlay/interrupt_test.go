@@ -8,6 +8,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/memfs"
 )
 
 // interruptingFS ends the context when a generator reads its file, which is after the survey.
@@ -38,7 +39,7 @@ var _ = Describe("a build whose context ends", func() {
 
 		ctx, interrupt := context.WithCancel(ctx)
 		defer interrupt()
-		loader := source.NewLoader(interruptingFS{source.Files{Text: tree}.FS(), interrupt}, source.Options{Context: ctx})
+		loader := source.NewLoader(interruptingFS{memfs.Of(source.Files{Text: tree}), interrupt}, source.Options{Context: ctx})
 		output := buildWith(loader, "top", overlay.Options{})
 		Expect([]int{output.Work.Layers, output.Work.Updates}).To(Equal([]int{2, 1})) // the generator under way adds its ConfigMap
 		Expect(output.Resources).To(BeEmpty())

@@ -34,6 +34,7 @@ type gathered struct {
 // run takes a layer through its steps, in kustomize's order.
 func (l *layer) run() {
 	l.Checks.EnterLayer(l.id, l.spec)
+	l.MergeIdentical = l.MergeIdentical || l.spec.MergeIdentical // a component shares it with its layer
 	l.gather(l.resources)
 	l.configure()
 	l.generate()

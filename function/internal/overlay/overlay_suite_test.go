@@ -17,6 +17,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/memfs"
 )
 
 // TestMain seeds the properties; flags on the command line still override these.
@@ -47,7 +48,7 @@ func (f files) String() string {
 }
 
 func (f files) loader() *source.Loader {
-	return source.NewLoader(source.Files{Text: f}.FS(), source.Options{})
+	return source.NewLoader(memfs.Of(source.Files{Text: f}), source.Options{})
 }
 
 func (f files) writeTo(dir string) {

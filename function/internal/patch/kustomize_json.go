@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
-	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -37,6 +37,16 @@ func (s Step) remarkOnSyntax(doc *node.Node, asJSON []byte) {
 	if asJSON != nil && !json.Valid(asJSON) {
 		s.Report(portable.Remarkf(doc.Origin(), "kustomize fails, as it reads a patch that starts with [ as JSON, and this is YAML").
 			Suggestf("write each operation after a dash, or put every key and string in double quotes"))
+	}
+}
+
+// remarkOnSelectors says which of the applied operations kustomize cannot follow.
+func (s Step) remarkOnSelectors(operations Operations) {
+	for _, o := range operations {
+		if o.selectingPath != nil {
+			s.Report(portable.Remarkf(o.selectingPath.Origin(), "kustomize fails, as it takes only an index for the item of a list").
+				Suggestf("for both, give the index, and guard it with a test operation"))
+		}
 	}
 }
 
@@ -96,7 +106,7 @@ func (s Step) showsHistory(r *resource.Resource, operations Operations) bool {
 		if o.verb == "test" {
 			read = o.path
 		}
-		if read.source == nil || !strings.HasPrefix("/metadata/annotations/", read.segments.Pointer()+"/") || !r.HasHistory() {
+		if read.source == nil || !holdsHistory(read.segments) || !r.HasHistory() {
 			continue
 		}
 		if s.AsKustomize(r, nil, historyRemark(o, r)) {
@@ -109,4 +119,8 @@ func (s Step) showsHistory(r *resource.Resource, operations Operations) bool {
 func historyRemark(o operation, r *resource.Resource) *report.Result {
 	return portable.Remarkf(o.source.Origin(), "kustomize keeps annotations of its own in %s, which this %s takes in too", r, o.verb).
 		Suggestf("%s the fields that you need one by one", o.verb)
+}
+
+func holdsHistory(path fieldpath.Path) bool {
+	return path.Is() || path.Is("metadata") || path.Is("metadata", "annotations")
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
 // Merger applies strategic merge patches as kustomize does.
@@ -14,6 +15,8 @@ type Merger struct {
 	// Kinds is a whole schema because a resource embedded in one of an unknown kind merges by the
 	// rules of its own kind.
 	Kinds *schema.Schema
+	// MergeBy has keys for the lists that Kinds has none for.
+	MergeBy spec.MergeKeys
 	// Warn, if set, hears of list items that are lost where kustomize loses them in silence.
 	Warn func(*report.Result)
 	// AsKustomize, if set, hears of a value that kustomize would not give, and says whether to do as it does.

@@ -13,6 +13,8 @@ import (
 func (m Merger) mergeList(s sides, t *schema.Type) (*node.Node, *report.Result) {
 	keys, merged := t.MergeKeys()
 	switch {
+	case !merged && s.patch != nil && len(m.MergeBy) > 0:
+		return m.mergeByChosenKey(s, t.Item())
 	case !merged && s.patch != nil:
 		return s.patch, nil
 	case !merged:

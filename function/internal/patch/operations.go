@@ -27,6 +27,8 @@ type operation struct {
 	value      *node.Node
 	// invalid waits until the operation is applied: kustomize lets it pass if nothing is selected.
 	invalid *report.Result
+	// selectingPath is set once path or from has picked an item of a list with a selector.
+	selectingPath *node.Node
 }
 
 const operationExample = "{op: add, path: /metadata/labels/tier, value: web}"

@@ -71,9 +71,8 @@ func (at *location) descend(segment fieldpath.Segment, allowed leniency) error {
 	switch at.parent.Kind() {
 	case node.Map:
 	case node.List:
-		var valid bool
-		if at.index, valid = listIndex(segment.Text, at.parent.Len(), allowed); !valid {
-			return at.badIndex(allowed)
+		if err := at.pickItem(segment, allowed); err != nil {
+			return err
 		}
 		segment = fieldpath.Item(at.index)
 		at.walked[len(at.walked)-1] = segment
@@ -83,6 +82,28 @@ func (at *location) descend(segment fieldpath.Segment, allowed leniency) error {
 	if at.value = segment.Child(at.parent); at.value == nil && allowed == mustExist {
 		return at.missingKey()
 	}
+	return nil
+}
+
+// pickItem sets the index from a number, or from a selector such as [name=web] that one item matches.
+func (at *location) pickItem(segment fieldpath.Segment, allowed leniency) error {
+	if _, _, isSelector := segment.Selector(); !isSelector {
+		var valid bool
+		if at.index, valid = listIndex(segment.Text, at.parent.Len(), allowed); !valid {
+			return at.badIndex(allowed)
+		}
+		return nil
+	}
+	var matches []int
+	for i, item := range at.parent.Items() {
+		if segment.Selects(item) {
+			matches = append(matches, i)
+		}
+	}
+	if len(matches) != 1 {
+		return at.badSelector(matches)
+	}
+	at.index, at.operation.selectingPath = matches[0], at.pointer.source
 	return nil
 }
 

@@ -62,10 +62,10 @@ func (at *location) badIndex(allowed leniency) error {
 			Suggestf("use -1 for the last item")
 	case err != nil && named >= 0 && segment != "":
 		fault = at.failure(origin, "%s is a list, and %q is not an index", name, segment).
-			Suggestf("use %d, the index of the item with that name", named)
+			Suggestf("use %d, the index of the item with that name, or [name=%s]", named, segment)
 	case err != nil:
 		fault = at.failure(origin, "%s is a list, and %q is not an index", name, segment).
-			Suggestf("count the items from 0, or use a merge patch, which finds them by name")
+			Suggestf("count the items from 0, use a merge patch, which finds them by name, or pick one with [key=value]")
 	case allowed == mayAppend:
 		fault = at.failure(origin, "%s has %s", name, countItems(list)).Suggestf("use %s/- to append", name)
 	case list.Len() == 0:
@@ -74,6 +74,27 @@ func (at *location) badIndex(allowed leniency) error {
 		fault = at.failure(origin, "%s has %s", name, countItems(list)).Suggestf("count from 0: the last is %d", list.Len()-1)
 	}
 	return fault.Notef(list.Origin(), "the list is here")
+}
+
+func (at *location) badSelector(matches []int) error {
+	list, origin, last := at.parent, at.pointer.source.Origin(), len(at.walked)-1
+	if len(matches) > 1 {
+		return at.failure(origin, "%d items of %s match %s", len(matches), at.parentName(), at.lastSegment()).
+			Notef(list.Items()[matches[0]].Origin(), "the first has the index %d", matches[0]).
+			Notef(list.Items()[matches[1]].Origin(), "the second has the index %d", matches[1]).
+			Suggestf("select by a key that tells them apart, or give the index")
+	}
+	fault := at.failure(origin, "no item of %s matches %s", at.parentName(), at.lastSegment()).Notef(list.Origin(), "the list is here")
+	key, wanted, _ := at.walked[last].Selector()
+	var names []string
+	for _, item := range list.Items() {
+		names = append(names, keyText(item, "name"))
+	}
+	// Only names are proposed, since any other value may have been copied from a Secret.
+	if name := report.Nearest(wanted, names); key == "name" && name != "" {
+		fault.Propose(at.pointer.source.Text(), append(at.pointer.segments[:last].Select(key, name), at.pointer.segments[last+1:]...).Pointer())
+	}
+	return missingKeyError{fault, wanted}
 }
 
 func (at *location) belowScalar() error {

@@ -71,7 +71,7 @@ func (s Step) ApplyMerges(entries []spec.Text, at report.Place) {
 		empty = empty && ok
 		for _, doc := range s.Objects(docs) {
 			if r := s.find(doc, entry.At()); r != nil {
-				s.merge(r, s.retarget(doc), spec.PatchOptions{})
+				s.merge(r, s.retarget(doc), spec.Patch{})
 				s.RemarkOnNamesakes(s.Set.NewNamesakes()...)
 			}
 		}

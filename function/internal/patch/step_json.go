@@ -20,6 +20,10 @@ func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
 	if err == nil && entry.Target == nil {
 		err = report.Errorf(report.SpecInvalid, entry.At, "a JSON patch needs a target").Suggestf("add target: {kind: KIND, name: NAME}")
 	}
+	if err == nil && len(entry.MergeBy) > 0 {
+		err = report.Errorf(report.SpecInvalid, entry.At, "mergeBy is for a merge patch, and this is a JSON patch").
+			Suggestf("remove it; a step such as [name=web] in a path picks an entry by its key")
+	}
 	if err != nil {
 		s.refuse([]*node.Node{doc}, report.From(err, report.SpecInvalid, doc.Origin()))
 		return
@@ -55,6 +59,7 @@ func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
 		s.Build.Step.Patch = doc
 		s.Set.Update(r, resource.TidyMetadata(patched, "annotations"))
 	}
+	s.remarkOnSelectors(operations)
 	if failed {
 		s.markSkipped(doc)
 	}

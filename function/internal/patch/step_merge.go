@@ -21,7 +21,7 @@ func (s Step) applyMerges(entry spec.Patch, docs []*node.Node) {
 				doc = resource.TidyMetadata(doc, "annotations")
 			}
 			if r := s.find(doc, entry.Path.At()); r != nil {
-				s.merge(r, doc, entry.Options)
+				s.merge(r, doc, entry)
 			}
 		}
 	case len(docs) > 1:
@@ -30,7 +30,7 @@ func (s Step) applyMerges(entry spec.Patch, docs []*node.Node) {
 	case len(docs) == 1:
 		doc := s.retarget(docs[0])
 		for _, r := range s.targets(entry, doc) {
-			s.merge(r, doc, entry.Options)
+			s.merge(r, doc, entry)
 		}
 		s.RemarkOnNamesakes(s.Set.NewNamesakes()...)
 	}
@@ -70,7 +70,8 @@ func (s Step) retarget(doc *node.Node) *node.Node {
 	return doc
 }
 
-func (s Step) merge(r *resource.Resource, doc *node.Node, options spec.PatchOptions) {
+func (s Step) merge(r *resource.Resource, doc *node.Node, entry spec.Patch) {
+	options := entry.Options
 	allows := func(annotation string) bool { return resource.Annotation(doc, annotation).Text() == resource.Enabled }
 	options.AllowNameChange = options.AllowNameChange || allows(resource.AllowNameChangeAnnotation)
 	options.AllowKindChange = options.AllowKindChange || allows(resource.AllowKindChangeAnnotation)
@@ -81,8 +82,9 @@ func (s Step) merge(r *resource.Resource, doc *node.Node, options spec.PatchOpti
 		old = resource.Annotate(old, resource.NeedsHashAnnotation, resource.Enabled, r.At())
 	}
 	s.Build.KubernetesTypesLoaded = true
-	s.Checks.BeforeMerge(mistake.Merge{Resource: r, Patch: doc, Options: options, Schema: s.Build.Schema})
-	merger := Merger{Kinds: s.Build.Schema, Warn: func(warning *report.Result) { s.Report(warning.About(r.Ref(), warning.Field)) }}
+	s.Checks.BeforeMerge(mistake.Merge{Resource: r, Patch: doc, Options: options, MergeBy: entry.MergeBy, Schema: s.Build.Schema})
+	merger := Merger{Kinds: s.Build.Schema, MergeBy: entry.MergeBy}
+	merger.Warn = func(warning *report.Result) { s.Report(warning.About(r.Ref(), warning.Field)) }
 	merger.AsKustomize = func(ours *node.Node, remark *report.Result) bool { return s.AsKustomize(r, ours, remark) }
 	merged, err := merger.Merge(old, restore(doc, old, "apiVersion"))
 	if err != nil {

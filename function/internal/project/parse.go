@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/laminate-fn/laminate/function/internal/glob"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/option"
+	"github.com/laminate-fn/laminate/function/internal/pathfilter"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/source/fspath"
@@ -90,10 +90,10 @@ func (r *reader) decode(root *node.Node) {
 	r.loadRestrictor(s.LoadRestrictor)
 }
 
-func (r *reader) globs(texts []spec.Text) glob.Set {
-	var patterns glob.Set
+func (r *reader) globs(texts []spec.Text) pathfilter.Set {
+	var patterns pathfilter.Set
 	for _, text := range texts {
-		pattern, err := glob.New(text.Value, fspath.Relative(path.Dir(r.project.Name), r.files.WorkDir()))
+		pattern, err := pathfilter.New(text.Value, fspath.Relative(path.Dir(r.project.Name), r.files.WorkDir()))
 		switch {
 		case err != nil:
 			r.report(invalid(text.Node, "%v", err))

@@ -9,8 +9,8 @@ import (
 	"io/fs"
 	"path"
 
-	"github.com/laminate-fn/laminate/function/internal/glob"
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/pathfilter"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/source/fspath"
@@ -26,7 +26,7 @@ type Project struct {
 	// Top is the name of the repository's top folder, or of the file's own if it is in no repository.
 	Top string
 
-	Overlays, Exclude glob.Set
+	Overlays, Exclude pathfilter.Set
 	Ignore            []report.IgnoreRule
 	// Settings are the keys that stand for a flag.
 	Settings []Setting

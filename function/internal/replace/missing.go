@@ -57,7 +57,7 @@ func (m miss) diagnose() diagnosis {
 	switch apart := withIndexesApart(m.rest[:1]); {
 	case len(apart) > 1:
 		d.cure = "write " + apart.Dotted()
-	case len(m.rest) > 1 && m.rest[1].IsWildcard():
+	case len(m.rest) > 1 && m.rest[1].IsWildcard() && report.Nearest(segment.Text, m.reached.Keys()) == "":
 		d.cure = "add the list first, since * creates no entry"
 	case fieldpath.ParseSlashed(segment.Text)[0].Child(m.reached) != nil:
 		d.cure = "put dots between the keys, not slashes"

@@ -117,7 +117,7 @@ func (s Step) copyTo(target spec.Target, copied copiedValue) {
 		paths = []spec.Text{{Value: defaultPath, Node: node.NewString(defaultPath, target.At)}}
 	}
 	for _, path := range paths {
-		s.ReportAll(mistake.InTargetPath(path, target.Options))
+		s.ReportAll(mistake.InTargetPath(path, target.Options.FieldOptions))
 		if len(resources) > 0 {
 			remarkOnBrackets(s.Context, path.Value, path.At())
 		}
@@ -128,6 +128,7 @@ func (s Step) copyTo(target spec.Target, copied copiedValue) {
 			}
 			w.write(r)
 		}
+		w.remarkOnPassedOver(len(resources))
 	}
 }
 

@@ -19,10 +19,12 @@ type writer struct {
 	Step
 	path    fieldpath.Path
 	at      report.Place
-	options spec.FieldOptions
+	options spec.TargetOptions
 	value   *node.Node
 	weight  weight
 	entries map[fieldpath.Segment]*entrySelector
+	// passedOver has the resources that lack an optional field.
+	passedOver []attempt
 
 	attempt
 }
@@ -37,7 +39,7 @@ type attempt struct {
 	mistyped bool
 }
 
-func newWriter(s Step, path spec.Text, options spec.FieldOptions, value *node.Node) *writer {
+func newWriter(s Step, path spec.Text, options spec.TargetOptions, value *node.Node) *writer {
 	return &writer{Step: s, path: fieldpath.ParseDotted(path.Value), at: path.At(), options: options, value: value, weight: weigh(value)}
 }
 
@@ -71,9 +73,13 @@ func (w *writer) reportMissing() {
 	if isExplainedByError(w.Context, w.r, w.missed.rest) {
 		return
 	}
+	if w.options.Optional {
+		w.passedOver = append(w.passedOver, w.attempt)
+		return
+	}
 	result := missingField(w.r, w.path, *w.missed, w.at)
 	if result.Help() == "" && !w.options.Create {
-		result.Suggestf("to add the field, set options: {create: true}")
+		result.Suggestf("to add the field, set options: {create: true}; to pass over this resource, reject it or set options: {optional: true}")
 	}
 	w.Report(result)
 }
@@ -86,7 +92,7 @@ func (w *writer) miss(reached *node.Node, rest fieldpath.Path) {
 
 func (w *writer) deadEnd(reached *node.Node, rest fieldpath.Path) (*node.Node, error) {
 	w.missed = &miss{reached, rest}
-	return nil, errMissing
+	return w.giveUp(reached)
 }
 
 // walk returns n with the value written wherever the rest of the path leads. A nil n is a field
@@ -173,7 +179,7 @@ func (w *writer) walkScalar(n *node.Node, rest fieldpath.Path, at fieldContext) 
 		if w.missed == nil || !errors.Is(err, errMissing) {
 			w.missed = &miss{n, rest}
 		}
-		return nil, errMissing
+		return w.giveUp(n)
 	}
 	w.warnIneffective(n, "text is changed only if it keeps its types, and the path to it has no pattern", "select the entry by its index or its whole name")
 	return n, nil
@@ -212,7 +218,7 @@ func (w *writer) put(old *node.Node, at fieldContext) (*node.Node, error) {
 	}
 	text := linkedOf(value)
 	if w.options.Delimiter != "" {
-		text = splice(linkedOf(old), text, w.options)
+		text = splice(linkedOf(old), text, w.options.FieldOptions)
 	}
 	if old == nil {
 		return w.created(text, at), nil

@@ -72,7 +72,7 @@ const (
 	NotEnabled     Code = "not-enabled"
 )
 
-// Comparing two builds.
+// FieldImmutable comes from comparing two builds.
 const FieldImmutable Code = "field-immutable"
 
 // The function and its hosts.

@@ -2,6 +2,9 @@ package resource
 
 import (
 	"hash/maphash"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/node"
 )
 
 // claim is a resource's hold on its key. A local-config resource holds it within its layer only.
@@ -59,4 +62,19 @@ func mayRepeat(resources []*Resource) bool {
 		seen[maphash.Comparable(seed, [...]string{r.key.Kind, r.key.Namespace, r.key.Name})] = struct{}{}
 	}
 	return len(seen) < len(resources)
+}
+
+// IsCopyOf reports whether two resources would be printed alike.
+func (r *Resource) IsCopyOf(other *Resource) bool {
+	return r.NeedsHash == other.NeedsHash && node.Equal(r.root, other.root)
+}
+
+// StandIn lets the first of two equal copies answer to the former ids of the second, which is gone.
+func (s *Set) StandIn(copies Duplicate) {
+	kept := copies.First
+	for _, former := range copies.Second.former {
+		if !slices.Contains(kept.former, former) {
+			kept.former, s.indexes = append(kept.former, former), nil
+		}
+	}
 }

@@ -208,6 +208,9 @@ func (r *Resource) Names() []string {
 	return slices.Compact(append(names, r.id.QualifiedName()))
 }
 
+// RenderedBy is the annotation of each resource that the function has rendered.
+const RenderedBy = "laminate.dev/rendered-by"
+
 // LocalConfigAnnotation keeps an object out of the cluster.
 const LocalConfigAnnotation = "config.kubernetes.io/local-config"
 

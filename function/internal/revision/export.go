@@ -11,6 +11,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/source/fspath"
+	"github.com/laminate-fn/laminate/function/internal/source/memfs"
 )
 
 // export is the part of a revision that was written to disk, for helm and plugins to read.
@@ -27,7 +28,7 @@ func (e *export) files() source.FS {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.scratch == "" {
-		return source.Files{}.FS()
+		return memfs.Of(source.Files{})
 	}
 	return source.Folder(e.scratch)
 }

@@ -55,9 +55,6 @@ func (d *Dir) CheckRestrictor(ref string) error {
 	return nil
 }
 
-// List returns the names in the folder.
-func (d *Dir) List() []string { return d.tree.fs.List(d.name) }
-
 // Display returns a path in this folder as results show it.
 func (d *Dir) Display(ref string) string { return d.tree.display(fspath.Join(d.name, ref)) }
 

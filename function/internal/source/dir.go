@@ -137,6 +137,20 @@ func (d *Dir) Sub(ref string) (*Dir, error) {
 	return dir, err
 }
 
+// Find returns what a local reference leads to. Like List and Preview, it does not count as a use.
+func (d *Dir) Find(ref string) (Entry, error) { return d.tree.lookUp(d.name, ref) }
+
+// List returns the names in the folder that a reference leads to.
+func (d *Dir) List(ref string) []string { return d.tree.fs.List(fspath.Join(d.name, ref)) }
+
+// Preview returns a file's content, or none if this layer may not read it.
+func (d *Dir) Preview(file Entry) (content Content) {
+	if d.mayRead(file.Name) {
+		content, _ = d.tree.fs.Read(file.Name, Parsed)
+	}
+	return content
+}
+
 // YAML returns a file's documents. If the file is not YAML, it returns both the file and an error.
 func (d *Dir) YAML(ref string) (*File, error) { return d.file(ref, Parsed) }
 

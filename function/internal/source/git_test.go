@@ -15,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/memfs"
 	. "github.com/laminate-fn/laminate/function/internal/source/sourcetest"
 )
 
@@ -77,7 +78,7 @@ var _ = Describe("a git repository", func() {
 	It("is fetched once for all its folders, and removed at the end", func() {
 		options := online()
 		fetches := counting(&options)
-		loader, prod := open(source.Files{}.FS(), options, repo.URL()+"//prod?ref=main")
+		loader, prod := open(memfs.Of(source.Files{}), options, repo.URL()+"//prod?ref=main")
 		Expect(must(prod.Sub(repo.URL() + "/base?ref=main&timeout=99"))).To(BeIdenticalTo(must(prod.Sub("../base"))))
 		Expect(fetches.Load()).To(BeEquivalentTo(1))
 		Expect(must(prod.Kustomization()).Source.Path).To(Equal(repo.URL() + "@main//prod/kustomization.yaml"))
@@ -190,7 +191,7 @@ var _ = Describe("a git repository", func() {
 		})
 
 		It("is carried without credentials, and only as far as it was read", func() {
-			loader, base := open(source.Files{}.FS(), options, ref)
+			loader, base := open(memfs.Of(source.Files{}), options, ref)
 			must(base.Exact("version"))
 			snapshot := loader.Snapshot(base)
 			Expect(snapshot.Remotes).To(HaveExactElements(HaveField("Text", Equal(map[string]string{"base/version": "one"}))))

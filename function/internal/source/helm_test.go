@@ -13,6 +13,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/source/helm"
 	"github.com/laminate-fn/laminate/function/internal/source/helmchart"
+	"github.com/laminate-fn/laminate/function/internal/source/memfs"
 	. "github.com/laminate-fn/laminate/function/internal/source/sourcetest"
 )
 
@@ -75,7 +76,7 @@ var _ = Describe("a chart", func() {
 	It("cannot lead helm out of a repository", func() {
 		files := Chart("charts/app")
 		files["charts/app/files"] = "-> " + top
-		dir := folderOf(source.Files{}.FS(), withHelm("no-such-helm"), NewRepository(files).URL())
+		dir := folderOf(memfs.Of(source.Files{}), withHelm("no-such-helm"), NewRepository(files).URL())
 		Expect(failure(inflate(dir, app))).To(HavePrefix("file-outside-root: files leads out of the repository"))
 		Expect(failure(dir.Inflate(app, helmchart.Globals{ChartHome: filepath.Join(top, "prod/charts")}))).To(HavePrefix("file-outside-root: "))
 	})

@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/memfs"
 	. "github.com/laminate-fn/laminate/function/internal/source/sourcetest"
 )
 
@@ -17,7 +18,7 @@ func replay(snapshot source.Snapshot, options settings) *source.Dir {
 	var stored source.Snapshot
 	Expect(yaml.Unmarshal(must(yaml.Marshal(snapshot)), &stored)).To(Succeed())
 	options.Carried = stored.Carried
-	return folderOf(stored.FS(), options, stored.Root)
+	return folderOf(memfs.Of(stored.Files), options, stored.Root)
 }
 
 var _ = Describe("a snapshot", func() {
@@ -80,7 +81,7 @@ var _ = Describe("a snapshot", func() {
 	})
 
 	It("names a stored file that is not base64", func() {
-		dir := folderOf(source.Files{Binary: map[string]string{"a.bin": "*"}}.FS(), settings{}, ".")
+		dir := folderOf(memfs.Of(source.Files{Binary: map[string]string{"a.bin": "*"}}), settings{}, ".")
 		Expect(failure(dir.Exact("a.bin"))).To(Equal("config-invalid: a.bin in binaryFiles is not base64: illegal base64 data at input byte 0"))
 	})
 })

@@ -10,6 +10,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/source/fetch"
 	"github.com/laminate-fn/laminate/function/internal/source/helm"
+	"github.com/laminate-fn/laminate/function/internal/source/memfs"
 	. "github.com/laminate-fn/laminate/function/internal/source/sourcetest"
 )
 
@@ -69,7 +70,7 @@ func online() settings { return settings{Network: &fetch.Network{}} }
 // anywhere is a local folder to name remote things from.
 func anywhere(options settings) *source.Dir {
 	GinkgoHelper()
-	return folderOf(source.Files{}.FS(), options, ".")
+	return folderOf(memfs.Of(source.Files{}), options, ".")
 }
 
 func textOf(dir *source.Dir, ref string) string {

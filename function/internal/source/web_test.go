@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/memfs"
 	. "github.com/laminate-fn/laminate/function/internal/source/sourcetest"
 )
 
@@ -36,7 +37,7 @@ var _ = Describe("a file on the web", func() {
 		mux.Handle("/team/repo/base", saying("<html>a page about it</html>"))
 		mux.Handle("/api/files/raw", saying(ConfigMap("a")))
 		url := Serve(mux)
-		loader, from := open(source.Files{}.FS(), online(), ".")
+		loader, from := open(memfs.Of(source.Files{}), online(), ".")
 
 		_, dir, err := from.Entry(url + "/team/repo/base")
 		Expect(err).NotTo(HaveOccurred())
@@ -50,7 +51,7 @@ var _ = Describe("a file on the web", func() {
 	It("is carried without credentials, apart from a namesake with another query", func() {
 		echo := func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.URL.Query().Get("v")) }
 		url := withLogin(Serve(guarded(http.HandlerFunc(echo)))) + "/a.txt?token=s3cret&v="
-		loader, from := open(source.Files{}.FS(), online(), ".")
+		loader, from := open(memfs.Of(source.Files{}), online(), ".")
 		Expect(must(from.Exact(url + "1")).Source.Path).NotTo(ContainSubstring("s3cret"))
 		must(from.Exact(url + "2"))
 		snapshot := loader.Snapshot(from)

@@ -198,7 +198,9 @@ func (d *decoder) structure(n *node.Node, into reflect.Value, at *path) {
 	}
 	for key, value := range n.Fields() {
 		i := slices.IndexFunc(shape.keys, func(known string) bool { return strings.EqualFold(known, key.Text()) })
-		if i >= 0 {
+		if i >= 0 && shape.instead[i] != "" && d.loose && len(shape.lenient) == 0 {
+			d.problems = append(d.problems, report.Warnf(report.SpecInvalid, key.Origin(), "%s is ignored, as it works only in a kustomization", key.Text()))
+		} else if i >= 0 {
 			d.decode(value, into.FieldByIndex(shape.fields[i]), &path{parent: at, key: shape.keys[i]})
 			d.checkChoice(shape.keys[i], value, shape.choices[i])
 			if shape.instead[i] != "" {

@@ -1,6 +1,8 @@
 package spec
 
 import (
+	"slices"
+
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -14,8 +16,23 @@ type Extension struct {
 }
 
 // Lenient is the type of a field that is true if its map was read from a file in which kustomize
-// ignores unknown keys, as it does in a plugin's config. In a kustomization it fails on them.
+// ignores unknown keys, such as a plugin's config. There an extension could change the output of a
+// tree that builds, so it is ignored too, unless its struct has such a field.
 type Lenient bool
+
+// MergeKeys are the keys of a patch's mergeBy.
+type MergeKeys []string
+
+// KeyFor returns the first key under which every entry of some lists has a scalar, or "".
+func (keys MergeKeys) KeyFor(lists ...*node.Node) string {
+	for _, key := range keys {
+		lacksKey := func(entry *node.Node) bool { return !entry.Get(key).IsScalar() || entry.Get(key).IsNull() }
+		if !slices.ContainsFunc(lists, func(list *node.Node) bool { return slices.ContainsFunc(list.Items(), lacksKey) }) {
+			return key
+		}
+	}
+	return ""
+}
 
 // Exemption is an entry of exempt.
 type Exemption struct {

@@ -83,6 +83,7 @@ type Kustomization struct {
 
 	Exempt          []Exemption `yaml:"exempt" help:"resources to keep from this layer's namespace, affixes, labels or annotations" instead:"move the step and the other resources into a layer of their own"`
 	InferReferences bool        `yaml:"inferReferences" help:"make the fields that look like references follow renames" instead:"list the fields under nameReference in a configurations file"`
+	MergeIdentical  bool        `yaml:"mergeIdentical" help:"make one resource of two equal copies" instead:"include each resource once"`
 
 	SortOptions   *SortOptions `yaml:"sortOptions" help:"the order of the output"`
 	BuildMetadata []Text       `yaml:"buildMetadata" help:"any of originAnnotations, transformerAnnotations and managedByLabel"`
@@ -116,16 +117,17 @@ type OpenAPI struct {
 
 // Generator describes a ConfigMap.
 type Generator struct {
-	Name      Text             `yaml:"name"`
-	Namespace Text             `yaml:"namespace"`
-	Behavior  Text             `yaml:"behavior"`
-	Literals  []Text           `yaml:"literals"`
-	Files     []Text           `yaml:"files" help:"each a PATH or KEY=PATH"`
-	Envs      []Text           `yaml:"envs"`
-	Env       Text             `yaml:"env"`
-	Options   GeneratorOptions `yaml:"options"`
-	Node      *node.Node
-	At        report.Place
+	Name       Text             `yaml:"name"`
+	Namespace  Text             `yaml:"namespace"`
+	Behavior   Text             `yaml:"behavior"`
+	Literals   []Text           `yaml:"literals"`
+	Files      []Text           `yaml:"files" help:"each a PATH, a glob or KEY=PATH"`
+	Envs       []Text           `yaml:"envs"`
+	Env        Text             `yaml:"env"`
+	Options    GeneratorOptions `yaml:"options"`
+	MergeFiles bool             `yaml:"mergeFiles" help:"with behavior merge, merge inside YAML, JSON and properties files" instead:"give the whole file"`
+	Node       *node.Node
+	At         report.Place
 }
 
 // SecretGenerator describes a Secret.
@@ -154,6 +156,7 @@ type Patch struct {
 	Patch   Text               `yaml:"patch"`
 	Target  *resource.Selector `yaml:"target"`
 	Options PatchOptions       `yaml:"options"`
+	MergeBy MergeKeys          `yaml:"mergeBy" help:"keys by which to merge the lists that have no known merge key" instead:"declare the merge keys in an openapi file, or use a JSON patch"`
 	At      report.Place
 }
 

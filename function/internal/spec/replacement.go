@@ -37,7 +37,7 @@ type Target struct {
 	Select     *resource.Selector  `yaml:"select"`
 	Reject     []resource.Selector `yaml:"reject"`
 	FieldPaths []Text              `yaml:"fieldPaths"`
-	Options    FieldOptions        `yaml:"options"`
+	Options    TargetOptions       `yaml:"options"`
 	At         report.Place
 }
 
@@ -48,6 +48,13 @@ type FieldOptions struct {
 	Create    bool   `yaml:"create"`
 	// Encoding is accepted and has no effect, as in kustomize.
 	Encoding string `yaml:"encoding"`
+}
+
+// TargetOptions are the FieldOptions of a target.
+type TargetOptions struct {
+	FieldOptions
+	Optional bool `yaml:"optional" help:"pass over a resource that lacks the field" instead:"list the resources that lack the field under reject"`
+	Lenient  Lenient
 }
 
 // Var is an entry of vars.

@@ -22,6 +22,8 @@ type Context struct {
 	Set *resource.Set
 	// Skipped is what earlier errors have kept out of Set.
 	Skipped *Skipped
+	// MergeIdentical makes one resource of two equal copies, where that would be an error.
+	MergeIdentical bool
 
 	exempt func(*resource.Resource) bool
 }

@@ -103,7 +103,8 @@ var _ = Describe("the resources in accepted.yaml", func() {
 			}
 			verdict, slip, _ := strings.Cut(line, " ")
 			found := problems(outcomeOf(validator, patched(slip)))
-			Expect(len(found) > 0).To(Equal(verdict == "refused"), "%s%q", line, found)
+			refused := len(found) > 0
+			Expect(refused).To(Equal(verdict == "refused"), "%s%q", line, found)
 			for _, problem := range found {
 				got.WriteString("  " + problem + "\n")
 			}

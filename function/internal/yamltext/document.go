@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -77,6 +78,22 @@ func (d *Document) Rewrite(want *node.Node) ([]byte, error) {
 		return nil, err
 	}
 	return d.verified(rewrite(ended.text, ended.Root, want, newline), want)
+}
+
+// Imported prepares a tree from another file for use in an edit. Its own positions would tie its
+// entries to whatever this document has there.
+func Imported(n *node.Node) *node.Node {
+	kids := slices.Clone(n.Items())
+	for key, value := range n.Fields() {
+		kids = append(kids, key, value)
+	}
+	for i, kid := range kids {
+		kids[i] = Imported(kid)
+	}
+	if len(kids) > 0 {
+		n = n.WithChildren(kids)
+	}
+	return n.WithOrigin(report.Place{Line: math.MaxInt32})
 }
 
 // NewlineOf returns the line break that ends a text's first line.

@@ -29,7 +29,8 @@ var _ = Describe("the published schema of a kustomization", func() {
 		instance, err := jsonschema.UnmarshalJSON(bytes.NewReader(node.AppendJSON(nil, doc)))
 		Expect(err).NotTo(HaveOccurred())
 		verdict := jsonschema.NewCompiler().MustCompile(published + "kustomization.schema.json").Validate(instance)
-		Expect(len(problems) == 0).To(Equal(valid), "%v", problems)
+		decodes := len(problems) == 0
+		Expect(decodes).To(Equal(valid), "%v", problems)
 		Expect(verdict == nil).To(Equal(valid), "%v", verdict)
 	},
 		Entry(nil, "{resources: [a], commonAnnotations: {a: b}, replicas: [{name: a, count: 2}], helmCharts: [{name: a, valuesInline: {a: [1]}}]}", true),

@@ -5,6 +5,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/source/memfs"
 	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
 )
 
@@ -37,7 +38,7 @@ func (Carried) Close() {}
 func (c Carried) find(key source.Remote, shown string) (source.FS, error) {
 	for _, remote := range c {
 		if remote.URL == key.URL && remote.Repo == key.Repo && remote.Ref == key.Ref {
-			return carriedFS{remote.FS()}, nil
+			return carriedFS{memfs.Of(remote.Files)}, nil
 		}
 	}
 	return nil, report.Errorf(report.NotEnabled, report.Place{}, "%s is remote, and the function never uses the network", shown).Suggestf(carryAdvice)

@@ -33,7 +33,7 @@ func digestFolder(chart *source.Dir, rules ignoreRules) (string, error) {
 		case slices.Contains(parents, folder):
 			return report.Errorf(report.FileUnreadable, report.Place{}, "%s is a symbolic link to a folder that holds it", chart.Display(ref))
 		}
-		for _, name := range slices.Sorted(slices.Values(folder.List())) {
+		for _, name := range slices.Sorted(slices.Values(folder.List("."))) {
 			if name == ".git" {
 				continue
 			}
@@ -61,7 +61,7 @@ type ignoreRules []ignoreRule
 // readIgnoreRules returns a chart's rules. An unreadable file is reported later, by digestFolder.
 func readIgnoreRules(chart *source.Dir) ignoreRules {
 	var text []byte
-	if slices.Contains(chart.List(), ignoreFile) {
+	if slices.Contains(chart.List("."), ignoreFile) {
 		if file, _, _ := chart.Peek(ignoreFile); file != nil {
 			text = file.Data
 		}

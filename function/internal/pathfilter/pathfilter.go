@@ -1,5 +1,5 @@
-// Package glob matches the paths that results show against a user's patterns.
-package glob
+// Package pathfilter matches the paths that results show against a user's patterns.
+package pathfilter
 
 import (
 	"fmt"

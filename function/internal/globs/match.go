@@ -1,4 +1,4 @@
-package source
+package globs
 
 import (
 	"bytes"
@@ -13,50 +13,43 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/source/fspath"
 	"github.com/laminate-fn/laminate/function/internal/source/remoteurl"
 )
 
-// RenderedBy is the annotation of each resource that the function has rendered.
-const RenderedBy = "laminate.dev/rendered-by"
-
-// Match is a file or a folder that a glob has found.
-type Match struct {
+// match is a file or a folder that a glob has found.
+type match struct {
 	// Ref is its path, as the kustomization would have written it.
 	Ref string
-	Entry
+	source.Entry
 }
 
-// HasWildcard reports whether a path has any of the characters that make a glob.
-func HasWildcard(ref string) bool { return strings.ContainsAny(ref, "*?[{") }
+// hasWildcard reports whether a path has any of the characters that make a glob.
+func hasWildcard(ref string) bool { return strings.ContainsAny(ref, "*?[{") }
 
 // IsGlob reports whether a reference has a wildcard, and is neither a URL nor a path that exists.
-func (d *Dir) IsGlob(ref string) bool {
-	if !HasWildcard(ref) || strings.Contains(ref, "://") || remoteurl.IsGit(ref) || !doublestar.ValidatePattern(ref) {
+func IsGlob(d *source.Dir, ref string) bool {
+	if !hasWildcard(ref) || strings.Contains(ref, "://") || remoteurl.IsGit(ref) || !doublestar.ValidatePattern(ref) {
 		return false
 	}
-	_, exists := d.Find(ref)
-	return !exists
+	_, err := d.Find(ref)
+	return err != nil
 }
 
-// Find returns what a local reference leads to, without counting that as a use of it.
-func (d *Dir) Find(ref string) (Entry, bool) {
-	entry, err := d.tree.lookUp(d.name, ref)
-	return entry, err == nil
-}
-
-// HasKustomization reports whether a reference leads to a folder with a kustomization file.
-func (d *Dir) HasKustomization(ref string) bool {
-	return slices.ContainsFunc(KustomizationNames(), func(name string) bool {
-		entry, exists := d.Find(path.Join(ref, name))
-		return exists && !entry.IsDir
+// hasKustomization reports whether a reference leads to a folder with a kustomization file.
+func hasKustomization(d *source.Dir, ref string) bool {
+	return slices.ContainsFunc(source.KustomizationNames(), func(name string) bool {
+		entry, err := d.Find(path.Join(ref, name))
+		return err == nil && !entry.IsDir
 	})
 }
 
-// Glob returns the matches of a pattern in byte order. As in a shell, a wildcard does not match a
+// matchesOf returns the matches of a pattern in byte order. As in a shell, a wildcard does not match a
 // leading dot, and ** stands for any number of folders but follows no symbolic link. A match is
 // not yet read, so the load restrictor applies to it as to a path that is written out.
-func (d *Dir) Glob(pattern string) []Match {
+func matchesOf(d *source.Dir, pattern string) []match {
 	refs := map[string]bool{".": true}
 	if path.IsAbs(pattern) {
 		refs = map[string]bool{"/": true}
@@ -68,41 +61,42 @@ func (d *Dir) Glob(pattern string) []Match {
 	for _, element := range elements {
 		next := map[string]bool{}
 		for ref := range refs {
-			d.addMatches(next, ref, element)
+			addMatches(d, next, ref, element)
 		}
 		refs = next
 	}
-	var matches []Match
+	var matches []match
+	own, _ := d.Find(".")
 	for _, ref := range slices.Sorted(maps.Keys(refs)) {
-		switch entry, err := d.tree.lookUp(d.name, ref); {
+		switch entry, err := d.Find(ref); {
 		case errors.Is(err, fs.ErrNotExist), entry.IsPipe, strings.HasSuffix(pattern, "/") && !entry.IsDir:
 		case err != nil: // reading it will say what is wrong
-			matches = append(matches, Match{Ref: ref, Entry: Entry{Name: fspath.Join(d.name, ref)}})
-		case entry.IsDir || !d.isAboutPackage(entry.Name, HasWildcard(path.Dir(pattern)) || strings.HasSuffix(pattern, "**")):
-			matches = append(matches, Match{Ref: ref, Entry: entry})
+			matches = append(matches, match{Ref: ref, Entry: source.Entry{Name: fspath.Join(own.Name, ref)}})
+		case entry.IsDir || !isAboutPackage(d, entry, hasWildcard(path.Dir(pattern)) || strings.HasSuffix(pattern, "**")):
+			matches = append(matches, match{Ref: ref, Entry: entry})
 		}
 	}
 	return matches
 }
 
 // addMatches adds the paths that one element of a pattern leads to from a folder.
-func (d *Dir) addMatches(found map[string]bool, folder, element string) {
+func addMatches(d *source.Dir, found map[string]bool, folder, element string) {
 	entry, _ := d.Find(folder)
 	switch {
 	case !entry.IsDir || element == "**" && found[folder]:
 		return
-	case !HasWildcard(element):
+	case !hasWildcard(element):
 		found[path.Join(folder, element)] = true
 		return
 	case element == "**":
 		found[folder] = true
 	}
-	for _, name := range d.tree.fs.List(fspath.Join(d.name, folder)) {
+	for _, name := range d.List(folder) {
 		switch ref := path.Join(folder, name); {
 		case name[0] == '.' && element[0] != '.':
 		case element == "**":
 			if child, _ := d.Find(ref); child.Name == path.Join(entry.Name, name) {
-				d.addMatches(found, ref, element)
+				addMatches(d, found, ref, element)
 			}
 		case doublestar.MatchUnvalidated(element, name):
 			found[ref] = true
@@ -113,14 +107,14 @@ func (d *Dir) addMatches(found map[string]bool, folder, element string) {
 // isAboutPackage reports whether a file is one that kpt or laminate keep in a package for
 // themselves, so that adopting or rendering a tree does not change what its globs match. Rendered
 // output counts only if the pattern did not name its folder.
-func (d *Dir) isAboutPackage(name string, orOutput bool) bool {
-	if path.Base(name) == "Kptfile" {
+func isAboutPackage(d *source.Dir, entry source.Entry, orOutput bool) bool {
+	if path.Base(entry.Name) == "Kptfile" {
 		return true
 	}
-	if extension := path.Ext(name); extension != ".yaml" && extension != ".yml" || !d.mayRead(name) {
+	if extension := path.Ext(entry.Name); extension != ".yaml" && extension != ".yml" {
 		return false
 	}
-	content, _ := d.tree.fs.Read(name, Parsed) // not through the tree, which would count the file as used
+	content := d.Preview(entry)
 	docs := content.Documents
 	if bytes.Contains(content.Data, []byte("laminate.dev/")) || bytes.Contains(content.Data, []byte("kpt.dev/")) {
 		docs, _ = node.Parse(&report.File{Text: content.Data})
@@ -128,7 +122,7 @@ func (d *Dir) isAboutPackage(name string, orOutput bool) bool {
 	return len(docs) > 0 && !slices.ContainsFunc(docs, func(doc *node.Node) bool {
 		group, _, _ := strings.Cut(doc.Get("apiVersion").Text(), "/")
 		isInventory := group == "kpt.dev" && doc.Get("kind").Text() == "ResourceGroup"
-		isOutput := doc.Get("metadata", "annotations", RenderedBy) != nil
+		isOutput := doc.Get("metadata", "annotations", resource.RenderedBy) != nil
 		return group != "laminate.dev" && !isInventory && (!orOutput || !isOutput)
 	})
 }
