@@ -137,7 +137,7 @@ var _ = Describe("a JSON patch", func() {
 			"app.yaml:8: the list is here", "use /spec/containers/0/args/- to append"),
 		Entry("a name for an index", "- {op: remove, path: /spec/containers/main}",
 			`patch-failed patch.yaml:1 [spec.containers[main]]: cannot remove /spec/containers/main: /spec/containers is a list, and "main" is not an index`,
-			"app.yaml:7: the list is here", "use 0, the index of the item with that name"),
+			"app.yaml:7: the list is here", "use 0, the index of the item with that name, or [name=main]"),
 		Entry("a dash for the last item", "- {op: remove, path: /spec/containers/-}",
 			`patch-failed patch.yaml:1 [spec.containers[-]]: cannot remove /spec/containers/-: `+
 				`"-" is the place after the last item of /spec/containers, where nothing is`,
