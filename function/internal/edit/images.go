@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/schema"
 )
 
 // keepValue, in place of an image's name, tag or digest, keeps the one that its entry has.
@@ -19,7 +20,7 @@ func (k *Kustomization) SetImages(args []string) error {
 		if !renames {
 			name, image = "", arg
 		}
-		newName, tag, digest := splitImage(image)
+		newName, tag, digest := schema.SplitImage(image)
 		if newName == arg {
 			return fmt.Errorf("%q sets nothing; write NAME:TAG, NAME@DIGEST or NAME=NEWNAME[:TAG][@DIGEST]", arg)
 		}
@@ -39,22 +40,11 @@ func (k *Kustomization) SetImages(args []string) error {
 	return nil
 }
 
-// splitImage takes registry/path:tag@digest apart. A colon before the first slash is a port's.
-func splitImage(image string) (name, tag, digest string) {
-	host, path, hasHost := strings.Cut(image, "/")
-	if host += "/"; !hasHost || host == "/" {
-		host, path = "", image
-	}
-	path, digest, _ = strings.Cut(path, "@")
-	path, tag, _ = strings.Cut(path, ":")
-	return host + path, tag, digest
-}
-
 // overlappingImages finds the entries that may match an image that another has changed, and those others.
 func overlappingImages(entries []namedEntry) (places []int) {
 	imagesOf := func(entry namedEntry) (name, newName string) {
-		name, _, _ = splitImage(nameOf(entry.Node))
-		newName, _, _ = splitImage(textOf(entry.Node, "newName"))
+		name, _, _ = schema.SplitImage(nameOf(entry.Node))
+		newName, _, _ = schema.SplitImage(textOf(entry.Node, "newName"))
 		return name, cmp.Or(newName, name)
 	}
 	matched, renamedTo, hasPattern := map[string]int{}, map[string]bool{}, false

@@ -39,7 +39,10 @@ func place(n *yaml.Node, at report.Place) {
 	}
 }
 
-// Print returns the text of an edited Tree, in the document's own language. It may be called only once.
+// HasAlias reports whether one value of the document may stand in several places.
+func (doc Document) HasAlias() bool { return node.HasAlias(doc.parsed) }
+
+// Print returns the text of an edited Tree, in the document's own language. It takes only one edit.
 func (doc Document) Print(edited *node.Node) (string, error) {
 	if IsJSON(doc.text) {
 		return asJSON(edited, strings.Contains(doc.text, "\n") && strings.Contains(doc.text, "  "))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/schema"
 	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
@@ -109,7 +110,7 @@ func withArgoImages(k *node.Node, p *plan, overrides []spec.Text, e environment)
 		if !renames {
 			image = argument
 		}
-		newName, tag, digest := splitImage(image)
+		newName, tag, digest := schema.SplitImage(image)
 		if newName == argument {
 			p.report(report.Errorf(report.SpecInvalid, override.At(), "the image %s has no new name, tag or digest", argument).
 				Suggestf("write NAME:TAG, NAME@DIGEST or NAME=NEW_NAME:TAG"))
@@ -137,14 +138,6 @@ func withArgoImages(k *node.Node, p *plan, overrides []spec.Text, e environment)
 		})))
 	}
 	return k
-}
-
-func splitImage(image string) (name, tag, digest string) {
-	name, digest, _ = strings.Cut(image, "@")
-	if colon := strings.LastIndex(name, ":"); colon > strings.LastIndex(name, "/") { // and not a registry's port
-		name, tag = name[:colon], name[colon+1:]
-	}
-	return name, tag, digest
 }
 
 // withLabels does what kustomize edit add label does. It writes an entry of labels where the command

@@ -99,7 +99,7 @@ func (it *item) convert() (*node.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc = withoutHostAnnotations(doc, hasAlias(it.raw))
+	doc = withoutHostAnnotations(doc, node.HasAlias(it.raw))
 	if list := doc.Get(kyaml.BareSeqNodeWrappingKey); list != nil {
 		doc = list
 	}

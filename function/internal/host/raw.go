@@ -73,17 +73,13 @@ func scalar(raw *yaml.Node, keys ...string) string {
 	return ""
 }
 
-func hasAlias(raw *yaml.Node) bool {
-	return raw != nil && (raw.Kind == yaml.AliasNode || slices.ContainsFunc(raw.Content, hasAlias))
-}
-
 // checkAliases holds the aliases of a whole list to the limits for one file.
 func (l *List) checkAliases() error {
 	whole := &yaml.Node{Kind: yaml.SequenceNode, Content: slices.Concat(l.Items, l.Results)}
 	if l.Config != nil {
 		whole.Content = append(whole.Content, l.Config)
 	}
-	whole.Content = slices.DeleteFunc(whole.Content, func(raw *yaml.Node) bool { return !hasAlias(raw) })
+	whole.Content = slices.DeleteFunc(whole.Content, func(raw *yaml.Node) bool { return !node.HasAlias(raw) })
 	_, err := node.FromYAML(whole, &report.File{Path: "<stdin>"})
 	return err
 }
@@ -91,7 +87,7 @@ func (l *List) checkAliases() error {
 // selfContained returns an entry of a list so that it can be written alone: if it uses an anchor of
 // another, its aliases are written out. The list must have passed checkAliases.
 func selfContained(entry *yaml.Node) *yaml.Node {
-	if hasAlias(entry) && usesOuterAnchor(entry, map[*yaml.Node]bool{}) {
+	if node.HasAlias(entry) && usesOuterAnchor(entry, map[*yaml.Node]bool{}) {
 		if doc, err := node.FromYAML(entry, nil); err == nil {
 			return doc.YAML()
 		}

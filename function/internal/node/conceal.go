@@ -97,11 +97,12 @@ func endBefore(parent *yaml.Node, child, last int) int {
 
 func (s *secrets) add(value *yaml.Node, first, last int) {
 	s.spans = append(s.spans, [2]int{first, max(first, last)})
-	s.scattered = s.scattered || hasAlias(value)
+	s.scattered = s.scattered || HasAlias(value)
 }
 
-func hasAlias(raw *yaml.Node) bool {
-	return raw.Kind == yaml.AliasNode || slices.ContainsFunc(raw.Content, hasAlias)
+// HasAlias reports whether a parsed tree has an alias in it.
+func HasAlias(raw *yaml.Node) bool {
+	return raw != nil && (raw.Kind == yaml.AliasNode || slices.ContainsFunc(raw.Content, HasAlias))
 }
 
 // secretFields returns a test for the keys, in lower case, under which a map holds Secret values.

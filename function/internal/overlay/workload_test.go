@@ -5,11 +5,13 @@ import (
 	"strings"
 )
 
-// The shapes that large trees come in. Each makes about n resources, and is built from "top".
-var shapes = []struct {
+type shape struct {
 	name string
 	make func(n int) files
-}{
+}
+
+// The shapes that large trees come in. Each makes about n resources, and is built from "top".
+var shapes = []shape{
 	{"fleet", fleet}, {"flat", flat}, {"patches", patches}, {"replacements", replacements}, {"deep", deep}, {"tenants", tenants},
 }
 

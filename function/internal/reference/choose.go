@@ -63,7 +63,11 @@ func (res *resolver) choose(q query, pool pool) choice {
 			return choice{referent: theirs}
 		}
 	}
-	switch left := tieBreak(nearest, q.referrer); {
+	left := tieBreak(nearest, q.referrer)
+	if earlier := slices.DeleteFunc(slices.Clone(left), q.namedSoOnlyLater); len(earlier) > 0 && !q.agree(left) {
+		left = earlier
+	}
+	switch {
 	case len(left) > 0 && q.agree(left):
 		return choice{referent: left[0]}
 	case len(left) > 0:

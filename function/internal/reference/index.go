@@ -13,9 +13,8 @@ import (
 // layers, so the resources within one layer are a run that a binary search finds.
 type index struct {
 	sameName map[kindAndName]*sameName
-	// origins holds each namespace that a resource started in, paired with the one that it is in
-	// now and with "".
-	origins map[[2]string]bool
+	// nowIn has, for each namespace, the ones that the resources which started in it are in now.
+	nowIn map[string]map[string]bool
 }
 
 type kindAndName struct{ kind, name string }
@@ -28,15 +27,17 @@ type sameName struct {
 }
 
 func newIndex(all []*resource.Resource, references []schema.References, follow bool) *index {
-	x := &index{sameName: map[kindAndName]*sameName{}, origins: map[[2]string]bool{}}
+	x := &index{sameName: map[kindAndName]*sameName{}, nowIn: map[string]map[string]bool{}}
 	isTarget := map[string]bool{}
 	for _, to := range references {
 		isTarget[to.Target.Kind] = true
 	}
 	for _, r := range slices.SortedStableFunc(slices.Values(all), func(a, b *resource.Resource) int { return cmp.Compare(position(a), position(b)) }) {
 		origin := r.Original()
-		x.origins[[2]string{origin.Namespace, ""}] = true
-		x.origins[[2]string{origin.Namespace, r.Key().Namespace}] = true
+		if x.nowIn[origin.Namespace] == nil {
+			x.nowIn[origin.Namespace] = map[string]bool{}
+		}
+		x.nowIn[origin.Namespace][r.Key().Namespace] = true
 
 		moved := follow && slices.ContainsFunc(r.Former(), func(f resource.Former) bool { return f.RenamedAt != nil })
 		for _, kind := range [...]string{r.ID().Kind, origin.Kind, ""} {
@@ -87,8 +88,7 @@ func (x *index) poolFor(q *query) pool {
 		return pool{}
 	}
 	if q.namespace != nil {
-		startedThere := func(now string) bool { return x.origins[[2]string{q.namespace.Text(), now}] }
-		q.byOrigin = q.reach == nil && startedThere("") || slices.ContainsFunc(q.reach, startedThere)
+		q.byOrigin = q.reach.includesAny(x.nowIn[q.namespace.Text()])
 	}
 	return pool{lists: append(group.narrowedFor(q), group.moved), hasMoved: len(group.moved) > 0}
 }
@@ -108,11 +108,11 @@ func (g *sameName) narrowedFor(q *query) [][]*resource.Resource {
 	switch {
 	case q.namespace != nil && !q.byOrigin:
 		return [][]*resource.Resource{g.byNamespace[q.namespace.Text()]}
-	case q.reach == nil:
+	case q.reach == nil, q.byOrigin && len(g.byOrigin[q.namespace.Text()]) < len(q.reach.namespaces):
 		return [][]*resource.Resource{g.byOrigin[q.namespace.Text()]}
 	}
-	lists := make([][]*resource.Resource, len(q.reach), len(q.reach)+1)
-	for i, namespace := range q.reach {
+	lists := make([][]*resource.Resource, len(q.reach.namespaces), len(q.reach.namespaces)+1)
+	for i, namespace := range q.reach.namespaces {
 		lists[i] = g.byNamespace[namespace]
 	}
 	return lists

@@ -70,14 +70,15 @@ type rivals struct {
 // rivalry is all that decides a query's candidates.
 type rivalry struct {
 	target                      schema.GVK
-	name, namespace, reach      string
+	name, namespace             string
+	reach                       *reach
 	roleGroup, roleKind         string
 	hasNamespace, isMap, follow bool
 }
 
 func (res *resolver) rivalsFor(q query, pool pool) *rivals {
 	key := rivalry{
-		target: q.link.target, name: q.name.Text(), namespace: q.namespace.Text(), reach: joined(q.reach),
+		target: q.link.target, name: q.name.Text(), namespace: q.namespace.Text(), reach: q.reach,
 		hasNamespace: q.namespace != nil, isMap: q.isMap, follow: q.follow,
 	}
 	if role, ok := q.role(); ok {

@@ -13,7 +13,7 @@ import (
 // site is a referring field of one resource.
 type site struct {
 	referrer *resource.Resource
-	reach    []string
+	reach    *reach
 	link     link
 }
 
@@ -49,6 +49,13 @@ func (q query) rewrites(r *resource.Resource) bool {
 	})
 }
 
+// namedSoOnlyLater reports whether r got the name from a layer that renamed the referrer's
+// resources too, and so after the reference was written.
+func (q query) namedSoOnlyLater(r *resource.Resource) bool {
+	renamedIn, _ := r.LastRename()
+	return !q.rewrites(r) && renamedIn != nil && renamedIn.First <= position(q.referrer) && position(q.referrer) <= renamedIn.Last
+}
+
 func (q query) hasKind(r *resource.Resource) bool {
 	had := func(kind schema.GVK) bool { return r.Had(func(key resource.ID) bool { return kind.Selects(key.GVK) }) }
 	if role, ok := q.role(); ok && !had(role) {
@@ -71,7 +78,7 @@ func (q query) reaches(r *resource.Resource) bool {
 	if q.reach == nil || r.ClusterScoped() || r.Key().Namespace == q.referrer.Key().Namespace {
 		return true
 	}
-	return r.ID().Kind == "ServiceAccount" && slices.Contains(q.reach, r.ID().Namespace)
+	return r.ID().Kind == "ServiceAccount" && q.reach.has[r.ID().Namespace]
 }
 
 func (q query) inNamespace(r *resource.Resource) bool {

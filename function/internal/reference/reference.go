@@ -2,8 +2,6 @@
 package reference
 
 import (
-	"slices"
-
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -24,6 +22,8 @@ type resolver struct {
 	Options
 	index  *index
 	rivals map[rivalry]*rivals
+	// reaches has each reach once, by its namespaces.
+	reaches map[string]*reach
 	// misleading lists the former names by which kustomize would undo a choice.
 	misleading []formerName
 }
@@ -42,6 +42,7 @@ type link struct {
 // Resolve updates the references of every resource.
 func Resolve(c *step.Context, references []schema.References, options Options) {
 	res := resolver{Context: c, Options: options, rivals: map[rivalry]*rivals{}, index: newIndex(c.Set.All(), references, options.FollowRenames)}
+	res.reaches = map[string]*reach{}
 	linksOf := map[schema.GVK][]link{}
 	c.Edit(c.Set.All(), report.Place{}, func(r *resource.Resource) (*node.Node, error) {
 		kind := r.Original().GVK
@@ -65,7 +66,7 @@ func (res *resolver) resolve(r *resource.Resource, links []link) (*node.Node, er
 	if len(links) == 0 {
 		return r.Root(), nil
 	}
-	reach, err := reachOf(r)
+	reach, err := res.reachOf(r)
 	if err != nil {
 		return nil, err
 	}
@@ -78,29 +79,6 @@ func (res *resolver) resolve(r *resource.Resource, links []link) (*node.Node, er
 		}
 	}
 	return root, nil
-}
-
-// reachOf lists the namespaces that a resource can refer into, or nil for all of them.
-func reachOf(r *resource.Resource) ([]string, error) {
-	if r.ClusterScoped() {
-		return nil, nil
-	}
-	reach := []string{r.Key().Namespace, resource.NoNamespace}
-	if r.ID().Kind != "RoleBinding" {
-		return reach, nil
-	}
-	for _, subject := range r.Root().Get("subjects").Items() {
-		namespace := subject.Get("namespace")
-		switch {
-		case namespace == nil || subject.Get("kind").Text() != "ServiceAccount":
-		case namespace.Kind() != node.String:
-			return nil, report.Errorf(report.ResourceInvalid, namespace.Origin(), "the namespace of a subject of %s is %s, but must be a string", r, namespace.Kind()).
-				Suggestf("give the namespace, or leave the key out")
-		case !slices.Contains(reach, namespace.Text()):
-			reach = append(reach, namespace.Text())
-		}
-	}
-	return reach, nil
 }
 
 // edit updates a field that holds a name, a map with a name and perhaps a namespace, or a list of those.

@@ -30,7 +30,9 @@ func (w *writer) writeEmbedded() (*node.Node, bool) {
 	next := retext(scalar, linked{text, w.linksAfterEdit(scalar, rest, text)}).WithOrigin(w.at)
 	toText := w.path[:len(w.path)-len(rest)]
 	remarkOnKeys(w.Context, w.r.Root(), toText, w.at)
-	return toText.Replace(w.r.Root(), w.embeddedAsKustomize(scalar, next, rest)), true
+	next = w.embeddedAsKustomize(scalar, next, rest)
+	w.batches.start(w.r, next)
+	return toText.Replace(w.r.Root(), next), true
 }
 
 // editText writes the value into the first of a text's documents that has the field, or else
@@ -55,7 +57,7 @@ func (w *writer) editText(scalar *node.Node, rest fieldpath.Path) (string, error
 }
 
 func (w *writer) editDocument(text string, rest fieldpath.Path) (string, error) {
-	doc, err := embedded.Parse(text, w.at)
+	doc, err := w.parse(text)
 	if err != nil {
 		return "", err
 	}
@@ -71,6 +73,11 @@ func (w *writer) editDocument(text string, rest fieldpath.Path) (string, error) 
 		return "", errMissing
 	}
 	return doc.Print(edited)
+}
+
+func (w *writer) parse(text string) (embedded.Document, error) {
+	w.Build.Work.EmbeddedBytes += len(text)
+	return embedded.Parse(text, w.at)
 }
 
 var linkMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`LaminateLink(\d+)Start(.*?)LaminateLinkEnd`) })

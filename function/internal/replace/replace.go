@@ -23,10 +23,15 @@ type Step struct {
 	Copies *Copies
 	// PackageContext, if set, returns the sets in which to look for a source that the layer lacks.
 	PackageContext func() []*resource.Set
+
+	batches *batches
+	sources *sourceCache
 }
 
 // Apply applies the entries of replacements in order.
 func (s Step) Apply(entries []spec.ReplacementEntry) {
+	s.batches, s.sources = &batches{}, &sourceCache{}
+	defer s.batches.flushAll()
 	for _, entry := range entries {
 		for _, replacement := range s.read(entry) {
 			if !s.OverLimit && !s.Dir.Interrupted() {

@@ -66,19 +66,23 @@ func (s Step) sourceValue(source spec.Source) copiedValue {
 
 func (s Step) sourceResource(source spec.Source, path fieldpath.Path) *resource.Resource {
 	id := resource.ID{GVK: source.GVK, Name: source.Name, Namespace: source.Namespace}
-	found := s.findSources(id, source.At)
+	matches := s.findSources(id, source.At)
+	found := matches.preferred
+	for _, r := range matches.distinct {
+		s.batches.flushToRead(r, path)
+	}
 	asked := &resource.Selector{GVK: id.GVK, Name: id.Name, Namespace: id.Namespace}
 	switch {
 	case len(found) == 0:
 		result := report.Errorf(report.ReplacementSourceMissing, source.At, "the replacement's source %s matches no resource", asked)
 		s.ReportMiss(result.About(id.Ref(), ""), step.PartsQuery(id, source.Node, "add the resource to this layer or one that it includes"))
 		return nil
-	case len(found) == 1 || areCopies(found) && agree(found, path):
+	case len(found) == 1 || matches.areCopies && agree(matches.distinct, path):
 		return found[0]
 	}
 	result := report.Errorf(report.ReplacementSourceAmbiguous, source.At, "the replacement's source %s matches %d resources", asked, len(found)).
 		Suggestf("give the kind, name and namespace of the one that is meant")
-	if areCopies(found) {
+	if matches.areCopies {
 		result.Message += ", which differ in " + path.Dotted()
 		result.Suggestf("make the copies agree, or move the replacement into the layer whose copy is meant")
 	}
@@ -87,7 +91,11 @@ func (s Step) sourceResource(source spec.Source, path fieldpath.Path) *resource.
 }
 
 // findSources returns the resources that have or had the given parts of an id.
-func (s Step) findSources(id resource.ID, at report.Place) []*resource.Resource {
+func (s Step) findSources(id resource.ID, at report.Place) *sourceMatches {
+	if known := s.sources.byID[id]; known != nil {
+		s.RemarkOnCopies(at, known.all)
+		return known
+	}
 	matches := func(r *resource.Resource) bool {
 		return r.Had(func(key resource.ID) bool {
 			return (id.Name == "" || id.Name == key.Name) && (id.Namespace == "" || id.Namespace == key.Namespace) && id.Selects(key.GVK)
@@ -95,15 +103,15 @@ func (s Step) findSources(id resource.ID, at report.Place) []*resource.Resource 
 	}
 	if found := s.Set.Named(id, matches); len(found) > 0 || s.PackageContext == nil {
 		s.RemarkOnCopies(at, found)
-		return s.Set.PreferOwnLocalConfig(found)
+		return s.sources.keep(id, newSourceMatches(found, s.Set.PreferOwnLocalConfig(found)))
 	}
 	for _, set := range s.PackageContext() {
 		if found := set.Named(id, matches); len(found) > 0 {
 			s.Report(portable.Remarkf(at, "kustomize fails, as %s is not among the layer's resources", found[0]).Suggestf("list it under resources, as local-config"))
-			return found
+			return newSourceMatches(found, found)
 		}
 	}
-	return nil
+	return &sourceMatches{}
 }
 
 // areCopies reports whether resources are namesakes that can only be together because each

@@ -48,6 +48,11 @@ var errMissing = errors.New("the field is missing")
 
 func (w *writer) write(r *resource.Resource) {
 	w.attempt = attempt{r: r}
+	if w.writeInBatch() {
+		return
+	}
+	w.batches.flush(r)
+	defer w.sources.noteWrite(r, r.ID())
 	root, done := w.writeEmbedded()
 	var err error
 	if !done {

@@ -44,6 +44,8 @@ type Work struct {
 	Updates int
 	// Generated counts the bytes that generators took from files.
 	Generated int
+	// EmbeddedBytes counts the YAML and JSON inside strings that replacements parsed.
+	EmbeddedBytes int
 }
 
 func (b *Build) announce(r *Resource, before *node.Node) {

@@ -29,7 +29,11 @@ type indexKey [2]string
 
 // index lists the resources that have or once had each indexKey. Nothing is ever taken out, so
 // whoever reads it checks each candidate.
-type index map[indexKey][]*Resource
+type index struct {
+	resources map[indexKey][]*Resource
+	// texts has the keys, once they have been searched by a prefix.
+	texts *trie
+}
 
 // valueIn returns the label or annotation that the index is keyed by.
 func (f indexID) valueIn(root *node.Node) *node.Node {
@@ -39,7 +43,7 @@ func (f indexID) valueIn(root *node.Node) *node.Node {
 	return root.Get("metadata", "annotations", f.key)
 }
 
-func (x index) addResource(f indexID, r *Resource) {
+func (x *index) addResource(f indexID, r *Resource) {
 	if f.by < byLabel {
 		for _, former := range r.former {
 			x.addID(f, r, r.KeyWhen(former))
@@ -49,7 +53,7 @@ func (x index) addResource(f indexID, r *Resource) {
 }
 
 // addChanges adds the terms that a resource has gained since its tree was old.
-func (x index) addChanges(f indexID, r *Resource, old *node.Node, renamed bool) {
+func (x *index) addChanges(f indexID, r *Resource, old *node.Node, renamed bool) {
 	switch {
 	case f.by >= byLabel:
 		if value := f.valueIn(r.root); value != nil && value != f.valueIn(old) {
@@ -63,7 +67,7 @@ func (x index) addChanges(f indexID, r *Resource, old *node.Node, renamed bool) 
 	}
 }
 
-func (x index) addID(f indexID, r *Resource, id ID) {
+func (x *index) addID(f indexID, r *Resource, id ID) {
 	x.add([...]indexKey{
 		byName:            {id.Name},
 		byNameInNamespace: {id.Name, id.Namespace},
@@ -72,35 +76,73 @@ func (x index) addID(f indexID, r *Resource, id ID) {
 	}[f.by], r)
 }
 
-func (x index) add(t indexKey, r *Resource) {
-	if listed := x[t]; len(listed) == 0 || listed[len(listed)-1] != r {
-		x[t] = append(listed, r)
+func (x *index) add(t indexKey, r *Resource) {
+	listed := x.resources[t]
+	if x.resources == nil {
+		x.resources = map[indexKey][]*Resource{}
+	}
+	if len(listed) == 0 && x.texts != nil {
+		x.texts.add(t[0])
+	}
+	if len(listed) == 0 || listed[len(listed)-1] != r {
+		x.resources[t] = append(listed, r)
 	}
 }
 
-// lookup is an entry of an index that lists every resource being searched for.
+// lists returns the entries that a lookup asks for.
+func (x *index) lists(l lookup) (lists [][]*Resource) {
+	for _, key := range l.keys {
+		lists = append(lists, x.resources[key])
+	}
+	if len(l.prefixes) > 0 && x.texts == nil {
+		x.texts = &trie{}
+		for key := range x.resources {
+			x.texts.add(key[0])
+		}
+	}
+	for _, prefix := range l.prefixes {
+		x.texts.eachStartingWith(prefix, func(text string) { lists = append(lists, x.resources[indexKey{text}]) })
+	}
+	return lists
+}
+
+// lookup names entries of an index that together list every resource being searched for.
 type lookup struct {
 	index indexID
-	key   indexKey
+	keys  []indexKey
+	// prefixes are plain patterns for the start of a key.
+	prefixes []string
+}
+
+func lookupOf(by indexedField, key indexKey) lookup {
+	return lookup{index: indexID{by: by}, keys: []indexKey{key}}
+}
+
+// prefixLookups gives a lookup for a pattern that is no literal, if it tells how a match starts.
+func prefixLookups(by indexedField, pattern Pattern) []lookup {
+	if prefixes := PlainPrefixes(pattern.text); pattern.Literal() == "" && len(prefixes) > 0 {
+		return []lookup{{index: indexID{by: by}, prefixes: prefixes}}
+	}
+	return nil
 }
 
 // idLookups gives a lookup for each part of an id that is known, the most selective first.
 func idLookups(name, namespace string) []lookup {
 	var lookups []lookup
 	if name != "" {
-		lookups = append(lookups, lookup{indexID{by: byName}, indexKey{name}})
+		lookups = append(lookups, lookupOf(byName, indexKey{name}))
 	}
 	switch {
 	case namespace == "":
 	case name != "":
-		lookups = append(lookups, lookup{indexID{by: byNameInNamespace}, indexKey{name, namespace}})
+		lookups = append(lookups, lookupOf(byNameInNamespace, indexKey{name, namespace}))
 	default:
-		lookups = append(lookups, lookup{indexID{by: byNamespace}, indexKey{namespace}})
+		lookups = append(lookups, lookupOf(byNamespace, indexKey{namespace}))
 	}
 	return lookups
 }
 
-func kindLookup(kind string) lookup { return lookup{indexID{by: byKind}, indexKey{kind}} }
+func kindLookup(kind string) lookup { return lookupOf(byKind, indexKey{kind}) }
 
 // few is how many resources are quicker to check one by one than to index.
 const few = 16
@@ -113,8 +155,16 @@ func (s *Set) search(lookups []lookup, test func(*Resource) bool) []*Resource {
 		if len(candidates) <= few {
 			break
 		}
-		if listed := s.indexOf(c.index)[c.key]; len(listed) < len(candidates) {
-			candidates = listed
+		lists, count := s.indexOf(c.index).lists(c), 0
+		for _, listed := range lists {
+			count += len(listed)
+		}
+		switch {
+		case count >= len(candidates):
+		case len(lists) == 1:
+			candidates = lists[0]
+		default:
+			candidates = slices.Concat(lists...)
 		}
 	}
 	s.build.Work.Examined += len(candidates)
@@ -132,15 +182,15 @@ func inOrder(resources []*Resource) []*Resource {
 	return resources
 }
 
-func (s *Set) indexOf(f indexID) index {
+func (s *Set) indexOf(f indexID) *index {
 	x, built := s.indexes[f]
 	if !built {
-		x = index{}
+		x = &index{}
 		for _, r := range s.list {
 			x.addResource(f, r)
 		}
 		if s.indexes == nil {
-			s.indexes = map[indexID]index{}
+			s.indexes = map[indexID]*index{}
 		}
 		s.indexes[f] = x
 	}

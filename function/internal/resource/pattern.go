@@ -24,7 +24,35 @@ func CompilePattern(text string) (Pattern, error) {
 }
 
 // IsPlain reports whether a pattern has no operator but the dot.
-func IsPlain(pattern string) bool { return !strings.ContainsAny(pattern, `\+*?()|[]{}^$`) }
+func IsPlain(pattern string) bool { return !strings.ContainsAny(pattern, operators) }
+
+const operators = `\+*?()|[]{}^$`
+
+// PlainPrefixes returns plain patterns such that every match of a pattern starts with one of them,
+// or nil if it cannot tell. For web-.*|api that is web- and api.
+func PlainPrefixes(pattern string) (prefixes []string) {
+	pattern = strings.TrimPrefix(pattern, "^")
+	if inner, opens := strings.CutPrefix(pattern, "("); opens && strings.Index(inner, ")") == len(strings.TrimSuffix(inner, "$"))-1 {
+		pattern, _, _ = strings.Cut(inner, ")")
+	}
+	if strings.Contains(pattern, "|") && strings.ContainsAny(pattern, `\([`) {
+		return nil
+	}
+	for alternative := range strings.SplitSeq(pattern, "|") {
+		prefix := alternative
+		if i := strings.IndexAny(alternative, operators); i >= 0 {
+			prefix = alternative[:i]
+			if _, size := utf8.DecodeLastRuneInString(prefix); strings.ContainsAny(alternative[i:i+1], `*?{`) {
+				prefix = prefix[:len(prefix)-size] // the operator may make it optional
+			}
+		}
+		if strings.Trim(prefix, ".") == "" {
+			return nil
+		}
+		prefixes = append(prefixes, prefix)
+	}
+	return prefixes
+}
 
 // Literal returns the one text that the pattern matches, or "" if there may be others.
 func (p Pattern) Literal() string {

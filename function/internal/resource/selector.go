@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
@@ -150,7 +151,7 @@ func (m *Matcher) MatchesAnyID(r *Resource) bool {
 // resource's first or its current one.
 func (s *Set) Targets(m *Matcher) []*Resource {
 	name, namespace := m.Patterns.Name, m.Patterns.Namespace
-	lookups := slices.Concat(idLookups(name.Literal(), ""), idLookups("", namespace.Literal()), m.metadataLookups())
+	lookups := slices.Concat(idLookups(name.Literal(), ""), idLookups("", namespace.Literal()), m.otherLookups())
 	return s.search(lookups, func(r *Resource) bool {
 		first := r.Original()
 		return (name.Matches(r.key.Name) || name.Matches(first.Name)) && m.matchesGVK(r.key.GVK) &&
@@ -160,24 +161,35 @@ func (s *Set) Targets(m *Matcher) []*Resource {
 
 // Selection returns what a replacement's select picks.
 func (s *Set) Selection(m *Matcher) []*Resource {
-	lookups := append(idLookups(m.Patterns.Name.Literal(), m.Patterns.Namespace.Literal()), m.metadataLookups()...)
+	lookups := append(idLookups(m.Patterns.Name.Literal(), m.Patterns.Namespace.Literal()), m.otherLookups()...)
 	return s.search(lookups, func(r *Resource) bool { return m.MatchesAnyID(r) && m.MatchesMetadata(r) })
 }
 
-func (m *Matcher) metadataLookups() []lookup {
-	lookups := append(equalities(byLabel, m.Labels), equalities(byAnnotation, m.Annotations)...)
+// otherLookups gives those for all but a literal name and namespace.
+func (m *Matcher) otherLookups() []lookup {
+	lookups := slices.Concat(prefixLookups(byName, m.Patterns.Name), prefixLookups(byNamespace, m.Patterns.Namespace),
+		metadataLookups(byLabel, m.Labels), metadataLookups(byAnnotation, m.Annotations))
 	if kind := m.Patterns.Kind.Literal(); kind != "" {
 		lookups = append(lookups, kindLookup(kind))
 	}
 	return lookups
 }
 
-func equalities(by indexedField, requirements labels.Requirements) []lookup {
+func metadataLookups(by indexedField, requirements labels.Requirements) []lookup {
 	var lookups []lookup
 	for _, requirement := range requirements {
-		if value, exact := labels.NewSelector().Add(requirement).RequiresExactMatch(requirement.Key()); exact {
-			lookups = append(lookups, lookup{indexID{by, requirement.Key()}, indexKey{value}})
+		l := lookup{index: indexID{by, requirement.Key()}}
+		switch requirement.Operator() {
+		case selection.Equals, selection.DoubleEquals, selection.In:
+			for _, value := range requirement.ValuesUnsorted() {
+				l.keys = append(l.keys, indexKey{value})
+			}
+		case selection.Exists:
+			l.prefixes = []string{""}
+		default:
+			continue
 		}
+		lookups = append(lookups, l)
 	}
 	return lookups
 }

@@ -15,12 +15,14 @@ type Set struct {
 	// Layer is the one at work: the set's own, or a component within it.
 	Layer *Layer
 
-	list      []*Resource
-	hasHoles  bool        // the list still holds removed resources
-	unchecked bool        // ids have come or changed since the last search for duplicates
-	renamed   []*Resource // since the last search for namesakes
-	indexes   map[indexID]index
-	build     *Build
+	list       []*Resource
+	hasHoles   bool        // the list still holds removed resources
+	unchecked  bool        // ids have come or changed since the last search for duplicates
+	renamed    []*Resource // since the last search for namesakes
+	indexes    map[indexID]*index
+	derivation Derivation
+	derived    *derivedIndex
+	build      *Build
 }
 
 // NewSet makes the empty set of a layer.
@@ -51,7 +53,7 @@ func (s *Set) Add(doc *node.Node, entry report.Place) *Resource {
 // Absorb moves the resources of a finished inner layer to the end of the set.
 func (s *Set) Absorb(inner *Set) {
 	if len(s.list) == 0 {
-		s.list, s.indexes, s.unchecked = inner.All(), inner.indexes, inner.unchecked
+		s.list, s.indexes, s.unchecked, s.derived = inner.All(), inner.indexes, inner.unchecked, nil
 		return
 	}
 	for _, r := range inner.All() {
@@ -62,6 +64,7 @@ func (s *Set) Absorb(inner *Set) {
 func (s *Set) insert(r *Resource) {
 	s.list = append(s.list, r)
 	s.unchecked = true
+	s.derived.markStale(r)
 	for indexID, index := range s.indexes {
 		index.addResource(indexID, r)
 	}
@@ -124,6 +127,7 @@ func (s *Set) commit(r *Resource, c change) {
 	r.root = c.root
 	s.build.revise(r)
 	s.build.announce(r, old)
+	s.derived.markStale(r)
 	if c.renames {
 		s.rename(r, IDOf(r.root))
 	}

@@ -37,16 +37,17 @@ func wayToTellApart(found []*resource.Resource) string {
 	return way + "; only a patch with a target changes them all"
 }
 
+const mostNoted = 8
+
 // NoteEach lists candidates in a result, each with the layers that it came through.
 func NoteEach(result *report.Result, candidates []*resource.Resource) *report.Result {
-	const most = 8
 	for _, r := range candidates {
 		result.Candidates = append(result.Candidates, r.Ref())
 	}
-	for _, r := range candidates[:min(len(candidates), most)] {
+	for _, r := range candidates[:min(len(candidates), mostNoted)] {
 		result.Notef(r.At(), "%s, from %s", r, r.Layer.Chain())
 	}
-	if more := len(candidates) - most; more > 0 {
+	if more := len(candidates) - mostNoted; more > 0 {
 		result.Notef(report.Place{}, "and %d more", more)
 	}
 	return result

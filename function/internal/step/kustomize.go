@@ -70,7 +70,7 @@ func (c *Context) RemarkOnNamesakes(pairs ...resource.Duplicate) {
 // RemarkOnCopies says that kustomize does not choose among the resources that a source matches.
 func (c *Context) RemarkOnCopies(at report.Place, matches []*resource.Resource) {
 	if len(matches) > 1 {
-		c.Report(NoteEach(portable.Remarkf(at, "kustomize fails, as this source matches %d resources", len(matches)), matches).
+		c.Report(NoteEach(portable.Remarkf(at, "kustomize fails, as this source matches %d resources", len(matches)), matches[:min(len(matches), mostNoted)]).
 			Suggestf("give each local-config resource its own name, or include it once"))
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/mistake"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/portable"
@@ -30,13 +29,18 @@ func Images(c *step.Context, entries []spec.Image, table *schema.Table) {
 		step.rules = append(step.rules, newImageRule(c, entry))
 		c.ReportAll(mistake.InImage(entry))
 	}
-	c.EditAll(entries[0].At, func(r *resource.Resource) (*node.Node, error) {
-		if r.ID().Kind == "CustomResourceDefinition" {
-			return r.Root(), nil
-		}
-		e := imageEditor{images: step, c: c, r: r}
-		return schema.EditAll(table.For(r.ID().GVK), e.inContainers(nil, r.Root()), schema.Editor{Edit: e.edit})
-	})
+	fields := imageFields{table}
+	edit := func(r *resource.Resource) (*node.Node, error) {
+		return fields.edit(r, (&imageEditor{images: step, c: c, r: r}).apply)
+	}
+	holders, narrowed := fields.holders(c.Set, entries)
+	if narrowed {
+		c.Edit(holders, entries[0].At, edit)
+	} else {
+		holders = c.Set.All()
+		c.EditAll(entries[0].At, edit)
+	}
+	c.Build.Work.Examined += len(holders)
 	step.reportUnmatched(c)
 	step.rules, step.rewritten = slices.DeleteFunc(step.rules, func(rule *imageRule) bool { return !rule.used }), map[string]rewrite{}
 	c.Checks.ImagesRewritten(c.Set.Layer, step.rewriteWithPlace)
@@ -114,29 +118,6 @@ type imageEditor struct {
 	made map[*node.Node]visits // so that a field that is reached twice changes once
 }
 
-func (e *imageEditor) inContainers(key, n *node.Node) *node.Node {
-	if n.IsScalar() {
-		return n
-	}
-	n = n.EditChildren(e.inContainers)
-	if name := key.Text(); n.Kind() != node.List || name != "containers" && name != "initContainers" {
-		return n
-	}
-	return n.EditChildren(func(_, container *node.Node) *node.Node {
-		if image := container.Get("image"); image.IsScalar() {
-			return container.With("image", e.apply(image))
-		}
-		return container
-	})
-}
-
-func (e *imageEditor) edit(image *node.Node) (*node.Node, error) {
-	if !image.IsScalar() {
-		return nil, &fieldpath.TypeMismatch{Value: image, Needed: "a string"}
-	}
-	return e.apply(image), nil
-}
-
 func (e *imageEditor) apply(image *node.Node) *node.Node {
 	if v, again := e.made[image]; again {
 		return e.revisit(image, visits{v.image, v.count + 1})
@@ -187,10 +168,10 @@ func (s *images) nearest(wanted string) string {
 	}
 	names := slices.Sorted(maps.Keys(s.rewritten))
 	for i, image := range names {
-		names[i], _, _ = splitImage(image)
+		names[i], _, _ = schema.SplitImage(image)
 	}
 	base := func(name string) string { return name[strings.LastIndex(name, "/")+1:] }
-	wanted, _, _ = splitImage(wanted)
+	wanted, _, _ = schema.SplitImage(wanted)
 	if i := slices.IndexFunc(names, func(name string) bool { return base(name) == base(wanted) }); i >= 0 {
 		return names[i]
 	}
@@ -237,7 +218,7 @@ func (r *imageRule) isIdle() bool {
 }
 
 func (r *imageRule) rewrite(image string) string {
-	name, tag, digest := splitImage(image)
+	name, tag, digest := schema.SplitImage(image)
 	if r.NewName != "" {
 		name = r.NewName
 	}
@@ -254,12 +235,4 @@ func (r *imageRule) rewrite(image string) string {
 		name += "@" + digest
 	}
 	return name
-}
-
-// splitImage takes registry/path:tag@digest apart. A colon before the first slash is a port's.
-func splitImage(image string) (name, tag, digest string) {
-	registry := max(strings.Index(image, "/"), 0)
-	name, digest, _ = strings.Cut(image[registry:], "@")
-	name, tag, _ = strings.Cut(name, ":")
-	return image[:registry] + name, tag, digest
 }

@@ -1,0 +1,59 @@
+package reference_test
+
+import (
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	. "github.com/laminate-fn/laminate/function/internal/overlay/overlaytest"
+)
+
+func TestReference(t *testing.T) {
+	RegisterFailHandler(Fail)
+	RunSpecs(t, "reference")
+}
+
+func account(metadata string) string {
+	return "---\n{apiVersion: v1, kind: ServiceAccount, metadata: {" + metadata + "}}\n"
+}
+
+func pod(account string) string {
+	return "---\n{apiVersion: v1, kind: Pod, metadata: {name: pod}, spec: {serviceAccountName: " + account + "}}\n"
+}
+
+func layer(steps, resources string) Files {
+	return Files{"kustomization.yaml": "resources: [all.yaml]\n" + steps, "all.yaml": resources}
+}
+
+// twice uses a base under the prefixes a- and b-, beside some more resources.
+func twice(base, more string) Files {
+	return Files{
+		"base/kustomization.yaml": "resources: [all.yaml]", "base/all.yaml": base,
+		"a/kustomization.yaml": "{resources: [../base], namePrefix: a-}",
+		"b/kustomization.yaml": "{resources: [../base], namePrefix: b-}",
+		"kustomization.yaml":   "resources: [a, b, more.yaml]", "more.yaml": more,
+	}
+}
+
+var _ = DescribeTable("a reference", func(tree Files, want ...string) {
+	Expect(tree.Outcome("spec.serviceAccountName")).To(Equal(want))
+},
+	Entry("follows its resource's rename", layer("namePrefix: p-", account("name: web")+pod("web")), "p-web"),
+	Entry("stays if it names nothing in the build", layer("namePrefix: p-", account("name: web")+pod("other")), "other"),
+	Entry("does not reach into another namespace", layer("namePrefix: p-", account("name: web, namespace: far")+pod("web")), "web"),
+	Entry("does not follow a resource of another kind", layer("namePrefix: p-", pod("pod")), "pod"),
+	Entry("binds within its own use of a base", twice(account("name: web")+pod("web"), ""), "a-web", "b-web"),
+	Entry("stays, with a warning, if it fits several", twice(account("name: web"), pod("web")), "reference-ambiguous", "web"),
+	Entry("may use the name that an inner layer gave", twice(account("name: web"), pod("b-web")), "b-web"),
+	Entry("does not mean a resource that gets its name from the same prefix",
+		layer("namePrefix: a-", account("name: web")+account("name: a-web")+pod("a-web")), "a-a-web"),
+)
+
+var _ = DescribeTable("a RoleBinding's subject", func(subject string, want ...string) {
+	binding := "---\n{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: b}, subjects: [" + subject + "]}\n"
+	Expect(layer("namePrefix: p-", account("name: web, namespace: far")+binding).Outcome("subjects.0.name")).To(Equal(want))
+},
+	Entry("reaches the namespace that it names", "{kind: ServiceAccount, name: web, namespace: far}", "p-web"),
+	Entry("reaches no other", "{kind: ServiceAccount, name: web, namespace: near}", "web"),
+)
