@@ -83,7 +83,7 @@ func (r *reader) load(ref spec.Text) (*source.File, bool) {
 		return nil, false
 	}
 	if r.secret {
-		file.Secret.Store(true)
+		file.Source.Secret.Store(true)
 	}
 	if r.Build.Work.Generated += len(file.Data); r.Build.Work.Generated > MaxGenerated {
 		r.Report(report.Errorf(report.LimitExceeded, ref.At(), "the build's generators read more than %d MiB", MaxGenerated>>20))
@@ -177,6 +177,7 @@ func (r *reader) readEnv(ref spec.Text) {
 	if bytes.HasPrefix(file.Data, []byte("\xff\xfe")) || bytes.HasPrefix(file.Data, []byte("\xfe\xff")) {
 		r.Report(portable.Remarkf(ref.At(), "kustomize fails, as it cannot read UTF-16 in %s", ref.Value).Suggestf("save the file as UTF-8"))
 	}
+	var values valueLines
 	for line := range strings.Lines(string(decoded)) {
 		if at.Line++; len(strings.TrimSuffix(line, "\n")) >= bufio.MaxScanTokenSize && r.AsKustomize(nil, nil,
 			portable.Remarkf(at, "kustomize drops this line and all after it, as it has 64 KiB or more").
@@ -193,6 +194,10 @@ func (r *reader) readEnv(ref spec.Text) {
 			r.Report(report.Errorf(report.FileUnreadable, at, "this line is a merge-conflict marker").Suggestf("resolve the conflict"))
 		}
 		if key, value, _ := strings.Cut(line, "="); key != "" && key[0] != '#' {
+			if r.secret && values.continuesValue(line) {
+				at.MarkKeySecret()
+				r.Redact(key)
+			}
 			r.Checks.EnvLine(line, at)
 			r.entries = append(r.entries, entry{key: key, value: value, at: at})
 		}

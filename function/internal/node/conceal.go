@@ -21,9 +21,25 @@ func mentionsSecrets(text []byte) bool {
 // concealUnparsed hides all of a text that may hold Secret values at places unknown.
 func concealUnparsed(text []byte, at locator) {
 	const worthSearching = 16 << 20 // a larger text is most likely one that a limit must refuse quickly
-	if len(text) > worthSearching || mentionsSecrets(text) {
+	if len(text) > worthSearching || mentionsSecrets(text) || looksLikeEnv(text) || hasDataButNoKind(text) {
 		at.conceal(1, lastLineOf(text))
 	}
+}
+
+// looksLikeEnv reports whether a text starts with KEY=, as a .env file that is listed in the wrong place does.
+func looksLikeEnv(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' {
+			end := bytes.IndexAny(line, "=:{[")
+			return end > 0 && line[end] == '=' && line[0] != '-'
+		}
+	}
+	return false
+}
+
+// hasDataButNoKind reports whether a text may be a Secret, or a patch of one, that lacks its kind.
+func hasDataButNoKind(text []byte) bool {
+	return !bytes.Contains(text, []byte("kind")) && (bytes.Contains(text, []byte("\ndata:")) || bytes.HasPrefix(text, []byte("data:")))
 }
 
 func lastLineOf(text []byte) int {
@@ -36,6 +52,9 @@ func (l locator) conceal(first, last int) {
 
 // conceal keeps the lines of a document that hold Secret values out of excerpts.
 func conceal(doc *yaml.Node, text []byte, at locator) {
+	if looksLikeEnv(text) || hasDataButNoKind(text) {
+		at.conceal(1, lastLineOf(text))
+	}
 	if !mentionsSecrets(text) {
 		return
 	}
@@ -123,7 +142,7 @@ func secretFields(raw *yaml.Node, generator bool) func(key string) bool {
 			patchesData = strings.HasPrefix(value.Value, "/data") || strings.HasPrefix(value.Value, "/stringData")
 		}
 	}
-	whole := generator || slices.Contains(kinds, "SecretGenerator") || hasContent && slices.Contains(kinds, "Secret")
+	whole := generator || slices.Contains(kinds, "SecretList") || slices.Contains(kinds, "SecretGenerator") || hasContent && slices.Contains(kinds, "Secret")
 	return func(key string) bool {
 		switch key {
 		case "stringdata", "valuesinline":
@@ -133,7 +152,7 @@ func secretFields(raw *yaml.Node, generator bool) func(key string) bool {
 		case "patch", "jsonop":
 			return whole || patchesSecret
 		case "value":
-			return whole || patchesData
+			return whole || patchesData || len(raw.Content) == 2 // alone, it has slipped out of an inline patch
 		case "apiversion", "kind", "metadata", "type", "immutable", "$patch", "name", "namespace", "behavior", "files", "envs", "env", "options":
 			return false
 		}

@@ -84,6 +84,18 @@ func (n *Node) Size() int {
 	return size
 }
 
+// TextSize counts the bytes of the tree's keys and scalars, as Size counts nodes.
+func (n *Node) TextSize() int {
+	if n == nil {
+		return 0
+	}
+	size := len(n.text)
+	for _, kid := range n.kids {
+		size += kid.TextSize()
+	}
+	return size
+}
+
 // Depth counts the maps and lists on the longest way down the tree; a scalar has none.
 func (n *Node) Depth() int {
 	if n.Kind() < Map {

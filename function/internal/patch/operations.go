@@ -197,9 +197,9 @@ func (e *editor) copy(o *operation) error {
 		value = node.NewScalar(node.Null, "null", o.source.Origin())
 	}
 	if e.nodes == 0 {
-		e.nodes, e.bytes = e.root.Size(), textSize(e.root)
+		e.nodes, e.bytes = e.root.Size(), e.root.TextSize()
 	}
-	e.nodes, e.bytes = e.nodes+value.Size(), e.bytes+textSize(value)
+	e.nodes, e.bytes = e.nodes+value.Size(), e.bytes+value.TextSize()
 	switch {
 	case e.nodes > MaxCopiedNodes:
 		return tooLarge(o, MaxCopiedNodes, "keys and values")
@@ -209,17 +209,6 @@ func (e *editor) copy(o *operation) error {
 		return tooLarge(o, MaxCopiedDepth, "levels of nesting")
 	}
 	return e.add(o, value.WithOrigin(o.source.Origin()))
-}
-
-func textSize(n *node.Node) int {
-	size := len(n.Text())
-	for key, value := range n.Fields() {
-		size += len(key.Text()) + textSize(value)
-	}
-	for _, item := range n.Items() {
-		size += textSize(item)
-	}
-	return size
 }
 
 func tooLarge(o *operation, limit int, unit string) error {

@@ -3,6 +3,8 @@
 package patch
 
 import (
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
@@ -92,8 +94,19 @@ func (s Step) read(entry spec.Patch, trim bool) (docs []*node.Node, ok bool) {
 	default:
 		docs, ok = s.YAML(entry.Path)
 		docs = s.withoutFileMarks(docs)
+		isBroken := len(docs) == 0 || docs[0].Kind() != node.List && docs[0].Get("kind") == nil
+		if target := entry.Target; target != nil && (strings.Contains(target.Kind, "Secret") || target.Kind == "" && isBroken) {
+			s.concealFile(entry)
+		}
 	}
 	return docs, ok
+}
+
+// concealFile keeps a patch of a Secret out of excerpts, since nothing in the file need say what it is for.
+func (s Step) concealFile(entry spec.Patch) {
+	if file, _ := s.Dir.YAML(entry.Path.Value); file != nil { // it has been read already
+		file.Source.Conceal(1, math.MaxInt)
+	}
 }
 
 // refuse reports a patch that cannot be applied at all.
@@ -127,6 +140,9 @@ func (s Step) targets(entry spec.Patch, doc *node.Node) []*resource.Resource {
 		return nil
 	}
 	targets := s.Set.Targets(matcher)
+	if entry.Path.Value != "" && slices.ContainsFunc(targets, func(r *resource.Resource) bool { return r.ID().Kind == "Secret" }) {
+		s.concealFile(entry)
+	}
 	if len(targets) == 0 && !s.hasDeletedBefore(doc) {
 		result := report.Warnf(report.PatchUnmatched, entry.Target.At, "the patch's target %s selects no resource", entry.Target)
 		result.Severity = s.UnmatchedSeverity()
@@ -135,7 +151,14 @@ func (s Step) targets(entry spec.Patch, doc *node.Node) []*resource.Resource {
 		}
 		s.ReportMiss(result.About(entry.Target.ID().Ref(), ""), step.SelectorQuery(matcher, "correct the target, or remove the patch"))
 	}
+	if !s.mayApply(doc, len(targets)) {
+		return nil
+	}
 	return targets
+}
+
+func (s Step) mayApply(doc *node.Node, resources int) bool {
+	return s.MayAdd(doc.Size(), doc.TextSize(), resources, doc.Origin())
 }
 
 // fail reports a patch that does not fit a resource, unless an earlier error explains it.

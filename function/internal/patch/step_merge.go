@@ -41,6 +41,9 @@ func (s Step) find(doc *node.Node, listedAt report.Place) *resource.Resource {
 	if s.InPlace && len(s.Set.Find(resource.IDOf(doc), s.NextNamespace)) == 0 && s.hasDeletedBefore(doc) {
 		return nil
 	}
+	if !s.mayApply(doc, 1) {
+		return nil
+	}
 	r := s.Find(step.Request{
 		Doc: doc, NextNamespace: s.NextNamespace, Asker: "patch",
 		At: doc.Get("metadata", "name").Origin(), ListedAt: listedAt,

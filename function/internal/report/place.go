@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // File is a text that results point into.
@@ -16,9 +17,12 @@ type File struct {
 	Item *Item
 	// Printed is set for what a program printed, which has a name but is no file.
 	Printed bool
+	// Secret, if set, says whether the file feeds a Secret. The readings of one file share it.
+	Secret *atomic.Bool
 
-	mu        sync.Mutex
-	concealed [][2]int
+	mu         sync.Mutex
+	concealed  [][2]int
+	secretKeys map[int]bool
 }
 
 // Item stands for one document that a host sent. Its lines are lines of stdin, which mean
@@ -43,13 +47,13 @@ func (f *File) Conceal(first, last int) {
 func (f *File) Conceals(line int) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return slices.ContainsFunc(f.concealed, func(span [2]int) bool { return span[0] <= line && line <= span[1] })
+	return f.Secret != nil && f.Secret.Load() || slices.ContainsFunc(f.concealed, func(span [2]int) bool { return span[0] <= line && line <= span[1] })
 }
 
 func (f *File) withPath(path string) *File {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return &File{Path: path, Text: f.Text, Item: f.Item, concealed: slices.Clone(f.concealed)}
+	return &File{Path: path, Text: f.Text, Item: f.Item, Secret: f.Secret, concealed: slices.Clone(f.concealed)}
 }
 
 // Place is a position in a file. Line and Column count from 1; 0 means unknown.
@@ -57,6 +61,26 @@ type Place struct {
 	File   *File
 	Line   int32
 	Column int32
+}
+
+// MarkKeySecret notes that the key at a place is really a part of a Secret's value.
+func (p Place) MarkKeySecret() {
+	p.File.mu.Lock()
+	defer p.File.mu.Unlock()
+	if p.File.secretKeys == nil {
+		p.File.secretKeys = map[int]bool{}
+	}
+	p.File.secretKeys[int(p.Line)] = true
+}
+
+// IsKeySecret reports whether MarkKeySecret was called for the place.
+func (p Place) IsKeySecret() bool {
+	if p.File == nil {
+		return false
+	}
+	p.File.mu.Lock()
+	defer p.File.mu.Unlock()
+	return p.File.secretKeys[int(p.Line)]
 }
 
 // Path returns the file's path, or "" for a place without a file.

@@ -44,6 +44,8 @@ type Work struct {
 	Updates int
 	// Generated counts the bytes that generators took from files.
 	Generated int
+	// AddedNodes and AddedBytes count what steps have put into resources, once for each resource.
+	AddedNodes, AddedBytes int
 	// EmbeddedBytes counts the YAML and JSON inside strings that replacements parsed.
 	EmbeddedBytes int
 }

@@ -166,6 +166,8 @@ func (d *Dir) file(ref string, use Use) (*File, error) {
 	}
 	entry, err := d.tree.stat(d.name, ref)
 	switch {
+	case err != nil && strings.Contains(strings.TrimSpace(ref), "\n"): // it is not quoted, since it may be a patch of a Secret
+		return nil, report.Errorf(report.FileMissing, report.Place{}, "this path has several lines").Suggestf("an inline patch goes under patch")
 	case err != nil:
 		return nil, d.tree.explain(err, d.name, ref, use)
 	case entry.IsDir:

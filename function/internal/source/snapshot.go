@@ -63,7 +63,7 @@ func (t *tree) reads() []Read {
 			reads = append(reads, Read{Name: u.name, Path: u.file.Source.Path, Documents: u.file.Documents})
 		}
 		read := &reads[len(reads)-1]
-		read.Use, read.Data, read.Secret = u.use, u.file.Data, u.file.Secret.Load()
+		read.Use, read.Data, read.Secret = u.use, u.file.Data, u.file.Source.Secret.Load()
 		if d, ok := t.fs.(*disk); ok {
 			read.OSPath = d.osPath(u.name)
 		}

@@ -22,8 +22,6 @@ type File struct {
 	Data []byte
 	// Remark is a result that any use of this file raises.
 	Remark *report.Result
-	// Secret is set by whoever puts the file into a Secret.
-	Secret atomic.Bool
 }
 
 // tree is an FS with all that was read from it: the local files, or one repository at one ref.
@@ -34,6 +32,7 @@ type tree struct {
 	dirs     parallel.Memo[string, *Dir]
 	files    parallel.Memo[fileKey, usedFile]
 	entries  sync.Map // what each reference in a folder has led to
+	secrets  sync.Map // the Secret flag of each file, by its name
 	spelling spelling.Corrector
 
 	// What a Snapshot needs for each reference to resolve again as it did.
@@ -128,6 +127,8 @@ func (t *tree) read(name string, use Use) (*File, error) {
 			t.loader.parsed.Add(1)
 		}
 		file, invalid := NewFile(t.display(name), content, use)
+		secret, _ := t.secrets.LoadOrStore(name, file.Source.Secret)
+		file.Source.Secret = secret.(*atomic.Bool)
 		return usedFile{key, file, invalid}, nil
 	})
 	if err != nil {
@@ -146,7 +147,7 @@ func (t *tree) display(name string) string {
 // NewFile parses a file that results show as path, unless its use is Exact.
 func NewFile(path string, content Content, use Use) (*File, error) {
 	file := &File{
-		Source:    &report.File{Path: path, Text: content.Data},
+		Source:    &report.File{Path: path, Text: content.Data, Secret: new(atomic.Bool)},
 		Documents: content.Documents,
 		Data:      content.Data,
 		Remark:    content.Remark,

@@ -25,7 +25,9 @@ func Images(c *step.Context, entries []spec.Image, table *schema.Table) {
 		return
 	}
 	step := &images{rewritten: map[string]rewrite{}, repeated: map[visits]rewrite{}}
+	longest := 0
 	for _, entry := range entries {
+		longest = max(longest, len(entry.NewName+entry.NewTag+entry.TagSuffix+entry.Digest))
 		step.rules = append(step.rules, newImageRule(c, entry))
 		c.ReportAll(mistake.InImage(entry))
 	}
@@ -34,13 +36,17 @@ func Images(c *step.Context, entries []spec.Image, table *schema.Table) {
 		return fields.edit(r, (&imageEditor{images: step, c: c, r: r}).apply)
 	}
 	holders, narrowed := fields.holders(c.Set, entries)
-	if narrowed {
-		c.Edit(holders, entries[0].At, edit)
-	} else {
+	if !narrowed {
 		holders = c.Set.All()
+	}
+	switch c.Build.Work.Examined += len(holders); {
+	case !c.MayAdd(0, longest, len(holders), entries[0].At):
+		return
+	case narrowed:
+		c.Edit(holders, entries[0].At, edit)
+	default:
 		c.EditAll(entries[0].At, edit)
 	}
-	c.Build.Work.Examined += len(holders)
 	step.reportUnmatched(c)
 	step.rules, step.rewritten = slices.DeleteFunc(step.rules, func(rule *imageRule) bool { return !rule.used }), map[string]rewrite{}
 	c.Checks.ImagesRewritten(c.Set.Layer, step.rewriteWithPlace)

@@ -45,11 +45,15 @@ func Pairs(c *step.Context, pairs spec.Pairs, table *schema.Table) {
 	if len(pairs) == 0 {
 		return
 	}
-	entries := make([]entry, len(pairs))
+	entries, size := make([]entry, len(pairs)), 0
 	for i, pair := range pairs {
+		size += len(pair.Key) + len(pair.Value)
 		entries[i] = entry{node.NewString(pair.Key, pair.At), resource.Text(pair.Value, pair.At)}
 	}
 	at := pairs.At()
+	if !c.MayAdd(0, size, len(c.Set.All()), at) {
+		return
+	}
 	c.EditAll(at, func(r *resource.Resource) (*node.Node, error) {
 		fields := table.For(r.ID().GVK)
 		added := make([]int, len(entries)) // in how many places

@@ -29,7 +29,7 @@ func Suffix(c *step.Context, suffix spec.Text, table *schema.Table) {
 }
 
 func affix(c *step.Context, text spec.Text, table *schema.Table, join func(string) string, history func(*resource.Affixes) *[]string) {
-	if text.Value == "" {
+	if text.Value == "" || !c.MayAdd(0, len(text.Value), len(c.Set.All()), text.At()) {
 		return
 	}
 	at := text.At()

@@ -30,6 +30,9 @@ func Namespace(c *step.Context, namespace spec.Text, table *schema.Table, option
 	if namespace.Value == "" {
 		return
 	}
+	if !c.MayAdd(0, len(namespace.Value), len(c.Set.All()), namespace.At()) {
+		return
+	}
 	c.EditAll(namespace.At(), func(r *resource.Resource) (*node.Node, error) {
 		if r.FromChart {
 			return r.Root(), nil
