@@ -52,7 +52,7 @@ func (c change) asNotRepeatable(config report.Place) *report.Result {
 		return report.Errorf(report.EditNotRepeatable, config, "the next render would add or delete %s", id).About(id.Ref(), "").
 			Suggestf("select items by something that the step does not change" + orAdd)
 	}
-	field, id := firstDifference(nil, c.before, c.after.Doc), resource.IDOf(c.before)
+	field, id := fieldpath.FirstDifference(c.before, c.after.Doc), resource.IDOf(c.before)
 	at, cure := config, "set the field to a fixed value"
 	var last *node.Node
 	for i, revision := range c.after.Resource.Revisions {
@@ -70,24 +70,4 @@ func (c change) asNotRepeatable(config report.Place) *report.Result {
 	}
 	return report.Errorf(report.EditNotRepeatable, at, "this would change %s of %s again on the next render", field.Unescaped(), id).
 		About(id.Ref(), field.Unescaped()).Suggestf("%s"+orAdd, cure)
-}
-
-// firstDifference returns the path of the smallest value that holds the first difference of two trees.
-func firstDifference(path fieldpath.Path, a, b *node.Node) fieldpath.Path {
-	switch {
-	case a.Kind() != b.Kind():
-	case a.Kind() == node.Map:
-		for _, key := range slices.Concat(a.Keys(), b.Keys()) {
-			if !node.Equal(a.Get(key), b.Get(key)) {
-				return firstDifference(path.Key(key), a.Get(key), b.Get(key))
-			}
-		}
-	case a.Len() == b.Len():
-		for i, item := range a.Items() {
-			if !node.Equal(item, b.Items()[i]) {
-				return firstDifference(path.Index(i), item, b.Items()[i])
-			}
-		}
-	}
-	return path
 }

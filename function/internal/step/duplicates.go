@@ -1,9 +1,6 @@
 package step
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -40,36 +37,22 @@ func (c *Context) reportDuplicate(first, second *resource.Resource) {
 	} else {
 		result.Suggestf("rename one of the two, or list the later one under patches")
 	}
-	switch path, value := firstDifference(nil, first.Root(), second.Root()); {
+	switch {
 	case first.IsCopyOf(second):
 		result.Suggestion += "; since the copies are equal, mergeIdentical: true makes one of them"
-	case c.MergeIdentical && value != nil:
-		result.Message += ", and the copies differ in " + path.String()
-		result.About(second.Ref(), path.Unescaped()).Notef(value.Origin(), "one copy has that field from here")
-	case c.MergeIdentical:
+	case c.MergeIdentical && node.Equal(first.Root(), second.Root()):
 		result.Message += ", and only one copy gets a hash"
+	case c.MergeIdentical:
+		path := fieldpath.FirstDifference(first.Root(), second.Root())
+		result.Message += ", and the copies differ in " + path.String()
+		result.Field = path.Unescaped()
+		for _, r := range []*resource.Resource{first, second} {
+			if value, rest := path.Find(r.Root()); len(rest) == 0 {
+				result.Notef(value.Origin(), "one copy has that field from here")
+			}
+		}
 	}
 	c.Report(result)
-}
-
-// firstDifference returns the deepest path at which two trees first differ, and one of the values there.
-func firstDifference(at fieldpath.Path, a, b *node.Node) (fieldpath.Path, *node.Node) {
-	if (a == nil) == (b == nil) && node.Equal(a, b) {
-		return nil, nil
-	}
-	if a == nil || b == nil || a.Kind() == b.Kind() {
-		for _, key := range slices.Concat(a.Keys(), b.Keys()) {
-			if path, value := firstDifference(at.Key(key), a.Get(key), b.Get(key)); value != nil {
-				return path, value
-			}
-		}
-		for i := range min(len(a.Items()), len(b.Items())) {
-			if path, value := firstDifference(at.Index(i), a.Items()[i], b.Items()[i]); value != nil {
-				return path, value
-			}
-		}
-	}
-	return at, cmp.Or(b, a)
 }
 
 // blame finds the rename in this layer that made two ids one, or else the entry that brought the
