@@ -23,7 +23,7 @@ FUZZTIME ?= 5m
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
 .DELETE_ON_ERROR:
-.PHONY: build install test lint demo image e2e bench fuzz dist clean
+.PHONY: build install test lint demo image e2e bench profile fuzz dist clean
 
 build:
 	CGO_ENABLED=0 go build $(RELEASE) -o bin/ $(MAIN)
@@ -57,6 +57,10 @@ e2e: build bin/kustomize
 
 bench: build bin/kustomize
 	go test -run '^$$' -bench . -timeout 0 ./...
+
+# The compiler optimises the binary for this profile. Renew it when the engine's hot paths move.
+profile:
+	go test -trimpath -run '^$$' -bench 'Build$$' -benchtime 5s -o bin/overlay.test -cpuprofile "$(CURDIR)/$(MAIN)/default.pgo" ./function/internal/overlay
 
 # Random trees against kustomize, then each native fuzz target.
 fuzz:
