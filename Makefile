@@ -59,8 +59,10 @@ bench: build bin/kustomize
 	go test -run '^$$' -bench . -timeout 0 ./...
 
 # The compiler optimises the binary for this profile. Renew it when the engine's hot paths move.
+# pprof replaces the absolute path of the test binary, which the profile would otherwise hold.
 profile:
-	go test -trimpath -run '^$$' -bench 'Build$$' -benchtime 5s -o bin/overlay.test -cpuprofile "$(CURDIR)/$(MAIN)/default.pgo" ./function/internal/overlay
+	go test -trimpath -run '^$$' -bench 'Build$$' -benchtime 5s -o bin/overlay.test -cpuprofile "$(CURDIR)/bin/cpu.pprof" ./function/internal/overlay
+	go tool pprof -proto -symbolize=none -output $(MAIN)/default.pgo bin/overlay.test bin/cpu.pprof
 
 # Random trees against kustomize, then each native fuzz target.
 fuzz:

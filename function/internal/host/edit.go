@@ -63,8 +63,8 @@ func (r *run) editOnce(ctx context.Context, trace bool) *edition {
 	if r.built = outcome.Results; r.built.Failed() {
 		return nil
 	}
-	if r.overlay.Kustomization == nil && !r.overlay.ManagedByLabel {
-		return &edition{items: mapSlice(r.items, r.asSent)} // the step only checks
+	if r.overlay.Kustomization == nil && r.overlay.Validates() && !r.overlay.ManagedByLabel {
+		return &edition{items: mapSlice(r.items, r.asSent)} // the step only validates
 	}
 	r.checkStepName(step, outcome)
 

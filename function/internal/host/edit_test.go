@@ -147,3 +147,20 @@ var _ = Describe("mode edit with a random spec", func() {
 		}
 	})
 })
+
+var _ = Describe("mode edit with no spec", func() {
+	renamed := func() string { return applySpec(editedPackage, "edit", "namePrefix: east-") }
+	withoutSpec := func(list, options string) string {
+		reply := run(list+"functionConfig: {apiVersion: laminate.dev/v1alpha1, kind: Overlay, metadata: {name: site}, spec: {mode: edit"+options+"}}\n", host.Options{})
+		reply.Results = nil
+		return written(reply)
+	}
+
+	It("undoes the prefix that the step had before", func() {
+		Expect(resourcesOf(withoutSpec(renamed(), ""))).To(Equal(resourcesOf(editedPackage)))
+	})
+
+	It("changes nothing if it validates", func() {
+		Expect(withoutSpec(renamed(), ", validate: true")).To(Equal(renamed()))
+	})
+})
