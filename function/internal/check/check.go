@@ -22,7 +22,9 @@ type Report struct {
 
 // Overlay is the outcome of one build.
 type Overlay struct {
-	Path      string `json:"path"`
+	Path string `json:"path"`
+	// App names the Flux or Argo CD object that builds the path, if one does.
+	App       string `json:"app,omitempty"`
 	Failed    bool   `json:"failed"`
 	Resources int    `json:"resources"`
 }
@@ -81,7 +83,7 @@ func (f findings) report(found *fleet.Fleet) *Report {
 	checked := &Report{Overlays: make([]Overlay, len(f.builds)), Unvalidated: f.unvalidated}
 	builds := make([]report.Build, len(f.builds))
 	for i, b := range f.builds {
-		builds[i], checked.Overlays[i] = b.Build, Overlay{Path: b.Path, Failed: b.Results.Failed(), Resources: b.resources}
+		builds[i], checked.Overlays[i] = b.Build, Overlay{Path: b.target.Path(), App: b.target.App(), Failed: b.Results.Failed(), Resources: b.resources}
 	}
 	checked.Results = append(report.Merge(builds), f.others...)
 	for _, path := range slices.Sorted(maps.Keys(found.EmptyPaths)) { // a check of nothing would always pass

@@ -7,6 +7,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/project"
 	"github.com/laminate-fn/laminate/function/internal/source"
 	"github.com/laminate-fn/laminate/function/internal/source/fspath"
+	"github.com/laminate-fn/laminate/function/internal/terminal"
 )
 
 func newCheckCommand() *cobra.Command {
@@ -70,7 +71,7 @@ func writeCheck(cmd *cobra.Command, checked *check.Report, format string) error 
 	case formatGitHub:
 		return checked.WriteGitHub(stdout, workDirFromTop())
 	}
-	return checked.WriteText(stdout, paletteOf(stdout))
+	return checked.WriteText(stdout, terminal.Palette(stdout))
 }
 
 func workDirFromTop() string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/diff"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/terminal"
 )
 
 func newDiffCommand() *cobra.Command {
@@ -96,5 +97,5 @@ func writeDiff(cmd *cobra.Command, changes diff.Changes, results report.Results,
 	case formatMarkdown:
 		return changes.WriteMarkdown(stdout, results)
 	}
-	return changes.WriteText(stdout, paletteOf(stdout))
+	return changes.WriteText(stdout, terminal.Palette(stdout))
 }

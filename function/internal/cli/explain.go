@@ -9,6 +9,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/overlay"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
+	"github.com/laminate-fn/laminate/function/internal/terminal"
 )
 
 func newExplainCommand() *cobra.Command {
@@ -52,7 +53,7 @@ With a field, print each value that the field has had and the step that wrote it
 		if *format == formatJSON {
 			return answer.WriteJSON(cmd.OutOrStdout())
 		}
-		return answer.WriteText(cmd.OutOrStdout(), paletteOf(cmd.OutOrStdout()))
+		return answer.WriteText(cmd.OutOrStdout(), terminal.Palette(cmd.OutOrStdout()))
 	}
 	return cmd
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/terminal"
 )
 
 // The exit codes.
@@ -140,7 +141,7 @@ func addCompletion(root *cobra.Command) {
 
 func reportError(stderr io.Writer, err error) {
 	if result, ok := errors.AsType[*report.Result](err); ok {
-		_ = report.Results{*result}.WriteText(stderr, paletteOf(stderr))
+		_ = report.Results{*result}.WriteText(stderr, terminal.Palette(stderr))
 	} else if !errors.Is(err, errReported) {
 		fmt.Fprintf(stderr, "laminate: %s\n", report.Printable(err.Error()))
 	}

@@ -14,15 +14,13 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/terminal"
 )
 
-func paletteOf(w io.Writer) report.Palette { return terminal.Palette(w) }
-
 // printResults writes results to stderr, and returns errReported if one is an error.
 func printResults(cmd *cobra.Command, results report.Results) error {
 	if err := cmd.Context().Err(); err != nil {
 		return err // the results would only tell of what was cut short
 	}
 	stderr := cmd.ErrOrStderr()
-	_ = results.WriteText(stderr, paletteOf(stderr)) // there is nowhere else to say that stderr is broken
+	_ = results.WriteText(stderr, terminal.Palette(stderr)) // there is nowhere else to say that stderr is broken
 	if results.Failed() {
 		return errReported
 	}

@@ -34,7 +34,7 @@ func (c Changes) deletions() []*deletion {
 		repeats := map[resource.ID]int{}
 		for _, r := range overlay.Resources {
 			// To a cluster, a rename is a deletion too. Between two overlays it is only a difference.
-			isRenamed := r.status() == modified && !r.inPlace && overlay.Before == overlay.After
+			isRenamed := r.status() == modified && !r.inPlace && overlay.isOneTarget()
 			if r.status() != removed && !isRenamed || !holdsData(r.original) {
 				continue
 			}

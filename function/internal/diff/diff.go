@@ -9,13 +9,18 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/resource"
 )
 
-// Overlay is how two builds differ. Before or After is "" for an overlay that is new or gone.
+// Overlay is how two builds differ. Before and After are folders, and one is "" for an overlay that is new or gone.
 type Overlay struct {
 	Before, After string
-	Resources     []Resource
+	// App names the Flux or Argo CD object that builds those folders, if one does.
+	App       string
+	Resources []Resource
 	// NotCompared says why one side has no resources, so that a failure never reads as "no changes".
 	NotCompared string
 }
+
+// isOneTarget reports whether two versions of one overlay are compared, and not two overlays.
+func (o Overlay) isOneTarget() bool { return o.App != "" || o.Before == o.After }
 
 // Resource is one that was added, removed or modified. Its trees are masked, and nil where absent.
 type Resource struct {

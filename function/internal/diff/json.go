@@ -14,6 +14,7 @@ type (
 	jsonOverlay struct {
 		Before      string         `json:"before,omitempty"`
 		After       string         `json:"after,omitempty"`
+		App         string         `json:"app,omitempty"`
 		Resources   []jsonResource `json:"resources"`
 		NotCompared string         `json:"notCompared,omitempty"`
 	}
@@ -37,7 +38,7 @@ type (
 func (c Changes) WriteJSON(w io.Writer, results report.Results) error {
 	overlays := make([]jsonOverlay, len(c))
 	for i, overlay := range c {
-		overlays[i] = jsonOverlay{Before: overlay.Before, After: overlay.After, Resources: []jsonResource{}, NotCompared: overlay.NotCompared}
+		overlays[i] = jsonOverlay{Before: overlay.Before, After: overlay.After, App: overlay.App, Resources: []jsonResource{}, NotCompared: overlay.NotCompared}
 		for _, r := range overlay.Resources {
 			overlays[i].Resources = append(overlays[i].Resources, r.json())
 		}

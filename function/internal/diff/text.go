@@ -2,6 +2,7 @@ package diff
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -59,11 +60,11 @@ func wrap(names []string) []string {
 func (o Overlay) title() string {
 	switch {
 	case o.Before == "":
-		return o.After + " (new)"
+		return cmp.Or(o.App, o.After) + " (new)"
 	case o.After == "":
-		return o.Before + " (gone)"
-	case o.Before == o.After:
-		return o.After
+		return cmp.Or(o.App, o.Before) + " (gone)"
+	case o.isOneTarget():
+		return cmp.Or(o.App, o.After)
 	}
 	return o.Before + " -> " + o.After
 }

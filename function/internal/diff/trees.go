@@ -90,10 +90,11 @@ func (c *candidate) compare(versions fleet.Comparison) {
 	policy := versions.After.Policy
 	old, now := &overlay.Output{}, &overlay.Output{}
 	if c.before != nil {
-		c.Before = c.name
+		c.Before, c.App = c.before.Path(), c.before.App()
 	}
 	if c.after != nil {
-		c.After, now = c.name, versions.After.Builder.Build(*c.after)
+		c.After, c.App = c.after.Path(), c.after.App()
+		now = versions.After.Builder.Build(*c.after)
 	}
 	if !c.isLayer { // a layer's warnings are raised by the targets that include it, if they are true there
 		now.Results = policy.Apply(now.Results)

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"path"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
@@ -33,6 +34,22 @@ type Target struct {
 
 // FolderTarget returns the target that builds a folder as it stands.
 func FolderTarget(dir *source.Dir) Target { return Target{Name: dir.Path(), Dir: dir} }
+
+// Path returns the folder that is built, or if that is missing, the folder of the object's file.
+func (t Target) Path() string {
+	if t.Dir == nil {
+		return path.Dir(t.Place.Path())
+	}
+	return t.Dir.Path()
+}
+
+// App returns the name of a target that an object declares, and "" for a plain folder.
+func (t Target) App() string {
+	if t.Place.File == nil {
+		return ""
+	}
+	return t.Name
+}
 
 // ByName orders targets.
 func ByName(a, b Target) int { return strings.Compare(a.Name, b.Name) }
