@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -66,7 +67,12 @@ var _ = Describe("the process", func() {
 		Expect(sh.streamsApart("laminate build")).To(HaveSuffix("name: served\n"))
 	})
 
-	DescribeTable("stops its plugin and leaves the old output on a signal", func(signal syscall.Signal) {
+	DescribeTable("stops its plugin and leaves the old output on a signal", func(sent syscall.Signal) {
+		// A child inherits an ignored signal, as under nohup, but not one that has a handler.
+		handled := make(chan os.Signal, 1)
+		signal.Notify(handled, sent)
+		defer signal.Stop(handled)
+
 		sh.write("out.yaml", []byte("old"))
 		sh.write("kustomization.yaml", []byte("generators: [config.yaml]"))
 		sh.write("config.yaml", []byte(`{apiVersion: example.com/v1, kind: Wait, metadata: {name: wait,
@@ -78,7 +84,7 @@ var _ = Describe("the process", func() {
 		var pid []byte
 		Eventually(func() error { pid, err = os.ReadFile(filepath.Join(sh.dir, "pid")); return err }, "1m").Should(Succeed())
 
-		Eventually(session.Signal(signal), "1m").Should(gexec.Exit(130))
+		Eventually(session.Signal(sent), "1m").Should(gexec.Exit(130))
 		Expect(string(session.Err.Contents())).To(Equal("laminate: interrupted\n"))
 		Expect(os.ReadFile(filepath.Join(sh.dir, "out.yaml"))).To(BeEquivalentTo("old"))
 		plugin, err := strconv.Atoi(strings.TrimSpace(string(pid)))
