@@ -44,3 +44,6 @@ func hashed(r *resource.Resource) *node.Node {
 	}
 	return content
 }
+
+// IsHash reports whether a word is one that Hash may return.
+func IsHash(word string) bool { return len(word) == 10 && strings.Trim(word, "2456789bcdfghkmt") == "" }

@@ -1,9 +1,7 @@
 package host
 
 import (
-	"cmp"
 	"context"
-	"path"
 	"strings"
 
 	"github.com/kptdev/krm-functions-sdk/go/fn"
@@ -20,6 +18,10 @@ import (
 // edit applies the spec to the items where they are. It then applies it to its own output, as the
 // next render would, and refuses a step that would change the package again.
 func (r *run) edit(ctx context.Context) content {
+	if r.overlay.Kustomization == nil && r.overlay.Validates() && !r.overlay.ManagedByLabel {
+		r.validate(ctx)
+		return content{styled: mapSlice(r.items, r.asSent)}
+	}
 	first := r.editOnce(ctx, false)
 	if first == nil {
 		return content{}
@@ -29,6 +31,7 @@ func (r *run) edit(ctx context.Context) content {
 		next.config, next.filtered = r.config, false
 		next.files = next.openFiles()
 		r.checkRepeats(next, next.editOnce(ctx, true))
+		r.warnOfSkippedOutput(first.changedResources())
 	}
 	return content{styled: first.items}
 }
@@ -43,6 +46,15 @@ type edition struct {
 type change struct {
 	before *node.Node
 	after  inplace.Edited
+}
+
+func (e *edition) changedResources() (resources []*resource.Resource) {
+	for _, c := range e.changes {
+		if c.after.Resource != nil {
+			resources = append(resources, c.after.Resource)
+		}
+	}
+	return resources
 }
 
 // editOnce returns nil after an error.
@@ -62,9 +74,6 @@ func (r *run) editOnce(ctx context.Context, trace bool) *edition {
 	outcome := step.Apply(items)
 	if r.built = outcome.Results; r.built.Failed() {
 		return nil
-	}
-	if r.overlay.Kustomization == nil && r.overlay.Validates() && !r.overlay.ManagedByLabel {
-		return &edition{items: mapSlice(r.items, r.asSent)} // the step only validates
 	}
 	r.checkStepName(step, outcome)
 
@@ -109,7 +118,7 @@ func (r *run) editInputs(targets []*item) ([]inplace.Item, error) {
 			return nil, report.Errorf(report.ResourceInvalid, it.place(), "mode edit cannot change the resources inside a %s", it.kind()).
 				Suggestf("give each of them a document of its own")
 		}
-		items[i] = inplace.Item{Doc: doc, Depth: it.packageDepth(packages)}
+		items[i] = inplace.Item{Doc: doc, Package: it.packageIn(packages)}
 	}
 	return items, nil
 }
@@ -140,41 +149,4 @@ func withUpstreamIdentifier(doc, earlier *node.Node) *node.Node {
 		return doc.Put(identifier, "metadata", "annotations", UpstreamIdentifier)
 	}
 	return resource.Unannotate(doc, UpstreamIdentifier)
-}
-
-// addGenerated gives each generated resource a file in the step's own folder. taken holds the
-// other items, by path in lower case.
-func (r *run) addGenerated(e *edition, generated []inplace.Generated, targets []*item, taken map[string]*item) {
-	folder, newFiles, sentKinds := r.generatedFolder(), map[string]*yaml.Node{}, map[string]bool{}
-	names := fileNames(mapSlice(generated, func(g inplace.Generated) resource.ID {
-		id := g.Resource.Original()
-		id.Namespace = "" // later steps may change it
-		return id
-	}))
-	for i, g := range generated {
-		file, previous := path.Join(folder, names[i]), (*node.Node)(nil)
-		r.checkOutputFile(g.Resource, file, folder, taken)
-		if g.Previous >= 0 {
-			it := targets[g.Previous]
-			previous, _ = it.document()
-			if sentKinds[it.kind()] = true; g.Unchanged && it.path == file {
-				e.items = append(e.items, r.asSent(it))
-				continue
-			}
-		}
-		g.Doc = withUpstreamIdentifier(g.Doc, previous)
-		raw := stableOutput(withPath(g.Doc, file), g.Resource.AsRead, nil)
-		if previous == nil {
-			newFiles[file] = raw
-		}
-		e.items, e.changes = append(e.items, raw), append(e.changes, change{previous, g.Edited})
-	}
-	r.checkSelected(newFiles, sentKinds, "add a selector for the kind of each generated resource to the step, and exclude none of them")
-}
-
-func (r *run) generatedFolder() string {
-	if output := r.overlay.Output.Value; output != "" {
-		return path.Clean(output)
-	}
-	return path.Join("generated", safeFileName(cmp.Or(r.config.name(), "default")))
 }

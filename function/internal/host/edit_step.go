@@ -95,7 +95,7 @@ func (r *run) noteSelectedNamespaces(found map[string]bool, written *node.Node, 
 // mutators of its Kptfile.
 func (r *run) stepName() (own string, pipeline inplace.Pipeline) {
 	data, inline := kyaml.NewRNode(r.config.raw).GetDataMap(), 0
-	isInline := r.config.kind() == "ConfigMap" && r.config.path == "" && cmp.Or(r.config.name(), inlineConfigName) == inlineConfigName
+	isInline := r.config.kind() == "ConfigMap" && r.config.path == "" && cmp.Or(r.config.name(), inplace.Arguments) == inplace.Arguments
 	if !isInline {
 		own = configName(r.config)
 	}
@@ -116,16 +116,11 @@ func (r *run) stepName() (own string, pipeline inplace.Pipeline) {
 	if own != "" {
 		return own, pipeline
 	}
-	affixes := slices.DeleteFunc(r.overlay.Kustomization.Keys(), func(key string) bool { return key == "namespace" })
-	if r.filtered && r.top != "" && len(affixes) > 0 {
+	if written := r.overlay.Kustomization; r.filtered && r.top != "" && cmp.Or(written.Get("namePrefix"), written.Get("nameSuffix")) != nil {
 		return inplace.UnknownInline, nil
 	}
-	// Each `kpt fn eval` sets only what it names, so a suffix does not undo an earlier prefix.
-	return strings.Join(append([]string{inlineConfigName}, affixes...), ":"), nil
+	return inplace.Arguments, nil
 }
-
-// inlineConfigName is what kpt calls the ConfigMap that it makes of configMap: or of key=value arguments.
-const inlineConfigName = "function-input"
 
 func configName(it *item) string { return cmp.Or(it.name(), path.Base(it.path)) }
 
@@ -153,12 +148,13 @@ func (r *request) packageFolders() map[string]bool {
 	return folders
 }
 
-// packageDepth counts the folders from the top package down to the item's own. Only
-// `kpt fn render` says which that is, so elsewhere it is the nearest with a Kptfile.
-func (it *item) packageDepth(packages map[string]bool) int {
-	folder := path.Dir(it.path)
-	for folder != "." && folder != "/" && folder != it.pkg && !packages[folder] {
-		folder = path.Dir(folder)
+// packageIn returns the folder of the item's package, or "" for the top one. Only `kpt fn render`
+// says which that is, so elsewhere it is the nearest with a Kptfile.
+func (it *item) packageIn(packages map[string]bool) string {
+	for folder := path.Dir(it.path); folder != "." && folder != "/"; folder = path.Dir(folder) {
+		if folder == it.pkg || packages[folder] {
+			return folder
+		}
 	}
-	return strings.Count(path.Join("top", folder), "/")
+	return ""
 }

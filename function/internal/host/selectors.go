@@ -25,15 +25,18 @@ func (r *run) checkSelected(newFiles map[string]*yaml.Node, sentKinds map[string
 	names := slices.Sorted(maps.Keys(newFiles))
 
 	// Run as a binary, the function can tell a hidden file from a new one.
+	step := r.ownStep()
 	if r.top != "" && r.existsInPackage(kptfileName) {
 		if i := slices.IndexFunc(names, r.existsInPackage); i >= 0 {
 			r.log.Add(report.Errorf(report.OutputConflict, report.Place{File: &report.File{Path: names[i]}},
 				"the step's selectors hide this file from laminate, so kpt would add a second copy to it").Suggestf("%s", cure))
+			return
 		}
-		return
+		if step == nil {
+			return
+		}
 	}
 
-	step := r.ownStep()
 	for _, name := range names {
 		// Without the Kptfile, sent output of the same kind is the best sign that this file is only new.
 		if object := kyaml.NewRNode(newFiles[name]); step != nil && selects(step, object) || step == nil && sentKinds[object.GetKind()] {

@@ -5,9 +5,7 @@
 package inplace
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
+	"path"
 	"slices"
 	"strings"
 
@@ -34,9 +32,12 @@ type Step struct {
 // Item is a resource of the package.
 type Item struct {
 	Doc *node.Node
-	// Depth counts the folders from the step's package down to the item's.
-	Depth int
+	// Package is the folder of the item's package, from the step's. It is "" for the step's own.
+	Package string
 }
+
+// depth counts the folders from the step's package down to the item's.
+func (item Item) depth() int { return strings.Count(path.Join("top", item.Package), "/") }
 
 // Outcome is what a run does. It has only results if one of them is an error.
 type Outcome struct {
@@ -63,15 +64,6 @@ type Generated struct {
 	Previous int
 	// Unchanged is set if that item can stay as it is, with what later steps have added to it.
 	Unchanged bool
-}
-
-// Owns reports whether a record, given by its step and its two names, is this step's.
-func (s *Step) Owns(step, from, to string) bool {
-	if s.Name == UnknownInline && strings.HasPrefix(step, inlinePrefix) {
-		// The step may have had a number until it got its selectors.
-		return step == s.Name || to == s.Input.Spec.Get("namePrefix").Text()+from+s.Input.Spec.Get("nameSuffix").Text()
-	}
-	return step == s.Name
 }
 
 // Apply runs the step.
@@ -104,11 +96,22 @@ type run struct {
 
 // undoRenames returns the items as this step saw them the first time, as far as names go.
 func (r *run) undoRenames() []*node.Node {
+	var known []affixes
+	for _, h := range r.histories {
+		if h.own != nil && !h.isGenerated() && !slices.Contains(known, h.own.affixes()) {
+			known = append(known, h.own.affixes())
+		}
+	}
 	renamings := make([]renaming, len(r.items))
 	for i, item := range r.items {
-		renamings[i] = renaming{doc: resource.Unannotate(item.Doc, Annotation), to: r.histories[i].base, aliases: r.histories[i].aliases()}
+		h := &r.histories[i]
+		renamings[i] = renaming{
+			doc: resource.Unannotate(item.Doc, Annotation), to: h.base, aliases: h.aliases(known),
+			// A subpackage's step may have just moved the item back, away from those that refer to it.
+			anyNamespace: item.Package != "" && r.Input.Spec.Get("namespace") != nil,
+		}
 	}
-	return rename(renamings, r.Fields)
+	return r.rename(renamings)
 }
 
 func (r *run) build(docs []*node.Node) {
@@ -156,69 +159,4 @@ func (r *run) uniqueNames() func(kind, name string) bool {
 		}
 	}
 	return func(kind, name string) bool { return holders[kindAndName{kind, name}] == 1 }
-}
-
-// redoLaterRenames gives each item its final name and its records.
-func (r *run) redoLaterRenames() {
-	var (
-		edited    []*Edited
-		records   [][]record
-		renamings []renaming
-	)
-	add := func(e *Edited, h *history, own *record) {
-		r.Records = r.Records || own != nil
-		r.Overrules = r.Overrules || h.own != nil && h.own.From == h.base && h.own.To != e.Resource.ID().Name
-		edited, records = append(edited, e), append(records, h.with(own))
-		renamings = append(renamings, renaming{doc: e.Doc, to: h.finalName(e.Resource.ID().Name)})
-	}
-	for i := range r.Items {
-		if e := &r.Items[i]; e.Doc != nil {
-			add(e, &r.histories[i], r.recordOfEdit(i))
-		}
-	}
-	for i := range r.Generated {
-		g, h, own := &r.Generated[i], &history{}, r.recordOfGeneration(r.Generated[i].Resource)
-		if g.Previous >= 0 {
-			h = &r.histories[g.Previous]
-			g.Unchanged = *own == *h.own && hasSameContent(r.items[g.Previous].Doc, g.Doc) &&
-				resource.IDOf(r.items[g.Previous].Doc).Name == h.finalName(own.To)
-		}
-		add(&g.Edited, h, own)
-	}
-	for i, doc := range rename(renamings, r.Fields) {
-		edited[i].Doc = withRecords(doc, records[i])
-	}
-}
-
-// recordOfEdit returns the step's record for an item, or nil if it needs none.
-func (r *run) recordOfEdit(i int) *record {
-	h, res := &r.histories[i], r.Items[i].Resource
-	own := record{Step: h.step, From: h.base, To: res.ID().Name}
-	if h.own != nil {
-		own.Namespace = h.own.Namespace
-	}
-	if before := resource.KeyOf(resource.IDOf(r.items[i].Doc), schema.Builtin()).Namespace; before != res.Key().Namespace && r.SelectedNamespaces[before] {
-		own.Namespace = cmp.Or(own.Namespace, before)
-	}
-	if own.From == own.To && own.Namespace == "" {
-		return nil
-	}
-	return &own
-}
-
-func (r *run) recordOfGeneration(res *resource.Resource) *record {
-	made, root := res.Original(), res.Root()
-	own := record{Step: r.Name, From: made.Name, To: res.ID().Name}
-	if made.Namespace != resource.DefaultNamespace && made.Namespace != resource.NoNamespace {
-		own.Namespace = made.Namespace
-	}
-	// The namespace may be a later step's, so only the spec's own counts.
-	content := root.With("metadata", root.Get("metadata").Without("namespace"))
-	sum := sha256.Sum256(node.AppendJSON([]byte(r.Input.Spec.Get("namespace").Text()), content))
-	own.Generated = hex.EncodeToString(sum[:4])
-	return &own
-}
-
-func hasSameContent(a, b *node.Node) bool {
-	return node.Equal(a.Without("metadata"), b.Without("metadata"))
 }

@@ -14,6 +14,9 @@ const (
 	inlinePrefix = "configMap#"
 	// UnknownInline names an inline step whose selectors hide the Kptfile, and so its position.
 	UnknownInline = inlinePrefix + "?"
+	// Arguments names the step whose config is the arguments of `kpt fn eval`. It is what kpt calls
+	// the ConfigMap that it makes of them, or of an inline configMap.
+	Arguments = "function-input"
 )
 
 // InlineName names an inline step by its position among the inline edit steps, counted from 1.

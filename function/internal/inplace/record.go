@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/generate"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -43,10 +44,31 @@ func (r record) undo(name string) string {
 	if name == r.To {
 		return r.From
 	}
-	if prefix, suffix, found := strings.Cut(r.To, r.From); found && len(name) > len(prefix)+len(suffix) {
-		return strings.TrimSuffix(strings.TrimPrefix(name, prefix), suffix)
+	if a := r.affixes(); len(name) > len(a.prefix)+len(a.suffix) {
+		return strings.TrimSuffix(strings.TrimPrefix(name, a.prefix), a.suffix)
 	}
 	return name
+}
+
+type affixes struct{ prefix, suffix string }
+
+func (a affixes) around(name string) string { return a.prefix + name + a.suffix }
+
+// affixes returns what the step put around the name, which is nothing if it gave another name.
+func (r record) affixes() affixes {
+	if prefix, suffix, found := strings.Cut(r.To, r.From); found {
+		return affixes{prefix, suffix}
+	}
+	return affixes{}
+}
+
+// hash returns the hash that the step gave an item that it generated, or "".
+func (r record) hash() string {
+	suffix := r.affixes().suffix
+	if last := suffix[strings.LastIndex(suffix, "-")+1:]; r.Generated != "" && generate.IsHash(last) {
+		return last
+	}
+	return ""
 }
 
 func readRecords(doc *node.Node) ([]record, *report.Result) {

@@ -2,6 +2,9 @@ package overlay
 
 import (
 	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/spec"
+	"github.com/laminate-fn/laminate/function/internal/transform"
 )
 
 // moveGenerated puts generated resources in the namespaces that later steps gave them last time,
@@ -16,4 +19,12 @@ func (l *layer) moveGenerated() {
 			l.Set.Update(r, r.Root().Put(resource.Text(namespace, r.Entry), "metadata", "namespace"))
 		}
 	}
+}
+
+// images returns the entries of images to apply.
+func (l *layer) images() []spec.Image {
+	if !l.InPlace {
+		return l.spec.Images
+	}
+	return transform.ImagesInPlace(l.Context, l.spec.Images, l.fields.Tables[schema.Images])
 }

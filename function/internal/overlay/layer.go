@@ -105,7 +105,7 @@ func (l *layer) transform() {
 		l.do(builtin("ReplicaCountTransformer", "replicas", entry.At), func() { transform.Replicas(c, entry, tables[schema.Replicas]) })
 	}
 	if len(k.Images) > 0 {
-		l.do(builtin("ImageTagTransformer", "images", k.Images[0].At).times(len(k.Images)), func() { transform.Images(c, k.Images, tables[schema.Images]) })
+		l.do(builtin("ImageTagTransformer", "images", k.Images[0].At).times(len(k.Images)), func() { transform.Images(c, l.images(), tables[schema.Images]) })
 	}
 	if len(k.Replacements) > 0 {
 		l.do(builtin("ReplacementTransformer", "replacements", k.Replacements[0].At), func() { l.replacements().Apply(k.Replacements) })
