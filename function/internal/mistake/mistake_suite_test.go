@@ -109,6 +109,14 @@ func configure(f files, warning report.Result) files {
 	return add("configurations: [fields.yaml]")(f.with("fields.yaml", fmt.Sprintf("%s: [%s]\n", advice[2], advice[1])), warning)
 }
 
+// advised is a cure that the help must name.
+func advised(words string, then cure) cure {
+	return func(f files, warning report.Result) files {
+		Expect(warning.Help()).To(ContainSubstring(words))
+		return then(f, warning)
+	}
+}
+
 // accept writes the proposed value at the warning's place.
 func accept(f files, warning report.Result) files {
 	Expect(warning.Proposals).To(HaveLen(1))

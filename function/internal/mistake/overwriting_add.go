@@ -1,6 +1,7 @@
 package mistake
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/fieldpath"
@@ -26,7 +27,7 @@ func (c *Checks) Added(r *resource.Resource, add Add) {
 		return
 	}
 	lost := entryNames(add.Old)
-	if len(lost) == 0 || add.Old.Kind() != add.Value.Kind() || restatesAny(add.Old, add.Value) {
+	if len(lost) == 0 || add.Old.Kind() != add.Value.Kind() || restatesAny(add.Old, add.Value) || switchesType(add) {
 		return
 	}
 	if lost = missingFrom(add.Value, lost); len(lost) == 0 {
@@ -58,9 +59,19 @@ func restatesAny(old, value *node.Node) bool {
 	return restated > 0
 }
 
-// entryNames returns the keys of a map, or the names of a list's entries.
+// switchesType reports whether an add gives a map another type, to which the old fields do not belong.
+func switchesType(add Add) bool {
+	old, given := add.Old.Get("type"), add.Value.Get("type")
+	return old != nil && given != nil && !node.Equal(old, given) && !holdsLabels(add.Path[len(add.Path)-1].Text)
+}
+
+// entryNames returns the keys of a map, or what a list's entries have as their name or key.
 func entryNames(n *node.Node) []string {
-	return slices.DeleteFunc(append(n.Keys(), namesIn(n)...), func(name string) bool { return name == "" })
+	names := n.Keys()
+	for _, item := range n.Items() {
+		names = append(names, cmp.Or(item.Get("name"), item.Get("key")).Text())
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
 func missingFrom(n *node.Node, names []string) []string {
