@@ -19,6 +19,8 @@ func (c *Checks) EnvLine(line string, at report.Place) {
 		problem, cure = "the space before = becomes part of this key", "write KEY=VALUE without spaces"
 	case isQuoted(strings.TrimSpace(value)):
 		problem, cure = "the quotes become part of this value", "remove them, as a value reaches to the end of its line"
+	case isQuotedBeforeComment(strings.TrimSpace(value)):
+		problem, cure = "the quotes and the comment become part of this value", "remove the quotes, and give the comment a line of its own"
 	default:
 		return
 	}
@@ -36,6 +38,11 @@ func isQuoted(value string) bool {
 	quote := value[:1]
 	inner, closed := strings.CutSuffix(value[1:], quote)
 	return closed && !strings.Contains(strings.ReplaceAll(inner, `\`+quote, ""), quote)
+}
+
+func isQuotedBeforeComment(value string) bool {
+	before, _, hasComment := strings.Cut(value, " #")
+	return hasComment && isQuoted(strings.TrimSpace(before))
 }
 
 // checkEnvLines reports the lines whose values no later step has overwritten.
