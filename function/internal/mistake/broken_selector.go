@@ -4,62 +4,61 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
 // checkSelectors looks into the history of each selector that matches nothing in the output.
 func (v *review) checkSelectors() {
-	if len(v.labels.changes) == 0 {
+	if len(v.labels.changes) == 0 && !v.labels.moved {
 		return
 	}
-	pods := sync.OnceValue(func() labelIndex { return v.indexPresentLabels(false, namespaceOf) })
-	services := sync.OnceValue(func() labelIndex { return v.indexPresentLabels(true, namespaceOf) })
-	everywhere := sync.OnceValue(func() labelIndex {
-		return v.indexPresentLabels(false, func(*resource.Resource) string { return anyNamespace })
-	})
-	past := sync.OnceValue(v.indexPastLabels)
+	present, past := lazyIndex(v.presentVersions), lazyIndex(v.pastVersions)
 	for _, r := range v.deployed {
 		kind := r.ID().Kind
 		for _, s := range selectorsOf(r) {
-			// A ServiceMonitor, and its likes in other APIs, select Services.
-			scope := labelScope{namespaceOf(r), strings.Contains(kind, "ServiceMonitor") || strings.Contains(kind, "ServiceScrape")}
-			switch own := selectableLabels(kind, r.Root()).value; {
-			case s.value.Kind() != node.Map || s.value.IsEmpty():
-			case kind != "Service" && own != nil && selects(s.value, own):
+			if s.value.Kind() != node.Map || s.value.IsEmpty() {
+				continue
+			}
+			if own := selectableLabels(kind, r.Root()).value; kind != "Service" && own != nil && selects(s.value, own) {
+				continue
+			}
+			scopes := scopesOf(r, s)
+			switch {
+			case slices.ContainsFunc(scopes, func(scope labelScope) bool { return present(scope).maySelect(scope, s.value) }):
+			case asksForRuntimeLabel(s.value):
 			case s.crossesNamespaces:
-				if !everywhere().maySelect(labelScope{namespace: anyNamespace}, s.value) {
-					v.report(v.narrowedPeer(r, s))
+				v.report(v.narrowedPeer(r, s))
+			default:
+				var broken *report.Result
+				for _, scope := range scopes {
+					broken = cmp.Or(broken, v.brokenSelector(r, s, past(scope), scope))
 				}
-			case scope.services && !services().maySelect(scope, s.value), !scope.services && !pods().maySelect(scope, s.value):
-				v.report(cmp.Or(v.brokenSelector(r, s, past(), scope), v.narrowedPeer(r, s)))
+				v.report(cmp.Or(broken, v.narrowedPeer(r, s), v.podsMovedAway(r, s, present)))
 			}
 		}
 	}
 }
 
-func (v *review) indexPresentLabels(services bool, namespace func(*resource.Resource) string) labelIndex {
-	index := labelIndex{}
+func (v *review) presentVersions(services bool) (versions []version) {
 	for _, r := range v.deployed {
-		if selectableLabels(r.ID().Kind, r.Root()).value != nil && (r.ID().Kind == "Service") == services {
-			index.add(presentVersion(r), namespace(r))
+		if (r.ID().Kind == "Service") == services && selectableLabels(r.ID().Kind, r.Root()).value != nil {
+			versions = append(versions, presentVersion(r))
 		}
 	}
-	return index
+	return versions
 }
 
-func (v *review) indexPastLabels() labelIndex {
-	index := labelIndex{}
+func (v *review) pastVersions(services bool) (versions []version) {
 	for _, r := range slices.Concat(v.deployed, v.labels.removed) {
-		for _, version := range v.labels.versionsOf(r) {
-			index.add(version, namespaceOf(r))
+		if (r.ID().Kind == "Service") == services {
+			versions = append(versions, v.labels.versionsOf(r)...)
 		}
 	}
-	return index
+	return versions
 }
 
 // brokenSelector finds the last time at which a selector matched, and blames the step that ended it.
@@ -80,17 +79,19 @@ func (v *review) brokenSelector(r *resource.Resource, s selector, past labelInde
 		}
 		switch {
 		case last == nil:
+		case !scope.services && v.operatorMayMakePods(scope.namespace, s.value, last.of):
+			return nil
 		case last.until < own.until:
-			return describeBreak(r, s, last.of, last.endedBy, true)
+			return v.describeBreak(r, s, last.of, last.endedBy, true)
 		default:
-			return describeBreak(r, s, last.of, own.endedBy, false)
+			return v.describeBreak(r, s, last.of, own.endedBy, false)
 		}
 	}
 	return nil
 }
 
 // describeBreak words the result. byLabels says that the step changed the labels, and not the selector.
-func describeBreak(r *resource.Resource, s selector, selected *resource.Resource, step resource.Revision, byLabels bool) *report.Result {
+func (v *review) describeBreak(r *resource.Resource, s selector, selected *resource.Resource, step resource.Revision, byLabels bool) *report.Result {
 	what, labels := "the pods of "+selected.String(), selectableLabels(selected.ID().Kind, selected.Root())
 	if labels.path.Is("metadata", "labels") {
 		what = selected.String()
@@ -103,7 +104,12 @@ func describeBreak(r *resource.Resource, s selector, selected *resource.Resource
 	if key := firstUnmet(s.value, labels.value); key != nil {
 		wanted, has := requiredLabels(s.value).Get(key.Text()), labels.value.Get(key.Text())
 		result.Message += fmt.Sprintf(", as it asks for %s=%s", key.Text(), wanted.Text())
+		own := v.exemptionOf(r, spec.FromLabels, spec.FromCommonLabels)
+		other := v.exemptionOf(selected, spec.FromLabels, spec.FromCommonLabels)
 		switch {
+		case isLabelStep(step) && (own == nil) != (other == nil):
+			result.Notef(cmp.Or(own, other).At, "this keeps only one of the two from the label").
+				Suggestf("exempt both %s and %s from labels, or neither", r, selected)
 		case isLabelStep(step) && has == nil:
 			result.Suggestf("add {kind: %s, path: %s, create: true} to commonLabels in a configurations file, or keep the label out of selectors",
 				selected.ID().Kind, labels.specPath())

@@ -13,6 +13,8 @@ import (
 type labelHistory struct {
 	changes map[*resource.Resource][]labelChange
 	removed []*resource.Resource
+	// moved is set once a step has changed a resource's namespace.
+	moved bool
 	// clock counts the steps that made such a change, of which latest is the last.
 	clock  int
 	latest resource.Revision
@@ -27,6 +29,7 @@ type labelChange struct {
 // Changed hears of each change that a step makes to a resource, and of its removal.
 func (c *Checks) Changed(r *resource.Resource, before *node.Node, step resource.Revision) {
 	h := &c.labels
+	h.moved = h.moved || before.Get("metadata", "namespace").Text() != r.ID().Namespace
 	if r.Removed() {
 		h.removed = append(h.removed, r)
 	} else if !changesSelection(r.ID().Kind, before, r.Root()) {

@@ -5,24 +5,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 )
 
 // readsKeys reports whether a reference needs its target to have certain keys.
 func (ref *reference) readsKeys() bool {
-	return (ref.holder.Get("key") != nil || ref.holder.Get("items") != nil) && ref.holder.Get("optional").Text() != "true"
+	return (ref.holder.Get("key") != nil || ref.holder.Get("valuesKey") != nil || ref.holder.Get("items") != nil) && ref.holder.Get("optional").Text() != "true"
 }
 
 // checkKeys reports the keys that a reference takes from a ConfigMap or a Secret that lacks them.
 func (v *review) checkKeys(ref *reference) {
-	if !ref.readsKeys() || !hasFixedKeys(ref.target) {
+	if !ref.readsKeys() || !v.hasFixedKeys(ref.target) {
 		return
 	}
-	key, items := ref.holder.Get("key"), ref.holder.Get("items")
 	holderPath := ref.path[:len(ref.path)-1]
-	v.checkKey(ref, field{holderPath.Key("key"), key})
-	for i, item := range items.Items() {
+	for _, key := range [...]string{"key", "valuesKey"} {
+		v.checkKey(ref, field{holderPath.Key(key), ref.holder.Get(key)})
+	}
+	for i, item := range ref.holder.Get("items").Items() {
 		v.checkKey(ref, field{holderPath.Key("items").Index(i).Key("key"), item.Get("key")})
 	}
 }
@@ -42,13 +44,37 @@ func (v *review) checkKey(ref *reference, key field) {
 	v.report(result)
 }
 
-// hasFixedKeys is false for what is left for a controller to fill, as an empty Secret is.
-func hasFixedKeys(r *resource.Resource) bool {
-	id := r.ID()
-	if id.Group != "" || id.Kind != "ConfigMap" && id.Kind != "Secret" || r.Root().Get("type").Text() == "kubernetes.io/service-account-token" {
+// hasFixedKeys is false for what a controller fills: a Secret that a resource of the build writes
+// to, or a stub without values.
+func (v *review) hasFixedKeys(r *resource.Resource) bool {
+	if !holdsData(r) || r.Root().Get("type").Text() == "kubernetes.io/service-account-token" {
 		return false
 	}
-	return slices.ContainsFunc(dataFields[:], func(name string) bool { return !r.Root().Get(name).IsEmpty() || !r.AsRead.Get(name).IsEmpty() })
+	isWritten := r.ID().Kind == "Secret" && v.madeSecrets()[qualifiedName{namespaceOf(r), r.ID().Name}]
+	return !isWritten && (hasValues(r.Root()) || hasValues(r.AsRead))
+}
+
+func holdsData(r *resource.Resource) bool {
+	id := r.ID()
+	return id.Group == "" && (id.Kind == "ConfigMap" || id.Kind == "Secret")
+}
+
+func hasValues(root *node.Node) bool {
+	for _, name := range dataFields {
+		for _, value := range root.Get(name).Fields() {
+			if !value.IsNull() && value.Text() != "" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func hasDataKey(r *resource.Resource, key string) bool {
+	return holdsData(r) && slices.ContainsFunc(dataFields[:], func(name string) bool {
+		data := r.Root().Get(name)
+		return data.Len() <= mostCandidates && data.Get(key) != nil
+	})
 }
 
 var dataFields = [...]string{"data", "binaryData", "stringData"}

@@ -143,8 +143,9 @@ func (ref *reference) reaches(r *resource.Resource) bool {
 	case has == home || has == resource.NoNamespace || home == resource.NoNamespace:
 		return true
 	case r.ID().Namespace == "":
-		// It gets a namespace when it is deployed, or is of a custom kind that has none.
-		return !r.NeedsHash || ref.namespace != ""
+		// It gets a namespace when it is deployed, or is of a custom kind that has none. A template
+		// stands for namespaces that are not known yet.
+		return (!r.NeedsHash || ref.namespace != "") && !strings.Contains(ref.namespace, "{{")
 	}
 	return ref.namespace != "" && slices.ContainsFunc(r.Former(), func(f resource.Former) bool { return f.Namespace == home })
 }

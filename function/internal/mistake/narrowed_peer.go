@@ -12,6 +12,10 @@ func (v *review) narrowedPeer(r *resource.Resource, s selector) *report.Result {
 	if !s.isPeer {
 		return nil
 	}
+	namespace := namespaceOf(r)
+	if s.crossesNamespaces {
+		namespace = anyNamespace
+	}
 	versions, final := v.labels.versionsOf(r), requiredLabels(s.value)
 	for i, before := range versions[:len(versions)-1] {
 		if !isLabelStep(before.endedBy) {
@@ -19,6 +23,9 @@ func (v *review) narrowedPeer(r *resource.Resource, s selector) *report.Result {
 		}
 		was := requiredLabels(valueAt(before.root, s.path))
 		for key, value := range requiredLabels(valueAt(versions[i+1].root, s.path)).Fields() {
+			if v.isPassedOn(namespace, key.Text(), value.Text()) {
+				continue
+			}
 			if now := final.Get(key.Text()); now != nil && now.Origin() == value.Origin() && !node.Equal(was.Get(key.Text()), value) {
 				return report.Warnf(report.SelectorBroken, final.Origin(), "a peer of %s now needs the label %s=%s, but its pods are not in this build", r, key.Text(), value.Text()).
 					About(r.Ref(), s.path.Unescaped()).Notef(value.Origin(), "this label is added to selectors too").

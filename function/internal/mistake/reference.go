@@ -30,7 +30,7 @@ type reference struct {
 // add keeps a reference for the rules, unless it is plainly right. It copies the reference's path.
 func (s *scan) add(ref reference) {
 	ref.from = s.resource
-	if ref.target = s.names.obviousTarget(&ref); ref.target != nil && !ref.readsKeys() && !awaitsHash(ref.target) {
+	if ref.target = s.names.obviousTarget(&ref); ref.target != nil && !s.keepsAll && !ref.readsKeys() && !awaitsHash(ref.target) {
 		s.settled = append(s.settled, ref.target)
 		return
 	}
@@ -43,6 +43,13 @@ func (s *scan) addNamed(path fieldpath.Path, key string, holder *node.Node) {
 	evidence, ok := kindBySibling(holder)
 	if !ok && mayNameKind(key) {
 		evidence, ok = kindByKey(key, s.resource.ID())
+	}
+	// A name and a key select from a ConfigMap or a Secret, whatever the field is called.
+	if dataKey := stringOf(holder.Get("key")); dataKey != "" && evidence.kind == "" {
+		if !ok {
+			evidence = kindEvidence{}
+		}
+		evidence.dataKey, ok = dataKey, true
 	}
 	if name := holder.Get("name"); ok {
 		s.add(reference{
@@ -66,9 +73,9 @@ func kindBySibling(holder *node.Node) (evidence kindEvidence, ok bool) {
 
 // addResourceNames looks at a rule of a Role or a ClusterRole. path leads to its resourceNames.
 func (s *scan) addResourceNames(path fieldpath.Path, rule *node.Node) {
-	evidence := kindEvidence{plurals: rule.Get("resources")}
+	evidence := kindEvidence{rule: rule}
 	for i, name := range rule.Get("resourceNames").Items() {
-		if evidence.plurals != nil && name.Kind() == node.String {
+		if name.Kind() == node.String {
 			s.add(reference{field: field{append(path, fieldpath.Item(i)), name}, kind: evidence, name: name.Text()})
 		}
 	}
@@ -81,7 +88,7 @@ func (s *scan) addString(path fieldpath.Path, holder *node.Node, key string, val
 	}
 	from := s.resource.ID()
 	evidence, ok := kindByKey(key, from)
-	if key == "host" && from.Group == "networking.istio.io" {
+	if key == "host" && from.Group == istioGroup {
 		evidence, ok = kindEvidence{kind: "Service"}, true
 	}
 	if !ok {
@@ -89,6 +96,9 @@ func (s *scan) addString(path fieldpath.Path, holder *node.Node, key string, val
 	}
 	if holder.Len() > mostCandidates {
 		holder = nil // a table of names, which would take long to search for each
+	}
+	if evidence.kind == "Service" && mayBeTitle(holder, key) || key == "gateways" && s.addQualified(path, value, schema.GVK{Group: istioGroup, Kind: "Gateway"}) {
+		return
 	}
 	s.add(reference{
 		field: field{path, value}, kind: evidence, holder: holder,

@@ -28,8 +28,15 @@ func (s *scan) addInText(path fieldpath.Path, value *node.Node, id resource.ID, 
 const (
 	dependsOnAnnotation = "config.kubernetes.io/depends-on"
 	injectCAAnnotation  = "cert-manager.io/inject-ca-from"
-	accountAnnotation   = "kubernetes.io/service-account.name"
+	certManagerGroup    = "cert-manager.io"
 )
+
+// namingAnnotations hold a name and nothing else.
+var namingAnnotations = [...]struct{ key, group, kind string }{
+	{"kubernetes.io/service-account.name", "", "ServiceAccount"},
+	{"cert-manager.io/issuer", certManagerGroup, "Issuer"},
+	{"cert-manager.io/cluster-issuer", certManagerGroup, "ClusterIssuer"},
+}
 
 func (s *scan) addAnnotations(annotations *node.Node) {
 	if annotations == nil {
@@ -38,18 +45,28 @@ func (s *scan) addAnnotations(annotations *node.Node) {
 	if value := annotations.Get(dependsOnAnnotation); value != nil {
 		s.addDependencies(value)
 	}
-	if value := annotations.Get(accountAnnotation); value != nil {
-		s.add(reference{
-			field: field{fieldpath.Of("metadata", "annotations", accountAnnotation), value},
-			kind:  kindEvidence{kind: "ServiceAccount"}, name: value.Text(),
-		})
+	if value := annotations.Get(injectCAAnnotation); value != nil {
+		s.addQualified(fieldpath.Of("metadata", "annotations", injectCAAnnotation), value, schema.GVK{Group: certManagerGroup, Kind: "Certificate"})
 	}
-	value := annotations.Get(injectCAAnnotation)
-	if namespace, name, ok := strings.Cut(value.Text(), "/"); ok {
-		id := resource.ID{GVK: schema.GVK{Group: "cert-manager.io", Kind: "Certificate"}, Namespace: namespace, Name: name}
-		s.addInText(fieldpath.Of("metadata", "annotations", injectCAAnnotation), value, id,
+	for i := range namingAnnotations {
+		naming := &namingAnnotations[i]
+		if value := annotations.Get(naming.key); value != nil {
+			s.add(reference{
+				field: field{fieldpath.Of("metadata", "annotations", naming.key), value},
+				kind:  kindEvidence{kind: naming.kind, group: &naming.group}, name: value.Text(),
+			})
+		}
+	}
+}
+
+// addQualified reads NAMESPACE/NAME, and reports whether the value has that form.
+func (s *scan) addQualified(path fieldpath.Path, value *node.Node, kind schema.GVK) bool {
+	namespace, name, ok := strings.Cut(value.Text(), "/")
+	if ok {
+		s.addInText(path, value, resource.ID{GVK: kind, Namespace: namespace, Name: name},
 			textSpan{0, len(value.Text()), func(namespace, name string) string { return namespace + "/" + name }})
 	}
+	return ok
 }
 
 // addDependencies reads kpt's list of GROUP/namespaces/NAMESPACE/KIND/NAME and GROUP/KIND/NAME.

@@ -8,6 +8,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
+	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
 // Output is a build whose names and references are settled.
@@ -32,19 +33,31 @@ type review struct {
 
 	// Few builds need these, so they are worked out on first use.
 	dataKeys              map[*resource.Resource]map[string]bool
-	used, bound           func() map[*resource.Resource]bool
+	exempt                map[*spec.Exemption]map[*resource.Resource]bool
+	kindsNamed            map[kindField]map[string][]string
+	byKind                func() map[string][]*resource.Resource
+	madeSecrets           func() map[qualifiedName]bool
+	passedOn              func() map[labelKey]bool
+	used, bound, canaried func() map[*resource.Resource]bool
 	unusedGenerated       func() map[qualifiedName][]*resource.Resource
 	namespacesAsRead      func() map[string]bool
 	namespacedCustomKinds func() map[schema.GVK]bool
 }
 
 func newReview(c *Checks, output Output) *review {
-	v := &review{Checks: c, Output: output, dataKeys: map[*resource.Resource]map[string]bool{}}
+	v := &review{
+		Checks: c, Output: output, dataKeys: map[*resource.Resource]map[string]bool{},
+		exempt: map[*spec.Exemption]map[*resource.Resource]bool{}, kindsNamed: map[kindField]map[string][]string{},
+	}
 	v.deployed = slices.DeleteFunc(slices.Clone(output.Set.All()), (*resource.Resource).LocalConfig)
 	v.names = newNameIndex(v.deployed)
 	v.scans = scanAll(v.names, output.Fields)
 	v.used = sync.OnceValue(func() map[*resource.Resource]bool { return v.targetsOf(func(*resource.Resource) bool { return true }) })
 	v.bound = sync.OnceValue(func() map[*resource.Resource]bool { return v.targetsOf(isBinding) })
+	v.canaried = sync.OnceValue(func() map[*resource.Resource]bool { return v.targetsOf(isCanary) })
+	v.passedOn = sync.OnceValue(v.indexPassedOnLabels)
+	v.byKind = sync.OnceValue(v.indexByKind)
+	v.madeSecrets = sync.OnceValue(v.indexMadeSecrets)
 	v.unusedGenerated = sync.OnceValue(v.indexUnusedGenerated)
 	v.namespacesAsRead = sync.OnceValue(v.ownNamespaces)
 	v.namespacedCustomKinds = sync.OnceValue(v.namespacedKindsOfCRDs)
@@ -87,7 +100,9 @@ func (v *review) checkReferences() {
 	for _, s := range v.scans {
 		for i := range s.references {
 			v.names.bind(&s.references[i])
+			v.bindToSecretMaker(&s.references[i])
 		}
+		v.unbindDeliberate(&s)
 	}
 	for _, s := range v.scans {
 		var followed []*reference

@@ -18,6 +18,8 @@ type scan struct {
 	// settled has the target of each reference that is plainly right, and references has the others.
 	settled    []*resource.Resource
 	references []reference
+	// keepsAll puts the settled ones among the references too.
+	keepsAll bool
 	// images are those outside the lists of containers, which the images step always reaches.
 	images []field
 	dates  []field
@@ -38,6 +40,21 @@ func (f field) specPath() string {
 		keys = append(keys, strings.ReplaceAll(key.Text, "/", `\/`))
 	}
 	return strings.Join(keys, "/")
+}
+
+// replacementPath spells the path as a replacement does. It picks an entry by its name where it
+// can, since patches shift the positions.
+func (f field) replacementPath(root *node.Node) string {
+	var path fieldpath.Path
+	for _, step := range f.path {
+		root = step.Child(root)
+		if name := root.Get("name"); step.IsItem && name != f.value && stringOf(name) != "" {
+			path = path.Select("name", "^"+name.Text()+"$")
+		} else {
+			path = append(path, step)
+		}
+	}
+	return path.Dotted()
 }
 
 func (f field) keys() fieldpath.Path {

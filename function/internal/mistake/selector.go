@@ -2,6 +2,7 @@ package mistake
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/node"
@@ -56,6 +57,28 @@ func selectorsOf(r *resource.Resource) []selector {
 	return selectors
 }
 
+// scopesOf returns what a selector chooses among. It returns none if that is not known.
+func scopesOf(r *resource.Resource, s selector) []labelScope {
+	// A ServiceMonitor, and its likes in other APIs, select Services.
+	kind := r.ID().Kind
+	services := strings.Contains(kind, "ServiceMonitor") || strings.Contains(kind, "ServiceScrape")
+	namespaces := r.Root().Get("spec", "namespaceSelector")
+	names := namespaces.Get("matchNames").Items()
+	switch {
+	case s.crossesNamespaces, namespaces.Get("any").Text() == "true":
+		return []labelScope{{anyNamespace, services}}
+	case len(names) > mostCandidates, !hasOnly(namespaces, "any", "matchNames"):
+		return nil
+	case len(names) == 0:
+		return []labelScope{{namespaceOf(r), services}}
+	}
+	scopes := make([]labelScope, len(names))
+	for i, name := range names {
+		scopes[i] = labelScope{name.Text(), services}
+	}
+	return scopes
+}
+
 // requiredLabels returns the pairs that a selector asks for. A Service's selector is just those.
 func requiredLabels(selector *node.Node) *node.Node {
 	for _, key := range [...]string{"matchLabels", "labels"} {
@@ -94,53 +117,4 @@ func firstUnmet(selector, labels *node.Node) *node.Node {
 		}
 	}
 	return nil
-}
-
-// labelIndex lists versions of resources under each of their selectable labels, and under no label.
-type labelIndex map[labelKey][]*version
-
-type labelKey struct {
-	labelScope
-	key, value string
-}
-
-// labelScope is what a selector chooses among: the pods, or the Services, of a namespace.
-type labelScope struct {
-	namespace string
-	services  bool
-}
-
-func (x labelIndex) add(v version, namespace string) {
-	labels := v.labels().value
-	if labels == nil {
-		return
-	}
-	scope := labelScope{namespace, v.of.ID().Kind == "Service"}
-	x[labelKey{labelScope: scope}] = append(x[labelKey{labelScope: scope}], &v)
-	for key, value := range labels.Fields() {
-		entry := labelKey{scope, key.Text(), value.Text()}
-		x[entry] = append(x[entry], &v)
-	}
-}
-
-func (v *version) labels() field { return selectableLabels(v.of.ID().Kind, v.root) }
-
-// candidates returns those that have the rarest of the selector's labels.
-func (x labelIndex) candidates(scope labelScope, selector *node.Node) []*version {
-	fewest := x[labelKey{labelScope: scope}]
-	for key, value := range requiredLabels(selector).Fields() {
-		if len(fewest) <= 1 {
-			break
-		}
-		if listed := x[labelKey{scope, key.Text(), value.Text()}]; len(listed) < len(fewest) {
-			fewest = listed
-		}
-	}
-	return fewest
-}
-
-// maySelect reports whether a selector matches anything, or has too many candidates to tell.
-func (x labelIndex) maySelect(scope labelScope, selector *node.Node) bool {
-	candidates := x.candidates(scope, selector)
-	return len(candidates) > mostCandidates || slices.ContainsFunc(candidates, func(v *version) bool { return selects(selector, v.labels().value) })
 }

@@ -1,6 +1,8 @@
 package mistake
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
@@ -24,7 +26,17 @@ func isImageField(holderKey string, holder *node.Node, key string) bool {
 	if key == "value" { // an operator gets the images that it runs in variables such as AGENT_IMAGE
 		return holderKey == "env" && strings.Contains(holder.Get("name").Text(), "IMAGE") && strings.ContainsAny(holder.Get(key).Text(), ":/")
 	}
-	return (endsWithWord(key, "Image") || key == "imageName") && !isContainerList(holderKey)
+	return (endsWithWord(key, "Image") || key == "imageName") && !isContainerList(holderKey) && !hasTagApart(holder, key)
+}
+
+// hasTagApart reports whether a key holds only a repository, as image does beside imageTag.
+func hasTagApart(holder *node.Node, key string) bool {
+	if strings.ContainsAny(path.Base(holder.Get(key).Text()), ":@") || holder.Len() > mostCandidates {
+		return false
+	}
+	return slices.ContainsFunc(holder.Keys(), func(other string) bool {
+		return endsWithWord(other, "Tag") || endsWithWord(other, "Version") || endsWithWord(other, "Digest")
+	})
 }
 
 // checkImages reports the images that a layer has updated in other fields only.
@@ -37,7 +49,11 @@ func (v *review) checkImages(r *resource.Resource, images []field) {
 		}
 		result := report.Warnf(report.ImageStale, f.value.Origin(), "%s keeps the image %s, which is %s elsewhere", r, written, wanted).
 			About(r.Ref(), f.path.Unescaped()).Notef(by, "this entry does not reach the field")
-		v.report(result.Suggestf("add {kind: %s, path: %s} to images in a configurations file", r.ID().Kind, f.specPath()))
+		if f.path.HasSuffix("value") { // a field spec would take every variable for an image
+			v.report(result.Suggestf("copy the image into %s with a replacement", f.replacementPath(r.Root())))
+		} else {
+			v.report(result.Suggestf("add {kind: %s, path: %s} to images in a configurations file", r.ID().Kind, f.specPath()))
+		}
 	}
 }
 
