@@ -51,12 +51,20 @@ replacements:
     fieldPath: stringData.password
   targets:
   - {select: {name: made}, fieldPaths: [data.user]}
+- {sourceValue: HUNTER2, targets: [{select: {kind: Secret}, fieldPaths: [stringData.absent], options: {optional: true}}]}
+- {sourceValue: HUNTER2, targets: [{select: {name: written}, fieldPaths: [data.token]}, {select: {name: absent}}]}
+- sourceValue: HUNTER2
+  targets:
+  - select:
+      name: written
+    fieldPaths:
+    - stringData.password
 `,
 		"secret.yaml": "apiVersion: v1\nkind: Secret\nmetadata:\n  name: written\ndata:\n  token: HUNTER2\nstringData:\n  password: HUNTER2\n  file: |\n    HUNTER2\n",
 		"list.yaml":   "apiVersion: v1\nkind: SecretList\nitems:\n- kind: Secret\n  metadata:\n    name: listed\n  data:\n    token: HUNTER2\n",
 		"merge.yaml":  "kind: Secret\nmetadata:\n  name: any\ndata:\n  merged: HUNTER2\n",
 		"json.yaml":   "- op: add\n  path: /data/added\n  value: HUNTER2\n",
-		"made.env":    "PLAIN=HUNTER2\nPEM=\"-----BEGIN KEY-----\nMIIaHUNTER2abc\nabcHUNTER2a==\n-----END KEY-----\"\nLAST=a: HUNTER2\n",
+		"made.env":    "PLAIN=HUNTER2\nPEM=\"-----BEGIN KEY-----\nMIIaHUNTER2abc\nMIIa+HUNTER2/a.c\n+HUNTER2\nabcHUNTER2a==\n-----END KEY-----\"\nLAST=a: HUNTER2\n",
 		"token.yaml":  "token: HUNTER2\n",
 		"pod.yaml": "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\nspec:\n  containers:\n  - name: web\n    image: web\n    env:\n    - name: A\n" +
 			"      valueFrom:\n        secretKeyRef:\n          name: made\n          key: MIIaHUNTER\n",
@@ -106,9 +114,9 @@ var _ = It("shows no Secret's value in any rendering, however the tree is broken
 	random, whole, failed := rand.New(rand.NewPCG(1, 2)), write(secretTree()), 0
 	const trees = 300
 	var leaks []string
-	for range trees {
+	for i := range trees {
 		tree := secretTree()
-		for range 1 + random.IntN(2) {
+		for range min(i, 1+random.IntN(2)) { // the first tree stays whole
 			breakLine(random, tree)
 		}
 		dir := write(tree)

@@ -15,7 +15,11 @@ import (
 func mentionsSecrets(text []byte) bool {
 	has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
 	return slices.ContainsFunc([]string{"ecret", "ECRET", "aluesInline", "aluesinline", "stringData"}, has) ||
-		has("/data") && labels(string(text), "path", "/data")
+		has("/data") && labels(string(text), "path", "/data") || has("ourceValue") && mentionsData(string(text))
+}
+
+func mentionsData(text string) bool {
+	return strings.Count(text, "data") > strings.Count(text, "metadata")
 }
 
 // concealUnparsed hides all of a text that may hold Secret values at places unknown.
@@ -151,6 +155,8 @@ func secretFields(raw *yaml.Node, generator bool) func(key string) bool {
 			return whole || merges && kinds == nil // the kind may come with the merge
 		case "patch", "jsonop":
 			return whole || patchesSecret
+		case "sourcevalue":
+			return whole || !targetsOtherKinds(raw)
 		case "value":
 			return whole || patchesData || len(raw.Content) == 2 // alone, it has slipped out of an inline patch
 		case "apiversion", "kind", "metadata", "type", "immutable", "$patch", "name", "namespace", "behavior", "files", "envs", "env", "options":
@@ -167,6 +173,25 @@ func selectsSecrets(target *yaml.Node) bool {
 		}
 	}
 	return false
+}
+
+// targetsOtherKinds reports whether each target of a replacement selects a kind, and none a Secret.
+func targetsOtherKinds(replacement *yaml.Node) bool {
+	targets := rawField(replacement, "targets").Content
+	return len(targets) > 0 && !slices.ContainsFunc(targets, func(target *yaml.Node) bool {
+		selector := rawField(target, "select")
+		return rawField(selector, "kind").Value == "" || selectsSecrets(selector)
+	})
+}
+
+// rawField returns an empty node for a field that is absent.
+func rawField(raw *yaml.Node, name string) *yaml.Node {
+	for key, value := range rawFields(raw) {
+		if key == name {
+			return value
+		}
+	}
+	return &yaml.Node{}
 }
 
 // rawFields yields a map's keys in lower case, and its values with aliases followed.
@@ -186,6 +211,9 @@ func embedsSecret(text string) bool {
 		return false
 	}
 	if strings.Contains(text, "secretGenerator:") || strings.Contains(text, "valuesInline:") || strings.Contains(text, "stringData:") {
+		return true
+	}
+	if strings.Contains(text, "sourceValue:") && mentionsData(text) {
 		return true
 	}
 	return labels(text, "kind", "Secret") || labels(text, "path", "/data") || labels(text, "path", "/stringData")

@@ -39,6 +39,7 @@ func resultOf(r *resource.Resource, final *inspect.Finding, b blame) *report.Res
 	if shown || !final.At.Node.IsScalar() { // else the value itself might identify its item
 		path = field.Identified(path, final.At.Root().Node)
 	}
+	path = withoutSecretKeys(path, final.At)
 	subject := cmp.Or(path.String(), "it")
 	if f.Subject == inspect.WrongValue && f.At.Node.IsScalar() && shown {
 		subject += " is " + quoted(f.At) + ", but"
@@ -70,6 +71,16 @@ func pathOf(v *inspect.Value) fieldpath.Path {
 			path = append(path, fieldpath.Item(part.Index))
 		} else {
 			path = append(path, fieldpath.Segment{Text: part.Key})
+		}
+	}
+	return path
+}
+
+// withoutSecretKeys masks each key on a value's path that is really a line of a Secret's value.
+func withoutSecretKeys(path fieldpath.Path, v *inspect.Value) fieldpath.Path {
+	for i, part := range v.Lineage() {
+		if part.Parent.Node.Key(part.Key).Origin().IsKeySecret() {
+			path[i].Text = report.Masked
 		}
 	}
 	return path
