@@ -19,7 +19,7 @@ func mergeYAML(base, upper string) (string, error) {
 		return "", err
 	case upperRoot == nil:
 		return base, nil
-	case upperRoot.Kind() != node.Map || baseRoot != nil && baseRoot.Kind() != node.Map:
+	case upperRoot.Kind() != node.Map || baseRoot != nil && !mergesInto(baseRoot, upperRoot):
 		return upper, nil
 	}
 	doc, err := yamltext.Parse("base", []byte(base))
@@ -50,7 +50,7 @@ func mergeValues(base, upper *node.Node) *node.Node {
 	if upper.Kind() != node.Map {
 		return upper
 	}
-	if base.Kind() != node.Map {
+	if !mergesInto(base, upper) {
 		base = upper.WithChildren(nil)
 	}
 	changes := make(map[string]*node.Node, upper.Len())
@@ -73,4 +73,9 @@ func mergeValues(base, upper *node.Node) *node.Node {
 		}
 	}
 	return base.WithChildren(pairs)
+}
+
+// mergesInto reports whether a map adds to a value. With another tag it is another type, and replaces it.
+func mergesInto(base, upper *node.Node) bool {
+	return base.Kind() == node.Map && (upper.Tag() == "" || upper.Tag() == base.Tag())
 }

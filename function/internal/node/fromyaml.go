@@ -102,6 +102,10 @@ func (c *converter) build(raw *yaml.Node, depth int) *Node {
 	if raw.HeadComment != "" || raw.LineComment != "" || raw.FootComment != "" {
 		n.notes = &notes{head: raw.HeadComment, line: raw.LineComment, foot: raw.FootComment}
 	}
+	if raw.Style&yaml.TaggedStyle != 0 {
+		n.notes = n.withOwnNotes().notes
+		n.notes.tag = raw.ShortTag()
+	}
 	c.made.add(extent{nodes: 1, bytes: len(raw.Value)})
 	if raw.Kind != yaml.MappingNode && raw.Kind != yaml.SequenceNode {
 		c.scalar(n, raw)

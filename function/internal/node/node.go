@@ -71,6 +71,7 @@ type Node struct {
 // notes holds what few nodes have.
 type notes struct {
 	head, line, foot string // comments
+	tag              string // as written, such as !secret
 	links            []Link
 	repeatedKey      *Node   // the earlier of two equal keys in this map's text
 	repeatedValue    *Node   // and its value
@@ -120,6 +121,15 @@ func (n *Node) Style() Style {
 		return Plain
 	}
 	return n.style
+}
+
+// Tag returns the tag that the value was written with, or "". A resource loses its tags, as in
+// kustomize, so neither Equal nor a writer of this package looks at them.
+func (n *Node) Tag() string {
+	if n == nil || n.notes == nil {
+		return ""
+	}
+	return n.notes.tag
 }
 
 // Origin returns the place that set this value.

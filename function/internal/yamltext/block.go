@@ -55,8 +55,9 @@ func (r *rewriter) updateInBlock(e *entry, want wanted) {
 	wasInline := v.start < v.end && v.block == nil && !v.isBlockCollection()
 	inPlace := v.isEditableAs(want.value) || wasInline && isInline(want.value) || r.stillSays(v, want.value)
 	if !inPlace {
-		r.removeFromBlock(e)
+		r.copyCommentsTo(e.top)
 		r.writeEntry(want, e.column, e)
+		r.removeFromBlock(e) // second, so that the comments within the old value stay below its key
 		return
 	}
 	r.beginEntry(e)

@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -80,22 +79,6 @@ func (d *Document) Rewrite(want *node.Node) ([]byte, error) {
 	return d.verified(rewrite(ended.text, ended.Root, want, newline), want)
 }
 
-// Imported prepares a tree from another file for use in an edit. Its own positions would tie its
-// entries to whatever this document has there.
-func Imported(n *node.Node) *node.Node {
-	kids := slices.Clone(n.Items())
-	for key, value := range n.Fields() {
-		kids = append(kids, key, value)
-	}
-	for i, kid := range kids {
-		kids[i] = Imported(kid)
-	}
-	if len(kids) > 0 {
-		n = n.WithChildren(kids)
-	}
-	return n.WithOrigin(report.Place{Line: math.MaxInt32})
-}
-
 // NewlineOf returns the line break that ends a text's first line.
 func NewlineOf(text string) string {
 	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
@@ -111,7 +94,7 @@ func (d *Document) verified(text string, want *node.Node) ([]byte, error) {
 	data, err := d.encoding.NewEncoder().Bytes([]byte(text))
 	if err == nil {
 		var reread *Document
-		if reread, err = Parse(d.path, data); err == nil && node.Equal(reread.Root, want) && slices.EqualFunc(reread.later, d.later, node.Equal) {
+		if reread, err = Parse(d.path, data); err == nil && says(reread.Root, want) && slices.EqualFunc(reread.later, d.later, node.Equal) {
 			return data, nil
 		}
 	}

@@ -99,7 +99,7 @@ func (r *rewriter) planMap(v *written, want *node.Node) []step {
 	merge, hasMerge := byText[mergeKey]
 	keepsMerge := hasMerge && !r.usesChangedAnchor(v.entries[merge].value) && hasKeysOf(want, v.node)
 	var overrides []step
-	says := fieldsOf(v.node)
+	old := fieldsOf(v.node)
 	for _, field := range entriesOf(want) {
 		i, found := byText[field.key.Text()]
 		if !found {
@@ -110,7 +110,7 @@ func (r *rewriter) planMap(v *written, want *node.Node) []step {
 			p.keep(i, field)
 		case !keepsMerge:
 			p.insert(field)
-		case says[field.key.Text()] == nil || !node.Equal(says[field.key.Text()], field.value):
+		case old[field.key.Text()] == nil || !says(old[field.key.Text()], field.value):
 			overrides = append(overrides, step{action: insertEntry, wanted: field})
 		}
 	}

@@ -2,6 +2,7 @@ package yamltext
 
 import (
 	"cmp"
+	"encoding/base64"
 	"strconv"
 	"strings"
 	"unicode"
@@ -67,12 +68,19 @@ func (r *rewriter) writeEntry(want wanted, column int, from *entry) {
 	} else {
 		r.write(r.layout.inline(want.key, false) + ":")
 	}
-	switch value := want.value; {
+	value := want.value
+	if !isInline(value) && value.Tag() != "" {
+		r.write(" " + tagOf(value))
+	}
+	switch {
 	case isInline(value):
 		r.write(" " + r.layout.inline(value, false))
 		r.endLine()
 	case value.IsScalar():
 		r.writeLiteral(value.Text(), inner)
+	case want.key == nil && value.Tag() != "": // on the dash's line, the tag would be the first key's
+		r.endLine()
+		r.writeEntries(value, inner)
 	case want.key == nil:
 		r.write(" ")
 		r.afterDash = true
@@ -109,7 +117,7 @@ func isInline(n *node.Node) bool {
 	text := n.Text()
 	body := strings.TrimSuffix(text, "\n")
 	fitsLiteral := body != "" && !isSpace(body[0]) && !isSpace(body[len(body)-1]) && isPrintable(body, "\n\t")
-	return !fitsLiteral || n.Style() != node.Literal && !strings.Contains(text, "\n")
+	return !fitsLiteral || n.Tag() == binaryTag || n.Style() != node.Literal && !strings.Contains(text, "\n")
 }
 
 func isPrintable(text, alsoAllowed string) bool {
@@ -120,6 +128,22 @@ func isPrintable(text, alsoAllowed string) bool {
 
 // inline returns a value on one line.
 func (l layout) inline(n *node.Node, inFlow bool) string {
+	if n.Tag() != "" {
+		return tagOf(n) + " " + l.untagged(n, inFlow)
+	}
+	return l.untagged(n, inFlow)
+}
+
+const binaryTag = "!!binary"
+
+func tagOf(n *node.Node) string {
+	if strings.HasPrefix(n.Tag(), "!") {
+		return n.Tag()
+	}
+	return "!<" + n.Tag() + ">"
+}
+
+func (l layout) untagged(n *node.Node, inFlow bool) string {
 	if n.IsScalar() {
 		return l.scalar(n, inFlow)
 	}
@@ -145,7 +169,9 @@ func (l layout) scalar(n *node.Node, inFlow bool) string {
 	// A plain yes that the file had is a boolean to kustomize, and must stay one.
 	wasOldBool := n.Origin().Line > 0 && node.AsYAML11(n).Kind() == node.Bool
 	switch {
-	case n.Kind() != node.String || wasOldBool:
+	case n.Tag() == binaryTag:
+		return strconv.Quote(base64.StdEncoding.EncodeToString([]byte(text)))
+	case n.Kind() != node.String || wasOldBool || keepsSpelling(n):
 		return cmp.Or(text, "null")
 	case style == node.SingleQuoted && isPrintable(text, ""):
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"

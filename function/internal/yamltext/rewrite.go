@@ -52,7 +52,8 @@ func (r *rewriter) updateInline(v *written, want *node.Node, inFlow bool) {
 	case v.isEditableAs(want):
 		r.updateFlow(v, want)
 	case !r.stillSays(v, want):
-		if style := v.node.Style(); want.Kind() == node.String && (style == node.SingleQuoted || style == node.DoubleQuoted) {
+		style, mayQuote := v.node.Style(), want.Kind() == node.String && !keepsSpelling(want)
+		if mayQuote && v.node.Tag() == "" && (style == node.SingleQuoted || style == node.DoubleQuoted) {
 			want = want.WithStyle(style)
 		}
 		r.dropAnchors(v)
@@ -62,11 +63,11 @@ func (r *rewriter) updateInline(v *written, want *node.Node, inFlow bool) {
 
 // isEditableAs reports whether a map or a list can become the wanted value entry by entry.
 func (v *written) isEditableAs(want *node.Node) bool {
-	return len(v.entries) > 0 && !v.bareFlow && v.node.Kind() == want.Kind() && (v.isFlow() || want.Len() > 0)
+	return len(v.entries) > 0 && !v.bareFlow && v.node.Kind() == want.Kind() && v.node.Tag() == want.Tag() && (v.isFlow() || want.Len() > 0)
 }
 
 func (r *rewriter) stillSays(v *written, want *node.Node) bool {
-	return node.Equal(v.node, want) && !r.usesChangedAnchor(v)
+	return says(v.node, want) && !r.usesChangedAnchor(v)
 }
 
 func (r *rewriter) replace(v *written, text string) {
@@ -83,7 +84,7 @@ func (r *rewriter) updateKey(e *entry, want *node.Node, inFlow bool) {
 }
 
 func (r *rewriter) noteChangedAnchor(v *written, want *node.Node) {
-	if v.raw.Anchor != "" && !node.Equal(v.node, want) {
+	if v.raw.Anchor != "" && !says(v.node, want) {
 		r.changedAnchors[v.raw] = true
 	}
 }
