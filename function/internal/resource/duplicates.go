@@ -72,9 +72,18 @@ func (r *Resource) IsCopyOf(other *Resource) bool {
 // StandIn lets the first of two equal copies answer to the former ids of the second, which is gone.
 func (s *Set) StandIn(copies Duplicate) {
 	kept := copies.First
+	copies.Second.standIn = kept
 	for _, former := range copies.Second.former {
 		if !slices.Contains(kept.former, former) {
 			kept.former, s.indexes = append(kept.former, former), nil
 		}
 	}
+}
+
+// Survivor returns the resource itself, or the equal copy that stands in for it.
+func (r *Resource) Survivor() *Resource {
+	for r.standIn != nil {
+		r = r.standIn
+	}
+	return r
 }

@@ -104,6 +104,8 @@ type Resource struct {
 	pending []pending
 	serial  int
 	removed bool
+	// standIn is the equal copy that was kept in its place.
+	standIn *Resource
 }
 
 // Former is an id that a resource once had, as a key.
