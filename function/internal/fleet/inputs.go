@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/globs"
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/source"
@@ -80,7 +81,7 @@ func (in *inputs) addPath(ref string, isItem bool) {
 		in.folders = append(in.folders, ref)
 	}
 	if isItem && strings.ContainsAny(ref, "*?[{") {
-		in.globs = append(in.globs, ref)
+		in.globs = append(in.globs, globs.Alternatives(ref)...)
 	}
 }
 

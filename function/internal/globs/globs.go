@@ -52,6 +52,10 @@ func ExpandResources(dir *source.Dir, k *spec.Kustomization) []*report.Result {
 }
 
 func noMatch(glob spec.Text, what string) *report.Result {
+	if Alternatives(glob.Value) == nil {
+		return report.Errorf(report.LimitExceeded, glob.At(), "the braces of this glob give more than the limit of %d patterns", mostAlternatives).
+			Suggestf("use wildcards, or several entries")
+	}
 	return report.Errorf(report.FileMissing, glob.At(), "%s matches no %s", glob.Value, what).
 		Suggestf("a glob starts at the kustomization's folder, and only ** looks into the folders below")
 }

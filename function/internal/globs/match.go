@@ -49,11 +49,22 @@ func hasKustomization(d *source.Dir, ref string) bool {
 // matchesOf returns the matches of a pattern in byte order. As in a shell, a wildcard does not match a
 // leading dot, and ** stands for any number of folders but follows no symbolic link. A match is
 // not yet read, so the load restrictor applies to it as to a path that is written out.
-func matchesOf(d *source.Dir, pattern string) []match {
-	refs := map[string]bool{".": true}
-	if path.IsAbs(pattern) {
-		refs = map[string]bool{"/": true}
+func matchesOf(d *source.Dir, glob string) []match {
+	start := "."
+	if path.IsAbs(glob) {
+		start = "/"
 	}
+	var matches []match
+	for _, pattern := range Alternatives(glob) {
+		matches = append(matches, matchesFrom(d, start, pattern)...)
+	}
+	slices.SortFunc(matches, func(a, b match) int { return strings.Compare(a.Ref, b.Ref) })
+	return slices.CompactFunc(matches, func(a, b match) bool { return a.Ref == b.Ref })
+}
+
+// matchesFrom takes a pattern without braces.
+func matchesFrom(d *source.Dir, start, pattern string) []match {
+	refs := map[string]bool{start: true}
 	elements := strings.Split(pattern, "/")
 	if elements[len(elements)-1] == "**" {
 		elements = append(elements, "*")
@@ -85,7 +96,7 @@ func addMatches(d *source.Dir, found map[string]bool, folder, element string) {
 	switch {
 	case !entry.IsDir || element == "**" && found[folder]:
 		return
-	case !hasWildcard(element):
+	case !hasWildcard(element) && !strings.Contains(element, `\`):
 		found[path.Join(folder, element)] = true
 		return
 	case element == "**":
