@@ -17,7 +17,8 @@ import (
 
 const marker = "HUNTER2"
 
-// secretTree has the marker wherever a Secret's value can be written.
+// secretTree has the marker wherever a Secret's value can be written. What goes into the
+// generated Secret is base64, since validation comes to its keys only if it can decode it.
 func secretTree() map[string]string {
 	return map[string]string{
 		"kustomization.yaml": `resources:
@@ -44,7 +45,7 @@ patches:
   patch: |
     - op: add
       path: /data/inline
-      value: HUNTER2
+      value: HUNTER2a
 replacements:
 - source:
     name: written
@@ -60,9 +61,9 @@ replacements:
     fieldPaths:
     - stringData.password
 `,
-		"secret.yaml": "apiVersion: v1\nkind: Secret\nmetadata:\n  name: written\ndata:\n  token: HUNTER2\nstringData:\n  password: HUNTER2\n  file: |\n    HUNTER2\n",
+		"secret.yaml": "apiVersion: v1\nkind: Secret\nmetadata:\n  name: written\ndata:\n  token: HUNTER2\nstringData:\n  password: HUNTER2a\n  file: |\n    HUNTER2\n",
 		"list.yaml":   "apiVersion: v1\nkind: SecretList\nitems:\n- kind: Secret\n  metadata:\n    name: listed\n  data:\n    token: HUNTER2\n",
-		"merge.yaml":  "kind: Secret\nmetadata:\n  name: any\ndata:\n  merged: HUNTER2\n",
+		"merge.yaml":  "kind: Secret\nmetadata:\n  name: any\ndata:\n  merged: HUNTER2a\n",
 		"json.yaml":   "- op: add\n  path: /data/added\n  value: HUNTER2\n",
 		"made.env":    "PLAIN=HUNTER2\nPEM=\"-----BEGIN KEY-----\nMIIaHUNTER2abc\nMIIa+HUNTER2/a.c\n+HUNTER2\nabcHUNTER2a==\n-----END KEY-----\"\nLAST=a: HUNTER2\n",
 		"token.yaml":  "token: HUNTER2\n",
