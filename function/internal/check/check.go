@@ -8,6 +8,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/fleet"
 	"github.com/laminate-fn/laminate/function/internal/report"
+	"github.com/laminate-fn/laminate/function/internal/resource"
 )
 
 // Report is what a check found.
@@ -32,7 +33,7 @@ type Overlay struct {
 // Run checks the overlays below some paths.
 func Run(ctx context.Context, version fleet.Version, paths []string) *Report {
 	found := fleet.Find(ctx, version, paths)
-	return inspect(ctx, version, found, found.Targets).report(found)
+	return inspect(ctx, version, found, found.Targets, nil).report(found)
 }
 
 // findings are the results of some targets, with the policy applied, before they are merged.
@@ -49,9 +50,12 @@ type build struct {
 	resources int
 	// errors are the build's own, without the warnings that --strict makes errors.
 	errors report.Results
+	// subjects is set only if the build is to be compared with another version.
+	subjects subjects
 }
 
-func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, targets []fleet.Target) findings {
+// inspect builds the targets. If identify is set, it keeps what that makes of each one's resources.
+func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, targets []fleet.Target, identify func([]*resource.Resource) subjects) findings {
 	builds := make([]build, len(targets))
 	validation := startValidation(&version, len(targets))
 	version.Builder.Each(ctx, len(targets), func(i int) {
@@ -61,6 +65,9 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 			Build:  report.Build{Path: targets[i].Name, Results: version.Policy.Apply(output.Results)},
 			target: targets[i], resources: len(output.Resources), errors: output.Results.Errors(),
 		}
+		if identify != nil {
+			builds[i].subjects = identify(output.Resources)
+		}
 		validation.add(i, output.Resources)
 	})
 	unvalidated := validation.finish(func(i int, results report.Results) {
@@ -68,15 +75,20 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 		builds[i].Results = append(builds[i].Results, version.Policy.Apply(results)...)
 	})
 
-	// A build that failed may not have come to all of its files.
+	complete := completeLayers(found, builds)
+	others := slices.Concat(validation.problems, found.Results, unusedFiles(found, complete, complete), unusedComponents(found.UnusedComponents))
+	return findings{builds: builds, others: version.Policy.Apply(others), unvalidated: unvalidated}
+}
+
+// completeLayers leaves out the layers of a build that failed, which may not have come to all of its files.
+func completeLayers(found *fleet.Fleet, builds []build) map[string]bool {
 	var complete []fleet.Target
 	for _, b := range builds {
 		if len(b.errors) == 0 {
 			complete = append(complete, b.target)
 		}
 	}
-	others := slices.Concat(validation.problems, found.Results, unusedFiles(found, found.Layers(complete...)), unusedComponents(found.UnusedComponents))
-	return findings{builds: builds, others: version.Policy.Apply(others), unvalidated: unvalidated}
+	return found.Layers(complete...)
 }
 
 func (f findings) report(found *fleet.Fleet) *Report {

@@ -1,7 +1,7 @@
 package check
 
 import (
-	"path"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -30,56 +30,96 @@ func siteOf(r report.Result) site {
 // problem is what stays the same about a site when its line moves.
 type problem struct {
 	site site
-	// file is the path, or only the base name if the other version has no file there, as after a move.
+	// file is the path, or "" if the other version has no file there, as after a move or a rename.
 	file string
 	// source is the text that the problem points at, with its field.
 	source string
 	// messages has one for each way in which the overlays word it, without line numbers.
 	messages []string
+	// subjects are the resources that have it. The zero subject stands for one that the other
+	// version lacks, which may have been renamed.
+	subjects []subject
 }
 
 var lineNumber = regexp.MustCompile(`(\.\w+:|\blines? )\d+`)
 
-// group gathers results by site. The files are those of the other version.
-func group(results report.Results, other fleet.Files) []*problem {
+// matcher finds problems of the later version in the earlier one.
+type matcher struct {
+	before, after fleet.Files
+	lines         map[*report.File][]string
+}
+
+// known returns the sites of the problems of some later builds that some earlier ones have too.
+func (m matcher) known(earlier, later []build) map[site]bool {
+	return matchProblems(m.group(earlier, later, m.after), m.group(later, earlier, m.before))
+}
+
+// group gathers the results of some builds by site. The other builds and the files are those of the other version.
+func (m matcher) group(builds, others []build, files fleet.Files) []*problem {
 	var problems []*problem
-	bySite, lines := map[site]*problem{}, map[*report.File][]string{}
-	for _, r := range results {
-		p := bySite[siteOf(r)]
-		if p == nil {
-			p = &problem{site: siteOf(r), file: r.Place.Path()}
-			if r.Place.IsLocal() && !exists(other, p.file) {
-				p.file = path.Base(p.file)
+	bySite, shared := map[site]*problem{}, map[subject]bool{}
+	for _, other := range others {
+		maps.Copy(shared, other.subjects.all)
+	}
+	for _, b := range builds {
+		for _, r := range b.Results {
+			p := bySite[siteOf(r)]
+			if p == nil {
+				p = m.problemOf(r, files)
+				bySite[p.site], problems = p, append(problems, p)
 			}
-			if r.Place.SourceLine() > 0 {
-				if lines[r.Place.File] == nil {
-					lines[r.Place.File] = strings.Split(string(r.Place.File.Text), "\n")
+			p.messages = withNew(p.messages, lineNumber.ReplaceAllString(r.Message, "$1"))
+			for _, ref := range slices.Concat([]report.ResourceRef{r.Resource}, r.Folded) {
+				about := b.subjects.of(ref)
+				if !shared[about] {
+					about = subject{}
 				}
-				p.source = sourceAt(lines[r.Place.File], r.Place) + "\n" + r.Resource.Kind + "\n" + r.Field
+				p.subjects = withNew(p.subjects, about)
 			}
-			bySite[p.site], problems = p, append(problems, p)
-		}
-		if message := lineNumber.ReplaceAllString(r.Message, "$1"); !slices.Contains(p.messages, message) && len(p.messages) < maxMessages {
-			p.messages = append(p.messages, message)
 		}
 	}
 	return problems
 }
 
+func (m matcher) problemOf(r report.Result, other fleet.Files) *problem {
+	p := &problem{site: siteOf(r), file: r.Place.Path()}
+	if r.Place.IsLocal() && !exists(other, p.file) {
+		p.file = ""
+	}
+	if r.Place.SourceLine() > 0 {
+		lines := m.linesOf(r.Place.File)
+		if at := int(r.Place.Line) - 1; at < len(lines) {
+			p.source = strings.Join([]string{entryAt(lines, at), strconv.Itoa(int(r.Place.Column) - indentOf(lines[at])), r.Resource.Kind, r.Field}, "\n")
+		}
+	}
+	return p
+}
+
+func (m matcher) linesOf(file *report.File) []string {
+	if m.lines[file] == nil {
+		m.lines[file] = strings.Split(string(file.Text), "\n")
+	}
+	return m.lines[file]
+}
+
+func withNew[T comparable](list []T, item T) []T {
+	if len(list) == maxVariants || slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
 // These keep the work for one problem constant.
 const (
-	maxMessages    = 100
+	maxVariants    = 100
 	maxSourceLines = 50
 )
 
-// sourceAt returns the text from a place to the end of its YAML entry, without indentation and comments.
-func sourceAt(lines []string, at report.Place) string {
-	if int(at.Line) > len(lines) {
-		return ""
-	}
-	first := lines[at.Line-1]
-	text := []string{withoutComment(first), strconv.Itoa(int(at.Column) - indentOf(first))}
-	for _, line := range lines[at.Line:min(len(lines), int(at.Line)+maxSourceLines)] {
+// entryAt returns the text from a line to the end of its YAML entry, without indentation and comments.
+func entryAt(lines []string, index int) string {
+	first := lines[index]
+	text := []string{withoutComment(first)}
+	for _, line := range lines[index+1 : min(len(lines), index+1+maxSourceLines)] {
 		if withoutComment(line) == "" {
 			continue
 		}
@@ -98,9 +138,9 @@ func withoutComment(line string) string {
 	return strings.TrimSpace(text)
 }
 
-// matchProblems pairs each later problem with at most one earlier problem of the same code and file,
-// and returns the sites of those that are paired. The surest signs go first. A message alone pairs
-// a problem whose line was edited, and the source alone one whose resource was renamed.
+// matchProblems pairs each later problem with at most one earlier problem of the same code, file and
+// subject, and returns the sites of those that are paired. The surest signs go first. A message alone
+// pairs a problem whose line was edited, and the source alone one whose resource was renamed.
 func matchProblems(earlier, later []*problem) map[site]bool {
 	known, taken := map[site]bool{}, map[*problem]bool{}
 	for _, by := range []signs{{message: true, source: true}, {message: true}, {source: true}} {
@@ -129,10 +169,11 @@ type signs struct{ message, source bool }
 type fingerprint struct {
 	code                  report.Code
 	file, message, source string
+	subject               subject
 }
 
 func (p *problem) fingerprints(by signs) []fingerprint {
-	key := fingerprint{code: p.site.code, file: p.file}
+	key, messages := fingerprint{code: p.site.code, file: p.file}, p.messages
 	if by.source {
 		key.source = p.source
 	}
@@ -140,11 +181,13 @@ func (p *problem) fingerprints(by signs) []fingerprint {
 		if p.source == "" {
 			return nil
 		}
-		return []fingerprint{key}
+		messages = []string{""}
 	}
-	keys := make([]fingerprint, len(p.messages))
-	for i, message := range p.messages {
-		keys[i], keys[i].message = key, message
+	var keys []fingerprint
+	for _, key.message = range messages {
+		for _, key.subject = range p.subjects {
+			keys = append(keys, key)
+		}
 	}
 	return keys
 }

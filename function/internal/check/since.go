@@ -21,15 +21,19 @@ func RunSince(ctx context.Context, c fleet.Comparison, paths []string) *Report {
 	before, after := c.Find(ctx, paths)
 	changes := c.Changes.With(nil, append(addedManifests(c), droppedManifests(before, after, c.Changes)...))
 	changes.Everything = changes.Everything || changesCRD(c)
-	now := inspect(ctx, c.After, after, reachedTargets(before, after, changes))
+	now := inspect(ctx, c.After, after, reachedTargets(before, after, changes), subjectsOf)
 	if files := definingFiles(after, now.unvalidated); len(files) > 0 && len(now.builds) < len(after.Targets) {
 		changes = changes.With(files, nil)
-		now = inspect(ctx, c.After, after, reachedTargets(before, after, changes))
+		now = inspect(ctx, c.After, after, reachedTargets(before, after, changes), subjectsOf)
 	}
 
 	known := 0
 	if problems := now.all(); len(problems) > 0 {
-		earlier := inspect(ctx, c.Before, before, witnesses(before, after, changes, problems))
+		targets := witnesses(before, after, changes, problems)
+		earlier := inspect(ctx, c.Before, before, targets, subjectsOf)
+		// A file that no kustomization named was unused then too, even if a failed build kept that from being said.
+		unused := unusedFiles(before, before.Layers(targets...), completeLayers(before, earlier.builds))
+		earlier.others = append(earlier.others, c.Before.Policy.Apply(unused)...)
 		known = now.dropKnown(earlier, c)
 	}
 	checked := now.report(after)
@@ -104,28 +108,4 @@ func (f *findings) all() report.Results {
 		results = append(results, b.Results...)
 	}
 	return results
-}
-
-// dropKnown removes the problems that the earlier findings have too, and counts them.
-func (f *findings) dropKnown(earlier findings, c fleet.Comparison) int {
-	known := matchProblems(group(earlier.all(), c.After.Files), group(f.all(), c.Before.Files))
-	isKnown := func(r report.Result) bool { return known[siteOf(r)] }
-
-	wasComplete := map[string]bool{}
-	for _, b := range earlier.builds {
-		wasComplete[b.Path] = len(b.errors) == 0
-	}
-	f.others = slices.DeleteFunc(f.others, isKnown)
-	for i, b := range f.builds {
-		f.builds[i].Results = slices.DeleteFunc(b.Results, isKnown)
-		// An overlay that built before and fails now is broken by the change, even if another one
-		// already failed at the same line.
-		if wasComplete[b.Path] && !f.builds[i].Results.Failed() {
-			f.builds[i].Results = slices.Concat(b.errors, f.builds[i].Results)
-		}
-	}
-	for _, r := range f.all() {
-		delete(known, siteOf(r))
-	}
-	return len(known)
 }

@@ -14,14 +14,15 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
-// unusedFiles lists the YAML files that no build read. It looks beside the kustomization of each
-// layer that was built in full, and beside the files that such a layer lists in other folders.
-func unusedFiles(found *fleet.Fleet, built map[string]bool) report.Results {
+// unusedFiles lists the YAML files that no build read. It looks beside the kustomization of some
+// layers, and beside the files that those list in their subfolders. A layer that was not built in
+// full counts as using each file that it names.
+func unusedFiles(found *fleet.Fleet, layers, built map[string]bool) report.Results {
 	used := map[string]bool{}
 	for _, file := range found.Tree.Loader.Reads() {
 		used[file.Path] = true
 	}
-	listers := foldersToSearch(found, built, used)
+	listers := foldersToSearch(found, layers, built, used)
 	for _, dir := range found.Folders {
 		if !built[dir.Path()] { // it was skipped, or its build may have stopped early
 			for _, file := range found.NamedFiles(dir) {
@@ -38,7 +39,12 @@ func unusedFiles(found *fleet.Fleet, built map[string]bool) report.Results {
 		}
 		for _, entry := range entries {
 			file := path.Join(folder, entry.Name())
-			if _, searched := slices.BinarySearch(found.Files, file); searched && entry.Type().IsRegular() && isManifest(file) && !used[file] {
+			if _, searched := slices.BinarySearch(found.Files, file); !searched || !entry.Type().IsRegular() || !isManifest(file) || used[file] {
+				continue
+			}
+			text, _ := found.Tree.Files.Preview(file) // one that cannot be read counts as empty
+			text, _ = node.DecodeText(text)
+			if mayBeForgotten(file, text, listers[folder]) && !isPrivate(found.Tree, file, listers[folder]) {
 				results = append(results, unusedFile(found, file, listers[folder]))
 			}
 		}
@@ -47,15 +53,16 @@ func unusedFiles(found *fleet.Fleet, built map[string]bool) report.Results {
 }
 
 // foldersToSearch returns each folder that may hold a forgotten file, with the layer that would list it.
-func foldersToSearch(found *fleet.Fleet, built, read map[string]bool) map[string]*source.Dir {
+func foldersToSearch(found *fleet.Fleet, layers, built, read map[string]bool) map[string]*source.Dir {
 	listers := map[string]*source.Dir{}
 	for _, dir := range found.Folders {
-		if _, _, _, remote := dir.Repo(); remote || !built[dir.Path()] {
+		if _, _, _, remote := dir.Repo(); remote || !layers[dir.Path()] {
 			continue
 		}
 		listers[dir.Path()] = dir
 		for _, file := range found.NamedFiles(dir) {
-			if read[file] && isManifest(file) && listers[path.Dir(file)] == nil {
+			isListed := read[file] || !built[dir.Path()]
+			if isListed && isManifest(file) && fleet.Within(dir.Path(), file) && listers[path.Dir(file)] == nil {
 				listers[path.Dir(file)] = dir
 			}
 		}
@@ -76,7 +83,7 @@ func unusedFile(found *fleet.Fleet, file string, lister *source.Dir) report.Resu
 	if path.Dir(file) == lister.Path() {
 		return *result.Suggestf("list it in the kustomization beside it, or delete it")
 	}
-	kustomization, _ := lister.Kustomization() // it was built
+	kustomization, _ := lister.Kustomization() // it names a neighbour, so it was read
 	return *result.Suggestf("list it in %s, as its neighbours are, or delete it", kustomization.Source.Path)
 }
 

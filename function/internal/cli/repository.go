@@ -56,6 +56,7 @@ func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS, 
 	b := flags.open(cmd, files)
 	b.policy.IgnoreRules, b.options.ReadCRDs = p.Ignore, crdReader(flags.crds, files, search)
 	tree := fleet.Tree{Loader: b.loader, Files: search, Overlays: p.Overlays, Exclude: slices.Concat(pathfilter.Set(f.exclude), p.Exclude)}
+	tree.GitIgnores = revision.Ignored(cmd.Context())
 	// No build of a repository fails for validation: check validates afterwards, and diff does not.
 	validates := flags.Validate == nil || *flags.Validate
 	b.options.Validate = nil

@@ -20,7 +20,7 @@ func (f *Fleet) SetIncludedAt(target Target, results report.Results) {
 }
 
 func (f *Fleet) inRepository(place report.Place) bool {
-	return place.IsLocal() && within(f.top, place.Path())
+	return place.IsLocal() && Within(f.top, place.Path())
 }
 
 func (f *Fleet) includedAt(target Target, place report.Place) report.Place {
@@ -68,7 +68,7 @@ func (f *Fleet) findEntry(l *layer, place report.Place, seen map[string]bool) (r
 
 func (f *Fleet) holdsFolder(dir *source.Dir) bool {
 	_, _, _, remote := dir.Repo()
-	return !remote && within(f.top, dir.Path())
+	return !remote && Within(f.top, dir.Path())
 }
 
 // leadsTo reports whether a file is in a folder, or in one that it includes.

@@ -56,7 +56,7 @@ func (f *Fleet) findApps(ctx context.Context, builder Builder) []gitops.App {
 			}
 		}
 		for _, app := range apps {
-			holdsRoot := slices.ContainsFunc(f.scopes, func(s scope) bool { return within(app.Home, s.root) })
+			holdsRoot := slices.ContainsFunc(f.scopes, func(s scope) bool { return Within(app.Home, s.root) })
 			if isSearched(app.Home) || isSearched(app.Place.Path()) || holdsRoot && included[app.Place.Path()] {
 				found = append(found, app)
 			}

@@ -23,7 +23,7 @@ type scope struct {
 }
 
 func (s scope) covers(name string) bool {
-	return within(s.root, name) && (s.pattern == nil || s.pattern.Covers(name))
+	return Within(s.root, name) && (s.pattern == nil || s.pattern.Covers(name))
 }
 
 func search(tree Tree, paths []string) *Fleet {
@@ -92,7 +92,7 @@ func (f *Fleet) addFile(file string) {
 func (f *Fleet) Excludes(name string) bool {
 	return slices.ContainsFunc(f.Tree.Exclude, func(pattern pathfilter.Pattern) bool {
 		return pattern.Covers(name) && !slices.ContainsFunc(f.scopes, func(s scope) bool {
-			return s.named && within(s.root, name) && pattern.Covers(s.root)
+			return s.named && Within(s.root, name) && pattern.Covers(s.root)
 		})
 	})
 }
@@ -122,8 +122,8 @@ func (f *Fleet) noteEmptyPaths(declared []Target) {
 	}
 }
 
-// within reports whether a path is the folder or lies below it. Both are as results show them.
-func within(folder, name string) bool {
+// Within reports whether a path is the folder or lies below it. Both are as results show them.
+func Within(folder, name string) bool {
 	if folder == "." || path.Base(folder) == ".." { // a folder above the working directory holds all that is no higher
 		return !strings.HasPrefix(name+"/", path.Join(folder, "..")+"/")
 	}

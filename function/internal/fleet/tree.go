@@ -21,6 +21,8 @@ type Tree struct {
 	Files Files
 	// Overlays are searched when no path is given, and Exclude is never searched.
 	Overlays, Exclude pathfilter.Set
+	// GitIgnores, if set, reports whether git ignores a file.
+	GitIgnores func(path string) bool
 }
 
 // Version is a tree with the way to build it, which its project file has a say in.

@@ -49,7 +49,7 @@ func (l *Log) Add(r *Result) {
 			l.byCause = map[cause]*folded{}
 		}
 		own := *r
-		own.Related = slices.Clone(r.Related)
+		own.Related, own.Folded = slices.Clone(r.Related), slices.Clip(r.Folded)
 		group = &folded{first: &own, repeats: map[repeat]bool{this: true}}
 		l.byCause[byPlace], l.byCause[bySubject] = group, group
 		l.results = append(l.results, &own)
@@ -60,6 +60,9 @@ func (l *Log) Add(r *Result) {
 		return
 	}
 	group.repeats[this] = true
+	if r.Resource != group.first.Resource {
+		group.first.Folded = append(group.first.Folded, r.Resource)
+	}
 	switch {
 	case len(group.repeats)-1 > mostFolded:
 	case r.Place.Line != group.first.Place.Line:

@@ -32,6 +32,8 @@ type Result struct {
 	IncludedAt Place
 	Resource   ResourceRef
 	Field      string
+	// Folded are the other resources for which a Log was given the same problem.
+	Folded []ResourceRef
 	// Related lists the other places involved: each candidate, both duplicates, a chain of layers.
 	Related []Note
 	// Proposals are the corrections that were probably meant. They apply together.
