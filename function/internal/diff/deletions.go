@@ -12,11 +12,23 @@ type deletion struct {
 	// id is the object's in the first of the overlays.
 	id       resource.ID
 	overlays []string
+	// movedTo is set if another overlay adds the object. It is still deleted if that one is for another cluster.
+	movedTo string
+}
+
+func (d *deletion) verb() string {
+	if d.movedTo != "" {
+		return "moves"
+	}
+	return "deletes"
 }
 
 // describe gives "Namespace shop in prod". quote is for the names that a user chose.
 func (d *deletion) describe(quote func(string) string) string {
 	text := quote(d.id.String()) + " in " + quote(d.overlays[0])
+	if d.movedTo != "" {
+		text = quote(d.id.String()) + " from " + quote(d.overlays[0]) + " to " + quote(d.movedTo)
+	}
 	if len(d.overlays) > 1 {
 		text += ", and likewise in " + quote(report.FirstFew(d.overlays[1:]))
 	}
@@ -27,6 +39,7 @@ func (c Changes) deletions() []*deletion {
 	type key struct {
 		original resource.ID
 		repeat   int // tells apart namesakes within an overlay
+		moved    bool
 	}
 	var deletions []*deletion
 	byKey := map[key]*deletion{}
@@ -38,9 +51,9 @@ func (c Changes) deletions() []*deletion {
 			if r.status() != removed && !isRenamed || !holdsData(r.original) {
 				continue
 			}
-			k := key{r.original, repeats[r.original]}
+			k := key{r.original, repeats[r.original], r.movedTo != ""}
 			if repeats[r.original]++; byKey[k] == nil {
-				byKey[k] = &deletion{id: resource.IDOf(r.before)}
+				byKey[k] = &deletion{id: resource.IDOf(r.before), movedTo: r.movedTo}
 				deletions = append(deletions, byKey[k])
 			}
 			byKey[k].overlays = append(byKey[k].overlays, overlay.title())

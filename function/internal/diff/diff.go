@@ -25,7 +25,11 @@ func (o Overlay) isOneTarget() bool { return o.App != "" || o.Before == o.After 
 // Resource is one that was added, removed or modified. Its trees are masked, and nil where absent.
 type Resource struct {
 	before, after *node.Node
-	fields        []change
+	// old and now are the resources themselves, which are not masked and must not be shown.
+	old, now *resource.Resource
+	// movedTo names the overlay that adds the object which this one removes.
+	movedTo string
+	fields  []change
 	// original is what the resource was called where it was defined, before any layer renamed it.
 	original resource.ID
 	// inPlace means that both versions are one object to the API server, which has to update it.
@@ -47,28 +51,36 @@ func Compare(before, after []*resource.Resource) []Resource {
 		old := earlier[r]
 		kept[old] = true
 		if old == nil {
-			add(versions(nil, r.Root()), r)
+			add(versions(nil, r), r)
 		} else if !node.Equal(old.Root(), r.Root()) {
 			add(modification(old, r), r)
 		}
 	}
 	for _, r := range before {
 		if !kept[r] {
-			add(versions(r.Root(), nil), r)
+			add(versions(r, nil), r)
 		}
 	}
 	return changes
 }
 
-func versions(before, after *node.Node) Resource {
+func versions(old, now *resource.Resource) Resource {
+	before, after := rootOf(old), rootOf(now)
 	if field.IsSecret(before) || field.IsSecret(after) {
 		before, after = field.Mask(before, nil), field.Mask(after, before)
 	}
-	return Resource{before: before, after: after}
+	return Resource{before: before, after: after, old: old, now: now}
+}
+
+func rootOf(r *resource.Resource) *node.Node {
+	if r == nil {
+		return nil
+	}
+	return r.Root()
 }
 
 func modification(before, after *resource.Resource) Resource {
-	r := versions(before.Root(), after.Root())
+	r := versions(before, after)
 	r.inPlace = unhashed(before) == unhashed(after) && before.ID().Name == after.ID().Name
 	r.fields = slices.DeleteFunc(compareFields(nil, nil, r.before, r.after), func(c change) bool {
 		return c.path.Is("metadata", "name") && before.Unhashed() == after.Unhashed() // the new hash only follows from the rest

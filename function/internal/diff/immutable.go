@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -52,11 +53,11 @@ func immutableFields(id resource.ID) []immutableField {
 			{path: "spec.resources.requests.storage", unless: grows},
 		}
 	case "ConfigMap":
-		return []immutableField{{path: "data", unless: wasMutable}, {path: "binaryData", unless: wasMutable}, {path: "immutable", unless: wasMutable}}
+		return []immutableField{{path: "data", unless: wasMutable}, {path: "binaryData", unless: keepsBytes}, {path: "immutable", unless: wasMutable}}
 	case "Secret":
 		return []immutableField{
 			{path: "type", byDefault: "Opaque"},
-			{path: "data", unless: wasMutable}, {path: "stringData", unless: wasMutable}, {path: "immutable", unless: wasMutable},
+			{path: "data", unless: keepsBytes}, {path: "stringData", unless: keepsBytes}, {path: "immutable", unless: wasMutable},
 		}
 	case "Service":
 		return []immutableField{{path: "spec.clusterIP", unless: keepsAllocatedIP}}
@@ -88,6 +89,10 @@ func keepsDataSource(u update) bool {
 }
 
 func wasMutable(u update) bool { return !isTrue(u.before.Get("immutable")) }
+
+func keepsBytes(u update) bool {
+	return wasMutable(u) || maps.Equal(storedBytes(u.before), storedBytes(u.after))
+}
 
 func isTrue(n *node.Node) bool { return n.Kind() == node.Bool && n.Bool() }
 
@@ -130,7 +135,8 @@ func RefusedUpdates(resources []Resource) report.Results {
 		id := resource.IDOf(r.after)
 		for _, f := range immutableFields(id) {
 			keys := strings.Split(f.path, ".")
-			u := update{before: r.before, after: r.after, old: f.valueIn(r.before, keys), now: f.valueIn(r.after, keys)}
+			u := update{before: r.old.Root(), after: r.now.Root()}
+			u.old, u.now = f.valueIn(u.before, keys), f.valueIn(u.after, keys)
 			if sameValue(u.old, u.now) || f.unless != nil && f.unless(u) {
 				continue
 			}

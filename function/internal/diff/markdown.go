@@ -63,7 +63,7 @@ func (c Changes) markdownSummary(results report.Results) string {
 
 	var deletions, problems []string
 	for _, d := range c.deletions() {
-		deletions = append(deletions, "**Deletes** "+d.describe(codeSpan))
+		deletions = append(deletions, "**"+strings.ToUpper(d.verb()[:1])+d.verb()[1:]+"** "+d.describe(codeSpan))
 	}
 	for _, r := range results {
 		problems = append(problems, fmt.Sprintf("**%s[%s]** %s", r.Severity, r.Code, codeSpan(r.Error())))

@@ -24,7 +24,7 @@ func (c Changes) WriteText(w io.Writer, palette report.Palette) error {
 	out := bufio.NewWriter(w)
 	p, gap := printer{Palette: palette, out: out}, ""
 	for _, d := range c.deletions() {
-		p.lines(report.Bold+";"+report.Red, "! ", "deletes "+d.describe(report.Printable))
+		p.lines(report.Bold+";"+report.Red, "! ", d.verb()+" "+d.describe(report.Printable))
 		gap = "\n"
 	}
 	for _, s := range c.sections() {

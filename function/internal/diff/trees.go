@@ -43,7 +43,9 @@ func CompareVersions(ctx context.Context, c fleet.Comparison, paths []string) (C
 
 	var changes Changes
 	var builds []report.Build
-	for _, shown := range withoutRedundantLayers(candidates, before, after) {
+	candidates = withoutRedundantLayers(candidates, before, after)
+	noteMoves(candidates, c.After.Policy)
+	for _, shown := range candidates {
 		changes, builds = append(changes, shown.Overlay), append(builds, report.Build{Path: shown.name, Results: shown.results})
 	}
 	return changes, append(c.After.Policy.Apply(searchProblems(before, after, c.Changes)), report.Merge(builds)...)
