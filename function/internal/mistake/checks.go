@@ -54,7 +54,7 @@ func (c *Checks) EnterLayer(layer *resource.Layer, k *spec.Kustomization) {
 // kustomizationsOver yields the kustomizations that worked on a resource, innermost first.
 func (c *Checks) kustomizationsOver(r *resource.Resource) iter.Seq[*spec.Kustomization] {
 	return func(yield func(*spec.Kustomization) bool) {
-		for layer := r.Layer; layer != nil; layer = layer.Parent {
+		for layer := range r.Layers() {
 			for _, k := range c.layers[layer] {
 				if !yield(k) {
 					return

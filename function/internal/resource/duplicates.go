@@ -73,6 +73,7 @@ func (r *Resource) IsCopyOf(other *Resource) bool {
 func (s *Set) StandIn(copies Duplicate) {
 	kept := copies.First
 	copies.Second.standIn = kept
+	kept.mergedFrom = append(append(kept.mergedFrom, copies.Second.Layer), copies.Second.mergedFrom...)
 	for _, former := range copies.Second.former {
 		if !slices.Contains(kept.former, former) {
 			kept.former, s.indexes = append(kept.former, former), nil

@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/report"
@@ -33,4 +34,18 @@ func (l *Layer) Chain() string {
 		return l.Path
 	}
 	return strings.Join([]string{l.Parent.Chain(), l.Path}, " > ")
+}
+
+// Layers yields the layers that the resource has passed through, innermost first, and then those of
+// each copy that it stands in for.
+func (r *Resource) Layers() iter.Seq[*Layer] {
+	return func(yield func(*Layer) bool) {
+		for _, layer := range append([]*Layer{r.Layer}, r.mergedFrom...) {
+			for ; layer != nil; layer = layer.Parent {
+				if !yield(layer) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -106,6 +106,8 @@ type Resource struct {
 	removed bool
 	// standIn is the equal copy that was kept in its place.
 	standIn *Resource
+	// mergedFrom are the layers of the copies that it stands in for.
+	mergedFrom []*Layer
 }
 
 // Former is an id that a resource once had, as a key.
