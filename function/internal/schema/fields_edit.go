@@ -24,7 +24,7 @@ type Editor struct {
 }
 
 // Edit returns root with every value that the field leads to passed through the editor.
-func (f Field) Edit(root *node.Node, editor Editor) (*node.Node, error) {
+func (f *Field) Edit(root *node.Node, editor Editor) (*node.Node, error) {
 	if !f.Create {
 		editor.Creator = nil
 	}
@@ -33,15 +33,15 @@ func (f Field) Edit(root *node.Node, editor Editor) (*node.Node, error) {
 
 // EditAll is Edit for each of some fields in turn.
 func EditAll(fields []Field, root *node.Node, editor Editor) (edited *node.Node, err error) {
-	for _, field := range fields {
-		if root, err = field.Edit(root, editor); err != nil {
+	for i := range fields {
+		if root, err = fields[i].Edit(root, editor); err != nil {
 			return nil, err
 		}
 	}
 	return root, nil
 }
 
-func (f Field) walk(n *node.Node, keys fieldpath.Path, editor Editor) (*node.Node, error) {
+func (f *Field) walk(n *node.Node, keys fieldpath.Path, editor Editor) (*node.Node, error) {
 	switch {
 	case len(keys) == 0:
 		return editor.Edit(n)
@@ -55,7 +55,7 @@ func (f Field) walk(n *node.Node, keys fieldpath.Path, editor Editor) (*node.Nod
 	return n, &fieldpath.TypeMismatch{Value: n, Needed: "a map or a list"}
 }
 
-func (f Field) walkMap(n *node.Node, keys fieldpath.Path, editor Editor) (*node.Node, error) {
+func (f *Field) walkMap(n *node.Node, keys fieldpath.Path, editor Editor) (*node.Node, error) {
 	key, isList := strings.CutSuffix(keys[0].Text, "[]")
 	switch key {
 	case "":
@@ -64,7 +64,8 @@ func (f Field) walkMap(n *node.Node, keys fieldpath.Path, editor Editor) (*node.
 		return n, report.Errorf(report.SpecInvalid, f.At, "the field spec's path %q has a wildcard", f.Path).
 			Suggestf("name each key; a path leads through every item of a list by itself")
 	}
-	child := n.Get(key)
+	old := n.Get(key)
+	child := old
 	switch {
 	case !child.IsNull():
 	case isList && child != nil:
@@ -78,11 +79,11 @@ func (f Field) walkMap(n *node.Node, keys fieldpath.Path, editor Editor) (*node.
 	default:
 		child = nil
 	}
-	child, err := f.walk(child, keys[1:], editor)
-	if err != nil {
+	edited, err := f.walk(child, keys[1:], editor)
+	if err != nil || edited == old {
 		return n, err
 	}
-	return n.With(key, child), nil
+	return n.With(key, edited), nil
 }
 
 // EditEach passes the items of a list or the values of a map through edit, up to its first error.
