@@ -13,7 +13,8 @@ import (
 
 // checkSelectors looks into the history of each selector that matches nothing in the output.
 func (v *review) checkSelectors() {
-	if len(v.labels.changes) == 0 && !v.labels.moved {
+	hasMoved := func(r *resource.Resource) bool { return r.Key().Namespace != r.Original().Namespace }
+	if len(v.labels.changes) == 0 && !slices.ContainsFunc(v.deployed, hasMoved) {
 		return
 	}
 	present, past := lazyIndex(v.presentVersions), lazyIndex(v.pastVersions)

@@ -13,8 +13,6 @@ import (
 type labelHistory struct {
 	changes map[*resource.Resource][]labelChange
 	removed []*resource.Resource
-	// moved is set once a step has changed a resource's namespace.
-	moved bool
 	// clock counts the steps that made such a change, of which latest is the last.
 	clock  int
 	latest resource.Revision
@@ -26,14 +24,11 @@ type labelChange struct {
 	step   resource.Revision
 }
 
-// Changed hears of each change that a step makes to a resource, and of its removal.
+// Changed hears of each change that Concerns accepts, and of each removal.
 func (c *Checks) Changed(r *resource.Resource, before *node.Node, step resource.Revision) {
 	h := &c.labels
-	h.moved = h.moved || before.Get("metadata", "namespace").Text() != r.ID().Namespace
 	if r.Removed() {
 		h.removed = append(h.removed, r)
-	} else if !changesSelection(r.ID().Kind, before, r.Root()) {
-		return
 	}
 	if h.changes == nil {
 		h.changes = map[*resource.Resource][]labelChange{}
@@ -44,8 +39,8 @@ func (c *Checks) Changed(r *resource.Resource, before *node.Node, step resource.
 	h.changes[r] = append(h.changes[r], labelChange{before, h.clock, step})
 }
 
-// changesSelection reports whether two trees may differ in what selects them or in what they select.
-func changesSelection(kind string, before, after *node.Node) bool {
+// Concerns reports whether two trees may differ in what selects them or in what they select.
+func (*Checks) Concerns(kind string, before, after *node.Node) bool {
 	if hasOwnLabels(kind) && before.Get("metadata", "labels") != after.Get("metadata", "labels") {
 		return true
 	}

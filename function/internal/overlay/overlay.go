@@ -138,7 +138,7 @@ func newBuild(options Options) *build {
 		inlined: map[*node.Node][]*node.Node{},
 		copies:  replace.Copies{FollowRenames: options.FollowsRenames()},
 	}
-	b.shared.Warn, b.shared.Changed = b.log.Report, b.log.Checks.Changed
+	b.shared.Warn, b.shared.Watcher = b.log.Report, &b.log.Checks
 	return b
 }
 

@@ -14,7 +14,7 @@ import (
 type site struct {
 	referrer *resource.Resource
 	reach    *reach
-	link     link
+	link     *link
 }
 
 // query is one reference.

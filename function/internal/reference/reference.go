@@ -33,36 +33,18 @@ type formerName struct {
 	name string
 }
 
-// link is a field, and the kind of resource that it names.
-type link struct {
-	schema.Field
-	target schema.GVK
-}
-
 // Resolve updates the references of every resource.
 func Resolve(c *step.Context, references []schema.References, options Options) {
 	res := resolver{Context: c, Options: options, rivals: map[rivalry]*rivals{}, index: newIndex(c.Set.All(), references, options.FollowRenames)}
 	res.reaches = map[string]*reach{}
-	linksOf := map[schema.GVK][]link{}
-	c.Edit(c.Set.All(), report.Place{}, func(r *resource.Resource) (*node.Node, error) {
-		kind := r.Original().GVK
-		links, known := linksOf[kind]
-		if !known {
-			for _, to := range references {
-				for _, field := range to.From.For(kind) {
-					links = append(links, link{field, to.Target})
-				}
-			}
-			linksOf[kind] = links
-		}
-		return res.resolve(r, links)
-	})
+	links := presentLinks(c.Set.All(), references)
+	c.Edit(c.Set.All(), report.Place{}, func(r *resource.Resource) (*node.Node, error) { return res.resolve(r, links[r]) })
 	for _, former := range res.misleading {
 		former.of.Forget(former.name)
 	}
 }
 
-func (res *resolver) resolve(r *resource.Resource, links []link) (*node.Node, error) {
+func (res *resolver) resolve(r *resource.Resource, links []*link) (*node.Node, error) {
 	if len(links) == 0 {
 		return r.Root(), nil
 	}

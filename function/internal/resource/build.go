@@ -15,8 +15,8 @@ type Build struct {
 	Work                  Work
 	// Warn is told when an edit of one field changes others too. See quirk_shared_labels.go.
 	Warn func(*report.Result)
-	// Changed, if set, is told of each change to a resource, and of its removal.
-	Changed func(r *Resource, before *node.Node, step Revision)
+	// Watcher, if set, is told of some changes to resources, and of each removal.
+	Watcher Watcher
 
 	// Step is the step at work.
 	Step Revision
@@ -27,6 +27,14 @@ type Build struct {
 	KeepRevisions bool
 
 	lastSerial int
+}
+
+// Watcher follows the changes that concern it.
+type Watcher interface {
+	// Concerns is called on any core, while the trees are still in that core's cache.
+	Concerns(kind string, before, after *node.Node) bool
+	// Changed is called in the order of the resources.
+	Changed(r *Resource, before *node.Node, step Revision)
 }
 
 // Removal is a resource that is not in the output, and the step that took it out.
@@ -51,8 +59,8 @@ type Work struct {
 }
 
 func (b *Build) announce(r *Resource, before *node.Node) {
-	if b.Changed != nil {
-		b.Changed(r, before, b.Step)
+	if b.Watcher != nil {
+		b.Watcher.Changed(r, before, b.Step)
 	}
 }
 

@@ -77,24 +77,31 @@ const Batch = 64
 type change struct {
 	root    *node.Node
 	spreads []spreading
-	renames bool
+	// id is nil unless the resource is renamed.
+	id      *ID
+	watched bool
 	err     error
 }
 
-func (r *Resource) changeBy(edit func(*Resource) (*node.Node, error)) change {
+func (s *Set) changeBy(r *Resource, edit func(*Resource) (*node.Node, error)) change {
 	root, err := edit(r)
 	if err != nil {
 		return change{err: err}
 	}
-	return r.changeTo(root)
+	return s.changeTo(r, root)
 }
 
-func (r *Resource) changeTo(root *node.Node) change {
+func (s *Set) changeTo(r *Resource, root *node.Node) change {
 	if root == r.root {
 		return change{root: root}
 	}
-	root, spreads := r.keepShared(root)
-	return change{root: root, spreads: spreads, renames: IDOf(root) != r.id}
+	var c change
+	c.root, c.spreads = r.keepShared(root)
+	if id := IDOf(c.root); id != r.id {
+		c.id = new(id)
+	}
+	c.watched = s.build.Watcher != nil && s.build.Watcher.Concerns(r.id.Kind, r.root, c.root)
+	return c
 }
 
 // Remove deletes a resource.
@@ -112,7 +119,7 @@ func (s *Set) RecordID(r *Resource) {
 }
 
 // Update gives a resource a new tree.
-func (s *Set) Update(r *Resource, root *node.Node) { s.commit(r, r.changeTo(root)) }
+func (s *Set) Update(r *Resource, root *node.Node) { s.commit(r, s.changeTo(r, root)) }
 
 func (s *Set) commit(r *Resource, c change) {
 	if c.root == r.root {
@@ -126,13 +133,15 @@ func (s *Set) commit(r *Resource, c change) {
 	old := r.root
 	r.root = c.root
 	s.build.revise(r)
-	s.build.announce(r, old)
+	if c.watched {
+		s.build.announce(r, old)
+	}
 	s.derived.markStale(r)
-	if c.renames {
-		s.rename(r, IDOf(r.root))
+	if c.id != nil {
+		s.rename(r, *c.id)
 	}
 	for indexID, index := range s.indexes {
-		index.addChanges(indexID, r, old, c.renames)
+		index.addChanges(indexID, r, old, c.id != nil)
 	}
 }
 
@@ -176,7 +185,7 @@ type EditFailure struct {
 
 // Edit passes the trees of some resources through edit, in order.
 func (s *Set) Edit(resources []*Resource, edit func(*Resource) (*node.Node, error)) []EditFailure {
-	return s.commitEach(resources, func(i int) change { return resources[i].changeBy(edit) })
+	return s.commitEach(resources, func(i int) change { return s.changeBy(resources[i], edit) })
 }
 
 // EditAll is Edit for the whole set, on all cores: edit may touch only the resource that it is given.
@@ -184,7 +193,7 @@ func (s *Set) EditAll(edit func(*Resource) (*node.Node, error)) []EditFailure {
 	all := s.All()
 	changes := make([]change, len(all))
 	parallel.Each(len(all), Batch, func(i int) bool {
-		changes[i] = all[i].changeBy(edit)
+		changes[i] = s.changeBy(all[i], edit)
 		return true
 	})
 	return s.commitEach(all, func(i int) change { return changes[i] })
