@@ -49,6 +49,16 @@ func (n *Node) WithQuotedKind(kind Kind) *Node {
 	return &edited
 }
 
+// WithPlainKeys returns a map with no quotes on its keys, as kustomize builds one from Go strings.
+// The keys stay strings here, while kustomize goes on to read 443 as a number.
+func WithPlainKeys(n *Node) *Node {
+	pairs := make([]*Node, 0, len(n.kids))
+	for key, value := range n.Fields() {
+		pairs = append(pairs, key.WithStyle(Plain), value)
+	}
+	return n.WithChildren(pairs)
+}
+
 // RepeatedValue returns the value that RepeatedKey had, where that is not nil.
 func (n *Node) RepeatedValue() *Node { return n.notes.repeatedValue }
 

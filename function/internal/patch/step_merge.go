@@ -56,7 +56,7 @@ func (s Step) find(doc *node.Node, listedAt report.Place) *resource.Resource {
 }
 
 // retarget prepares a patch as kustomize does for a target and for patchesStrategicMerge. Its
-// labels and annotations become strings, so a null there does not delete.
+// labels and annotations become strings, so a null there does not delete, and their keys lose any quotes.
 //
 // Quirk: without a target, the same null deletes the key.
 func (s Step) retarget(doc *node.Node) *node.Node {
@@ -69,6 +69,9 @@ func (s Step) retarget(doc *node.Node) *node.Node {
 			}
 		}
 		doc = resource.TidyMetadata(doc, field)
+		if values := doc.Get("metadata", field); values != nil {
+			doc = doc.Put(node.WithPlainKeys(values), "metadata", field)
+		}
 	}
 	return doc
 }

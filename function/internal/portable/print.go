@@ -69,7 +69,7 @@ func (in *inspection) checkKey(key *node.Node, isAnnotation bool) {
 	text := key.Text()
 	if kind := node.Resolve(text); kind != node.String && text != "" && (isAnnotation || !key.Style().Quoted()) {
 		in.add(Remarkf(key.Origin(), "kustomize fails, as it takes the key %s of %s for %s", text, in.r, kind).
-			Suggestf("put the key in quotes, in a resource or a patch; generators, labels and annotations lose the quotes, so give those another key"))
+			Suggestf("put the key in quotes, in a resource or a patch without a target; generators, labels and annotations lose the quotes, so give those another key"))
 	}
 	if in.prints && len(text) > longestKey/longestEscape {
 		if quoted, _ := json.Marshal(text); utf8.RuneCount(quoted) > longestKey { // a string always encodes
