@@ -104,7 +104,7 @@ func (n *Node) WithStyle(style Style) *Node {
 	edited.style = style
 	if style.Quoted() && n.kind < Map {
 		if edited.kind = String; n.kind != String && n.style != Inferred {
-			edited.quotedKind = n.kind
+			edited.formerKind = n.kind
 		}
 	}
 	return &edited

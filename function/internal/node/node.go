@@ -60,8 +60,8 @@ type Node struct {
 	kind   Kind
 	style  Style
 	indent uint16 // how far a literal block's lines are indented in its file, or 0 if that is unknown
-	// quotedKind is the kind that a string had before it inherited quotes.
-	quotedKind Kind
+	// formerKind is the kind that a scalar had before it inherited quotes or got a text of another kind.
+	formerKind Kind
 	origin     report.Place
 	text       string
 	kids       []*Node // a list's items, or a map's keys and values in turn

@@ -1,5 +1,7 @@
 package node
 
+import "slices"
+
 // Quirk: kustomize's own tree holds a few things that decide whether it can go on. They are kept
 // here only to tell where it differs.
 
@@ -35,28 +37,36 @@ func (n *Node) withReading(reading Reading) *Node {
 	return edited
 }
 
-// QuotedKind returns the kind that a string had before it inherited quotes, or Null if it had no
-// other. kustomize keeps that kind as a tag, and fails on a later text that does not spell it.
-func (n *Node) QuotedKind() Kind { return n.quotedKind }
+// FormerKind returns the kind that a scalar had before it inherited quotes or got a text of another
+// kind, or Null if it had no other. kustomize keeps that kind as a tag, and fails on a text that does not spell it.
+func (n *Node) FormerKind() Kind { return n.formerKind }
 
-// WithQuotedKind returns the string with a QuotedKind.
-func (n *Node) WithQuotedKind(kind Kind) *Node {
-	if n.quotedKind == kind {
+// WithFormerKind returns the scalar with a FormerKind.
+func (n *Node) WithFormerKind(kind Kind) *Node {
+	if n.formerKind == kind {
 		return n
 	}
 	edited := *n
-	edited.quotedKind = kind
+	edited.formerKind = kind
 	return &edited
 }
 
-// WithPlainKeys returns a map with no quotes on its keys, as kustomize builds one from Go strings.
-// The keys stay strings here, while kustomize goes on to read 443 as a number.
+// WithPlainKeys returns a map as kustomize builds one from Go strings, with no quotes on a key such
+// as "443". It stays a string here, while kustomize goes on to read it as a number.
 func WithPlainKeys(n *Node) *Node {
-	pairs := make([]*Node, 0, len(n.kids))
-	for key, value := range n.Fields() {
-		pairs = append(pairs, key.WithStyle(Plain), value)
+	var kids []*Node
+	for i := 0; i < len(n.kids); i += 2 {
+		if key := n.kids[i]; key.style.Quoted() && Resolve(key.text) != String {
+			if kids == nil {
+				kids = slices.Clone(n.kids)
+			}
+			kids[i] = key.WithStyle(Plain)
+		}
 	}
-	return n.WithChildren(pairs)
+	if kids == nil {
+		return n
+	}
+	return n.WithChildren(kids)
 }
 
 // RepeatedValue returns the value that RepeatedKey had, where that is not nil.

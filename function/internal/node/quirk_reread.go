@@ -64,7 +64,7 @@ func scalarViaJSON(n *Node, inFlow bool) *Node {
 		text = strconv.FormatFloat(f, 'g', -1, 64)
 		return n.respelt(Resolve(text), text, Plain)
 	case kind == String:
-		return n.respelt(String, text, encoderStyle(text)).WithQuotedKind(Null)
+		return n.respelt(String, text, encoderStyle(text)).WithFormerKind(Null)
 	}
 	return n.respelt(kind, text, Plain)
 }

@@ -63,7 +63,7 @@ func (l *layer) runValidator(config *resource.Resource) {
 	isWrittenAnew := func(r *resource.Resource) bool {
 		old := before[r]
 		if !isBuiltin(config) {
-			return !fromPlugin[old.root]
+			return !fromPlugin[old.root] || l.keepsProvenance() // which annotates each resource after each step
 		}
 		gotFirstLabel := old.root.Get("metadata", "labels") == nil && r.Root().Get("metadata", "labels") != nil
 		return old.history != len(r.Former()) || old.root != r.Root() && !gotFirstLabel

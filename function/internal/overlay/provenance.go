@@ -15,12 +15,10 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
-// The annotations that buildMetadata asks for. With any of its options, both are kept up during
-// the build, where patches and plugins can see them.
-const (
-	originAnnotation          = "config.kubernetes.io/origin"
-	transformationsAnnotation = "alpha.config.kubernetes.io/transformations"
-)
+// transformationsAnnotation lists the steps that have run. With any option of buildMetadata,
+// kustomize keeps it and the origin during the build, where patches and plugins can see them.
+// It grows with each step, so laminate keeps it only if it is asked for.
+const transformationsAnnotation = "alpha.config.kubernetes.io/transformations"
 
 // stepSource is what asks for a step: an entry of the spec, or a plugin's config.
 type stepSource struct {
@@ -90,7 +88,7 @@ func (l *layer) provenanceOf(s stepSource) provenance {
 		return p
 	}
 	var p provenance
-	_ = yaml.Unmarshal([]byte(resource.Annotation(s.config.Root(), originAnnotation).Text()), &p) // written by markRead
+	_ = yaml.Unmarshal([]byte(resource.Annotation(s.config.Root(), resource.OriginAnnotation).Text()), &p) // written by markRead
 	id := s.config.ID()
 	return provenance{Repo: p.Repo, Ref: p.Ref, ConfiguredIn: p.Path, ConfiguredBy: yaml.ResourceIdentifier{
 		TypeMeta: yaml.TypeMeta{APIVersion: id.APIVersion(), Kind: id.Kind},
@@ -104,15 +102,15 @@ func (l *layer) markRead(doc *node.Node, file spec.Text) *node.Node {
 	}
 	p := provenance{Path: path.Join(l.includePath.path, file.Value), Repo: l.includePath.repo, Ref: l.includePath.ref}
 	// Unlike Annotate, this leaves the other annotations as they were written.
-	return doc.Put(resource.Text(p.String(), doc.Origin()), "metadata", "annotations", originAnnotation)
+	return doc.Put(resource.Text(p.String(), doc.Origin()), "metadata", "annotations", resource.OriginAnnotation)
 }
 
 // markGenerated leaves a merging generator's object alone, so that the base's origin stands.
 func (l *layer) markGenerated(object generate.Object, s stepSource) *node.Node {
-	if !l.keepsProvenance() || object.Behavior == "merge" || resource.Annotation(object.Doc, originAnnotation) != nil {
+	if !l.keepsProvenance() || object.Behavior == "merge" || resource.Annotation(object.Doc, resource.OriginAnnotation) != nil {
 		return object.Doc
 	}
-	return resource.Annotate(object.Doc, originAnnotation, l.provenanceOf(s).String(), s.at)
+	return resource.Annotate(object.Doc, resource.OriginAnnotation, l.provenanceOf(s).String(), s.at)
 }
 
 // markTransformed notes a step on every resource, changed or not. For one that the step made, it is the origin.
@@ -125,9 +123,9 @@ func (l *layer) markTransformed(s stepSource) {
 	for _, r := range l.Set.All() {
 		r.UnshareAnnotations()
 		doc := resource.TidyMetadata(r.Root(), "annotations")
-		if resource.Annotation(doc, originAnnotation) == nil {
-			doc = resource.Annotate(doc, originAnnotation, origin, s.at)
-		} else if l.root.Asks(spec.TransformerAnnotations) {
+		if resource.Annotation(doc, resource.OriginAnnotation) == nil {
+			doc = resource.Annotate(doc, resource.OriginAnnotation, origin, s.at)
+		} else if l.root.Asks(spec.TransformerAnnotations) || l.Imitating {
 			sofar := resource.Annotation(doc, transformationsAnnotation).Text()
 			doc = resource.Annotate(doc, transformationsAnnotation, sofar+strings.Repeat(entry, s.runs), s.at)
 		}
@@ -138,7 +136,7 @@ func (l *layer) markTransformed(s stepSource) {
 // withoutUnaskedProvenance drops each of the two annotations unless buildMetadata asks for it.
 func (b *build) withoutUnaskedProvenance(doc *node.Node) *node.Node {
 	if !b.root.Asks(spec.OriginAnnotations) {
-		doc = resource.Unannotate(doc, originAnnotation)
+		doc = resource.Unannotate(doc, resource.OriginAnnotation)
 	}
 	if !b.root.Asks(spec.TransformerAnnotations) {
 		doc = resource.Unannotate(doc, transformationsAnnotation)

@@ -106,7 +106,7 @@ func (s Step) showsHistory(r *resource.Resource, operations Operations) bool {
 		if o.verb == "test" {
 			read = o.path
 		}
-		if read.source == nil || !holdsHistory(read.segments) || !r.HasHistory() {
+		if read.source == nil || !holdsHistory(read.segments) || !r.HasHiddenAnnotations() {
 			continue
 		}
 		if s.AsKustomize(r, nil, historyRemark(o, r)) {

@@ -56,7 +56,7 @@ func (s Step) find(doc *node.Node, listedAt report.Place) *resource.Resource {
 }
 
 // retarget prepares a patch as kustomize does for a target and for patchesStrategicMerge. Its
-// labels and annotations become strings, so a null there does not delete, and their keys lose any quotes.
+// labels and annotations become strings, so a null there does not delete.
 //
 // Quirk: without a target, the same null deletes the key.
 func (s Step) retarget(doc *node.Node) *node.Node {
@@ -69,9 +69,6 @@ func (s Step) retarget(doc *node.Node) *node.Node {
 			}
 		}
 		doc = resource.TidyMetadata(doc, field)
-		if values := doc.Get("metadata", field); values != nil {
-			doc = doc.Put(node.WithPlainKeys(values), "metadata", field)
-		}
 	}
 	return doc
 }
@@ -85,7 +82,7 @@ func (s Step) merge(r *resource.Resource, doc *node.Node, entry spec.Patch) {
 	old := r.Root()
 	if r.NeedsHash {
 		// Quirk: in kustomize the need for a hash is an annotation, so a patch that clears them drops the hash.
-		old = resource.Annotate(old, resource.NeedsHashAnnotation, resource.Enabled, r.At())
+		old = old.Put(node.NewString(resource.Enabled, r.At()), "metadata", "annotations", resource.NeedsHashAnnotation)
 	}
 	s.Build.KubernetesTypesLoaded = true
 	s.Checks.BeforeMerge(mistake.Merge{Resource: r, Patch: doc, Options: options, MergeBy: entry.MergeBy, Schema: s.Build.Schema})

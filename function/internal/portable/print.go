@@ -28,7 +28,7 @@ type inspection struct {
 
 func inspect(r *resource.Resource, prints bool) []*report.Result {
 	in := inspection{r: r, prints: prints}
-	if prints || r.HasHistory() {
+	if prints {
 		in.annotations = r.Root().Get("metadata", "annotations")
 	}
 	for _, value := range r.Root().Fields() { // a key at the top may be any scalar
@@ -52,9 +52,8 @@ func (in *inspection) visit(n *node.Node) {
 		for _, item := range n.Items() {
 			in.visit(item)
 		}
-	case node.String:
-		in.checkString(n)
 	default:
+		in.checkScalar(n)
 	}
 }
 
@@ -79,8 +78,8 @@ func (in *inspection) checkKey(key *node.Node, isAnnotation bool) {
 	}
 }
 
-func (in *inspection) checkString(n *node.Node) {
-	if kind := n.QuotedKind(); kind != node.Null && node.Resolve(n.Text()) != kind {
+func (in *inspection) checkScalar(n *node.Node) {
+	if kind := n.FormerKind(); kind != node.Null && node.Resolve(n.Text()) != kind {
 		in.add(Remarkf(n.Origin(), "kustomize still takes %s of %s for %s, which the copied text is not", in.r.Root().PathOf(n), in.r, kind).
 			Suggestf("put quotes around the value in the earlier step that sets this field"))
 	}

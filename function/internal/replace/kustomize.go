@@ -50,7 +50,7 @@ func holdsAnnotations(path fieldpath.Path) bool {
 
 // sourceTree returns the tree that a source reads, which in kustomize has the resource's history in it.
 func (s Step) sourceTree(r *resource.Resource, path fieldpath.Path, at report.Place) *node.Node {
-	if holdsAnnotations(path) && r.HasHistory() && s.AsKustomize(nil, nil,
+	if holdsAnnotations(path) && r.HasHiddenAnnotations() && s.AsKustomize(nil, nil,
 		portable.Remarkf(at, "kustomize keeps annotations of its own in %s, which this source takes in too", r).
 			About(r.Ref(), path.Dotted()).Suggestf("copy the fields that you need one by one")) {
 		return r.WithHistory()

@@ -93,9 +93,9 @@ func splice(old, value linked, options spec.FieldOptions) linked {
 
 // retext returns a scalar with another text, of the same kind unless its kind follows its text.
 func retext(old *node.Node, l linked) *node.Node {
-	scalar := node.NewScalar(old.Kind(), l.text, old.Origin()).WithStyle(old.Style()).WithQuotedKind(old.QuotedKind())
+	scalar := node.NewScalar(old.Kind(), l.text, old.Origin()).WithStyle(old.Style())
 	if old.Style() == node.Inferred {
 		scalar = node.Infer(l.text, old.Origin())
 	}
-	return scalar.InheritComments(old).WithLinks(l.links)
+	return scalar.WithFormerKind(old.FormerKind()).InheritComments(old).WithLinks(l.links)
 }

@@ -56,7 +56,10 @@ func (w *writer) write(r *resource.Resource) {
 	root, done := w.writeEmbedded()
 	var err error
 	if !done {
-		root, err = w.walk(r.Root(), w.path, rootContext(r, w.Build.Schema))
+		if root = r.Root(); w.path.Is("metadata", "annotations") {
+			root = r.WithAnnotationsMap()
+		}
+		root, err = w.walk(root, w.path, rootContext(r, w.Build.Schema))
 	}
 	switch {
 	case errors.Is(err, errMissing) || err == nil && w.written == 0:
@@ -243,12 +246,16 @@ func (w *writer) created(text linked, at fieldContext) *node.Node {
 // unless a later step overwrites it again.
 func (w *writer) overwritten(old *node.Node, text linked, at fieldContext) *node.Node {
 	kind, spelt := old.Kind(), node.Resolve(text.text)
+	if w.Imitating && old.FormerKind() == node.Float && spelt == node.Int {
+		// Quirk: kustomize then prints the tag, which outweighs the quotes.
+		return node.NewScalar(node.Float, text.text, w.at)
+	}
 	if kind == node.String || kind == spelt || kind == node.Float && spelt == node.Int || old.Style() == node.Inferred {
 		next := retext(old, text).WithOrigin(w.at)
 		w.noteOverwrittenString(old, next)
 		return next
 	}
-	next := retext(old.WithStyle(node.Inferred), text).WithOrigin(w.at)
+	next := retext(old.WithStyle(node.Inferred), text).WithOrigin(w.at).WithFormerKind(kind)
 	w.mistyped = true
 	if !at.isAnnotation() {
 		next = next.WithLinks(nil)

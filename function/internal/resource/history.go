@@ -26,6 +26,8 @@ const (
 	AllowNameChangeAnnotation = internalPrefix + "allowNameChange"
 	// AllowKindChangeAnnotation lets the patch that has it change its resource's kind.
 	AllowKindChangeAnnotation = internalPrefix + "allowKindChange"
+	// OriginAnnotation names the file or the step that a resource came from.
+	OriginAnnotation = "config.kubernetes.io/origin"
 	// Enabled is the value that switches those annotations on.
 	Enabled = "enabled"
 )
@@ -131,6 +133,12 @@ func (r *Resource) WithAnnotationsMap() *node.Node {
 // HasHistory reports whether kustomize would have annotated the resource by now.
 func (r *Resource) HasHistory() bool {
 	return r.Generated || slices.ContainsFunc(r.former, func(f Former) bool { return f.RenamedAt == nil })
+}
+
+// HasHiddenAnnotations reports whether kustomize may have annotations on the resource that the tree
+// lacks: its history, or the transformations that it lists beside an origin even if nobody asks.
+func (r *Resource) HasHiddenAnnotations() bool {
+	return r.HasHistory() || Annotation(r.root, OriginAnnotation) != nil
 }
 
 // RecordAll makes every rename one that kustomize is told of, so that it moves references too.

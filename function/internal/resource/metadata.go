@@ -41,7 +41,7 @@ func Overwrite(old, value *node.Node) *node.Node {
 func stringify(values *node.Node) *node.Node {
 	return values.EditChildren(func(_, value *node.Node) *node.Node {
 		if value.Kind() == node.String {
-			return value.Unfolded().WithQuotedKind(node.Null)
+			return value.Unfolded().WithFormerKind(node.Null)
 		}
 		return Text(value.Text(), value.Origin()).InheritComments(value).WithLinks(value.Links())
 	})
@@ -59,7 +59,7 @@ func TidyMetadata(doc *node.Node, field string) *node.Node {
 	case values.Kind() != node.Map || values.IsEmpty():
 		return doc.With("metadata", metadata.Without(field))
 	default:
-		return doc.Put(stringify(values), "metadata", field)
+		return doc.Put(node.WithPlainKeys(stringify(values)), "metadata", field)
 	}
 }
 
