@@ -17,7 +17,7 @@ import (
 
 // transformationsAnnotation lists the steps that have run. With any option of buildMetadata,
 // kustomize keeps it and the origin during the build, where patches and plugins can see them.
-// It grows with each step, so laminate keeps it only if it is asked for.
+// It grows with each step, so laminate keeps it only if it is asked for, or in an imitation.
 const transformationsAnnotation = "alpha.config.kubernetes.io/transformations"
 
 // stepSource is what asks for a step: an entry of the spec, or a plugin's config.

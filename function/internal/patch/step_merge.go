@@ -82,6 +82,7 @@ func (s Step) merge(r *resource.Resource, doc *node.Node, entry spec.Patch) {
 	old := r.Root()
 	if r.NeedsHash {
 		// Quirk: in kustomize the need for a hash is an annotation, so a patch that clears them drops the hash.
+		// Annotate would rewrite the other annotations, which a merge patch does not do.
 		old = old.Put(node.NewString(resource.Enabled, r.At()), "metadata", "annotations", resource.NeedsHashAnnotation)
 	}
 	s.Build.KubernetesTypesLoaded = true

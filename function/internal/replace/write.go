@@ -56,7 +56,8 @@ func (w *writer) write(r *resource.Resource) {
 	root, done := w.writeEmbedded()
 	var err error
 	if !done {
-		if root = r.Root(); w.path.Is("metadata", "annotations") {
+		root = r.Root()
+		if w.path.Is("metadata", "annotations") {
 			root = r.WithAnnotationsMap()
 		}
 		root, err = w.walk(root, w.path, rootContext(r, w.Build.Schema))
