@@ -1,5 +1,0 @@
-package main
-
-import "syscall"
-
-func adviseHugePages(block []byte) { _ = syscall.Madvise(block, syscall.MADV_HUGEPAGE) }
