@@ -25,9 +25,13 @@ func mentionsData(text string) bool {
 // concealUnparsed hides all of a text that may hold Secret values at places unknown.
 func concealUnparsed(text []byte, at locator) {
 	const worthSearching = 16 << 20 // a larger text is most likely one that a limit must refuse quickly
-	if len(text) > worthSearching || mentionsSecrets(text) || looksLikeEnv(text) || hasDataButNoKind(text) {
+	if len(text) > worthSearching || mayHoldSecrets(text) {
 		at.conceal(1, lastLineOf(text))
 	}
+}
+
+func mayHoldSecrets(text []byte) bool {
+	return mentionsSecrets(text) || looksLikeEnv(text) || hasDataButNoKind(text)
 }
 
 // looksLikeEnv reports whether a text starts with KEY=, as a .env file that is listed in the wrong place does.

@@ -29,8 +29,11 @@ type converter struct {
 	at    locator
 	lines lineCursor
 
-	nodes []Node  // a document's nodes are allocated at once,
-	kids  []*Node // and so are their lists of children
+	// A document's nodes are allocated at once, and so are their lists of children and their texts.
+	// Later steps then find them close together, and the collector has few objects to mark.
+	nodes []Node
+	kids  []*Node
+	texts strings.Builder
 
 	anchors map[*yaml.Node]*anchor
 	made    extent // of everything so far
@@ -48,8 +51,10 @@ func (c *converter) fail(problem *report.Result) {
 func (c *converter) place(raw *yaml.Node) report.Place { return c.at.place(raw.Line, raw.Column) }
 
 func (c *converter) document(raw *yaml.Node) *Node {
-	count := countRaw(raw)
-	c.nodes, c.kids = make([]Node, count), make([]*Node, count)
+	size := extentOfRaw(raw)
+	c.nodes, c.kids = make([]Node, size.nodes), make([]*Node, size.nodes)
+	c.texts.Reset()
+	c.texts.Grow(size.bytes)
 	if raw.Kind != yaml.DocumentNode {
 		return c.convert(raw, 0)
 	}
@@ -67,12 +72,29 @@ func (c *converter) document(raw *yaml.Node) *Node {
 	return doc
 }
 
-func countRaw(raw *yaml.Node) int {
-	count := 1
-	for _, kid := range raw.Content {
-		count += countRaw(kid)
+// extentOfRaw measures what a tree takes of the slabs, so it does not follow aliases.
+func extentOfRaw(raw *yaml.Node) extent {
+	size := extent{nodes: 1}
+	if len(raw.Value) <= longestPackedText {
+		size.bytes = len(raw.Value)
 	}
-	return count
+	for _, kid := range raw.Content {
+		size.add(extentOfRaw(kid))
+	}
+	return size
+}
+
+// longestPackedText leaves long texts where they are, as they gain nothing by a copy.
+const longestPackedText = 64
+
+// packed returns a text as a part of the document's slab.
+func (c *converter) packed(text string) string {
+	if len(text) > longestPackedText {
+		return text
+	}
+	start := c.texts.Len()
+	c.texts.WriteString(text)
+	return c.texts.String()[start:]
 }
 
 // take cuts count elements off a slab. It runs out only if an alias leads outside the tree.
@@ -197,7 +219,7 @@ func (b *mapBuilder) set(key, value *Node) {
 }
 
 func (c *converter) scalar(n *Node, raw *yaml.Node) {
-	n.text, n.style = raw.Value, styleOf(raw.Style)
+	n.text, n.style = c.packed(raw.Value), styleOf(raw.Style)
 	switch {
 	case raw.Style&yaml.TaggedStyle != 0:
 		c.tagged(n, raw.ShortTag())

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
@@ -145,12 +146,24 @@ func parseSections(sections []section, batch int, at locator) ([]*Node, *report.
 		mu    sync.Mutex
 		sofar extent
 	)
-	parallel.Each(len(sections), batch, func(i int) bool {
-		parsed[i] = parseSection(sections[i].text, at.below(sections[i].linesBefore))
+	mayGoOn := func(p parsedSection) bool {
 		mu.Lock()
 		defer mu.Unlock()
-		sofar.add(parsed[i].aliased)
-		return parsed[i].problem == nil && sofar.checkAliases(at.whole()) == nil
+		sofar.add(p.aliased)
+		return p.problem == nil && sofar.checkAliases(at.whole()) == nil
+	}
+	batches := slices.Collect(slices.Chunk(sections, batch))
+	parallel.Each(len(batches), 1, func(b int) bool {
+		together := parseTogether(batches[b], at)
+		for i, s := range batches[b] {
+			p := &parsed[b*batch+i]
+			if together[i] != nil {
+				p.docs = together[i : i+1]
+			} else if *p = parseSection(s.text, at.below(s.linesBefore)); !mayGoOn(*p) {
+				return false
+			}
+		}
+		return true
 	})
 
 	docs := make([]*Node, 0, len(sections))

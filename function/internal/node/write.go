@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/parallel"
 )
@@ -24,33 +25,39 @@ func AppendItem(buf []byte, doc *Node) []byte {
 
 // Write prints documents as `kustomize build` does, encoding them on all cores.
 func Write(w io.Writer, docs []*Node) error {
-	const window = 256 // documents held as text at one time
-	texts := make([][]byte, min(window, len(docs)))
-	out := bufio.NewWriterSize(w, 64<<10)
-	for first := 0; first < len(docs); first += window {
-		batch := docs[first:min(first+window, len(docs))]
-		parallel.Each(len(batch), batchFor(batch), func(i int) bool {
-			text := texts[i][:0]
-			if first+i > 0 {
-				text = append(text, "---\n"...)
-			}
-			texts[i] = Append(text, batch[i])
-			return true
-		})
-		for _, text := range texts[:len(batch)] {
-			if _, err := out.Write(text); err != nil {
+	const window = 2048 // documents held as text at one time
+	out, separator := bufio.NewWriterSize(w, 64<<10), ""
+	for batch := range slices.Chunk(docs, window) {
+		for _, text := range textsOf(batch) {
+			_, _ = out.WriteString(separator) // a failure lasts, so the next call returns it
+			if _, err := out.WriteString(text); err != nil {
 				return err
 			}
+			separator = "---\n"
 		}
 	}
 	return out.Flush()
 }
 
+func textsOf(docs []*Node) []string {
+	texts := make([]string, len(docs))
+	printers := sync.Pool{New: func() any { return new(printer) }}
+	parallel.Each(len(docs), batchFor(docs), func(i int) bool {
+		p := printers.Get().(*printer)
+		defer printers.Put(p)
+		p.buf, p.lineStart = p.buf[:0], 0
+		p.document(docs[i])
+		texts[i] = string(p.buf)
+		return true
+	})
+	return texts
+}
+
 // batchFor leaves a handful of small documents to one core, as waking another takes longer.
 func batchFor(docs []*Node) int {
-	const few, small = 16, 2000
+	const few, small, mostBatches = 16, 2000, 128
 	if len(docs) > few || slices.ContainsFunc(docs, func(doc *Node) bool { return doc.Size() > small }) {
-		return 1
+		return 1 + len(docs)/mostBatches
 	}
 	return few
 }
