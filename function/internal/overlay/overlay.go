@@ -116,7 +116,9 @@ type build struct {
 
 // Build resolves a kustomization. Builds may run at the same time, and share a source.Loader.
 func Build(input Input, options Options) *Output {
-	b, top := newBuild(options), survey(input)
+	surveyor := newSurveyor()
+	defer surveyor.Wait()
+	b, top := newBuild(options), surveyor.survey(input)
 	b.packageContext = sync.OnceValue(input.contextSets)
 	resources := b.run(top, input)
 	if !b.log.Failed() {

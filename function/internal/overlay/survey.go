@@ -43,13 +43,15 @@ func (f *folder) entries() []entry {
 	return slices.Concat(f.resources, f.generators, f.components, f.transformers, f.validators)
 }
 
-// surveyor reads a tree on all cores. The layers then run in order, on what is in memory, so no
-// result depends on the scheduling.
+// surveyor reads a tree on all cores. The layers then run in order, and the loader gives them each
+// file's one reading, so no result depends on the scheduling.
 type surveyor struct {
 	parallel.Pool
 	mu      sync.Mutex
 	folders map[*source.Dir]*folder
 	shallow bool
+	// stepFiles each read a file that only a step needs, such as a patch.
+	stepFiles []func()
 }
 
 func newSurveyor() *surveyor {
@@ -58,8 +60,9 @@ func newSurveyor() *surveyor {
 	return &surveyor{Pool: parallel.Pool{Workers: max(leastWorkers, runtime.GOMAXPROCS(0))}, folders: map[*source.Dir]*folder{}}
 }
 
-func survey(input Input) *folder {
-	s := newSurveyor()
+// survey returns once it has every folder and resource file. It goes on to read the steps' files
+// while the layers run, and the caller must wait for that too.
+func (s *surveyor) survey(input Input) *folder {
 	s.Do(func() { // the first layer would otherwise wait for these tables
 		schema.DefaultFields()
 		schema.Builtin().TypeOf(schema.GVK{})
@@ -73,6 +76,9 @@ func survey(input Input) *folder {
 		s.read(top, input.Spec)
 	}
 	s.Wait()
+	for _, read := range s.stepFiles {
+		s.Do(read)
+	}
 	return top
 }
 
@@ -139,9 +145,7 @@ func (s *surveyor) read(f *folder, doc *node.Node) {
 	f.generators = s.entries(k.Generators, f.dir.Entry, true)
 	f.transformers = s.entries(k.Transformers, f.dir.Entry, true)
 	f.validators = s.entries(k.Validators, f.dir.Entry, true)
-	if !s.shallow {
-		s.readAhead(f)
-	}
+	s.listStepFiles(f)
 }
 
 func (s *surveyor) entries(refs []spec.Text, find func(string) (*source.File, *source.Dir, error), mayBeInline bool) []entry {
@@ -162,8 +166,8 @@ func (s *surveyor) entries(refs []spec.Text, find func(string) (*source.File, *s
 	return entries
 }
 
-// readAhead has the loader parse the files that the steps will ask it for. They report any error.
-func (s *surveyor) readAhead(f *folder) {
+// listStepFiles notes the files that the steps will ask the loader for. They report any error.
+func (s *surveyor) listStepFiles(f *folder) {
 	refs := slices.Concat(f.spec.PatchesStrategicMerge, f.spec.Configurations)
 	for _, patch := range slices.Concat(f.spec.Patches, f.spec.PatchesJSON6902) {
 		refs = append(refs, patch.Path)
@@ -171,9 +175,11 @@ func (s *surveyor) readAhead(f *folder) {
 	for _, replacement := range f.spec.Replacements {
 		refs = append(refs, replacement.Path)
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	for _, ref := range refs {
 		if !ref.IsInline() {
-			s.Do(func() { _, _ = f.dir.YAML(ref.Value) })
+			s.stepFiles = append(s.stepFiles, func() { _, _ = f.dir.YAML(ref.Value) })
 		}
 	}
 }
