@@ -30,7 +30,7 @@ func Write(w io.Writer, docs []*Node) error {
 	for batch := range slices.Chunk(docs, window) {
 		for _, text := range textsOf(batch) {
 			_, _ = out.WriteString(separator) // a failure lasts, so the next call returns it
-			if _, err := out.WriteString(text); err != nil {
+			if _, err := out.Write(text); err != nil {
 				return err
 			}
 			separator = "---\n"
@@ -39,15 +39,19 @@ func Write(w io.Writer, docs []*Node) error {
 	return out.Flush()
 }
 
-func textsOf(docs []*Node) []string {
-	texts := make([]string, len(docs))
+// textsOf prints each document after the last one in its printer's buffer, so that small ones share a block.
+func textsOf(docs []*Node) [][]byte {
+	const block, leastRoom = 32 << 10, 1 << 10
+	texts := make([][]byte, len(docs))
 	printers := sync.Pool{New: func() any { return new(printer) }}
 	parallel.Each(len(docs), batchFor(docs), func(i int) bool {
 		p := printers.Get().(*printer)
 		defer printers.Put(p)
-		p.buf, p.lineStart = p.buf[:0], 0
+		if cap(p.buf) < leastRoom {
+			p.buf = make([]byte, 0, block)
+		}
 		p.document(docs[i])
-		texts[i] = string(p.buf)
+		texts[i], p.buf, p.lineStart = p.buf, p.buf[len(p.buf):], 0
 		return true
 	})
 	return texts
