@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"github.com/laminate-fn/laminate/function/internal/cli"
-	_ "github.com/laminate-fn/laminate/function/internal/heap"
 )
 
 // version is set by the Makefile.
 var version string
 
 func main() {
+	tuneHeap()
 	// A closed pipe then fails the write, which is reported, instead of killing us in silence.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	os.Exit(cli.Run(untilInterrupted(), cli.Process{

@@ -1,4 +1,4 @@
-package heap
+package hugepages
 
 import (
 	"fmt"
@@ -12,9 +12,9 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-func TestHeap(t *testing.T) {
+func TestHugePages(t *testing.T) {
 	RegisterFailHandler(Fail)
-	RunSpecs(t, "heap")
+	RunSpecs(t, "hugepages")
 }
 
 // mappedBytes adds up the process's mappings that have a flag, as /proc/self/smaps names them.
@@ -45,7 +45,7 @@ var _ = It("maps huge pages that later allocations use, with no collection", fun
 	const hugePages, writable = "hg", "wr"
 	DeferCleanup(debug.SetGCPercent, debug.SetGCPercent(-1))
 
-	prepareHugePages(3 * stackSize)
+	Prepare(3 * stackSize)
 	Eventually(mappedBytes, "1m").WithArguments(hugePages).Should(BeNumerically(">=", 3*frameSize))
 	Eventually(stackBytes, "1m").Should(BeNumerically("<", stackSize))
 

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package hugepages
+
+// Prepare does nothing on this system.
+func Prepare(uint64) {}
