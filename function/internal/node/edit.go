@@ -13,9 +13,9 @@ func (n *Node) With(key string, value *Node) *Node {
 	case i >= 0 && n.kids[i+1] == value:
 		return n
 	case i >= 0:
-		kids := slices.Clone(n.kids)
-		kids[i+1] = value
-		return n.WithChildren(kids)
+		edited := n.withOwnChildren(0)
+		edited.kids[i+1] = value
+		return edited
 	}
 	return n.WithNew(NewString(key, value.origin), value)
 }
@@ -25,7 +25,9 @@ func (n *Node) WithNew(key, value *Node) *Node {
 	if n.Kind() != Map {
 		return NewMap(value.origin, key, value)
 	}
-	return n.WithChildren(append(append(make([]*Node, 0, len(n.kids)+2), n.kids...), key, value))
+	edited := n.withOwnChildren(2)
+	edited.kids = append(edited.kids, key, value)
+	return edited
 }
 
 // Put returns the map with a value set below nested keys, making the maps on the way.
@@ -48,12 +50,39 @@ func (n *Node) Without(key string) *Node {
 // WithChildren returns the list with other items, or the map with other keys and values in
 // turn. It keeps the slice.
 func (n *Node) WithChildren(kids []*Node) *Node {
-	edited := *n
+	return n.copyInto(new(Node), kids)
+}
+
+func (n *Node) copyInto(edited *Node, kids []*Node) *Node {
+	*edited = *n
 	edited.kids = kids
 	if len(n.kids) == 0 && n.style == Flow {
 		edited.style = FlowAsBlock
 	}
-	return &edited
+	return edited
+}
+
+// withOwnChildren returns a copy of n whose children the caller may set, with room for some more.
+// Every edit makes one for each level of its path, so a small one takes a single allocation.
+func (n *Node) withOwnChildren(more int) *Node {
+	var edited *Node
+	var kids []*Node
+	switch size := len(n.kids) + more; {
+	case size <= 5:
+		both := new(nodeAnd[[5]*Node])
+		edited, kids = &both.node, both.kids[:0]
+	case size <= 9:
+		both := new(nodeAnd[[9]*Node])
+		edited, kids = &both.node, both.kids[:0]
+	default:
+		edited, kids = new(Node), make([]*Node, 0, size)
+	}
+	return n.copyInto(edited, append(kids, n.kids...))
+}
+
+type nodeAnd[Array any] struct {
+	node Node
+	kids Array
 }
 
 // EditChildren passes each value of a map or item of a list through edit, and returns n itself
@@ -66,23 +95,20 @@ func (n *Node) EditChildren(edit func(key, child *Node) *Node) *Node {
 	if n.kind == Map {
 		first, stride = 1, 2
 	}
-	var kids []*Node
+	edited := n
 	for i := first; i < len(n.kids); i += stride {
 		var key *Node
 		if n.kind == Map {
 			key = n.kids[i-1]
 		}
 		if child := edit(key, n.kids[i]); child != n.kids[i] {
-			if kids == nil {
-				kids = slices.Clone(n.kids)
+			if edited == n {
+				edited = n.withOwnChildren(0)
 			}
-			kids[i] = child
+			edited.kids[i] = child
 		}
 	}
-	if kids == nil {
-		return n
-	}
-	return n.WithChildren(kids)
+	return edited
 }
 
 // WithOrigin returns the node as set by another place. Its children keep their origins.
