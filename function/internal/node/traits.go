@@ -27,6 +27,22 @@ const notable = "" +
 	"                                " +
 	"                               x"
 
+// isWord is a quick test for most keys and values, which are printed as they are: names such as
+// app.kubernetes.io/name, unless YAML reads them as a boolean or a null.
+func isWord(text string) bool {
+	if text == "" || !isLetter(text[0]) {
+		return false
+	}
+	for i := 1; i < len(text); i++ {
+		if c := text[i]; !isLetter(c) && (c < '-' || c > '9') { // that range has - . / and the digits
+			return false
+		}
+	}
+	return len(text) > len("false") || resolve11(text) == String
+}
+
+func isLetter(c byte) bool { return 'a' <= c|' ' && c|' ' <= 'z' }
+
 func traitsOf(text string) traits {
 	if text == "" {
 		return 0

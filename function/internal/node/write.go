@@ -176,20 +176,10 @@ func (p *printer) mapping(n *Node, indent int, inFlow bool) {
 }
 
 func (p *printer) field(f field, indent int, inFlow bool) {
-	const longestSimpleKey = 128
-	key, below := validUTF8(f.key.text), indent+indentStep
-	found := traitsOf(key)
-	if len(key) > longestSimpleKey || found&hasBreak != 0 {
-		p.put("? ")
-		p.text(key, found, below)
-		p.newLine(indent)
-		p.put(": ")
-		p.value(f.value, below, inFlow)
-		return
-	}
-	p.text(key, found, noFolding)
+	below := indent + indentStep
+	isSimple := p.key(f.key.text, indent)
 	p.put(":")
-	if f.value.Len() == 0 {
+	if !isSimple || f.value.Len() == 0 {
 		p.put(" ")
 	} else {
 		if f.value.kind == List {
@@ -198,6 +188,25 @@ func (p *printer) field(f field, indent int, inFlow bool) {
 		p.newLine(below)
 	}
 	p.value(f.value, below, inFlow)
+}
+
+// key prints what comes before a field's colon. A key that is not simple has a line of its own, after a "?".
+func (p *printer) key(key string, indent int) (isSimple bool) {
+	const longestSimpleKey = 128
+	if len(key) <= longestSimpleKey && isWord(key) {
+		p.put(key)
+		return true
+	}
+	key = validUTF8(key)
+	found := traitsOf(key)
+	if len(key) <= longestSimpleKey && found&hasBreak == 0 {
+		p.text(key, found, noFolding)
+		return true
+	}
+	p.put("? ")
+	p.text(key, found, indent+indentStep)
+	p.newLine(indent)
+	return false
 }
 
 func (p *printer) mark(f field) {

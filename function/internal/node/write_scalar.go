@@ -15,6 +15,10 @@ const (
 )
 
 func (p *printer) scalar(n *Node, indent int, inFlow bool) {
+	if n.Kind() == String && isWord(n.text) {
+		p.put(n.text)
+		return
+	}
 	kind, text := n.marshalled(inFlow)
 	switch kind {
 	case String:
