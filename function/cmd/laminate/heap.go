@@ -9,9 +9,6 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/hugepages"
 )
 
-// roomyHeap is enough for most builds never to collect their garbage.
-const roomyHeap = 56 << 20
-
 // tuneHeap suits the heap to a process that is short-lived and allocates fast.
 func tuneHeap() {
 	if os.Getenv("GOGC") == "" {
@@ -19,17 +16,19 @@ func tuneHeap() {
 	}
 }
 
-// pace lets the heap grow to roomyHeap, or else to three times what is live, in huge pages.
+// pace sets how far the heap may grow before the next collection, and has that much come in huge
+// pages. Collecting a small heap frees too little to be worth its time.
 func pace(live, mapped uint64) {
 	const (
-		leastHeap    = 4 << 20 // Go's floor at 100 percent, which it scales too
 		leastPercent = 200
+		mostPercent  = 1400 // Go scales its floor of 4 MiB by this too, so most builds never collect
+		garbage      = 128 << 20
 		mostPrepared = 512 << 20 // ulimit counts memory that is mapped before it is needed
 	)
-	percent := max(leastPercent, int(100*roomyHeap/max(live, leastHeap)))
-	debug.SetGCPercent(percent)
+	percent := min(max(leastPercent, 100*garbage/max(live, 1)), mostPercent)
+	debug.SetGCPercent(int(percent))
 
-	goal := live + live*uint64(percent)/100
+	goal := live + live*percent/100
 	if wanted := min(goal, mostPrepared); wanted > mapped {
 		hugepages.Prepare(wanted - mapped)
 	}
