@@ -141,6 +141,9 @@ func appendComma(buf []byte, index int) []byte {
 }
 
 func appendJSONString(buf []byte, text string) []byte {
+	if isWord(text) {
+		return append(append(append(buf, '"'), text...), '"')
+	}
 	quoted, _ := json.Marshal(text) // a string always encodes
 	return append(buf, quoted...)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/patch"
+	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/reference"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -44,9 +45,7 @@ func (l *layer) finish() []*resource.Resource {
 	}
 	l.dropLocalConfig()
 	l.labelAsManaged()
-	for _, r := range l.Set.All() {
-		l.tidy(r)
-	}
+	l.tidy()
 	l.check(l.Set.All())
 	l.rejectInvalid(l.Set.All())
 	return l.sorted(l.Set.All())
@@ -89,25 +88,38 @@ func (l *layer) labelAsManaged() {
 	}
 }
 
-// tidy leaves a resource with only the annotations that are meant for the output.
-func (l *layer) tidy(r *resource.Resource) {
-	r.Unshare()
-	doc := resource.TidyMetadata(resource.WithoutBookkeeping(r.Root()), "annotations")
+// tidy leaves each resource with only the annotations that are meant for the output.
+func (l *layer) tidy() {
+	l.Set.EditAll(func(r *resource.Resource) (*node.Node, error) {
+		r.Unshare()
+		doc := resource.TidyMetadata(resource.WithoutBookkeeping(r.Root()), "annotations")
+		if l.KustomizeFinishes {
+			return doc, nil
+		}
+		return l.withoutUnaskedProvenance(doc), nil
+	})
 	if !l.KustomizeFinishes {
-		l.Set.Update(r, l.withoutUnaskedProvenance(doc))
 		return
 	}
-	if l.Set.Update(r, doc); l.FollowsRenames() {
-		r.RecordAll()
+	for _, r := range l.Set.All() {
+		if l.FollowsRenames() {
+			r.RecordAll()
+		}
+		l.Set.Update(r, r.WithHistory())
 	}
-	l.Set.Update(r, r.WithHistory())
 }
 
-// check reports what cannot be printed, or should not be.
+// check reports what cannot be printed, or should not be, and keeps what only kustomize would fail on.
+// The walks of one resource run in turn, while its tree is in the processor's cache.
 func (l *layer) check(resources []*resource.Resource) {
 	invalid, leaked := make([]error, len(resources)), make([][]*node.Node, len(resources))
+	l.outputRemarks = make([][]*report.Result, len(resources))
 	parallel.Each(len(resources), resource.Batch, func(i int) bool {
-		invalid[i], leaked[i] = node.Validate(resources[i].Root()), patch.LeakedDirectives(resources[i].Root())
+		r := resources[i]
+		invalid[i], leaked[i] = node.Validate(r.Root()), patch.LeakedDirectives(r.Root())
+		if l.comparesWithKustomize && invalid[i] == nil {
+			l.outputRemarks[i] = append(portable.FailuresInPrint(r), portable.Crashes(r)...)
+		}
 		return true
 	})
 	for i, r := range resources {

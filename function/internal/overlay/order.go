@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,31 +35,28 @@ func (l *layer) sorted(resources []*resource.Resource) []*resource.Resource {
 func legacyOrder(resources []*resource.Resource, ranks schema.Ranks) []*resource.Resource {
 	type sortable struct {
 		*resource.Resource
-		rank      int
-		kind, key string
+		key string
 	}
-	list := make([]sortable, len(resources))
-	kinds := map[schema.GVK]string{}
-	for i, r := range resources {
+	byKind := map[schema.GVK][]sortable{}
+	for _, r := range resources {
 		id := r.ID()
-		if kinds[id.GVK] == "" {
-			kinds[id.GVK] = id.SortKey()
-		}
-		list[i] = sortable{r, ranks[id.Kind], kinds[id.GVK], cmp.Or(id.Namespace, "~X") + "|" + cmp.Or(id.Name, "~N")}
+		byKind[id.GVK] = append(byKind[id.GVK], sortable{r, cmp.Or(id.Namespace, "~X") + "|" + cmp.Or(id.Name, "~N")})
 	}
-	slices.SortFunc(list, func(a, b sortable) int {
-		if a.rank == b.rank && a.kind == b.kind {
-			return strings.Compare(a.key, b.key)
+	ordered := make([]*resource.Resource, 0, len(resources))
+	for _, kind := range slices.SortedFunc(maps.Keys(byKind), func(a, b schema.GVK) int { return compareKinds(a, b, ranks) }) {
+		slices.SortFunc(byKind[kind], func(a, b sortable) int { return strings.Compare(a.key, b.key) })
+		for _, entry := range byKind[kind] {
+			ordered = append(ordered, entry.Resource)
 		}
-		// The real Namespace comes before a custom kind of that name, which may live in one.
-		if x, y := a.ID(), b.ID(); x.Kind == "Namespace" && y.Kind == x.Kind && (x.Group == "" || y.Group == "") {
-			return strings.Compare(b.kind, a.kind)
-		}
-		return cmp.Or(cmp.Compare(a.rank, b.rank), strings.Compare(a.kind, b.kind))
-	})
-	ordered := make([]*resource.Resource, len(list))
-	for i, entry := range list {
-		ordered[i] = entry.Resource
 	}
 	return ordered
+}
+
+func compareKinds(a, b schema.GVK, ranks schema.Ranks) int {
+	// The real Namespace comes before a custom kind of that name, which may live in one.
+	if a.Kind == "Namespace" && b.Kind == a.Kind && (a.Group == "" || b.Group == "") {
+		a, b = b, a
+	}
+	return cmp.Or(cmp.Compare(ranks[a.Kind], ranks[b.Kind]), strings.Compare(a.SortKey(), b.SortKey()),
+		strings.Compare(a.APIVersion(), b.APIVersion())) // underscores can give two kinds one sort key
 }

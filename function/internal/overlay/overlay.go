@@ -108,10 +108,13 @@ type build struct {
 	// schemaChosen is set once a layer has named an OpenAPI schema, as only the first counts.
 	schemaChosen bool
 	movedTo      map[resource.ID]string
-	// localConfig and finalFields are set by the final steps.
-	localConfig  []*resource.Resource
-	finalFields  *schema.Fields
-	pluginRecord pluginRecord
+	// comparesWithKustomize is set if the build is to say where kustomize differs.
+	comparesWithKustomize bool
+	// localConfig, finalFields and outputRemarks are set by the final steps.
+	localConfig   []*resource.Resource
+	finalFields   *schema.Fields
+	outputRemarks [][]*report.Result
+	pluginRecord  pluginRecord
 }
 
 // Build resolves a kustomization. Builds may run at the same time, and share a source.Loader.
@@ -121,7 +124,7 @@ func Build(input Input, options Options) *Output {
 	b, top := newBuild(options), surveyor.survey(input)
 	b.packageContext = sync.OnceValue(input.contextSets)
 	resources := b.run(top, input)
-	if !b.log.Failed() {
+	if b.comparesWithKustomize && !b.log.Failed() {
 		b.reportDifferences(top, input, resources)
 	}
 	if b.log.Failed() {
@@ -149,7 +152,7 @@ func (b *build) run(top *folder, input Input) []*resource.Resource {
 		b.log.Report(problem)
 		return nil
 	}
-	b.root, b.movedTo = top.spec, input.MovedTo
+	b.root, b.movedTo, b.comparesWithKustomize = top.spec, input.MovedTo, b.asksForDifferences(input)
 	root := b.newLayer(nil, top, spec.Text{})
 	if !root.open() {
 		return nil

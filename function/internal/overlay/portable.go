@@ -3,22 +3,23 @@ package overlay
 import (
 	"slices"
 
-	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/spec"
 )
 
+// asksForDifferences reports whether the user wants to know where kustomize differs.
+func (o *Options) asksForDifferences(input Input) bool {
+	// What a host hands over is in no kustomization, so nobody builds it with kustomize.
+	hasCounterpart := len(input.Items) == 0 && !o.KustomizeFinishes
+	return o.Portable || hasCounterpart && !slices.Contains(o.Ignore, report.KustomizeDiffers)
+}
+
 // reportDifferences says where kustomize would fail or print other bytes, for a build that has
 // succeeded. Under the option Portable those remarks are errors.
 func (b *build) reportDifferences(top *folder, input Input, resources []*resource.Resource) {
-	// What a host hands over is in no kustomization, so nobody builds it with kustomize.
-	hasCounterpart := len(input.Items) == 0 && !b.KustomizeFinishes
-	if !b.Portable && (!hasCounterpart || slices.Contains(b.Ignore, report.KustomizeDiffers)) {
-		return
-	}
-	b.inspectOutput(resources)
+	b.remarkOnOutput(resources)
 	own := &b.log.Differences
 	remarks, follows := own.Certain(), b.log.Has(report.ReplacementFollowed)
 	differs := len(remarks) > 0
@@ -29,7 +30,7 @@ func (b *build) reportDifferences(top *folder, input Input, resources []*resourc
 		if imitation.log.Failed() {
 			differs, values = true, own.Possible()
 		} else {
-			imitation.inspectOutput(theirs)
+			imitation.remarkOnOutput(theirs)
 			// The failures that count are those that kustomize meets with its own values.
 			remarks = imitation.log.Differences.Certain()
 			changes := portable.Compare(resources, theirs)
@@ -46,13 +47,9 @@ func (b *build) reportDifferences(top *folder, input Input, resources []*resourc
 	}
 }
 
-// inspectOutput reports what kustomize would make of a build's last steps.
-func (b *build) inspectOutput(resources []*resource.Resource) {
-	parallel.Each(len(resources), resource.Batch, func(i int) bool {
-		b.log.ReportAll(portable.FailuresInPrint(resources[i]))
-		b.log.ReportAll(portable.Crashes(resources[i]))
-		return true
-	})
+// remarkOnOutput reports what kustomize would make of a build's last steps.
+func (b *build) remarkOnOutput(resources []*resource.Resource) {
+	b.log.ReportAll(slices.Concat(b.outputRemarks...))
 	if len(resources) > 0 && (b.ManagedByLabel || b.root.Asks(spec.ManagedByLabel)) {
 		at := b.root.At
 		for _, option := range b.root.BuildMetadata {

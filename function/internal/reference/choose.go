@@ -64,8 +64,10 @@ func (res *resolver) choose(q query, pool pool) choice {
 		}
 	}
 	left := tieBreak(nearest, q.referrer)
-	if earlier := slices.DeleteFunc(slices.Clone(left), q.namedSoOnlyLater); len(earlier) > 0 && !q.agree(left) {
-		left = earlier
+	if !q.agree(left) {
+		if earlier := slices.DeleteFunc(slices.Clone(left), q.namedSoOnlyLater); len(earlier) > 0 {
+			left = earlier
+		}
 	}
 	switch {
 	case len(left) > 0 && q.agree(left):

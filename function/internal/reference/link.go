@@ -17,7 +17,7 @@ type link struct {
 
 // presentLinks returns the links that each resource uses. A kind has many and a resource uses few,
 // so they are picked out on all cores before they are resolved on one.
-func presentLinks(resources []*resource.Resource, references []schema.References) map[*resource.Resource][]*link {
+func presentLinks(resources []*resource.Resource, references []schema.References) [][]*link {
 	ofKind := map[schema.GVK][]*link{}
 	for _, r := range resources {
 		kind := r.Original().GVK
@@ -40,11 +40,7 @@ func presentLinks(resources []*resource.Resource, references []schema.References
 		}
 		return true
 	})
-	present := make(map[*resource.Resource][]*link, len(resources))
-	for i, r := range resources {
-		present[r] = found[i]
-	}
-	return present
+	return found
 }
 
 func linksOf(kind schema.GVK, references []schema.References) (links []*link) {

@@ -37,17 +37,18 @@ type formerName struct {
 func Resolve(c *step.Context, references []schema.References, options Options) {
 	res := resolver{Context: c, Options: options, rivals: map[rivalry]*rivals{}, index: newIndex(c.Set.All(), references, options.FollowRenames)}
 	res.reaches = map[string]*reach{}
-	links := presentLinks(c.Set.All(), references)
-	c.Edit(c.Set.All(), report.Place{}, func(r *resource.Resource) (*node.Node, error) { return res.resolve(r, links[r]) })
+	all := c.Set.All()
+	for i, links := range presentLinks(all, references) {
+		if len(links) > 0 {
+			c.Edit(all[i:i+1], report.Place{}, func(r *resource.Resource) (*node.Node, error) { return res.resolve(r, links) })
+		}
+	}
 	for _, former := range res.misleading {
 		former.of.Forget(former.name)
 	}
 }
 
 func (res *resolver) resolve(r *resource.Resource, links []*link) (*node.Node, error) {
-	if len(links) == 0 {
-		return r.Root(), nil
-	}
 	reach, err := res.reachOf(r)
 	if err != nil {
 		return nil, err
