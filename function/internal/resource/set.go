@@ -189,14 +189,17 @@ func (s *Set) Edit(resources []*Resource, edit func(*Resource) (*node.Node, erro
 }
 
 // EditAll is Edit for the whole set, on all cores: edit may touch only the resource that it is given.
-func (s *Set) EditAll(edit func(*Resource) (*node.Node, error)) []EditFailure {
-	all := s.All()
-	changes := make([]change, len(all))
-	parallel.Each(len(all), Batch, func(i int) bool {
-		changes[i] = s.changeBy(all[i], edit)
-		return true
-	})
-	return s.commitEach(all, func(i int) change { return changes[i] })
+func (s *Set) EditAll(edit func(*Resource) (*node.Node, error)) (failures []EditFailure) {
+	const window = 1024 // resources that are still in the processor's cache when their changes are committed
+	changes := make([]change, min(window, len(s.All())))
+	for resources := range slices.Chunk(s.All(), window) {
+		parallel.Each(len(resources), Batch, func(i int) bool {
+			changes[i] = s.changeBy(resources[i], edit)
+			return true
+		})
+		failures = append(failures, s.commitEach(resources, func(i int) change { return changes[i] })...)
+	}
+	return failures
 }
 
 func (s *Set) commitEach(resources []*Resource, changeOf func(i int) change) (failures []EditFailure) {
