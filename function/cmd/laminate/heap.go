@@ -21,8 +21,8 @@ func tuneHeap() {
 func pace(live, mapped uint64) {
 	const (
 		leastPercent = 200
-		mostPercent  = 1400 // Go scales its floor of 4 MiB by this too, so most builds never collect
-		garbage      = 128 << 20
+		mostPercent  = 1400      // Go scales its floor of 4 MiB by this too, so most builds never collect
+		garbage      = 128 << 20 // what may pile up between collections, within those percentages
 		mostPrepared = 512 << 20 // ulimit counts memory that is mapped before it is needed
 	)
 	percent := min(max(leastPercent, 100*garbage/max(live, 1)), mostPercent)

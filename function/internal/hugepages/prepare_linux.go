@@ -28,7 +28,7 @@ func Prepare(size uint64) {
 			advised.Done()
 			advised.Wait() // or the next goroutine would get the same stack
 			if i == 0 {
-				// Start-up leaves a core idle, which can take the first faults off the busy one.
+				// At start-up a core is idle, and can fault in the first pages before they are needed.
 				go advise(start, 4<<20, madvPopulateWrite)
 			}
 		}()
