@@ -82,12 +82,12 @@ var _ = Describe("Parse", func() {
 
 	It("keeps the order of many documents, and reports the first of many errors", func() {
 		var text strings.Builder
-		for i := range 1000 {
+		for i := range 5000 {
 			fmt.Fprintf(&text, "---\nindex: %d\n", i)
 		}
 		Expect("---\n" + printed(parseAll(text.String())...)).To(Equal(text.String()))
 		slowToFail := "---\n" + fields(5000) + "a: *x\n"
-		Expect(refusal(text.String() + slowToFail + strings.Repeat("---\n[\n", 100))).To(HavePrefix("yaml-invalid 7002:4 "))
+		Expect(refusal(text.String() + slowToFail + strings.Repeat("---\n[\n", 100))).To(HavePrefix("yaml-invalid 15002:4 "))
 	})
 })
 
