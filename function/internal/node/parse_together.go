@@ -24,6 +24,9 @@ func parseTogether(sections []section, at locator) []*Node {
 			members, stream = append(members, i), append(stream, bytes.NewReader([]byte("---\n")), bytes.NewReader(s.text))
 		}
 	}
+	if len(members) == 0 {
+		return docs
+	}
 	decoder, streamLines := yaml.NewDecoder(io.MultiReader(stream...)), 0
 	var raw yaml.Node
 	for _, i := range members {

@@ -1,7 +1,5 @@
 package node
 
-import "slices"
-
 // Quirk: kustomize's own tree holds a few things that decide whether it can go on. They are kept
 // here only to tell where it differs.
 
@@ -54,19 +52,16 @@ func (n *Node) WithFormerKind(kind Kind) *Node {
 // WithPlainKeys returns a map as kustomize builds one from Go strings, with no quotes on a key such
 // as "443". It stays a string here, while kustomize goes on to read it as a number.
 func WithPlainKeys(n *Node) *Node {
-	var kids []*Node
+	edited := n
 	for i := 0; i < len(n.kids); i += 2 {
 		if key := n.kids[i]; key.style.Quoted() && Resolve(key.text) != String {
-			if kids == nil {
-				kids = slices.Clone(n.kids)
+			if edited == n {
+				edited = n.withOwnChildren(0)
 			}
-			kids[i] = key.WithStyle(Plain)
+			edited.kids[i] = key.WithStyle(Plain)
 		}
 	}
-	if kids == nil {
-		return n
-	}
-	return n.WithChildren(kids)
+	return edited
 }
 
 // RepeatedValue returns the value that RepeatedKey had, where that is not nil.

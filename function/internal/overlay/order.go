@@ -57,6 +57,5 @@ func compareKinds(a, b schema.GVK, ranks schema.Ranks) int {
 	if a.Kind == "Namespace" && b.Kind == a.Kind && (a.Group == "" || b.Group == "") {
 		a, b = b, a
 	}
-	return cmp.Or(cmp.Compare(ranks[a.Kind], ranks[b.Kind]), strings.Compare(a.SortKey(), b.SortKey()),
-		strings.Compare(a.APIVersion(), b.APIVersion())) // underscores can give two kinds one sort key
+	return cmp.Or(ranks.Compare(a, b), strings.Compare(a.APIVersion(), b.APIVersion())) // underscores can give two kinds one sort key
 }

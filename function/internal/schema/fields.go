@@ -1,9 +1,7 @@
 package schema
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/fieldpath"
@@ -113,19 +111,9 @@ func conflict(a, b FieldSpec) error {
 // sorted returns the table in the order that kustomize keeps its configuration in, which decides
 // what a later Join leaves out.
 func (t *Table) sorted() *Table {
-	byKind := func(a, b FieldSpec) int { return compareKinds(a.GVK, b.GVK) }
+	byKind := func(a, b FieldSpec) int { return defaultRanks().Compare(a.GVK, b.GVK) }
 	if slices.IsSortedFunc(t.Specs(), byKind) {
 		return t
 	}
 	return NewTable(slices.SortedStableFunc(slices.Values(t.specs), byKind)...)
-}
-
-func compareKinds(a, b GVK) int {
-	if a == b {
-		return 0
-	}
-	if order := cmp.Compare(defaultRanks()[a.Kind], defaultRanks()[b.Kind]); order != 0 {
-		return order
-	}
-	return strings.Compare(a.SortKey(), b.SortKey())
 }

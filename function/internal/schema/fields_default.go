@@ -36,7 +36,7 @@ var defaultFields = sync.OnceValue(func() *Fields {
 		Replicas: table(created(inEach(kinds("Deployment", "ReplicationController", "ReplicaSet", "StatefulSet"), "spec/replicas"))),
 		Vars:     table(varFields()),
 	}}
-	slices.SortStableFunc(fields.References, func(a, b References) int { return compareKinds(a.Target, b.Target) })
+	slices.SortStableFunc(fields.References, func(a, b References) int { return defaultRanks().Compare(a.Target, b.Target) })
 	return fields
 })
 

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"strings"
 	"sync"
 )
 
@@ -18,6 +19,17 @@ func NewRanks(first, last []string) Ranks {
 		ranks[kind] = i + 1
 	}
 	return ranks
+}
+
+// Compare orders two kinds by their ranks, and then by their sort keys.
+func (r Ranks) Compare(a, b GVK) int {
+	if a == b {
+		return 0
+	}
+	if order := cmp.Compare(r[a.Kind], r[b.Kind]); order != 0 {
+		return order
+	}
+	return strings.Compare(a.SortKey(), b.SortKey())
 }
 
 // DefaultRanks is the legacy order: what others depend on first, and last the webhooks, which
