@@ -13,6 +13,6 @@ const Initial = 64 << 20
 //nolint:gochecknoinits // see above
 func init() {
 	if gogc, _ := syscall.Getenv("GOGC"); gogc == "" {
-		Prepare(Initial)
+		prepare(Initial, 4<<20) // at start-up a core is idle, and can take the first page faults
 	}
 }

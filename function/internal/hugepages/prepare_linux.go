@@ -17,7 +17,10 @@ const (
 // Go cannot be told to make that request, and a request holds only for memory that is mapped already.
 // So this has the runtime map large goroutine stacks. Unlike other memory, a stack goes back to the
 // heap without a collection, as soon as its goroutine ends. It is untouched, so it costs nothing unless used.
-func Prepare(size uint64) {
+func Prepare(size uint64) { prepare(size, 0) }
+
+// prepare also faults in the first few bytes, before they are needed.
+func prepare(size uint64, faultedIn uintptr) {
 	stacks := int((size + stackSize - 1) / stackSize)
 	var advised sync.WaitGroup
 	advised.Add(stacks)
@@ -27,9 +30,8 @@ func Prepare(size uint64) {
 			advise(start, stackSize, syscall.MADV_HUGEPAGE)
 			advised.Done()
 			advised.Wait() // or the next goroutine would get the same stack
-			if i == 0 {
-				// At start-up a core is idle, and can fault in the first pages before they are needed.
-				go advise(start, 4<<20, madvPopulateWrite)
+			if i == 0 && faultedIn > 0 {
+				go advise(start, faultedIn, madvPopulateWrite)
 			}
 		}()
 	}

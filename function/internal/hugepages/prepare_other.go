@@ -4,3 +4,5 @@ package hugepages
 
 // Prepare does nothing on this system.
 func Prepare(uint64) {}
+
+func prepare(uint64, uintptr) {}

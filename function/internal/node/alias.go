@@ -60,7 +60,7 @@ func (c *converter) alias(raw *yaml.Node, depth int) *Node {
 func (c *converter) merge(fields *mapBuilder, merged *Node) {
 	sources := []*Node{merged}
 	if merged.kind == List {
-		sources = merged.kids
+		sources = merged.kids()
 	}
 	own := len(fields.pairs)
 	for _, source := range slices.Backward(sources) {
@@ -73,7 +73,7 @@ func (c *converter) merge(fields *mapBuilder, merged *Node) {
 			return
 		}
 		for key, value := range source.Fields() {
-			switch i := fields.index.find(fields.pairs, key.text); {
+			switch i := fields.index.find(fields.pairs, key.text()); {
 			case i < 0:
 				fields.pairs = append(fields.pairs, key, value)
 			case i >= own:

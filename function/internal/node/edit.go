@@ -10,11 +10,11 @@ import (
 func (n *Node) With(key string, value *Node) *Node {
 	i := n.indexOf(key)
 	switch {
-	case i >= 0 && n.kids[i+1] == value:
+	case i >= 0 && n.kids()[i+1] == value:
 		return n
 	case i >= 0:
 		edited := n.withOwnChildren(0)
-		edited.kids[i+1] = value
+		edited.kids()[i+1] = value
 		return edited
 	}
 	return n.WithNew(NewString(key, value.origin), value)
@@ -26,7 +26,8 @@ func (n *Node) WithNew(key, value *Node) *Node {
 		return NewMap(value.origin, key, value)
 	}
 	edited := n.withOwnChildren(2)
-	edited.kids = append(edited.kids, key, value)
+	pairs := edited.kids()
+	pairs[len(pairs)-2], pairs[len(pairs)-1] = key, value
 	return edited
 }
 
@@ -44,7 +45,7 @@ func (n *Node) Without(key string) *Node {
 	if i < 0 {
 		return n
 	}
-	return n.WithChildren(slices.Concat(n.kids[:i], n.kids[i+2:]))
+	return n.WithChildren(slices.Concat(n.kids()[:i], n.kids()[i+2:]))
 }
 
 // WithChildren returns the list with other items, or the map with other keys and values in
@@ -55,29 +56,30 @@ func (n *Node) WithChildren(kids []*Node) *Node {
 
 func (n *Node) copyInto(edited *Node, kids []*Node) *Node {
 	*edited = *n
-	edited.kids = kids
-	if len(n.kids) == 0 && n.style == Flow {
+	edited.setKids(kids)
+	if len(n.kids()) == 0 && n.style == Flow {
 		edited.style = FlowAsBlock
 	}
 	return edited
 }
 
-// withOwnChildren returns a copy of n whose children the caller may set, with room for some more.
+// withOwnChildren returns a copy of n whose children the caller may set, and some more after them.
 // Every edit makes one for each level of its path, so a small one takes a single allocation.
 func (n *Node) withOwnChildren(more int) *Node {
 	var edited *Node
 	var kids []*Node
-	switch size := len(n.kids) + more; {
+	switch size := len(n.kids()) + more; {
 	case size <= 5:
 		both := new(nodeAnd[[5]*Node])
-		edited, kids = &both.node, both.kids[:0]
+		edited, kids = &both.node, both.kids[:size]
 	case size <= 9:
 		both := new(nodeAnd[[9]*Node])
-		edited, kids = &both.node, both.kids[:0]
+		edited, kids = &both.node, both.kids[:size]
 	default:
-		edited, kids = new(Node), make([]*Node, 0, size)
+		edited, kids = new(Node), make([]*Node, size)
 	}
-	return n.copyInto(edited, append(kids, n.kids...))
+	copy(kids, n.kids())
+	return n.copyInto(edited, kids)
 }
 
 type nodeAnd[Array any] struct {
@@ -95,17 +97,17 @@ func (n *Node) EditChildren(edit func(key, child *Node) *Node) *Node {
 	if n.kind == Map {
 		first, stride = 1, 2
 	}
-	edited := n
-	for i := first; i < len(n.kids); i += stride {
+	edited, kids := n, n.kids()
+	for i := first; i < len(kids); i += stride {
 		var key *Node
 		if n.kind == Map {
-			key = n.kids[i-1]
+			key = kids[i-1]
 		}
-		if child := edit(key, n.kids[i]); child != n.kids[i] {
+		if child := edit(key, kids[i]); child != kids[i] {
 			if edited == n {
 				edited = n.withOwnChildren(0)
 			}
-			edited.kids[i] = child
+			edited.kids()[i] = child
 		}
 	}
 	return edited
@@ -130,7 +132,7 @@ func (n *Node) WithStyle(style Style) *Node {
 	edited.style = style
 	if style.Quoted() && n.kind < Map {
 		if edited.kind = String; n.kind != String && n.style != Inferred {
-			edited.formerKind = n.kind
+			return edited.WithFormerKind(n.kind)
 		}
 	}
 	return &edited

@@ -143,11 +143,12 @@ func (c *converter) build(raw *yaml.Node, depth int) *Node {
 		c.mapping(n, raw, depth+1)
 		return n
 	}
-	n.kind, n.kids = List, take(&c.kids, len(raw.Content))
+	items := take(&c.kids, len(raw.Content))
 	for i, item := range raw.Content {
-		n.kids[i] = c.convert(item, depth+1)
+		items[i] = c.convert(item, depth+1)
 	}
-	return n
+	n.kind = List
+	return n.setKids(items)
 }
 
 func (c *converter) reach(depth int, raw *yaml.Node) {
@@ -164,7 +165,7 @@ func (c *converter) mapping(n *Node, raw *yaml.Node, depth int) {
 		rawKey := raw.Content[i]
 		key, value := c.key(rawKey, raw, depth), c.convert(raw.Content[i+1], depth)
 		switch {
-		case key.text != mergeKey:
+		case key.text() != mergeKey:
 			fields.set(key, value)
 		case rawKey.Style&^yaml.TaggedStyle != 0: // kustomize drops the field even if quotes make it no merge
 		case merged != nil:
@@ -177,7 +178,8 @@ func (c *converter) mapping(n *Node, raw *yaml.Node, depth int) {
 	if merged != nil && c.problem == nil {
 		c.merge(&fields, merged)
 	}
-	n.kind, n.kids = Map, fields.pairs
+	n.kind = Map
+	n.setKids(fields.pairs)
 	if fields.repeated != nil {
 		n.notes = n.withOwnNotes().notes
 		n.notes.repeatedKey, n.notes.repeatedValue = fields.repeated, fields.repeatedValue
@@ -188,7 +190,7 @@ func (c *converter) key(raw, parent *yaml.Node, depth int) *Node {
 	key := c.convert(raw, depth)
 	switch {
 	case key.kind == Int:
-		return key.respelt(String, key.text, key.style)
+		return key.respelt(String, key.text(), key.style)
 	case key.kind == Map && key.style == Flow && parent.Style&yaml.FlowStyle != 0:
 		c.fail(leftoverTemplate(c.place(parent))) // {{ x }} is a map whose key is a map
 	case key.kind >= Map:
@@ -207,7 +209,7 @@ type mapBuilder struct {
 }
 
 func (b *mapBuilder) set(key, value *Node) {
-	i := b.index.find(b.pairs, key.text)
+	i := b.index.find(b.pairs, key.text())
 	if i < 0 {
 		b.pairs = append(b.pairs, key, value)
 		return
@@ -219,14 +221,15 @@ func (b *mapBuilder) set(key, value *Node) {
 }
 
 func (c *converter) scalar(n *Node, raw *yaml.Node) {
-	n.text, n.style = c.packed(raw.Value), styleOf(raw.Style)
+	n.setText(c.packed(raw.Value))
+	n.style = styleOf(raw.Style)
 	switch {
 	case raw.Style&yaml.TaggedStyle != 0:
 		c.tagged(n, raw.ShortTag())
 	case raw.Tag == "!!str" || n.style != Plain:
 		n.kind = String
 	default:
-		n.kind = Resolve(n.text)
+		n.kind = Resolve(n.text())
 	}
 	if n.style == Literal {
 		n.indent = c.blockIndent(raw)
@@ -252,19 +255,20 @@ func (c *converter) tagged(n *Node, tag string) {
 	n.kind = kindOfTag(tag)
 	if n.kind != String {
 		n.style = Plain
-		if spelt := Resolve(n.text); spelt != n.kind && (spelt != Int || n.kind != Float) {
+		if spelt := Resolve(n.text()); spelt != n.kind && (spelt != Int || n.kind != Float) {
 			c.fail(report.Errorf(report.YAMLInvalid, n.origin, "the value is tagged %s but is not %s", tag, n.kind))
 		}
 		return
 	}
 	if tag == "!!binary" {
-		data, err := base64.StdEncoding.DecodeString(n.text)
+		data, err := base64.StdEncoding.DecodeString(n.text())
 		if err != nil {
 			c.fail(report.Errorf(report.YAMLInvalid, n.origin, "the value is tagged !!binary but is not base64"))
 		}
-		n.text, n.style = string(data), Plain
+		n.setText(string(data))
+		n.style = Plain
 	}
-	if n.style == Plain && ambiguous(n.text) {
+	if n.style == Plain && ambiguous(n.text()) {
 		n.style = DoubleQuoted
 	}
 }

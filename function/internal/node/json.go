@@ -21,7 +21,7 @@ func (n *Node) canonical() (Kind, string) {
 	case Bool:
 		return Bool, strconv.FormatBool(n.Bool())
 	case Int:
-		if text, ok := decimal(n.text); ok {
+		if text, ok := decimal(n.text()); ok {
 			return Int, text
 		}
 	case Float:
@@ -30,12 +30,12 @@ func (n *Node) canonical() (Kind, string) {
 			return Float, string(text)
 		}
 	case Timestamp:
-		if t, ok := parseTime(n.text); ok {
+		if t, ok := parseTime(n.text()); ok {
 			return String, t.Format(time.RFC3339Nano)
 		}
 	default:
 	}
-	return String, n.text
+	return String, n.text()
 }
 
 func finite(f float64) bool { return !math.IsNaN(f) && !math.IsInf(f, 0) }
@@ -48,18 +48,18 @@ func (n *Node) marshalled(inFlow bool) (Kind, string) {
 	switch {
 	case n == nil:
 	case n.kind == String && n.style == Folded && !inFlow:
-		return String, validUTF8(refolded(n.text))
+		return String, validUTF8(refolded(n.text()))
 	case n.kind == String:
-		return String, validUTF8(n.text)
+		return String, validUTF8(n.text())
 	case n.gainsQuotes(inFlow):
-		return String, n.text
+		return String, n.text()
 	}
 	return n.canonical()
 }
 
 // gainsQuotes reports whether yaml v3 turns a null or a timestamp into a string by quoting it.
 func (n *Node) gainsQuotes(inFlow bool) bool {
-	return inFlow && (n.text == "" || strings.Contains(n.text, ":"))
+	return inFlow && (n.text() == "" || strings.Contains(n.text(), ":"))
 }
 
 // validUTF8 replaces each stray byte, as encoding/json does.
@@ -109,15 +109,15 @@ func appendJSON(buf []byte, n *Node, inFlow bool) []byte {
 	case Map:
 		buf = append(buf, '{')
 		fields := appendFields(nil, n)
-		slices.SortFunc(fields, func(a, b field) int { return strings.Compare(a.key.text, b.key.text) })
+		slices.SortFunc(fields, func(a, b field) int { return strings.Compare(a.key.text(), b.key.text()) })
 		for i, f := range fields {
-			buf = append(appendJSONString(appendComma(buf, i), f.key.text), ':')
+			buf = append(appendJSONString(appendComma(buf, i), f.key.text()), ':')
 			buf = appendJSON(buf, f.value, inFlow)
 		}
 		return append(buf, '}')
 	case List:
 		buf = append(buf, '[')
-		for i, item := range n.kids {
+		for i, item := range n.kids() {
 			buf = appendJSON(appendComma(buf, i), item, inFlow)
 		}
 		return append(buf, ']')
@@ -127,7 +127,7 @@ func appendJSON(buf []byte, n *Node, inFlow bool) []byte {
 			return append(buf, text...)
 		}
 		if !utf8.ValidString(n.Text()) {
-			text = n.text // encoding/json escapes the replacement of a stray byte
+			text = n.text() // encoding/json escapes the replacement of a stray byte
 		}
 		return appendJSONString(buf, text)
 	}

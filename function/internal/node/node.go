@@ -7,7 +7,7 @@ package node
 
 import (
 	"iter"
-	"slices"
+	"unsafe"
 
 	"github.com/laminate-fn/laminate/function/internal/report"
 )
@@ -60,12 +60,11 @@ type Node struct {
 	kind   Kind
 	style  Style
 	indent uint16 // how far a literal block's lines are indented in its file, or 0 if that is unknown
-	// formerKind is the kind that a scalar had before it inherited quotes or got a text of another kind.
-	formerKind Kind
-	origin     report.Place
-	text       string
-	kids       []*Node // a list's items, or a map's keys and values in turn
-	notes      *notes
+	// length is that of the text, or minus the number of children. See content.go.
+	length  int32
+	content unsafe.Pointer
+	origin  report.Place
+	notes   *notes
 }
 
 // notes holds what few nodes have.
@@ -76,26 +75,27 @@ type notes struct {
 	repeatedKey      *Node   // the earlier of two equal keys in this map's text
 	repeatedValue    *Node   // and its value
 	reading          Reading // of a document
+	formerKind       Kind
 }
 
 // NewString makes a string.
 func NewString(text string, origin report.Place) *Node {
-	return &Node{kind: String, text: text, origin: origin}
+	return NewScalar(String, text, origin)
 }
 
 // NewScalar makes a scalar of a given kind. The text must be a spelling of that kind.
 func NewScalar(kind Kind, text string, origin report.Place) *Node {
-	return &Node{kind: kind, text: text, origin: origin}
+	return (&Node{kind: kind, origin: origin}).setText(text)
 }
 
 // NewMap makes a map from keys and values in turn, and keeps the slice.
 func NewMap(origin report.Place, pairs ...*Node) *Node {
-	return &Node{kind: Map, kids: pairs, origin: origin}
+	return (&Node{kind: Map, origin: origin}).setKids(pairs)
 }
 
 // NewList makes a list, and keeps the slice.
 func NewList(origin report.Place, items ...*Node) *Node {
-	return &Node{kind: List, kids: items, origin: origin}
+	return (&Node{kind: List, origin: origin}).setKids(items)
 }
 
 // Kind returns the node's kind; an absent node is Null.
@@ -113,7 +113,7 @@ func (n *Node) IsNull() bool { return n.Kind() == Null }
 func (n *Node) IsScalar() bool { return n != nil && n.kind < Map }
 
 // IsEmpty reports whether the node is absent, null, {} or [].
-func (n *Node) IsEmpty() bool { return n.IsNull() || n.kind >= Map && len(n.kids) == 0 }
+func (n *Node) IsEmpty() bool { return n.IsNull() || n.kind >= Map && len(n.kids()) == 0 }
 
 // Style returns how the node was written.
 func (n *Node) Style() Style {
@@ -145,16 +145,16 @@ func (n *Node) Text() string {
 	if n == nil {
 		return ""
 	}
-	return n.text
+	return n.text()
 }
 
 // Len counts a map's fields or a list's items.
 func (n *Node) Len() int {
 	switch n.Kind() {
 	case Map:
-		return len(n.kids) / 2
+		return len(n.kids()) / 2
 	case List:
-		return len(n.kids)
+		return len(n.kids())
 	default:
 		return 0
 	}
@@ -165,7 +165,7 @@ func (n *Node) Items() []*Node {
 	if n.Kind() != List {
 		return nil
 	}
-	return slices.Clip(n.kids)
+	return n.kids()
 }
 
 // Fields yields a map's keys and values in their order.
@@ -174,8 +174,8 @@ func (n *Node) Fields() iter.Seq2[*Node, *Node] {
 		if n.Kind() != Map {
 			return
 		}
-		for i := 0; i < len(n.kids); i += 2 {
-			if !yield(n.kids[i], n.kids[i+1]) {
+		for pairs := n.kids(); len(pairs) >= 2; pairs = pairs[2:] {
+			if !yield(pairs[0], pairs[1]) {
 				return
 			}
 		}
@@ -186,7 +186,7 @@ func (n *Node) Fields() iter.Seq2[*Node, *Node] {
 func (n *Node) Keys() []string {
 	keys := make([]string, 0, n.Len())
 	for key := range n.Fields() {
-		keys = append(keys, key.text)
+		keys = append(keys, key.text())
 	}
 	return keys
 }
@@ -198,7 +198,7 @@ func (n *Node) Get(keys ...string) *Node {
 		if i < 0 {
 			return nil
 		}
-		n = n.kids[i+1]
+		n = n.kids()[i+1]
 	}
 	return n
 }
@@ -206,17 +206,22 @@ func (n *Node) Get(keys ...string) *Node {
 // Key returns the node of a map's key, whose origin is the line that a field starts on.
 func (n *Node) Key(key string) *Node {
 	if i := n.indexOf(key); i >= 0 {
-		return n.kids[i]
+		return n.kids()[i]
 	}
 	return nil
 }
 
 func (n *Node) indexOf(key string) int {
-	if n.Kind() == Map {
-		for i := 0; i < len(n.kids); i += 2 {
-			if n.kids[i].text == key {
-				return i
-			}
+	if n.Kind() != Map {
+		return -1
+	}
+	return indexOf(n.kids(), key)
+}
+
+func indexOf(pairs []*Node, key string) int {
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i].text() == key {
+			return i
 		}
 	}
 	return -1

@@ -18,10 +18,36 @@ func sharingADecoder(g gomega.Gomega, text string) (count int) {
 	for i, doc := range parseTogether(sections, at) {
 		if doc != nil {
 			count++
-			g.Expect(parseSection(sections[i].text, at.below(sections[i].linesBefore))).To(gomega.Equal(parsedSection{docs: []*Node{doc}}))
+			alone := parseSection(sections[i].text, at.below(sections[i].linesBefore))
+			g.Expect(parsedSection{aliased: alone.aliased, problem: alone.problem}).To(gomega.BeZero())
+			g.Expect(byValue(alone.docs...)).To(gomega.Equal(byValue(doc)))
 		}
 	}
 	return count
+}
+
+// nodeValue is all that a node holds, with its content in place of the pointer to it.
+type nodeValue struct {
+	fields   Node
+	notes    notes
+	text     string
+	children []nodeValue
+	repeated []nodeValue
+}
+
+func byValue(nodes ...*Node) (values []nodeValue) {
+	for _, n := range nodes {
+		v := nodeValue{fields: *n, text: n.text(), children: byValue(n.kids()...)}
+		if n.notes != nil {
+			v.notes = *n.notes
+		}
+		if v.notes.repeatedKey != nil {
+			v.repeated = byValue(v.notes.repeatedKey, v.notes.repeatedValue)
+		}
+		v.fields.content, v.fields.notes, v.notes.repeatedKey, v.notes.repeatedValue = nil, nil, nil, nil
+		values = append(values, v)
+	}
+	return values
 }
 
 // streams has sections, and how many of them share a decoder.

@@ -37,28 +37,33 @@ func (n *Node) withReading(reading Reading) *Node {
 
 // FormerKind returns the kind that a scalar had before it inherited quotes or got a text of another
 // kind, or Null if it had no other. kustomize keeps that kind as a tag, and fails on a text that does not spell it.
-func (n *Node) FormerKind() Kind { return n.formerKind }
+func (n *Node) FormerKind() Kind {
+	if n.notes == nil {
+		return Null
+	}
+	return n.notes.formerKind
+}
 
 // WithFormerKind returns the scalar with a FormerKind.
 func (n *Node) WithFormerKind(kind Kind) *Node {
-	if n.formerKind == kind {
+	if n.FormerKind() == kind {
 		return n
 	}
-	edited := *n
-	edited.formerKind = kind
-	return &edited
+	edited := n.withOwnNotes()
+	edited.notes.formerKind = kind
+	return edited
 }
 
 // WithPlainKeys returns a map as kustomize builds one from Go strings, with no quotes on a key such
 // as "443". It stays a string here, while kustomize goes on to read it as a number.
 func WithPlainKeys(n *Node) *Node {
 	edited := n
-	for i := 0; i < len(n.kids); i += 2 {
-		if key := n.kids[i]; key.style.Quoted() && Resolve(key.text) != String {
+	for i := 0; i < len(n.kids()); i += 2 {
+		if key := n.kids()[i]; key.style.Quoted() && Resolve(key.text()) != String {
 			if edited == n {
 				edited = n.withOwnChildren(0)
 			}
-			edited.kids[i] = key.WithStyle(Plain)
+			edited.kids()[i] = key.WithStyle(Plain)
 		}
 	}
 	return edited

@@ -30,7 +30,7 @@ func Encoded(n *Node) *Node {
 	switch {
 	case n.kind < Map:
 		return n
-	case len(n.kids) == 0:
+	case len(n.kids()) == 0:
 		return n.WithStyle(Flow)
 	}
 	return n.WithStyle(Plain)
@@ -96,11 +96,11 @@ func scalarAsYAML11(n *Node) *Node {
 	if n == nil || n.style.Quoted() {
 		return n
 	}
-	if value, ok := oldBool(n.text); ok {
+	if value, ok := oldBool(n.text()); ok {
 		return n.respelt(Bool, strconv.FormatBool(value), n.style)
 	}
-	if n.kind == Timestamp || n.kind == Int && resolve11(n.text) == String {
-		return n.respelt(String, n.text, DoubleQuoted)
+	if n.kind == Timestamp || n.kind == Int && resolve11(n.text()) == String {
+		return n.respelt(String, n.text(), DoubleQuoted)
 	}
 	kind, text := n.canonical()
 	if kind == String || text == "-0" { // respelt, a negative zero would be an integer and lose its sign
@@ -115,8 +115,8 @@ func keysAsYAML11(n *Node) *Node {
 		respelt = respelt || keyAsYAML11(key) != key
 	}
 	if respelt {
-		fields := mapBuilder{pairs: make([]*Node, 0, len(n.kids))}
-		for pair := range slices.Chunk(n.kids, 2) {
+		fields := mapBuilder{pairs: make([]*Node, 0, len(n.kids()))}
+		for pair := range slices.Chunk(n.kids(), 2) {
 			fields.set(keyAsYAML11(pair[0]), pair[1])
 		}
 		n = n.WithChildren(fields.pairs)
@@ -132,11 +132,11 @@ func keyAsYAML11(key *Node) *Node {
 	if key.style.Quoted() {
 		return key
 	}
-	switch kind := resolve11(key.text); kind {
+	switch kind := resolve11(key.text()); kind {
 	case Bool, Int, Timestamp:
-		return key.respelt(String, scalarAsYAML11(NewScalar(kind, key.text, key.origin)).text, DoubleQuoted)
+		return key.respelt(String, scalarAsYAML11(NewScalar(kind, key.text(), key.origin)).text(), DoubleQuoted)
 	case Float:
-		f, _ := parseFloat(key.text)
+		f, _ := parseFloat(key.text())
 		text := strings.NewReplacer("+Inf", ".inf", "-Inf", "-.inf", "NaN", ".nan").Replace(strconv.FormatFloat(f, 'g', -1, 32))
 		return key.respelt(String, text, DoubleQuoted)
 	default:
@@ -146,12 +146,13 @@ func keyAsYAML11(key *Node) *Node {
 
 // respelt returns the scalar with another spelling of its value.
 func (n *Node) respelt(kind Kind, text string, style Style) *Node {
-	if n.kind == kind && n.text == text && n.style == style {
+	if n.kind == kind && n.text() == text && n.style == style {
 		return n
 	}
 	edited := *n
-	edited.kind, edited.text, edited.style = kind, text, style
-	if text == n.text {
+	edited.kind, edited.style = kind, style
+	edited.setText(text)
+	if text == n.text() {
 		return &edited
 	}
 	return edited.WithLinks(nil) // they are offsets into the old text

@@ -35,18 +35,18 @@ func Resolve(text string) Kind {
 // Infer makes a scalar from bare text, of the kind that the text has when it is written plain.
 // Text that would need quotes spells no other kind, so it is a string.
 func Infer(text string, origin report.Place) *Node {
-	return &Node{kind: Resolve(text), style: Inferred, text: text, origin: origin}
+	return (&Node{kind: Resolve(text), style: Inferred, origin: origin}).setText(text)
 }
 
 // Bool reports whether the node is the boolean true.
 func (n *Node) Bool() bool {
-	return n.Kind() == Bool && strings.EqualFold(n.text, "true")
+	return n.Kind() == Bool && strings.EqualFold(n.text(), "true")
 }
 
 // Int returns the value of an integer, or of a whole number such as 1e+06, if it fits.
 func (n *Node) Int() (int64, bool) {
 	if n.Kind() == Int {
-		text, _ := decimal(n.text)
+		text, _ := decimal(n.text())
 		i, err := strconv.ParseInt(text, 10, 64)
 		return i, err == nil
 	}
@@ -61,10 +61,10 @@ func (n *Node) Float() (float64, bool) {
 	if n.Kind() != Int && n.Kind() != Float {
 		return 0, false
 	}
-	if text, ok := decimal(n.text); ok {
+	if text, ok := decimal(n.text()); ok {
 		return parseFloat(text)
 	}
-	return parseFloat(n.text)
+	return parseFloat(n.text())
 }
 
 func startsLikeNumber(text string) bool {

@@ -12,7 +12,7 @@ func (n *Node) YAML() *yaml.Node { return n.toYAML(false) }
 
 func (n *Node) toYAML(inFlow bool) *yaml.Node {
 	if n == nil {
-		n = &Node{text: "null"}
+		n = new(Node).setText("null")
 	}
 	raw := &yaml.Node{Kind: yaml.ScalarNode, Tag: n.kind.tag(), Style: n.style.yaml()}
 	if n.notes != nil {
@@ -27,8 +27,8 @@ func (n *Node) toYAML(inFlow bool) *yaml.Node {
 		n.spell(raw, inFlow)
 		return raw
 	}
-	raw.Content = make([]*yaml.Node, len(n.kids))
-	for i, kid := range n.kids {
+	raw.Content = make([]*yaml.Node, len(n.kids()))
+	for i, kid := range n.kids() {
 		raw.Content[i] = kid.toYAML(inFlow || n.style.isFlow())
 	}
 	return raw
@@ -37,7 +37,7 @@ func (n *Node) toYAML(inFlow bool) *yaml.Node {
 // spell sets a scalar's text, and changes a style that would not survive being written and read.
 func (n *Node) spell(raw *yaml.Node, inFlow bool) {
 	if n.kind != String && !n.gainsQuotes(inFlow) {
-		raw.Value = n.text
+		raw.Value = n.text()
 		return
 	}
 	_, text := n.marshalled(inFlow)

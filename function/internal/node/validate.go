@@ -36,7 +36,7 @@ func (v validator) check(n *Node, depth int) *report.Result {
 			return problem
 		}
 	}
-	for _, kid := range n.kids {
+	for _, kid := range n.kids() {
 		if kid.Kind() == String {
 			continue
 		}
@@ -50,8 +50,8 @@ func (v validator) check(n *Node, depth int) *report.Result {
 func (v validator) checkKeys(n *Node, depth int) *report.Result {
 	if n.notes != nil && n.notes.repeatedKey != nil && n != v.annotations {
 		first := n.notes.repeatedKey
-		if last := n.Key(first.text); last != nil {
-			return report.Errorf(report.YAMLInvalid, last.origin, "the key %q appears twice in one map", first.text).
+		if last := n.Key(first.text()); last != nil {
+			return report.Errorf(report.YAMLInvalid, last.origin, "the key %q appears twice in one map", first.text()).
 				Notef(first.origin, "it first appears here").
 				Suggestf("remove one of the two, or put --- between them if they belong to different resources")
 		}
@@ -61,7 +61,7 @@ func (v validator) checkKeys(n *Node, depth int) *report.Result {
 	}
 	for key := range n.Fields() {
 		if key.kind != String && key.kind != Int {
-			return report.Errorf(report.YAMLInvalid, key.origin, "the key %q is %s, but keys must be strings", key.text, key.kind).
+			return report.Errorf(report.YAMLInvalid, key.origin, "the key %q is %s, but keys must be strings", key.text(), key.kind).
 				Suggestf("put the key in quotes")
 		}
 	}

@@ -13,13 +13,13 @@ func Equal(a, b *Node) bool {
 		return true
 	case a.Kind() < Map && b.Kind() < Map:
 		return equalScalars(a, b)
-	case a.Kind() != b.Kind() || len(a.kids) != len(b.kids):
+	case a.Kind() != b.Kind() || len(a.kids()) != len(b.kids()):
 		return false
 	case a.kind == Map:
 		return equalFields(a, b)
 	}
-	for i, item := range a.kids {
-		if !Equal(item, b.kids[i]) {
+	for i, item := range a.kids() {
+		if !Equal(item, b.kids()[i]) {
 			return false
 		}
 	}
@@ -37,12 +37,12 @@ func equalScalars(a, b *Node) bool {
 
 func equalFields(a, b *Node) bool {
 	var index keyIndex
-	for i := 0; i < len(a.kids); i += 2 {
+	for i := 0; i < len(a.kids()); i += 2 {
 		j := i
-		if key := a.kids[i].text; b.kids[j].text != key {
-			j = index.find(b.kids, key)
+		if key := a.kids()[i].text(); b.kids()[j].text() != key {
+			j = index.find(b.kids(), key)
 		}
-		if j < 0 || !Equal(a.kids[i+1], b.kids[j+1]) {
+		if j < 0 || !Equal(a.kids()[i+1], b.kids()[j+1]) {
 			return false
 		}
 	}
@@ -58,13 +58,13 @@ type keyIndex struct {
 func (x *keyIndex) find(pairs []*Node, key string) int {
 	const worthIndexing = 64
 	if len(pairs) < worthIndexing {
-		return (&Node{kind: Map, kids: pairs}).indexOf(key)
+		return indexOf(pairs, key)
 	}
 	if x.at == nil {
 		x.at = make(map[string]int, cap(pairs)/2)
 	}
 	for ; x.indexed < len(pairs); x.indexed += 2 {
-		x.at[pairs[x.indexed].text] = x.indexed
+		x.at[pairs[x.indexed].text()] = x.indexed
 	}
 	if i, ok := x.at[key]; ok {
 		return i
@@ -78,7 +78,7 @@ func (n *Node) Size() int {
 		return 0
 	}
 	size := 1
-	for _, kid := range n.kids {
+	for _, kid := range n.kids() {
 		size += kid.Size()
 	}
 	return size
@@ -89,8 +89,8 @@ func (n *Node) TextSize() int {
 	if n == nil {
 		return 0
 	}
-	size := len(n.text)
-	for _, kid := range n.kids {
+	size := len(n.text())
+	for _, kid := range n.kids() {
 		size += kid.TextSize()
 	}
 	return size
@@ -102,7 +102,7 @@ func (n *Node) Depth() int {
 		return 0
 	}
 	below := 0
-	for _, kid := range n.kids {
+	for _, kid := range n.kids() {
 		below = max(below, kid.Depth())
 	}
 	return below + 1
@@ -118,7 +118,7 @@ func (n *Node) PathTo(line, column int) string {
 func (n *Node) PathToBlock(line int) string {
 	return n.pathWhere(func(found *Node) bool {
 		first := int(found.origin.Line)
-		return found.indent > 0 && first < line && line <= first+strings.Count(found.text, "\n")+1
+		return found.indent > 0 && first < line && line <= first+strings.Count(found.text(), "\n")+1
 	})
 }
 
@@ -135,7 +135,7 @@ func (n *Node) pathWhere(match func(*Node) bool) string {
 func (n *Node) search(match func(*Node) bool) (path string, found bool) {
 	for key, value := range n.Fields() {
 		if below, ok := value.search(match); ok || match(key) {
-			return "." + key.text + below, true
+			return "." + key.text() + below, true
 		}
 	}
 	for i, item := range n.Items() {

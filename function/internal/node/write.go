@@ -20,7 +20,7 @@ func Append(buf []byte, doc *Node) []byte {
 
 // AppendItem appends a document, in Append's format, as one entry of an unindented block list.
 func AppendItem(buf []byte, doc *Node) []byte {
-	return Append(buf, &Node{kind: List, kids: []*Node{doc}})
+	return Append(buf, NewList(doc.Origin(), doc))
 }
 
 // Write prints documents as `kustomize build` does, encoding them on all cores.
@@ -95,8 +95,8 @@ func Lines(doc *Node) []Line {
 type field struct{ key, value *Node }
 
 func appendFields(fields []field, n *Node) []field {
-	for i := 0; i < len(n.kids); i += 2 {
-		fields = append(fields, field{n.kids[i], n.kids[i+1]})
+	for key, value := range n.Fields() {
+		fields = append(fields, field{key, value})
 	}
 	return fields
 }
@@ -144,10 +144,10 @@ func (p *printer) value(n *Node, indent int, inFlow bool) {
 }
 
 func (p *printer) list(n *Node, indent int, inFlow bool) {
-	if len(n.kids) == 0 {
+	if len(n.kids()) == 0 {
 		p.put("[]")
 	}
-	for i, item := range n.kids {
+	for i, item := range n.kids() {
 		if i > 0 {
 			p.newLine(indent)
 		}
@@ -158,13 +158,13 @@ func (p *printer) list(n *Node, indent int, inFlow bool) {
 }
 
 func (p *printer) mapping(n *Node, indent int, inFlow bool) {
-	if len(n.kids) == 0 {
+	if len(n.kids()) == 0 {
 		p.put("{}")
 	}
 	base := len(p.fields)
 	p.fields = appendFields(p.fields, n)
 	fields := p.fields[base:]
-	slices.SortFunc(fields, func(a, b field) int { return compareKeys(a.key.text, b.key.text) })
+	slices.SortFunc(fields, func(a, b field) int { return compareKeys(a.key.text(), b.key.text()) })
 	for i, f := range fields {
 		if i > 0 {
 			p.newLine(indent)
@@ -177,7 +177,7 @@ func (p *printer) mapping(n *Node, indent int, inFlow bool) {
 
 func (p *printer) field(f field, indent int, inFlow bool) {
 	below := indent + indentStep
-	isSimple := p.key(f.key.text, indent)
+	isSimple := p.key(f.key.text(), indent)
 	p.put(":")
 	if !isSimple || f.value.Len() == 0 {
 		p.put(" ")

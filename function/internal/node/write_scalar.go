@@ -15,8 +15,8 @@ const (
 )
 
 func (p *printer) scalar(n *Node, indent int, inFlow bool) {
-	if n.Kind() == String && isWord(n.text) {
-		p.put(n.text)
+	if n.Kind() == String && isWord(n.text()) {
+		p.put(n.text())
 		return
 	}
 	kind, text := n.marshalled(inFlow)
