@@ -37,7 +37,7 @@ func (res *resolver) decide(q query) *resource.Resource {
 	if res.KustomizeFinishes {
 		res.findMisleading(q, c.referent)
 	}
-	if c.referent != nil && res.Build.Trace {
+	if c.referent != nil && res.context.Build.Trace {
 		q.referrer.References = append(q.referrer.References, resource.Reference{Field: q.field(), To: c.referent})
 	}
 	if c.referent == nil || !q.rewrites(c.referent) {
@@ -84,7 +84,7 @@ func (res *resolver) choose(q query, pool pool) choice {
 func (res *resolver) candidates(q query, pool pool, layer *resource.Layer) []*resource.Resource {
 	var found []*resource.Resource
 	for r := range pool.within(layer) {
-		res.Build.Work.Examined++
+		res.examined++
 		if q.admits(r) {
 			found = append(found, r)
 		}
@@ -122,7 +122,7 @@ func (res *resolver) reportAmbiguity(q query, c choice) {
 	if !c.tied {
 		result.Severity, result.Message = report.Warning, result.Message+", so it stays as written"
 	}
-	res.Report(step.NoteEach(result.About(q.referrer.Ref(), field), c.ambiguous).
+	res.report(step.NoteEach(result.About(q.referrer.Ref(), field), c.ambiguous).
 		Suggestf("write the name that only one of them has had, or move the reference into that one's layer"))
 }
 
@@ -142,7 +142,7 @@ func (res *resolver) reportFollowing(q query, referent *resource.Resource, pool 
 			}
 		}
 	}
-	res.Report(result.About(q.referrer.Ref(), field))
+	res.report(result.About(q.referrer.Ref(), field))
 }
 
 // findMisleading notes the name by which kustomize, going over the field again, would point it at

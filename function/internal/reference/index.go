@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
@@ -24,6 +25,7 @@ type sameName struct {
 	others, moved []*resource.Resource
 	// A name that many resources share, as in a base used once for each tenant, is indexed further.
 	byNamespace, byOrigin map[string][]*resource.Resource
+	indexed               sync.Once
 }
 
 func newIndex(all []*resource.Resource, references []schema.References, follow bool) *index {
@@ -98,13 +100,13 @@ func (g *sameName) narrowedFor(q *query) [][]*resource.Resource {
 	if len(g.others) <= few || q.reach == nil && q.namespace == nil {
 		return [][]*resource.Resource{g.others}
 	}
-	if g.byNamespace == nil {
+	g.indexed.Do(func() {
 		g.byNamespace, g.byOrigin = map[string][]*resource.Resource{}, map[string][]*resource.Resource{}
 		for _, r := range g.others {
 			now, origin := r.Key().Namespace, r.Original().Namespace
 			g.byNamespace[now], g.byOrigin[origin] = append(g.byNamespace[now], r), append(g.byOrigin[origin], r)
 		}
-	}
+	})
 	switch {
 	case q.namespace != nil && !q.byOrigin:
 		return [][]*resource.Resource{g.byNamespace[q.namespace.Text()]}

@@ -3,6 +3,7 @@ package reference
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/portable"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -23,7 +24,7 @@ func (res *resolver) orAsKustomize(q query, pool pool, ours *resource.Resource) 
 	const cure = "give the resources different names in their own files"
 	if theirs.ambiguous != nil {
 		remark := portable.Remarkf(q.name.Origin(), "kustomize fails, as %s of %s names %s, which several resources were called", q.field(), q.referrer, q.name.Text())
-		res.Report(step.NoteEach(remark.About(q.referrer.Ref(), q.field()), theirs.ambiguous).Suggestf(cure))
+		res.report(step.NoteEach(remark.About(q.referrer.Ref(), q.field()), theirs.ambiguous).Suggestf(cure))
 		return ours
 	}
 	their := unfollowed.outcome(theirs.referent)
@@ -35,7 +36,7 @@ func (res *resolver) orAsKustomize(q query, pool pool, ours *resource.Resource) 
 		remark = portable.Remarkf(q.name.Origin(), "kustomize points %s of %s at %s, and laminate at %s", q.field(), q.referrer, their, q.outcome(ours)).
 			Notef(theirs.referent.At(), "kustomize takes the one from %s", theirs.referent.Layer.Chain())
 	}
-	if res.AsKustomize(q.referrer, nil, remark.About(q.referrer.Ref(), q.field()).Suggestf(cure+", or give each use of the base its own namePrefix, nameSuffix or namespace")) {
+	if res.context.AsKustomize(q.referrer, nil, remark.About(q.referrer.Ref(), q.field()).Suggestf(cure+", or give each use of the base its own namePrefix, nameSuffix or namespace")) {
 		return theirs.referent
 	}
 	return ours
@@ -49,7 +50,7 @@ func (res *resolver) missesNewKind(q query, ours *resource.Resource) bool {
 			return false
 		}
 	}
-	return q.outcome(ours) != q.outcome(nil) && res.AsKustomize(q.referrer, nil,
+	return q.outcome(ours) != q.outcome(nil) && res.context.AsKustomize(q.referrer, nil,
 		portable.Remarkf(q.name.Origin(), "kustomize leaves %s of %s as it is, since %s was a %s when it had that name", q.field(), q.referrer, ours, ours.Original().Kind).
 			About(q.referrer.Ref(), q.field()).Suggestf("change the kind in one patch, and the name in a later one"))
 }
@@ -62,7 +63,9 @@ func (res *resolver) kustomizeChoice(q query, pool pool) choice {
 // rivals are the candidates of all queries that differ only in the referrer's prefixes and
 // suffixes. A base that is used a thousand times has a thousand of each, so they are indexed.
 type rivals struct {
-	all                []*resource.Resource
+	all []*resource.Resource
+
+	mu                 sync.Mutex
 	byPrefix, bySuffix affixIndex
 	choices            map[[2]string]choice
 }
@@ -84,11 +87,9 @@ func (res *resolver) rivalsFor(q query, pool pool) *rivals {
 	if role, ok := q.role(); ok {
 		key.roleGroup, key.roleKind = role.Group, role.Kind
 	}
-	found := res.rivals[key]
-	if found == nil {
-		found = &rivals{all: slices.DeleteFunc(res.candidates(q, pool, nil), func(r *resource.Resource) bool { return !q.rewrites(r) })}
-		res.rivals[key] = found
-	}
+	found, _ := res.rivals.Get(key, func() (*rivals, error) {
+		return &rivals{all: slices.DeleteFunc(res.candidates(q, pool, nil), func(r *resource.Resource) bool { return !q.rewrites(r) })}, nil
+	})
 	return found
 }
 
@@ -97,6 +98,8 @@ func (rs *rivals) choiceFor(q query) choice {
 	if len(rs.all) <= few {
 		return q.breakTie(rs.all)
 	}
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
 	if rs.choices == nil {
 		rs.choices = map[[2]string]choice{}
 		rs.byPrefix = newAffixIndex(rs.all, func(r *resource.Resource) []string { return r.Affixes.Prefixes })

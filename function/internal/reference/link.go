@@ -1,10 +1,9 @@
 package reference
 
 import (
-	"strings"
+	"slices"
 
-	"github.com/laminate-fn/laminate/function/internal/node"
-	"github.com/laminate-fn/laminate/function/internal/parallel"
+	"github.com/laminate-fn/laminate/function/internal/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
 )
@@ -15,39 +14,40 @@ type link struct {
 	target schema.GVK
 }
 
-// presentLinks returns the links that each resource uses. A kind has many and a resource uses few,
-// so they are picked out on all cores before they are resolved on one.
-func presentLinks(resources []*resource.Resource, references []schema.References) [][]*link {
-	ofKind := map[schema.GVK][]*link{}
+// linkTable has the links of each kind in a build.
+type linkTable map[schema.GVK][]link
+
+func linksByKind(resources []*resource.Resource, references []schema.References) linkTable {
+	table := linkTable{}
 	for _, r := range resources {
 		kind := r.Original().GVK
-		if _, known := ofKind[kind]; !known {
-			ofKind[kind] = linksOf(kind, references)
+		if _, known := table[kind]; !known {
+			table[kind] = linksOf(kind, references)
 		}
 	}
-	found := make([][]*link, len(resources))
-	parallel.Each(len(resources), resource.Batch, func(i int) bool {
-		reached := false
-		probe := schema.Editor{Edit: func(value *node.Node) (*node.Node, error) {
-			reached = true
-			return value, nil
-		}}
-		for _, l := range ofKind[resources[i].Original().GVK] {
-			reached = strings.HasSuffix(l.Path, "namespace") // an earlier link may yet add that field
-			if root, err := l.Edit(resources[i].Root(), probe); reached || err != nil || root != resources[i].Root() {
-				found[i] = append(found[i], l)
-			}
-		}
-		return true
-	})
-	return found
+	return table
 }
 
-func linksOf(kind schema.GVK, references []schema.References) (links []*link) {
+func linksOf(kind schema.GVK, references []schema.References) (links []link) {
 	for _, to := range references {
 		for _, field := range to.From.For(kind) {
-			links = append(links, &link{field, to.Target})
+			links = append(links, link{field, to.Target})
 		}
 	}
 	return links
+}
+
+var idFields = []fieldpath.Path{
+	fieldpath.Of("apiVersion"), fieldpath.Of("kind"),
+	fieldpath.Of("metadata"), fieldpath.Of("metadata", "name"), fieldpath.Of("metadata", "namespace"),
+}
+
+// mayRename reports whether a link leads to a part of its own resource's id.
+func (t linkTable) mayRename() bool {
+	for _, links := range t {
+		if slices.ContainsFunc(links, func(l link) bool { return slices.ContainsFunc(idFields, l.Is) }) {
+			return true
+		}
+	}
+	return false
 }

@@ -28,11 +28,9 @@ func (res *resolver) reachOf(r *resource.Resource) (*reach, error) {
 			namespaces = append(namespaces, namespace.Text())
 		}
 	}
-	key := joined(namespaces)
-	if res.reaches[key] == nil {
-		res.reaches[key] = newReach(append([]string{namespaces[0], resource.NoNamespace}, namespaces[1:]...))
-	}
-	return res.reaches[key], nil
+	return res.reaches.Get(joined(namespaces), func() (*reach, error) {
+		return newReach(append([]string{namespaces[0], resource.NoNamespace}, namespaces[1:]...)), nil
+	})
 }
 
 func newReach(namespaces []string) *reach {

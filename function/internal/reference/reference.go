@@ -2,7 +2,10 @@
 package reference
 
 import (
+	"sync"
+
 	"github.com/laminate-fn/laminate/function/internal/node"
+	"github.com/laminate-fn/laminate/function/internal/parallel"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
 	"github.com/laminate-fn/laminate/function/internal/schema"
@@ -17,13 +20,25 @@ type Options struct {
 	KustomizeFinishes bool
 }
 
+// resolver works on one resource. Others run beside it, so it holds back what it has to report.
 type resolver struct {
-	*step.Context
+	*shared
+	findings
+	examined int
+}
+
+// shared is what the resolvers of a build have in common. It is safe for concurrent use.
+type shared struct {
 	Options
-	index  *index
-	rivals map[rivalry]*rivals
+	context *step.Context
+	index   *index
+	rivals  parallel.Memo[rivalry, *rivals]
 	// reaches has each reach once, by its namespaces.
-	reaches map[string]*reach
+	reaches parallel.Memo[string, *reach]
+}
+
+type findings struct {
+	results []*report.Result
 	// misleading lists the former names by which kustomize would undo a choice.
 	misleading []formerName
 }
@@ -35,28 +50,53 @@ type formerName struct {
 
 // Resolve updates the references of every resource.
 func Resolve(c *step.Context, references []schema.References, options Options) {
-	res := resolver{Context: c, Options: options, rivals: map[rivalry]*rivals{}, index: newIndex(c.Set.All(), references, options.FollowRenames)}
-	res.reaches = map[string]*reach{}
 	all := c.Set.All()
-	for i, links := range presentLinks(all, references) {
-		if len(links) > 0 {
-			c.Edit(all[i:i+1], report.Place{}, func(r *resource.Resource) (*node.Node, error) { return res.resolve(r, links) })
+	common := &shared{Options: options, context: c, index: newIndex(all, references, options.FollowRenames)}
+	links := linksByKind(all, references)
+
+	var mu sync.Mutex
+	found := map[*resource.Resource]findings{}
+	resolve := func(r *resource.Resource) (*node.Node, error) {
+		res := resolver{shared: common}
+		root, err := res.resolve(r, links[r.Original().GVK])
+		mu.Lock()
+		defer mu.Unlock()
+		c.Build.Work.Examined += res.examined
+		if len(res.results)+len(res.misleading) > 0 {
+			found[r] = res.findings
 		}
+		return root, err
 	}
-	for _, former := range res.misleading {
-		former.of.Forget(former.name)
+	if links.mayRename() { // a later reference must see the new name
+		c.Edit(all, report.Place{}, resolve)
+	} else {
+		c.EditAll(report.Place{}, resolve)
+	}
+
+	for _, r := range all {
+		c.ReportAll(found[r].results)
+		for _, former := range found[r].misleading {
+			former.of.Forget(former.name)
+		}
 	}
 }
 
-func (res *resolver) resolve(r *resource.Resource, links []*link) (*node.Node, error) {
-	reach, err := res.reachOf(r)
-	if err != nil {
-		return nil, err
-	}
-	from := site{referrer: r, reach: reach}
-	editor := schema.Editor{Edit: func(value *node.Node) (*node.Node, error) { return res.edit(from, value) }}
-	root := r.Root()
-	for _, from.link = range links {
+func (res *resolver) report(result *report.Result) { res.results = append(res.results, result) }
+
+func (res *resolver) resolve(r *resource.Resource, links []link) (root *node.Node, err error) {
+	from, reached := site{referrer: r}, false
+	editor := schema.Editor{Edit: func(value *node.Node) (_ *node.Node, err error) {
+		if !reached { // a kind has many links, and most resources use none
+			if from.reach, err = res.reachOf(r); err != nil {
+				return nil, err
+			}
+			reached = true
+		}
+		return res.edit(from, value)
+	}}
+	root = r.Root()
+	for i := range links {
+		from.link = &links[i]
 		if root, err = from.link.Edit(root, editor); err != nil {
 			return nil, err
 		}

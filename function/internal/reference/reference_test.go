@@ -1,11 +1,14 @@
 package reference_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/laminate-fn/laminate/function/internal/overlay"
 	. "github.com/laminate-fn/laminate/function/internal/overlay/overlaytest"
 )
 
@@ -57,3 +60,28 @@ var _ = DescribeTable("a RoleBinding's subject", func(subject string, want ...st
 	Entry("reaches the namespace that it names", "{kind: ServiceAccount, name: web, namespace: far}", "p-web"),
 	Entry("reaches no other", "{kind: ServiceAccount, name: web, namespace: near}", "web"),
 )
+
+var _ = Describe("references that are resolved on several cores", func() {
+	// Each core takes fewer resources than this at a time.
+	const many = 300
+	pods := func(account string) (all string) {
+		for i := range many {
+			all += strings.Replace(pod(account), "name: pod", fmt.Sprint("name: pod-", i), 1)
+		}
+		return all
+	}
+
+	It("are reported in the order of their resources", func() {
+		results := twice(account("name: web"), pods("web")).Build(overlay.Options{}).Results
+		Expect(results).To(HaveLen(many))
+		for i, result := range results {
+			Expect(result.Resource.Name).To(Equal(fmt.Sprint("pod-", i)))
+		}
+	})
+
+	It("follow a name that an earlier reference has changed", func() {
+		tree := layer("namePrefix: p-\nconfigurations: [names.yaml]\nconfigMapGenerator: [{name: web}]", account("name: web")+pods("web"))
+		tree["names.yaml"] = "nameReference: [{kind: ConfigMap, fieldSpecs: [{kind: ServiceAccount, path: metadata/name}]}]"
+		Expect(tree.Outcome("spec.serviceAccountName")).To(And(HaveLen(many), HaveEach(MatchRegexp(`^p-web-\w{10}$`))))
+	})
+})
