@@ -1,7 +1,6 @@
 package resource
 
 import (
-	"hash/maphash"
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/node"
@@ -57,9 +56,9 @@ func (s *Set) RemoveDuplicates() (duplicates []Duplicate) {
 
 // mayRepeat is a quick look for two equal keys, as nearly always there are none.
 func mayRepeat(resources []*Resource) bool {
-	seed, seen := maphash.MakeSeed(), make(map[uint64]struct{}, len(resources))
+	seen := make(map[uint64]struct{}, len(resources))
 	for _, r := range resources {
-		seen[maphash.Comparable(seed, [...]string{r.key.Kind, r.key.Namespace, r.key.Name})] = struct{}{}
+		seen[r.hash] = struct{}{}
 	}
 	return len(seen) < len(resources)
 }

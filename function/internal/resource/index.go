@@ -43,37 +43,58 @@ func (f indexID) valueIn(root *node.Node) *node.Node {
 	return root.Get("metadata", "annotations", f.key)
 }
 
-func (x *index) addResource(f indexID, r *Resource) {
-	if f.by < byLabel {
+// keyIn returns the part of an id that the index is keyed by.
+func (f indexID) keyIn(id *ID) indexKey {
+	switch f.by {
+	case byName:
+		return indexKey{id.Name}
+	case byNameInNamespace:
+		return indexKey{id.Name, id.Namespace}
+	case byNamespace:
+		return indexKey{id.Namespace}
+	default:
+		return indexKey{id.Kind}
+	}
+}
+
+// fieldIndex is an index that its set keeps up to date with each change.
+type fieldIndex struct {
+	indexID
+	index
+}
+
+func (x *fieldIndex) addResource(r *Resource) {
+	if x.by < byLabel {
 		for _, former := range r.former {
-			x.addID(f, r, r.KeyWhen(former))
+			key := r.KeyWhen(former)
+			x.add(x.keyIn(&key), r)
 		}
 	}
-	x.addChanges(f, r, nil, true)
+	x.addID(r, nil)
+	x.addValue(r, nil)
 }
 
-// addChanges adds the terms that a resource has gained since its tree was old.
-func (x *index) addChanges(f indexID, r *Resource, old *node.Node, renamed bool) {
-	switch {
-	case f.by >= byLabel:
-		if value := f.valueIn(r.root); value != nil && value != f.valueIn(old) {
-			x.add(indexKey{value.Text()}, r)
-		}
-	case renamed:
-		x.addID(f, r, r.key)
-		if r.ClusterScoped() && r.id.Namespace != "" {
-			x.addID(f, r, r.id) // a replacement's selector sees the namespace as written
-		}
+// addID lists a resource under its id, unless that adds nothing to the key that it had before.
+func (x *fieldIndex) addID(r *Resource, before *ID) {
+	if x.by >= byLabel {
+		return
+	}
+	if key := x.keyIn(&r.key); before == nil || key != x.keyIn(before) {
+		x.add(key, r)
+	}
+	if r.ClusterScoped() && r.id.Namespace != "" {
+		x.add(x.keyIn(&r.id), r) // a replacement's selector sees the namespace as written
 	}
 }
 
-func (x *index) addID(f indexID, r *Resource, id ID) {
-	x.add([...]indexKey{
-		byName:            {id.Name},
-		byNameInNamespace: {id.Name, id.Namespace},
-		byNamespace:       {id.Namespace},
-		byKind:            {id.Kind},
-	}[f.by], r)
+// addValue lists a resource under its label or annotation, unless its old tree had the same.
+func (x *fieldIndex) addValue(r *Resource, old *node.Node) {
+	if x.by < byLabel {
+		return
+	}
+	if value := x.valueIn(r.root); value != nil && value != x.valueIn(old) {
+		x.add(indexKey{value.Text()}, r)
+	}
 }
 
 func (x *index) add(t indexKey, r *Resource) {
@@ -182,18 +203,15 @@ func inOrder(resources []*Resource) []*Resource {
 	return resources
 }
 
-func (s *Set) indexOf(f indexID) *index {
-	x, built := s.indexes[f]
-	if !built {
-		x = &index{}
-		for _, r := range s.list {
-			x.addResource(f, r)
-		}
-		if s.indexes == nil {
-			s.indexes = map[indexID]*index{}
-		}
-		s.indexes[f] = x
+func (s *Set) indexOf(id indexID) *fieldIndex {
+	if i := slices.IndexFunc(s.indexes, func(x *fieldIndex) bool { return x.indexID == id }); i >= 0 {
+		return s.indexes[i]
 	}
+	x := &fieldIndex{indexID: id}
+	for _, r := range s.list {
+		x.addResource(r)
+	}
+	s.indexes = append(s.indexes, x)
 	return x
 }
 

@@ -4,6 +4,7 @@ package resource
 
 import (
 	"cmp"
+	"hash/maphash"
 	"iter"
 	"slices"
 
@@ -68,6 +69,20 @@ func KeyOf(id ID, types *schema.Schema) ID {
 	return id
 }
 
+// identity is an id in each form that a set needs.
+type identity struct {
+	id, key ID
+	// hash is equal for equal keys.
+	hash uint64
+}
+
+var identitySeed = maphash.MakeSeed()
+
+func (s *Set) identify(id ID) identity {
+	key := KeyOf(id, s.build.Schema)
+	return identity{id, key, maphash.Comparable(identitySeed, [...]string{key.Kind, key.Namespace, key.Name})}
+}
+
 // Resource is one object of a build. Only its Set changes it.
 type Resource struct {
 	// Layer is the use of a kustomization folder that brought it in, and Entry the line that did.
@@ -92,8 +107,8 @@ type Resource struct {
 	References []Reference
 	Copies     []*Copy
 
-	root     *node.Node
-	id, key  ID
+	root *node.Node
+	identity
 	former   []Former
 	unhashed string
 	// The latest rename, which is to blame if it causes a duplicate.

@@ -19,7 +19,7 @@ type Set struct {
 	hasHoles   bool        // the list still holds removed resources
 	unchecked  bool        // ids have come or changed since the last search for duplicates
 	renamed    []*Resource // since the last search for namesakes
-	indexes    map[indexID]*index
+	indexes    []*fieldIndex
 	derivation Derivation
 	derived    *derivedIndex
 	build      *Build
@@ -42,8 +42,7 @@ func (s *Set) Add(doc *node.Node, entry report.Place) *Resource {
 	s.build.lastSerial++
 	r := &Resource{Layer: s.Layer, Entry: entry, AsRead: doc, serial: s.build.lastSerial}
 	r.root = r.importHistory(doc)
-	r.id = IDOf(r.root)
-	r.key = KeyOf(r.id, s.build.Schema)
+	r.identity = s.identify(IDOf(r.root))
 	s.build.KubernetesTypesLoaded = s.build.KubernetesTypesLoaded || s.build.Schema.TypeOf(r.id.GVK) == nil
 	s.build.revise(r)
 	s.insert(r)
@@ -65,8 +64,8 @@ func (s *Set) insert(r *Resource) {
 	s.list = append(s.list, r)
 	s.unchecked = true
 	s.derived.markStale(r)
-	for indexID, index := range s.indexes {
-		index.addResource(indexID, r)
+	for _, index := range s.indexes {
+		index.addResource(r)
 	}
 }
 
@@ -77,10 +76,14 @@ const Batch = 64
 type change struct {
 	root    *node.Node
 	spreads []spreading
-	// id is nil unless the resource is renamed.
-	id      *ID
+	rename  *rename
 	watched bool
 	err     error
+}
+
+type rename struct {
+	to identity
+	at report.Place
 }
 
 func (s *Set) changeBy(r *Resource, edit func(*Resource) (*node.Node, error)) change {
@@ -98,7 +101,11 @@ func (s *Set) changeTo(r *Resource, root *node.Node) change {
 	var c change
 	c.root, c.spreads = r.keepShared(root)
 	if id := IDOf(c.root); id != r.id {
-		c.id = new(id)
+		changed := c.root.Get("metadata", "name")
+		if id.Name == r.id.Name && id.Namespace != r.id.Namespace {
+			changed = cmp.Or(c.root.Get("metadata", "namespace"), changed)
+		}
+		c.rename = &rename{to: s.identify(id), at: changed.Origin()}
 	}
 	c.watched = s.build.Watcher != nil && s.build.Watcher.Concerns(r.id.Kind, r.root, c.root)
 	return c
@@ -137,28 +144,27 @@ func (s *Set) commit(r *Resource, c change) {
 		s.build.announce(r, old)
 	}
 	s.derived.markStale(r)
-	if c.id != nil {
-		s.rename(r, *c.id)
+	if c.rename != nil {
+		s.commitRename(r, c.rename)
 	}
-	for indexID, index := range s.indexes {
-		index.addChanges(indexID, r, old, c.id != nil)
+	for _, index := range s.indexes {
+		index.addValue(r, old)
 	}
 }
 
-func (s *Set) rename(r *Resource, id ID) {
-	changed := r.root.Get("metadata", "name")
-	if id.Name == r.id.Name && id.Namespace != r.id.Namespace {
-		changed = cmp.Or(r.root.Get("metadata", "namespace"), changed)
-	}
-	r.renamedIn, r.renamedAt = s.Layer.Owner(), changed.Origin()
-
+func (s *Set) commitRename(r *Resource, next *rename) {
+	r.renamedIn, r.renamedAt = s.Layer.Owner(), next.at
 	was := Former{Kind: r.key.Kind, Namespace: r.key.Namespace, Name: r.key.Name}
 	if len(r.former) == 0 || r.former[len(r.former)-1] != was {
 		was.RenamedAt = new(r.renamedAt)
 		r.former = append(r.former, was)
 	}
-	r.id, r.key = id, KeyOf(id, s.build.Schema)
+	before := r.key
+	r.identity = next.to
 	s.unchecked, s.renamed = true, append(s.renamed, r)
+	for _, index := range s.indexes {
+		index.addID(r, &before)
+	}
 }
 
 // AddHash appends a hash suffix to a resource's name.
@@ -172,7 +178,7 @@ func (s *Set) AddHash(r *Resource, hash string) {
 // Rescope recomputes the keys after the build has taken on another schema.
 func (s *Set) Rescope() {
 	for _, r := range s.All() {
-		r.key = KeyOf(r.id, s.build.Schema)
+		r.identity = s.identify(r.id)
 	}
 	s.indexes = nil
 }
