@@ -153,7 +153,7 @@ func (l *layer) files() step.Folder {
 }
 
 func (l *layer) patches() patch.Step {
-	return patch.Step{Folder: l.files(), NextNamespace: l.nextNamespace(), InPlace: l.InPlace}
+	return patch.Step{Folder: l.files(), NextNamespace: l.nextNamespace(), InPlace: l.InPlace, Merges: l.merges}
 }
 
 func (l *layer) replacements() replace.Step {

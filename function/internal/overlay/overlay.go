@@ -9,6 +9,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/node"
 	"github.com/laminate-fn/laminate/function/internal/option"
 	"github.com/laminate-fn/laminate/function/internal/plugin"
+	"github.com/laminate-fn/laminate/function/internal/patch"
 	"github.com/laminate-fn/laminate/function/internal/replace"
 	"github.com/laminate-fn/laminate/function/internal/report"
 	"github.com/laminate-fn/laminate/function/internal/resource"
@@ -98,6 +99,7 @@ type build struct {
 	shared  resource.Build
 	log     step.Log
 	inlined map[*node.Node][]*node.Node
+	merges  patch.MergeMemo
 	copies  replace.Copies
 	// crossings are the references into and out of the resources that are exempt from a namespace.
 	crossings []transform.Crossing
@@ -141,6 +143,7 @@ func newBuild(options Options) *build {
 		shared:  resource.Build{Schema: schema.Builtin(), Trace: options.Trace, KeepRevisions: options.KeepRevisions || options.Validates()},
 		Options: options,
 		inlined: map[*node.Node][]*node.Node{},
+		merges:  patch.MergeMemo{},
 		copies:  replace.Copies{FollowRenames: options.FollowsRenames()},
 	}
 	b.shared.Warn, b.shared.Watcher = b.log.Report, &b.log.Checks

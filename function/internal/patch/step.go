@@ -21,6 +21,8 @@ type Step struct {
 	NextNamespace string
 	// InPlace means that the resources may be the output of an earlier run of the same patches.
 	InPlace bool
+	// Merges is shared by the layers of a build.
+	Merges MergeMemo
 }
 
 // Apply applies an entry of patches, which may be of either kind.

@@ -90,7 +90,7 @@ func (s Step) merge(r *resource.Resource, doc *node.Node, entry spec.Patch) {
 	merger := Merger{Kinds: s.Build.Schema, MergeBy: entry.MergeBy}
 	merger.Warn = func(warning *report.Result) { s.Report(warning.About(r.Ref(), warning.Field)) }
 	merger.AsKustomize = func(ours *node.Node, remark *report.Result) bool { return s.AsKustomize(r, ours, remark) }
-	merged, err := merger.Merge(old, restore(doc, old, "apiVersion"))
+	merged, err := s.Merges.Merge(merger, old, doc)
 	if err != nil {
 		s.fail(r, doc, err)
 		s.markSkipped(doc)
