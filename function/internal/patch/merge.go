@@ -182,9 +182,21 @@ func (m Merger) mergeField(name string, s sides, parent *schema.Type) (*node.Nod
 	case s.target != nil && s.patch != nil && !s.adopted:
 		return value.WithStyle(m.inheritedStyle(s, t)).InheritComments(s.target), nil
 	case needsQuotes(value):
-		return value.WithStyle(node.DoubleQuoted), nil
+		return quoted(value), nil
 	}
 	return value, nil
+}
+
+// quoted returns bare text as a merge leaves it. kustomize passes over a value whose former kind it
+// still has as a tag, so that one has no quotes for a later step to inherit.
+func quoted(n *node.Node) *node.Node {
+	switch former := n.FormerKind(); {
+	case former == node.Null:
+		return n.WithStyle(node.DoubleQuoted)
+	case former.Admits(n.Kind()):
+		return n
+	}
+	return n.WithStyle(node.DoubleQuoted).WithStyle(node.Plain) // a string all the same
 }
 
 // inheritedStyle returns the style of a field that both sides have. That is no matter of looks:

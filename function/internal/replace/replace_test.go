@@ -51,6 +51,22 @@ var _ = DescribeTable("a replacement", func(source, path, options, outer string,
 	Entry("needs only one", "version: v1", "spec.url", "", "", "replacement-source-ambiguous"),
 )
 
+var _ = DescribeTable("a number that got a text of another kind, and was then passed by a merge patch", func(last, want string) {
+	output := Files{
+		"base/all.yaml":           resources,
+		"base/kustomization.yaml": "{resources: [all.yaml], replacements: [{sourceValue: 'true', targets: [{select: {kind: App}, fieldPaths: [spec.count]}]}]}",
+		"mid/kustomization.yaml":  "{resources: [../base], patches: [{target: {kind: App}, patch: '{kind: App, metadata: {name: web}, spec: {url: x}}'}]}",
+		"kustomization.yaml":      "resources: [mid]\n" + last,
+	}.Build(overlay.Options{})
+	Expect(output.Results.Failed()).To(BeFalse())
+	app := output.Resources[len(output.Resources)-1].Root()
+	Expect(string(node.AppendJSON(nil, app.Get("spec", "count")))).To(Equal(want))
+},
+	Entry("is a string if it stays", "", `"true"`),
+	Entry("takes a patch's number, as in kustomize", "patches: [{target: {kind: App}, patch: '{kind: App, metadata: {name: web}, spec: {count: 2}}'}]", "2"),
+	Entry("takes a replacement's number, as in kustomize", "replacements: [{sourceValue: '3', targets: [{select: {kind: App}, fieldPaths: [spec.count]}]}]", "3"),
+)
+
 var _ = It("gives many writes into one embedded file the outcome of printing it after each", func() {
 	texts := []string{
 		"# top\na: x # note\nb: 'y'\nc: 1\nlist:\n  - {name: one, v: p}\n  - name: two\n    v: \"q\"\n",

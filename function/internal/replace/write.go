@@ -251,7 +251,10 @@ func (w *writer) overwritten(old *node.Node, text linked, at fieldContext) *node
 		// Quirk: kustomize then prints the tag, which outweighs the quotes.
 		return node.NewScalar(node.Float, text.text, w.at)
 	}
-	if kind == node.String || kind == spelt || kind == node.Float && spelt == node.Int || old.Style() == node.Inferred {
+	if former := old.FormerKind(); former != node.Null && former.Admits(spelt) && !old.Style().Quoted() {
+		old = old.WithStyle(node.Inferred) // the field has its type back
+	}
+	if kind == node.String || kind.Admits(spelt) || old.Style() == node.Inferred {
 		next := retext(old, text).WithOrigin(w.at)
 		w.noteOverwrittenString(old, next)
 		return next
