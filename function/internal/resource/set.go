@@ -76,39 +76,29 @@ const Batch = 64
 type change struct {
 	root    *node.Node
 	spreads []spreading
-	rename  *rename
-	watched bool
-	err     error
+	// renamed is set if root has another id, and renamedAt is the line that gave it.
+	renamed   bool
+	renamedTo identity
+	renamedAt report.Place
+	watched   bool
+	err       error
 }
 
-type rename struct {
-	to identity
-	at report.Place
-}
-
-func (s *Set) changeBy(r *Resource, edit func(*Resource) (*node.Node, error)) change {
-	root, err := edit(r)
-	if err != nil {
-		return change{err: err}
+// prepare fills in a change, which is too large to copy and is used again for another resource.
+func (s *Set) prepare(c *change, r *Resource, edit func(*Resource) (*node.Node, error)) {
+	if c.root, c.err = edit(r); c.err != nil || c.root == r.root {
+		return
 	}
-	return s.changeTo(r, root)
-}
-
-func (s *Set) changeTo(r *Resource, root *node.Node) change {
-	if root == r.root {
-		return change{root: root}
-	}
-	var c change
-	c.root, c.spreads = r.keepShared(root)
-	if id := IDOf(c.root); id != r.id {
+	c.root, c.spreads = r.keepShared(c.root)
+	id := IDOf(c.root)
+	if c.renamed = id != r.id; c.renamed {
 		changed := c.root.Get("metadata", "name")
 		if id.Name == r.id.Name && id.Namespace != r.id.Namespace {
 			changed = cmp.Or(c.root.Get("metadata", "namespace"), changed)
 		}
-		c.rename = &rename{to: s.identify(id), at: changed.Origin()}
+		c.renamedTo, c.renamedAt = s.identify(id), changed.Origin()
 	}
 	c.watched = s.build.Watcher != nil && s.build.Watcher.Concerns(r.id.Kind, r.root, c.root)
-	return c
 }
 
 // Remove deletes a resource.
@@ -126,9 +116,13 @@ func (s *Set) RecordID(r *Resource) {
 }
 
 // Update gives a resource a new tree.
-func (s *Set) Update(r *Resource, root *node.Node) { s.commit(r, s.changeTo(r, root)) }
+func (s *Set) Update(r *Resource, root *node.Node) {
+	var c change
+	s.prepare(&c, r, func(*Resource) (*node.Node, error) { return root, nil })
+	s.commit(r, &c)
+}
 
-func (s *Set) commit(r *Resource, c change) {
+func (s *Set) commit(r *Resource, c *change) {
 	if c.root == r.root {
 		return
 	}
@@ -144,23 +138,23 @@ func (s *Set) commit(r *Resource, c change) {
 		s.build.announce(r, old)
 	}
 	s.derived.markStale(r)
-	if c.rename != nil {
-		s.commitRename(r, c.rename)
+	if c.renamed {
+		s.commitRename(r, c)
 	}
 	for _, index := range s.indexes {
 		index.addValue(r, old)
 	}
 }
 
-func (s *Set) commitRename(r *Resource, next *rename) {
-	r.renamedIn, r.renamedAt = s.Layer.Owner(), next.at
+func (s *Set) commitRename(r *Resource, c *change) {
+	r.renamedIn, r.renamedAt = s.Layer.Owner(), c.renamedAt
 	was := Former{Kind: r.key.Kind, Namespace: r.key.Namespace, Name: r.key.Name}
 	if len(r.former) == 0 || r.former[len(r.former)-1] != was {
 		was.RenamedAt = new(r.renamedAt)
 		r.former = append(r.former, was)
 	}
 	before := r.key
-	r.identity = next.to
+	r.identity = c.renamedTo
 	s.unchecked, s.renamed = true, append(s.renamed, r)
 	for _, index := range s.indexes {
 		index.addID(r, &before)
@@ -191,7 +185,11 @@ type EditFailure struct {
 
 // Edit passes the trees of some resources through edit, in order.
 func (s *Set) Edit(resources []*Resource, edit func(*Resource) (*node.Node, error)) []EditFailure {
-	return s.commitEach(resources, func(i int) change { return s.changeBy(resources[i], edit) })
+	var c change
+	return s.commitEach(resources, func(i int) *change {
+		s.prepare(&c, resources[i], edit)
+		return &c
+	})
 }
 
 // EditAll is Edit for the whole set, on all cores: edit may touch only the resource that it is given.
@@ -204,10 +202,10 @@ func (s *Set) EditAll(edit func(*Resource) (*node.Node, error)) (failures []Edit
 			if outgrowsCache && i%Batch == 0 {
 				prefetchMetadata(resources[i:min(i+Batch, len(resources))])
 			}
-			changes[i] = s.changeBy(resources[i], edit)
+			s.prepare(&changes[i], resources[i], edit)
 			return true
 		})
-		failures = append(failures, s.commitEach(resources, func(i int) change { return changes[i] })...)
+		failures = append(failures, s.commitEach(resources, func(i int) *change { return &changes[i] })...)
 	}
 	return failures
 }
@@ -225,7 +223,7 @@ func prefetchMetadata(batch []*Resource) {
 	node.Prefetch(nodes)
 }
 
-func (s *Set) commitEach(resources []*Resource, changeOf func(i int) change) (failures []EditFailure) {
+func (s *Set) commitEach(resources []*Resource, changeOf func(i int) *change) (failures []EditFailure) {
 	for i, r := range resources {
 		if c := changeOf(i); c.err != nil {
 			failures = append(failures, EditFailure{r, c.err})
