@@ -255,7 +255,7 @@ func (c *converter) tagged(n *Node, tag string) {
 	n.kind = kindOfTag(tag)
 	if n.kind != String {
 		n.style = Plain
-		if spelt := Resolve(n.text()); spelt != n.kind && (spelt != Int || n.kind != Float) {
+		if !n.kind.Admits(Resolve(n.text())) {
 			c.fail(report.Errorf(report.YAMLInvalid, n.origin, "the value is tagged %s but is not %s", tag, n.kind))
 		}
 		return

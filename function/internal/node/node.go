@@ -31,6 +31,9 @@ func (k Kind) String() string {
 	return [...]string{"null", "a string", "an integer", "a number", "a boolean", "a timestamp", "a map", "a list"}[k]
 }
 
+// Admits reports whether a text that spells one kind may stand in a field of this kind.
+func (k Kind) Admits(spelt Kind) bool { return k == spelt || k == Float && spelt == Int }
+
 // Style is how a node was written. kustomize lets a value inherit the style of the one that it
 // overwrites, and quotes make a string, so style can decide a type.
 type Style uint8

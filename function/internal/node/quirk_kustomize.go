@@ -44,9 +44,6 @@ func (n *Node) FormerKind() Kind {
 	return n.notes.formerKind
 }
 
-// Admits reports whether a text that spells one kind may stand in a field of this kind.
-func (k Kind) Admits(spelt Kind) bool { return k == spelt || k == Float && spelt == Int }
-
 // WithFormerKind returns the scalar with a FormerKind.
 func (n *Node) WithFormerKind(kind Kind) *Node {
 	if n.FormerKind() == kind {

@@ -182,14 +182,16 @@ func (m Merger) mergeField(name string, s sides, parent *schema.Type) (*node.Nod
 	case s.target != nil && s.patch != nil && !s.adopted:
 		return value.WithStyle(m.inheritedStyle(s, t)).InheritComments(s.target), nil
 	case needsQuotes(value):
-		return quoted(value), nil
+		return tidyBareText(value), nil
 	}
 	return value, nil
 }
 
-// quoted returns bare text as a merge leaves it. kustomize passes over a value whose former kind it
-// still has as a tag, so that one has no quotes for a later step to inherit.
-func quoted(n *node.Node) *node.Node {
+// tidyBareText returns a scalar that needs quotes, as a merge leaves it.
+//
+// Quirk: kustomize passes over a value whose former kind it still has as a tag, so that one has no
+// quotes for a later step to inherit.
+func tidyBareText(n *node.Node) *node.Node {
 	switch former := n.FormerKind(); {
 	case former == node.Null:
 		return n.WithStyle(node.DoubleQuoted)
