@@ -51,11 +51,11 @@ linters:
         - fmt.Fprintf
         - fmt.Fprintln
         # These return their receiver, for chaining.
-        - (*github.com/laminate-fn/laminate/function/internal/report.Result).About
-        - (*github.com/laminate-fn/laminate/function/internal/report.Result).Notef
-        - (*github.com/laminate-fn/laminate/function/internal/report.Result).Propose
-        - (*github.com/laminate-fn/laminate/function/internal/report.Result).ProposeAt
-        - (*github.com/laminate-fn/laminate/function/internal/report.Result).Suggestf
+        - (*github.com/laminate-fn/laminate/function/internal/base/report.Result).About
+        - (*github.com/laminate-fn/laminate/function/internal/base/report.Result).Notef
+        - (*github.com/laminate-fn/laminate/function/internal/base/report.Result).Propose
+        - (*github.com/laminate-fn/laminate/function/internal/base/report.Result).ProposeAt
+        - (*github.com/laminate-fn/laminate/function/internal/base/report.Result).Suggestf
     funlen:
       lines: 70
       statements: 45

@@ -61,12 +61,12 @@ bench: build bin/kustomize
 # The compiler optimises the binary for this profile. Renew it when the engine's hot paths move.
 # pprof replaces the absolute path of the test binary, which the profile would otherwise hold.
 profile:
-	go test -trimpath -run '^$$' -bench 'Build$$' -benchtime 5s -o bin/overlay.test -cpuprofile "$(CURDIR)/bin/cpu.pprof" ./function/internal/overlay
-	go tool pprof -proto -symbolize=none -output $(MAIN)/default.pgo bin/overlay.test bin/cpu.pprof
+	go test -trimpath -run '^$$' -bench 'Build$$' -benchtime 5s -o bin/engine.test -cpuprofile "$(CURDIR)/bin/cpu.pprof" ./function/internal/engine
+	go tool pprof -proto -symbolize=none -output $(MAIN)/default.pgo bin/engine.test bin/cpu.pprof
 
 # Random trees against kustomize, then each native fuzz target.
 fuzz:
-	go test -count=1 -timeout 0 ./function/internal/overlay -ginkgo.focus 'random tree' -ginkgo.timeout 24h -v -rapid.seed=$(SEED) -rapid.checks=$(TREES)
+	go test -count=1 -timeout 0 ./function/internal/engine -ginkgo.focus 'random tree' -ginkgo.timeout 24h -v -rapid.seed=$(SEED) -rapid.checks=$(TREES)
 	set -e; for file in $$(grep -rl '^func Fuzz' function); do \
 		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z]*\).*/\1/p' $$file); do \
 			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s ./$$(dirname $$file); \

@@ -6,15 +6,15 @@ import (
 	"io/fs"
 	"path"
 
-	"github.com/laminate-fn/laminate/function/internal/node"
-	"github.com/laminate-fn/laminate/function/internal/option"
-	"github.com/laminate-fn/laminate/function/internal/overlay"
-	"github.com/laminate-fn/laminate/function/internal/parallel"
-	"github.com/laminate-fn/laminate/function/internal/report"
-	"github.com/laminate-fn/laminate/function/internal/resource"
-	"github.com/laminate-fn/laminate/function/internal/source"
-	"github.com/laminate-fn/laminate/function/internal/source/fetch"
-	"github.com/laminate-fn/laminate/function/internal/source/iofs"
+	"github.com/laminate-fn/laminate/function/internal/base/parallel"
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/input/fetch"
+	"github.com/laminate-fn/laminate/function/internal/input/option"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/input/source/iofs"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // BuildOptions are the choices for [Build]. With the zero BuildOptions, a build reads only its file
@@ -84,15 +84,15 @@ func Build(ctx context.Context, fsys fs.FS, dir string, options BuildOptions) (O
 	loader := source.NewLoader(iofs.FS{Files: fsys}, loaderOptions)
 	defer loader.Close()
 
-	engineOptions := overlay.Options{Options: option.Options{Strict: options.Strict}}
+	engineOptions := engine.Options{Options: option.Options{Strict: options.Strict}}
 	for _, code := range options.Ignore {
 		engineOptions.Ignore = append(engineOptions.Ignore, report.Code(code))
 	}
-	built := &overlay.Output{}
+	built := &engine.Output{}
 	if root, err := loader.Root(path.Join(iofs.Root, dir)); err != nil {
 		built.Results = report.Results{*report.From(err, report.FileMissing, report.Place{})}
 	} else {
-		built = overlay.Build(overlay.Input{Dir: root}, engineOptions)
+		built = engine.Build(engine.Input{Dir: root}, engineOptions)
 	}
 	if err := ctx.Err(); err != nil {
 		return Output{}, err

@@ -16,8 +16,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/laminate-fn/laminate/function"
-	"github.com/laminate-fn/laminate/function/internal/cli"
-	"github.com/laminate-fn/laminate/function/internal/source/sourcetest"
+	"github.com/laminate-fn/laminate/function/internal/command/cli"
+	"github.com/laminate-fn/laminate/function/internal/testkit/sourcetest"
 )
 
 // mapFS takes "-> target" for a symlink.

@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/fn/framework"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/laminate-fn/laminate/function/internal/host"
-	"github.com/laminate-fn/laminate/function/internal/terminal"
+	"github.com/laminate-fn/laminate/function/internal/base/terminal"
+	"github.com/laminate-fn/laminate/function/internal/krm/host"
 )
 
 // Processor is a [framework.ResourceListProcessor]. The zero Processor reads nothing from disk.

@@ -12,10 +12,10 @@ import (
 	. "github.com/onsi/gomega"
 	"golang.org/x/tools/txtar"
 
-	"github.com/laminate-fn/laminate/function/internal/host"
-	"github.com/laminate-fn/laminate/function/internal/node"
-	"github.com/laminate-fn/laminate/function/internal/report"
-	"github.com/laminate-fn/laminate/function/internal/resource"
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/krm/host"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // archive is a tree, and files that say what to do with it and what comes of that.

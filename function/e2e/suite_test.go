@@ -20,7 +20,7 @@ import (
 	. "github.com/onsi/gomega"
 	"golang.org/x/tools/txtar"
 
-	"github.com/laminate-fn/laminate/function/internal/adopt"
+	"github.com/laminate-fn/laminate/function/internal/krm/adopt"
 )
 
 const (

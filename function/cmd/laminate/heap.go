@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 
-	"github.com/laminate-fn/laminate/function/internal/hugepages"
+	"github.com/laminate-fn/laminate/function/internal/base/hugepages"
 )
 
 // tuneHeap suits the heap to a process that is short-lived and allocates fast.

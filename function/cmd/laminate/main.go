@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/laminate-fn/laminate/function/internal/cli"
+	"github.com/laminate-fn/laminate/function/internal/command/cli"
 )
 
 // version is set by the Makefile.

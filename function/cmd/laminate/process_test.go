@@ -27,7 +27,7 @@ var _ = Describe("the process", func() {
 	It("links nothing of kustomize's engine", func() {
 		listed, err := exec.Command("go", "list", "-deps", ".").Output()
 		Expect(err).NotTo(HaveOccurred())
-		Expect(string(listed)).To(And(ContainSubstring("internal/overlay"), Not(MatchRegexp(`kustomize/api/(krusty|resmap|(internal/)?builtins)`))))
+		Expect(string(listed)).To(And(ContainSubstring("internal/engine"), Not(MatchRegexp(`kustomize/api/(krusty|resmap|(internal/)?builtins)`))))
 	})
 
 	DescribeTable("says so and fails when its output is a closed pipe",

@@ -1,0 +1,106 @@
+// Package check builds every overlay of a repository, and reports each problem once.
+package check
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
+)
+
+// Report is what a check found.
+type Report struct {
+	Overlays []Overlay
+	Results  report.Results
+	// Unvalidated is nil if every resource had a schema.
+	Unvalidated *Unvalidated
+	// Since is set if only new problems are reported.
+	Since *Baseline
+}
+
+// Overlay is the outcome of one build.
+type Overlay struct {
+	Path string `json:"path"`
+	// App names the Flux or Argo CD object that builds the path, if one does.
+	App       string `json:"app,omitempty"`
+	Failed    bool   `json:"failed"`
+	Resources int    `json:"resources"`
+}
+
+// Run checks the overlays below some paths.
+func Run(ctx context.Context, version fleet.Version, paths []string) *Report {
+	found := fleet.Find(ctx, version, paths)
+	return inspect(ctx, version, found, found.Targets, nil).report(found)
+}
+
+// findings are the results of some targets, with the policy applied, before they are merged.
+type findings struct {
+	builds []build
+	// others come from no build.
+	others      report.Results
+	unvalidated *Unvalidated
+}
+
+type build struct {
+	report.Build
+	target    fleet.Target
+	resources int
+	// errors are the build's own, without the warnings that --strict makes errors.
+	errors report.Results
+	// subjects is set only if the build is to be compared with another version.
+	subjects subjects
+}
+
+// inspect builds the targets. If identify is set, it keeps what that makes of each one's resources.
+func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, targets []fleet.Target, identify func([]*resource.Resource) subjects) findings {
+	builds := make([]build, len(targets))
+	validation := startValidation(&version, len(targets))
+	version.Builder.Each(ctx, len(targets), func(i int) {
+		output := version.Builder.Build(targets[i])
+		found.SetIncludedAt(targets[i], output.Results)
+		builds[i] = build{
+			Build:  report.Build{Path: targets[i].Name, Results: version.Policy.Apply(output.Results)},
+			target: targets[i], resources: len(output.Resources), errors: output.Results.Errors(),
+		}
+		if identify != nil {
+			builds[i].subjects = identify(output.Resources)
+		}
+		validation.add(i, output.Resources)
+	})
+	unvalidated := validation.finish(func(i int, results report.Results) {
+		found.SetIncludedAt(targets[i], results)
+		builds[i].Results = append(builds[i].Results, version.Policy.Apply(results)...)
+	})
+
+	complete := completeLayers(found, builds)
+	others := slices.Concat(validation.problems, found.Results, unusedFiles(found, complete, complete), unusedComponents(found.UnusedComponents))
+	return findings{builds: builds, others: version.Policy.Apply(others), unvalidated: unvalidated}
+}
+
+// completeLayers leaves out the layers of a build that failed, which may not have come to all of its files.
+func completeLayers(found *fleet.Fleet, builds []build) map[string]bool {
+	var complete []fleet.Target
+	for _, b := range builds {
+		if len(b.errors) == 0 {
+			complete = append(complete, b.target)
+		}
+	}
+	return found.Layers(complete...)
+}
+
+func (f findings) report(found *fleet.Fleet) *Report {
+	checked := &Report{Overlays: make([]Overlay, len(f.builds)), Unvalidated: f.unvalidated}
+	builds := make([]report.Build, len(f.builds))
+	for i, b := range f.builds {
+		builds[i], checked.Overlays[i] = b.Build, Overlay{Path: b.target.Path(), App: b.target.App(), Failed: b.Results.Failed(), Resources: b.resources}
+	}
+	checked.Results = append(report.Merge(builds), f.others...)
+	for _, path := range slices.Sorted(maps.Keys(found.EmptyPaths)) { // a check of nothing would always pass
+		checked.Results = append(checked.Results, found.EmptyPaths[path])
+	}
+	slices.SortStableFunc(checked.Results, func(a, b report.Result) int { return int(b.Severity) - int(a.Severity) })
+	return checked
+}

@@ -1,0 +1,111 @@
+package check
+
+import (
+	"context"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
+)
+
+// Baseline says what a check left out because an earlier version has it too.
+type Baseline struct {
+	Ref string `json:"ref"`
+	// Unreached counts the overlays that were not built, and Known the problems that are not shown.
+	Unreached int `json:"unreachedOverlays"`
+	Known     int `json:"knownProblems"`
+}
+
+// RunSince checks the overlays that the changes reach, and reports the problems that are new.
+func RunSince(ctx context.Context, c fleet.Comparison, paths []string) *Report {
+	before, after := c.Find(ctx, paths)
+	changes := c.Changes.With(nil, append(addedManifests(c), droppedManifests(before, after, c.Changes)...))
+	changes.Everything = changes.Everything || changesCRD(c)
+	now := inspect(ctx, c.After, after, reachedTargets(before, after, changes), subjectsOf)
+	if files := definingFiles(after, now.unvalidated); len(files) > 0 && len(now.builds) < len(after.Targets) {
+		changes = changes.With(files, nil)
+		now = inspect(ctx, c.After, after, reachedTargets(before, after, changes), subjectsOf)
+	}
+
+	known := 0
+	if problems := now.all(); len(problems) > 0 {
+		targets := witnesses(before, after, changes, problems)
+		earlier := inspect(ctx, c.Before, before, targets, subjectsOf)
+		// A file that no kustomization named was unused then too, even if a failed build kept that from being said.
+		unused := unusedFiles(before, before.Layers(targets...), completeLayers(before, earlier.builds))
+		earlier.others = append(earlier.others, c.Before.Policy.Apply(unused)...)
+		known = now.dropKnown(earlier, c)
+	}
+	checked := now.report(after)
+	checked.Since = &Baseline{Ref: c.Ref, Unreached: len(after.Targets) - len(now.builds), Known: known}
+	return checked
+}
+
+// reachedTargets includes a base that is now built alone, since its last overlay is gone.
+func reachedTargets(before, after *fleet.Fleet, changes *fleet.Changes) []fleet.Target {
+	reached := fleet.ReachedNames(before, after, changes)
+	return slices.DeleteFunc(slices.Clone(after.Targets), func(target fleet.Target) bool {
+		_, wasTarget := slices.BinarySearchFunc(before.Targets, target, fleet.ByName)
+		return wasTarget && !reached[target.Name]
+	})
+}
+
+// addedManifests returns the new files that would be reported if no kustomization lists them.
+func addedManifests(c fleet.Comparison) []string {
+	return slices.DeleteFunc(c.Changes.Paths(), func(path string) bool {
+		return !isManifest(path) || exists(c.Before.Files, path)
+	})
+}
+
+// droppedManifests returns the files that a layer no longer lists, which may leave them unused.
+func droppedManifests(before, after *fleet.Fleet, changes *fleet.Changes) []string {
+	var dropped []string
+	reach := before.Reach(changes)
+	for _, dir := range before.Folders {
+		if !reach.Includes(fleet.FolderTarget(dir)) {
+			continue
+		}
+		listed := map[string]bool{}
+		if now, ok := after.Lookup(dir.Path()); ok {
+			for _, file := range after.NamedFiles(now.Dir) {
+				listed[file] = true
+			}
+		}
+		for _, file := range before.NamedFiles(dir) {
+			if isManifest(file) && !listed[file] {
+				dropped = append(dropped, file)
+			}
+		}
+	}
+	return dropped
+}
+
+func exists(files fleet.Files, path string) bool {
+	_, err := files.Stat(path)
+	return err == nil
+}
+
+// witnesses returns the earlier targets that could have raised some problems. They may lie beyond
+// the changes: a new overlay raises the old problems of its base, as the other overlays did.
+func witnesses(before, after *fleet.Fleet, changes *fleet.Changes, problems report.Results) []fleet.Target {
+	var files, unused []string
+	for _, problem := range problems {
+		switch {
+		case !problem.Place.IsLocal():
+		case problem.Code == report.FileUnused:
+			unused = append(unused, problem.Place.Path())
+		default:
+			files = append(files, problem.Place.Path())
+		}
+	}
+	reached := fleet.ReachedNames(before, after, changes.With(files, unused))
+	return slices.DeleteFunc(slices.Clone(before.Targets), func(target fleet.Target) bool { return !reached[target.Name] })
+}
+
+func (f *findings) all() report.Results {
+	results := slices.Clone(f.others)
+	for _, b := range f.builds {
+		results = append(results, b.Results...)
+	}
+	return results
+}

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
+)
+
+func newBuildCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "build [DIR]",
+		Short: "Print an overlay's resources, as kustomize build does",
+		Long: `Print the resources of the kustomization in DIR, a folder or a git URL ("." by
+default). Results go to stderr. If the build fails, nothing is written.
+
+With --app, print what a Flux Kustomization or an Argo CD Application in or
+below DIR deploys from this repository.`,
+		Example: `  laminate build overlays/prod
+  laminate build overlays/prod --strict -o rendered.yaml
+  laminate build --app web clusters/prod
+  laminate build 'https://example.com/team/app.git//deploy?ref=v1.2.0'`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeFolders,
+	}
+	target := cmd.Flags().StringP("output", "o", "", "write to this `path`: a file, or a folder that exists for one file per resource")
+	app := cmd.Flags().String("app", "", "build the Flux or Argo CD object with this `name`, or NAMESPACE/NAME")
+	flags := addBuildFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		b := flags.open(cmd, source.Disk(""))
+		defer b.close()
+		var output *engine.Output
+		if cmd.Flags().Changed("app") {
+			output = b.buildApp(cmd.Context(), orHere(args)[0], *app)
+		} else {
+			_, output = b.build(orHere(args)[0])
+		}
+		if err := printResults(cmd, output.Results); err != nil {
+			return err
+		}
+		return writeOutput(cmd, *target, output.Resources)
+	}
+	return cmd
+}
+
+// buildApp builds a Flux or Argo CD object, and applies the policy.
+func (b *builder) buildApp(ctx context.Context, folder, name string) *engine.Output {
+	output := b.fleet().BuildApp(ctx, fleet.Tree{Loader: b.loader, Files: fleet.Disk("")}, folder, name)
+	output.Results = b.policy.Apply(output.Results)
+	return output
+}

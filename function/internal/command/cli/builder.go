@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/engine/steps/plugin"
+	"github.com/laminate-fn/laminate/function/internal/input/fetch"
+	"github.com/laminate-fn/laminate/function/internal/input/helm"
+	"github.com/laminate-fn/laminate/function/internal/input/option"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
+)
+
+// buildFlags are the flags of every command that builds: kustomize's, and a few of laminate's own.
+type buildFlags struct {
+	option.Options
+	// unrestrictedWithin is the top of the repository, if its project file has lifted the load restrictor.
+	unrestrictedWithin string
+	crds               []string
+	offline            bool
+	helm               helm.Options
+	plugins            plugin.Runner
+}
+
+func addBuildFlags(cmd *cobra.Command) *buildFlags {
+	f, set := &buildFlags{}, cmd.Flags()
+	set.SortFlags = false
+	addOptionFlags(cmd, &f.Options)
+	set.StringArrayVar(&f.crds, "crds", nil, "a file or folder `path` with CRDs to validate against (repeatable)")
+	set.BoolVar(&f.offline, "offline", false, "refuse the network; cached commits still serve")
+
+	set.BoolVar(&f.helm.Enabled, "enable-helm", false, "inflate helmCharts")
+	set.StringVar(&f.helm.Command, "helm-command", "helm", "the helm `program`")
+	set.StringArrayVar(&f.helm.APIVersions, "helm-api-versions", nil, "an API `version` for helm's Capabilities (repeatable)")
+	set.StringVar(&f.helm.KubeVersion, "helm-kube-version", "", "the Kubernetes `version` for helm's Capabilities")
+	set.BoolVar(&f.helm.Debug, "helm-debug", false, "run helm with --debug")
+
+	set.BoolVar(&f.plugins.Enabled, "enable-alpha-plugins", false, "run container functions, exec plugins and helm")
+	set.BoolVar(&f.plugins.Exec, "enable-exec", false, "also run exec functions; only for trees that you trust")
+	set.BoolVar(&f.plugins.Network, "network", false, "give the network to containers that ask for it")
+	set.StringVar(&f.plugins.NetworkName, "network-name", "bridge", "has no effect, as in kustomize")
+	set.StringArrayVar(&f.plugins.Mounts, "mount", nil, "a `mount` for containers (repeatable)")
+	set.StringArrayVarP(&f.plugins.Env, "env", "e", nil, "a `NAME[=VALUE]` for functions (repeatable)")
+	set.BoolVar(&f.plugins.AsCurrentUser, "as-current-user", false, "run containers as you, not as nobody")
+	set.Bool("stack-trace", false, "has no effect")
+	set.Lookup("stack-trace").Hidden = true
+	return f
+}
+
+// builder builds folders of one file system as the flags ask.
+type builder struct {
+	loader   *source.Loader
+	options  engine.Options
+	policy   report.Policy
+	progress *progress
+}
+
+// open returns a builder, which the caller must close. The working directory is source.Disk("").
+func (f *buildFlags) open(cmd *cobra.Command, files source.FS) *builder {
+	plugins, progress := f.plugins, newProgress(cmd.ErrOrStderr())
+	network := &fetch.Network{Offline: f.offline, CacheDir: cacheDir(), Progress: progress.fetching}
+	inflater := &helm.Inflater{Options: f.helm, Network: network}
+	inflater.Options.Enabled = f.helm.Enabled || plugins.Enabled // as in kustomize
+	plugins.Context = cmd.Context()
+	options := f.Options
+	options.ManagedByLabel = options.ManagedByLabel || os.Getenv("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on"
+	return &builder{
+		loader: source.NewLoader(files, source.Options{
+			Context:            cmd.Context(),
+			Unrestricted:       f.LoadRestrictor == option.Unrestricted,
+			UnrestrictedWithin: f.unrestrictedWithin,
+			Fetcher:            network,
+			Inflater:           inflater,
+		}),
+		options:  engine.Options{Options: options, Functions: &plugins, ReadCRDs: crdReader(f.crds, source.Disk(""), fleet.Disk(""))},
+		policy:   f.Policy(),
+		progress: progress,
+	}
+}
+
+func cacheDir() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "laminate")
+}
+
+func (b *builder) close() {
+	b.loader.Close()
+	b.progress.clear()
+}
+
+// build builds a path or a git URL, and applies the policy. The folder is nil if there is none.
+func (b *builder) build(name string) (*source.Dir, *engine.Output) {
+	dir, err := b.loader.Root(name)
+	if err != nil {
+		return nil, &engine.Output{Results: report.Results{*report.From(err, report.FileMissing, report.Place{})}}
+	}
+	output := engine.Build(engine.Input{Dir: dir}, b.options)
+	output.Results = b.policy.Apply(output.Results)
+	return dir, output
+}
+
+// fleet returns a builder of many overlays, which shows its progress.
+func (b *builder) fleet() fleet.Builder {
+	return fleet.Builder{Options: b.options, Progress: b.progress.count}
+}

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
+	"github.com/laminate-fn/laminate/function/internal/repo/pathfilter"
+	"github.com/laminate-fn/laminate/function/internal/repo/project"
+	"github.com/laminate-fn/laminate/function/internal/repo/revision"
+)
+
+// repositoryFlags are the flags of check and diff, which the project file supplies defaults for.
+type repositoryFlags struct {
+	*buildFlags
+	exclude globs
+}
+
+func addRepositoryFlags(cmd *cobra.Command) *repositoryFlags {
+	f := &repositoryFlags{}
+	cmd.Flags().Var(&f.exclude, "exclude", "leave out the overlays and files that match; ** spans folders (repeatable)")
+	f.buildFlags = addBuildFlags(cmd)
+	return f
+}
+
+// globs is a flag that gathers patterns.
+type globs pathfilter.Set
+
+func (*globs) String() string { return "" }
+
+func (*globs) Type() string { return "glob" }
+
+func (g *globs) Set(text string) error {
+	pattern, err := pathfilter.New(text, "")
+	*g = append(*g, pattern)
+	return err
+}
+
+// version is one version of the repository, opened as the flags and its own project file ask.
+type version struct {
+	*builder
+	fleet.Version
+	project *project.Project
+}
+
+// openVersion returns the problems of the project file too. The caller must close the version.
+func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS, search fleet.Files) (*version, report.Results) {
+	p, problems := project.Find(files)
+	flags, refused := f.withProject(cmd, p)
+	b := flags.open(cmd, files)
+	b.policy.IgnoreRules, b.options.ReadCRDs = p.Ignore, crdReader(flags.crds, files, search)
+	tree := fleet.Tree{Loader: b.loader, Files: search, Overlays: p.Overlays, Exclude: slices.Concat(pathfilter.Set(f.exclude), p.Exclude)}
+	tree.GitIgnores = revision.Ignored(cmd.Context())
+	// No build of a repository fails for validation: check validates afterwards, and diff does not.
+	validates := flags.Validate == nil || *flags.Validate
+	b.options.Validate = nil
+	return &version{builder: b, Version: fleet.Version{Tree: tree, Builder: b.fleet(), Policy: b.policy, Validate: validates}, project: p}, append(problems, refused...)
+}
+
+func (f *repositoryFlags) openWorkTree(cmd *cobra.Command) (*version, report.Results) {
+	return f.openVersion(cmd, source.Disk(""), fleet.Disk(""))
+}
+
+// withProject returns the flags with each of the project's settings that the command line leaves open.
+func (f *repositoryFlags) withProject(cmd *cobra.Command, p *project.Project) (*buildFlags, report.Results) {
+	// Flags of its own give a setting exactly its flag's meaning, and leave the command's as they are.
+	flags, parser := *f.buildFlags, &cobra.Command{}
+	addOptionFlags(parser, &flags.Options)
+	flags.Options = f.Options
+
+	var refused report.Results
+	for _, setting := range p.Settings {
+		if cmd.Flags().Changed(setting.Flag) {
+			continue
+		}
+		if err := parser.Flags().Set(setting.Flag, setting.Value); err != nil {
+			refused = append(refused, *report.Errorf(report.ConfigInvalid, setting.At, "%v", err))
+		}
+	}
+	if !cmd.Flags().Changed("crds") {
+		flags.crds = p.CRDs
+	}
+	if flags.LoadRestrictor != f.LoadRestrictor {
+		flags.unrestrictedWithin = p.Top
+	}
+	return &flags, refused
+}
+
+// comparison is the work tree and an earlier version of it.
+type comparison struct {
+	fleet.Comparison
+	paths []string
+	close func()
+}
+
+// compareWith opens the repository at the ref that a flag names. The caller must close the comparison.
+func (f *repositoryFlags) compareWith(cmd *cobra.Command, flag string, now *version, args []string) (*comparison, error) {
+	ref := cmd.Flags().Lookup(flag).Value.String()
+	commit, err := revision.Open(cmd.Context(), ref, revision.Options{Offline: f.offline, ExportAll: f.plugins.Enabled})
+	if errors.Is(err, revision.ErrNoRepository) {
+		return nil, fmt.Errorf("--%s %w", flag, err)
+	} else if err != nil {
+		return nil, err
+	}
+	paths := make([]string, len(args))
+	for i, arg := range args {
+		if paths[i], err = commit.Relative(arg); err != nil {
+			commit.Close()
+			return nil, usageError{err}
+		}
+	}
+	// It is too late to fix the commit's project file, so what can be read of it counts.
+	earlier, _ := f.openVersion(cmd, commit.FS(), commit.Files())
+	changes := fleet.NewChanges(commit.WorkDir(), commit.Changed(), commit.Symlinks())
+	changes.Everything = earlier.project.Name != now.project.Name ||
+		now.project.Name != "" && changes.Touches(fspath.Relative(commit.WorkDir(), now.project.Name))
+	return &comparison{
+		Comparison: fleet.Comparison{Before: earlier.Version, After: now.Version, Ref: ref, Changes: changes},
+		paths:      paths,
+		close:      func() { earlier.close(); commit.Close() },
+	}, nil
+}

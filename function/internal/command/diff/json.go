@@ -1,0 +1,65 @@
+package diff
+
+import (
+	"cmp"
+	"encoding/json"
+	"io"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/field"
+)
+
+type (
+	jsonOverlay struct {
+		Before      string         `json:"before,omitempty"`
+		After       string         `json:"after,omitempty"`
+		App         string         `json:"app,omitempty"`
+		Resources   []jsonResource `json:"resources"`
+		NotCompared string         `json:"notCompared,omitempty"`
+	}
+	jsonResource struct {
+		Change string              `json:"change"`
+		Before report.JSONResource `json:"before,omitzero"`
+		After  report.JSONResource `json:"after,omitzero"`
+		Object json.RawMessage     `json:"object,omitempty"`
+		Fields []jsonField         `json:"fields,omitempty"`
+	}
+	jsonField struct {
+		Field    string           `json:"field"`
+		Order    bool             `json:"order,omitempty"`
+		Before   json.RawMessage  `json:"before,omitempty"`
+		After    json.RawMessage  `json:"after,omitempty"`
+		Location *report.Location `json:"location,omitempty"`
+	}
+)
+
+// WriteJSON prints the changes and their results for programs.
+func (c Changes) WriteJSON(w io.Writer, results report.Results) error {
+	overlays := make([]jsonOverlay, len(c))
+	for i, overlay := range c {
+		overlays[i] = jsonOverlay{Before: overlay.Before, After: overlay.After, App: overlay.App, Resources: []jsonResource{}, NotCompared: overlay.NotCompared}
+		for _, r := range overlay.Resources {
+			overlays[i].Resources = append(overlays[i].Resources, r.json())
+		}
+	}
+	return report.EncodeJSON(w, struct {
+		Overlays []jsonOverlay       `json:"overlays"`
+		Results  []report.JSONResult `json:"results,omitempty"`
+	}{overlays, results.JSON()})
+}
+
+func (r Resource) json() jsonResource {
+	out := jsonResource{
+		Change: r.status(),
+		Before: report.JSONResource(resource.IDOf(r.before).Ref()),
+		After:  report.JSONResource(resource.IDOf(r.after).Ref()),
+	}
+	if out.Change != modified {
+		out.Object = field.JSON(cmp.Or(r.before, r.after))
+	}
+	for _, c := range r.fields {
+		out.Fields = append(out.Fields, jsonField{c.path.String(), c.order, field.JSON(c.before), field.JSON(c.after), c.after.Origin().Location()})
+	}
+	return out
+}

@@ -1,0 +1,117 @@
+package diff
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+)
+
+// section is the changes that exactly the same overlays have. It shows them as the first one has them.
+type section struct {
+	overlays    []string
+	resources   []Resource
+	notCompared string
+}
+
+// namesInHeading is how many overlays a heading names. More are listed below it.
+const namesInHeading = 3
+
+func (s *section) heading() string {
+	title := strings.Join(s.overlays, ", ")
+	switch count := report.Count(len(s.overlays), "overlay"); {
+	case len(s.overlays) > namesInHeading:
+		title = count
+	case len(s.overlays) > 1:
+		title += " (" + count + ")"
+	}
+	switch {
+	case s.notCompared != "":
+		return title + ": not compared, since " + s.notCompared
+	case len(s.overlays) > 1:
+		return fmt.Sprintf("%s: %s in each, shown for %s", title, count(s.resources), s.overlays[0])
+	}
+	return title + ": " + count(s.resources)
+}
+
+// item is the smallest thing that overlays can share: one field of a modified resource, a resource
+// that was added or removed, or the reason why an overlay was not compared.
+type item struct {
+	key itemKey
+	// resource and field say where the first overlay has it. A whole resource has field -1.
+	resource *Resource
+	field    int
+	overlays []int
+}
+
+type itemKey struct {
+	notCompared   string
+	resource      resource.ID
+	status, path  string
+	before, after string
+	// repeat counts the equal items before it in its overlay.
+	repeat int
+}
+
+// sections groups the changes so that each is shown once, in the order in which they first occur.
+func (c Changes) sections() []*section {
+	var sections []*section
+	byOverlays, lastResource := map[string]*section{}, map[*section]*Resource{}
+	for _, it := range c.items() {
+		key := fmt.Sprint(it.overlays)
+		s := byOverlays[key]
+		if s == nil {
+			s = &section{notCompared: it.key.notCompared}
+			for _, i := range it.overlays {
+				s.overlays = append(s.overlays, c[i].title())
+			}
+			byOverlays[key], sections = s, append(sections, s)
+		}
+		if it.resource != lastResource[s] {
+			lastResource[s], s.resources = it.resource, append(s.resources, *it.resource)
+			s.resources[len(s.resources)-1].fields = nil
+		}
+		if it.field >= 0 {
+			last := &s.resources[len(s.resources)-1]
+			last.fields = append(last.fields, it.resource.fields[it.field])
+		}
+	}
+	return sections
+}
+
+func (c Changes) items() []*item {
+	var items []*item
+	byKey := map[itemKey]*item{}
+	for i, overlay := range c {
+		times := map[itemKey]int{} // an overlay may include one base twice
+		add := func(key itemKey, r *Resource, field int) {
+			times[key]++
+			key.repeat = times[key] - 1
+			if byKey[key] == nil {
+				byKey[key] = &item{key: key, resource: r, field: field}
+				items = append(items, byKey[key])
+			}
+			byKey[key].overlays = append(byKey[key].overlays, i)
+		}
+		if overlay.NotCompared != "" {
+			add(itemKey{notCompared: overlay.NotCompared}, nil, -1)
+		}
+		for j := range overlay.Resources {
+			r := &overlay.Resources[j]
+			key := itemKey{resource: r.original, status: r.status()}
+			if key.status == added {
+				key.after = r.names.after.neutral(r.after)
+			}
+			if len(r.fields) == 0 {
+				add(key, r, -1)
+			}
+			for field, change := range r.fields {
+				key.path = change.path.String()
+				key.before, key.after = r.neutralValues(change)
+				add(key, r, field)
+			}
+		}
+	}
+	return items
+}

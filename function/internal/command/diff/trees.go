@@ -1,0 +1,124 @@
+package diff
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
+)
+
+// candidate is a target or a layer that the changes reach, with how its builds differ.
+type candidate struct {
+	name string
+	// before and after are nil in a version that lacks it.
+	before, after *fleet.Target
+	// isLayer is set for a folder that is built only as part of others, in both versions.
+	isLayer bool
+
+	Overlay
+	results report.Results
+}
+
+// CompareVersions builds, in both versions, each target below the paths that the changes reach.
+// It returns those that differ or could not be compared, and the results that say why not.
+// The later version's policy applies, since it is too late to fix the earlier one.
+func CompareVersions(ctx context.Context, c fleet.Comparison, paths []string) (Changes, report.Results) {
+	// What the later version excludes is left out of both, or it would seem to be gone. A folder that
+	// it no longer lists is compared with itself, and is gone only if it was deleted.
+	c.Before.Exclude = c.After.Exclude
+	if len(c.After.Overlays) == 0 {
+		c.Before.Overlays = nil
+	} else {
+		c.Before.Overlays = slices.Concat(c.Before.Overlays, c.After.Overlays)
+	}
+	before, after := c.Find(ctx, paths)
+	candidates := reachedCandidates(before, after, c.Changes)
+	c.After.Builder.Each(ctx, len(candidates), func(i int) { candidates[i].compare(c) })
+	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool {
+		return len(c.Resources) == 0 && (c.NotCompared == "" || c.isLayer) // a base need not build alone
+	})
+
+	var changes Changes
+	var builds []report.Build
+	candidates = withoutRedundantLayers(candidates, before, after)
+	noteMoves(candidates, c.After.Policy)
+	for _, shown := range candidates {
+		changes, builds = append(changes, shown.Overlay), append(builds, report.Build{Path: shown.name, Results: shown.results})
+	}
+	return changes, append(c.After.Policy.Apply(searchProblems(before, after, c.Changes)), report.Merge(builds)...)
+}
+
+// searchProblems returns what may keep a changed overlay from being found.
+func searchProblems(before, after *fleet.Fleet, changes *fleet.Changes) report.Results {
+	problems := slices.DeleteFunc(slices.Clone(after.Results), func(r report.Result) bool {
+		return r.Place.File != nil && !changes.Touches(r.Place.Path())
+	})
+	for _, path := range slices.Sorted(maps.Keys(after.EmptyPaths)) {
+		if _, wasEmpty := before.EmptyPaths[path]; wasEmpty { // a misspelt path must not pass for unchanged
+			problems = append(problems, after.EmptyPaths[path])
+		}
+	}
+	return problems
+}
+
+func reachedCandidates(before, after *fleet.Fleet, changes *fleet.Changes) []*candidate {
+	isTarget := map[string]bool{}
+	for _, target := range slices.Concat(before.Targets, after.Targets) {
+		isTarget[target.Name] = true
+	}
+	var candidates []*candidate
+	for _, name := range slices.Sorted(maps.Keys(fleet.ReachedNames(before, after, changes))) {
+		c := &candidate{name: name, before: lookup(before, name), after: lookup(after, name)}
+		c.isLayer = !isTarget[name] && !before.IsNamed(name) && !after.IsNamed(name)
+		// A layer that is new or gone may only have taken over resources from another.
+		if !c.isLayer || c.before != nil && c.after != nil {
+			candidates = append(candidates, c)
+		}
+	}
+	return candidates
+}
+
+func lookup(found *fleet.Fleet, name string) *fleet.Target {
+	if target, ok := found.Lookup(name); ok {
+		return &target
+	}
+	return nil
+}
+
+func (c *candidate) compare(versions fleet.Comparison) {
+	policy := versions.After.Policy
+	old, now := &engine.Output{}, &engine.Output{}
+	if c.before != nil {
+		c.Before, c.App = c.before.Path(), c.before.App()
+	}
+	if c.after != nil {
+		c.After, c.App = c.after.Path(), c.after.App()
+		now = versions.After.Builder.Build(*c.after)
+	}
+	if !c.isLayer { // a layer's warnings are raised by the targets that include it, if they are true there
+		now.Results = policy.Apply(now.Results)
+	}
+	if c.results = now.Results.Errors(); len(c.results) > 0 {
+		c.NotCompared = "it does not build"
+		return
+	}
+	if c.before != nil {
+		old = versions.Before.Builder.Build(*c.before)
+	}
+	if failures := old.Results.Errors(); len(failures) > 0 {
+		// Only a warning, as a commit that fixes an overlay should not fail for it.
+		c.NotCompared = "it does not build at " + versions.Ref
+		cause, at := failures[0], report.Place{File: &report.File{Path: c.name + "/"}}
+		if c.before.Place.File != nil {
+			at.File.Path = c.before.Place.Path()
+		}
+		warning := report.Warnf(cause.Code, at, "this overlay is not compared, since %s", c.NotCompared).Notef(cause.Place, "%s", cause.Message)
+		c.results = policy.Apply(report.Results{*warning})
+		return
+	}
+	c.Resources = Compare(old.Resources, now.Resources)
+	c.results = policy.Apply(RefusedUpdates(c.Resources))
+}

@@ -1,0 +1,170 @@
+// Package engine builds: it takes a folder and options, and returns resources and results.
+// It has no global state and does not know which front end called it.
+package engine
+
+import (
+	"cmp"
+	"sync"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine/step"
+	"github.com/laminate-fn/laminate/function/internal/engine/steps/patch"
+	"github.com/laminate-fn/laminate/function/internal/engine/steps/plugin"
+	"github.com/laminate-fn/laminate/function/internal/engine/steps/replace"
+	"github.com/laminate-fn/laminate/function/internal/engine/steps/transform"
+	"github.com/laminate-fn/laminate/function/internal/input/option"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/input/spec"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// Input is what to build.
+type Input struct {
+	Dir *source.Dir
+	// Spec takes the place of the folder's kustomization file.
+	Spec *node.Node
+	// Items come before the spec's own resources.
+	Items []*node.Node
+	// MovedTo gives the namespace in which an InPlace build finds each resource that it generated
+	// last time, by the key that the resource was generated with.
+	MovedTo map[resource.ID]string
+	// PackageContext, if set, returns objects that a replacement may read when no resource matches its
+	// source. They are never changed or printed. The first group that has a match is used.
+	PackageContext func() [][]*node.Node
+}
+
+// contextSets makes a set of each group of the package context, outside any build's layers.
+func (input Input) contextSets() (sets []*resource.Set) {
+	if input.PackageContext == nil {
+		return nil
+	}
+	for _, docs := range input.PackageContext() {
+		set := resource.NewSet(&resource.Build{Schema: schema.Builtin()}, &resource.Layer{Path: "the package"})
+		for _, doc := range docs {
+			set.Add(doc, doc.Origin())
+		}
+		sets = append(sets, set)
+	}
+	return sets
+}
+
+// Options are the user's choices, and what the front end adds to them.
+type Options struct {
+	option.Options
+	// Functions runs external plugins. Nil refuses them.
+	Functions *plugin.Runner
+	// KustomizeFinishes means that kustomize goes on from here. It gets each resource's history, and
+	// does the hashing, the sorting and the dropping of local-config resources.
+	KustomizeFinishes bool
+	// KustomizeMerges means that the output goes to kustomize as a generator's. An object that the root
+	// layer generates to merge or replace, and finds no resource for, is then left to kustomize.
+	KustomizeMerges bool
+	// InPlace means that the output replaces the items, and will be the input of the next build.
+	InPlace bool
+	// Trace keeps each resource's revisions and references.
+	Trace bool
+	// KeepRevisions keeps what a later validation needs to blame a step.
+	KeepRevisions bool
+	// ReadCRDs, if set, returns further definitions of custom kinds for validation.
+	ReadCRDs func() ([]*node.Node, report.Results)
+}
+
+// Output is what a build gives. It has no resources if a result is an error.
+type Output struct {
+	Resources []*resource.Resource
+	// LocalConfig holds the resources that only served the build.
+	LocalConfig []*resource.Resource
+	// Fields are the built-in field specs with those that the layers add.
+	Fields  *schema.Fields
+	Results report.Results
+	Work    resource.Work
+	// Removals are kept only in a traced build.
+	Removals []resource.Removal
+}
+
+// Documents returns the resources' trees.
+func (o *Output) Documents() []*node.Node {
+	docs := make([]*node.Node, len(o.Resources))
+	for i, r := range o.Resources {
+		docs[i] = r.Root()
+	}
+	return docs
+}
+
+// build is the state of one run of the engine.
+type build struct {
+	Options
+	shared  resource.Build
+	log     step.Log
+	inlined map[*node.Node][]*node.Node
+	merges  patch.MergeMemo
+	copies  replace.Copies
+	// crossings are the references into and out of the resources that are exempt from a namespace.
+	crossings []transform.Crossing
+	// packageContext is Input.PackageContext, read on first use.
+	packageContext func() []*resource.Set
+	// root is the spec that has the say on the whole build: its order and its buildMetadata.
+	root *spec.Kustomization
+	// schemaChosen is set once a layer has named an OpenAPI schema, as only the first counts.
+	schemaChosen bool
+	movedTo      map[resource.ID]string
+	// comparesWithKustomize is set if the build is to say where kustomize differs.
+	comparesWithKustomize bool
+	// localConfig, finalFields and outputRemarks are set by the final steps.
+	localConfig   []*resource.Resource
+	finalFields   *schema.Fields
+	outputRemarks [][]*report.Result
+	pluginRecord  pluginRecord
+}
+
+// Build resolves a kustomization. Builds may run at the same time, and share a source.Loader.
+func Build(input Input, options Options) *Output {
+	surveyor := newSurveyor()
+	defer surveyor.Wait()
+	b, top := newBuild(options), surveyor.survey(input)
+	b.packageContext = sync.OnceValue(input.contextSets)
+	resources := b.run(top, input)
+	if b.comparesWithKustomize && !b.log.Failed() {
+		b.reportDifferences(top, input, resources)
+	}
+	if b.log.Failed() {
+		resources = nil
+	}
+	return &Output{
+		Resources: resources, LocalConfig: b.localConfig, Fields: cmp.Or(b.finalFields, schema.DefaultFields()),
+		Results: b.log.Results(), Work: b.shared.Work, Removals: b.shared.Removals,
+	}
+}
+
+func newBuild(options Options) *build {
+	b := &build{
+		shared:  resource.Build{Schema: schema.Builtin(), Trace: options.Trace, KeepRevisions: options.KeepRevisions || options.Validates()},
+		Options: options,
+		inlined: map[*node.Node][]*node.Node{},
+		merges:  patch.MergeMemo{},
+		copies:  replace.Copies{FollowRenames: options.FollowsRenames()},
+	}
+	b.shared.Warn, b.shared.Watcher = b.log.Report, &b.log.Checks
+	return b
+}
+
+func (b *build) run(top *folder, input Input) []*resource.Resource {
+	if problem := checkLimits(top, len(input.Items)); problem != nil {
+		b.log.Report(problem)
+		return nil
+	}
+	b.root, b.movedTo, b.comparesWithKustomize = top.spec, input.MovedTo, b.asksForDifferences(input)
+	root := b.newLayer(nil, top, spec.Text{})
+	if !root.open() {
+		return nil
+	}
+	for _, doc := range root.Objects(input.Items) {
+		root.Set.Add(doc, doc.Origin())
+	}
+	if root.run(); b.log.OverLimit {
+		return nil
+	}
+	return root.finish()
+}

@@ -1,0 +1,212 @@
+package step
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// Query is a search that found nothing, in a form that can say how near a resource comes.
+type Query struct {
+	// Among, if set, limits the resources that could have been meant.
+	Among func(*resource.Resource) bool
+	// Otherwise is the way out if no resource is near enough to suggest.
+	Otherwise string
+
+	want *resource.Matcher
+	// anyName takes each name that a resource has had, and not only its first and its current one.
+	anyName bool
+	// wholeGVK makes an empty group mean the core group rather than any.
+	wholeGVK bool
+}
+
+// ExactQuery asks for an id as a whole. written is the document or the map that gives the id.
+func ExactQuery(id resource.ID, written *node.Node, otherwise string) Query {
+	query := PartsQuery(id, written, otherwise)
+	query.wholeGVK = true
+	return query
+}
+
+// PartsQuery asks for the parts of an id that are given.
+func PartsQuery(id resource.ID, written *node.Node, otherwise string) Query {
+	selector := &resource.Selector{GVK: id.GVK, Name: id.Name, Namespace: id.Namespace, Node: written}
+	return Query{want: selector.Literal(), anyName: true, Otherwise: otherwise}
+}
+
+// SelectorQuery asks for what a selector does.
+func SelectorQuery(m *resource.Matcher, otherwise string) Query {
+	return Query{want: m, Otherwise: otherwise}
+}
+
+// mostDiagnoses bounds the searches for a nearest resource, each of which reads the whole set.
+const mostDiagnoses = 50
+
+// ReportMiss records that a query found nothing, with the resource that came nearest and how it
+// differs. It keeps quiet if an earlier error may have lost what was asked for.
+func (c *Context) ReportMiss(result *report.Result, query Query) {
+	var nearest miss
+	if c.diagnoses < mostDiagnoses && result.Severity > report.Info {
+		c.diagnoses++
+		nearest = c.nearest(query)
+		switch {
+		case result.Suggestion != "":
+		case nearest.resource == nil || nearest.farOff:
+			result.Suggestion = query.Otherwise
+		default:
+			nearest.propose(result, query.want.Node)
+		}
+		if kind := query.want.Patterns.Kind.Literal(); nearest.resource == nil && kind != "" {
+			result.Notef(report.Place{}, "there is no %s at this step", kind)
+		}
+	}
+	if r := nearest.resource; r != nil {
+		result.Nearest = r.Ref()
+		result.Notef(r.At(), "nearest is %s: %s", r, strings.Join(nearest.differences, "; "))
+		if names := r.Names(); len(names) > 1 {
+			result.Notef(report.Place{}, "its names so far: %s", strings.Join(names, " > "))
+		}
+	}
+	if c.Set.Layer.Component && c.Set.Layer.Parent == nil {
+		result.Proposals = nil
+		result.Suggestf("this folder is a Component, so build a kustomization that lists it under components")
+	}
+	if !c.Skipped.explainsMiss(query.want.Kind, query.want.Name, nearest) {
+		c.Report(result)
+	}
+}
+
+// miss is how one resource fails a query.
+type miss struct {
+	resource    *resource.Resource
+	cost        int
+	differences []string
+	fixes       []report.Proposal
+	// farOff is set if some difference is too great to be a typo.
+	farOff bool
+}
+
+// What a difference costs.
+const (
+	minor     = 2 // the version, the namespace or a label
+	typo      = 4 // a name or kind that is off by a letter or two costs up to this
+	unrelated = 6
+)
+
+// differs adds a difference. Without a fix, the miss is too far off to propose anything.
+func (m *miss) differs(cost int, difference string, fix ...report.Proposal) {
+	m.cost += cost
+	m.differences, m.fixes = append(m.differences, difference), append(m.fixes, fix...)
+	m.farOff = m.farOff || cost >= unrelated || len(fix) == 0
+}
+
+func (m *miss) differsIn(part, has, asked string, cost int) {
+	m.differs(cost, fmt.Sprintf("its %s is %s, not %s", part, has, asked), report.Proposal{Key: part, Current: asked, Proposed: has})
+}
+
+// propose puts the corrections into a result, each at the value that the query has for its key.
+func (m *miss) propose(result *report.Result, written *node.Node) {
+	for _, fix := range m.fixes {
+		fix.At = cmp.Or(written.Get(fix.Key), written.Get("metadata", fix.Key)).Origin()
+		result.Proposals = append(result.Proposals, fix)
+	}
+}
+
+func (c *Context) nearest(query Query) miss {
+	var best miss
+	for _, r := range c.Set.All() {
+		if query.Among != nil && !query.Among(r) {
+			continue
+		}
+		if m, related := query.compare(r); related && (best.resource == nil || m.cost < best.cost) {
+			best = m
+		}
+	}
+	return best
+}
+
+// compare says how a resource differs from what was asked for, unless it has neither a like kind
+// nor the name.
+func (q Query) compare(r *resource.Resource) (m miss, related bool) {
+	m, want := miss{resource: r}, q.want
+	hasName := q.had(r, func(id resource.ID) bool { return want.Patterns.Name.Matches(id.Name) })
+	if !want.Patterns.Kind.Matches(r.ID().Kind) {
+		cost := spellingCost(want.Kind, r.ID().Kind)
+		if cost > typo && (!hasName || want.Name == "") {
+			return m, false
+		}
+		// Of two unrelated resources, the one of the right kind is the better guess.
+		m.differsIn("kind", r.ID().Kind, want.Kind, cost+cost/unrelated)
+	}
+	if !hasName {
+		closest := slices.MinFunc([]string{r.Original().Name, r.ID().Name}, func(a, b string) int {
+			return cmp.Compare(report.Distance(want.Name, a), report.Distance(want.Name, b))
+		})
+		m.differsIn("name", closest, want.Name, spellingCost(want.Name, closest))
+	}
+	q.compareVersion(&m)
+	q.compareNamespace(&m)
+	m.compareMetadata("label", want.Labels)
+	m.compareMetadata("annotation", want.Annotations)
+	if m.cost == 0 {
+		m.differs(1, fmt.Sprintf("it was never called %s while it was in %s", want.Name, want.Namespace),
+			report.Proposal{Key: "name", Current: want.Name, Proposed: r.ID().Name})
+	}
+	return m, true
+}
+
+func (q Query) had(r *resource.Resource, test func(resource.ID) bool) bool {
+	return test(r.ID()) || test(r.Original()) || q.anyName && r.Had(test)
+}
+
+func (q Query) compareVersion(m *miss) {
+	switch id, want := m.resource.ID(), q.want; {
+	case q.wholeGVK && want.APIVersion() != id.APIVersion():
+		m.differsIn("apiVersion", id.APIVersion(), cmp.Or(want.APIVersion(), "empty"), minor)
+	case !want.Patterns.Group.Matches(id.Group):
+		m.differsIn("group", cmp.Or(id.Group, `""`), want.Group, minor)
+	case !want.Patterns.Version.Matches(id.Version):
+		m.differsIn("version", id.Version, want.Version, minor)
+	}
+}
+
+func (q Query) compareNamespace(m *miss) {
+	switch r, asked := m.resource, q.want.Namespace; {
+	case q.had(r, func(id resource.ID) bool { return q.want.Patterns.Namespace.Matches(id.Namespace) }):
+	case r.ID().Namespace == "":
+		m.differs(minor, "it has no namespace at this step, so it is not in "+asked, report.Proposal{Key: "namespace", Current: asked})
+	default:
+		m.differsIn("namespace", r.ID().Namespace, asked, minor)
+	}
+}
+
+func (m *miss) compareMetadata(what string, requirements labels.Requirements) {
+	values := resource.LabelMap{Node: m.resource.Root().Get("metadata", what+"s")}
+	for _, requirement := range requirements {
+		switch key := requirement.Key(); {
+		case requirement.Matches(values):
+		case !values.Has(key):
+			m.differs(minor, fmt.Sprintf("it has no %s %s", what, key))
+		case what == "label":
+			m.differs(minor, fmt.Sprintf("its label %s is %s", key, values.Get(key)))
+		default: // an annotation may hold anything, Secrets included
+			m.differs(minor, fmt.Sprintf("its annotation %s does not fit", key))
+		}
+	}
+}
+
+func spellingCost(asked, has string) int {
+	switch distance := report.Distance(asked, has); {
+	case distance <= 2 && distance < len(asked):
+		return minor + distance
+	case strings.Contains(has, asked) || strings.Contains(asked, has):
+		return typo + 1
+	}
+	return unrelated
+}

@@ -1,0 +1,74 @@
+package patch
+
+import (
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// explainLoss returns a warning if merging a keyed list has lost something that nobody asked it to.
+func explainLoss(s sides, keys []string, merged []*node.Node) *report.Result {
+	key := keys[0]
+	items := slices.Concat(s.patch.Items(), s.target.Items())
+	i := slices.IndexFunc(items, func(item *node.Node) bool { return keyText(item, key) == "" })
+	if i < 0 {
+		return explainRepeat(s, keys, merged)
+	}
+	keyless, lost := items[i], firstLost(items, merged, key)
+	warn := func(format string) *report.Result {
+		return report.Warnf(report.PatchLosesItems, keyless.Origin(), format, key).Suggestf("give the item a %s, or remove it", key)
+	}
+	switch {
+	case lost != nil && keyless.Len() == 1 && directiveOf(keyless) != noDirective:
+		return warn("this directive is taken for an item with no %s, so merging its list drops other items").
+			Notef(lost.Origin(), "this one is dropped").
+			Suggestf("remove it: it works only where the resource has the list, and only once")
+	case lost != nil:
+		return warn("this item has no %s, so merging its list drops other items").Notef(lost.Origin(), "this one is dropped")
+	case i < s.patch.Len() && !s.adopted && !isNullOrEmptyMap(keyless) && keyless.Get(key) == nil:
+		return warn("this item has no %s, so it is ignored")
+	}
+	return nil
+}
+
+// firstLost returns an item whose key is gone from the merged list, though nothing deleted it.
+func firstLost(items, merged []*node.Node, key string) *node.Node {
+	accounted := map[string]bool{"": true}
+	for _, item := range merged {
+		accounted[keyText(item, key)] = true
+	}
+	for _, item := range items {
+		id := keyText(item, key)
+		if directiveOf(item) == deleteDirective {
+			accounted[id] = true
+		}
+		if !accounted[id] {
+			return item
+		}
+	}
+	return nil
+}
+
+// explainRepeat warns of a patch's item that a repeated item of the target has overruled.
+func explainRepeat(s sides, keys []string, merged []*node.Node) *report.Result {
+	if s.adopted || len(keys) > 1 || hasDistinctKeys(s.target, keys[0]) {
+		return nil
+	}
+	key := keys[0]
+	count, stayed := map[string]int{}, map[string]*node.Node{}
+	for _, item := range s.target.Items() {
+		count[keyText(item, key)]++
+	}
+	for _, item := range merged {
+		stayed[keyText(item, key)] = item
+	}
+	for _, item := range s.patch.Items() {
+		if id := keyText(item, key); count[id] > 1 && stayed[id] != nil && directiveOf(item) != replaceDirective {
+			return report.Warnf(report.PatchLosesItems, item.Origin(), "this item is ignored, because the resource has several with its %s", key).
+				Notef(stayed[id].Origin(), "the last one stays, as it is").
+				Suggestf("remove the repeats from the resource")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+// Package helm inflates the charts of helmCharts, by running helm or from their carried output.
+package helm
+
+import (
+	"context"
+
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
+	"github.com/laminate-fn/laminate/function/internal/base/parallel"
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/fetch"
+	"github.com/laminate-fn/laminate/function/internal/input/helmchart"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
+)
+
+// Options holds kustomize's flags for helm.
+type Options struct {
+	Enabled bool
+	// Command is the program to run; "" is "helm".
+	Command string
+	// APIVersions and KubeVersion apply to a chart that names none of its own.
+	APIVersions []string
+	KubeVersion string
+	Debug       bool
+}
+
+// Inflater is a source.Inflater for one source.Loader.
+type Inflater struct {
+	Options Options
+	// Network says how charts are pulled. It is nil inside the function, where helm is never enabled.
+	Network *fetch.Network
+	// Carried is the output to use while helm is not enabled.
+	Carried []helmchart.Carried
+
+	inflations parallel.Memo[inflationKey, *inflation]
+	pulls      parallel.Memo[string, struct{}]
+}
+
+// release is a chart as one layer uses it.
+type release struct {
+	helmchart.Chart
+	inflater *Inflater
+	globals  helmchart.Globals
+	layer    *source.Dir
+	ref      string // from the layer to the chart's folder
+	values   []valuesFile
+	remark   *report.Result // about a values file
+}
+
+type inflationKey struct {
+	layer  *source.Dir
+	inputs string
+}
+
+type inflation struct {
+	carried helmchart.Carried
+	release *release
+	file    *source.File
+}
+
+// Inflate returns the documents of a chart. It renders each once for a layer and its settings.
+func (i *Inflater) Inflate(ctx context.Context, layer *source.Dir, chart helmchart.Chart, globals helmchart.Globals) (*source.File, error) {
+	if err := chart.Validate(); err != nil {
+		return nil, err
+	}
+	r := &release{Chart: chart, inflater: i, globals: globals, layer: layer, ref: chart.Folder(globals)}
+	if !i.Options.Enabled && len(i.Carried) == 0 {
+		return nil, r.helmNotEnabled()
+	}
+	if err := r.readValues(); err != nil {
+		return nil, err
+	}
+	inputs := r.inputsDigest()
+	inflated, err := i.inflations.Get(inflationKey{layer, inputs}, func() (*inflation, error) { return r.inflate(ctx, inputs) })
+	if err != nil {
+		return nil, err
+	}
+	return inflated.file, nil
+}
+
+func (r *release) inflate(ctx context.Context, inputs string) (*inflation, error) {
+	carried, err := r.findCarried(inputs)
+	if err != nil && r.inflater.Options.Enabled {
+		carried = helmchart.Carried{Name: r.Name, Inputs: inputs}
+		carried.Output, carried.Source, err = r.render(ctx)
+	}
+	if err != nil {
+		return nil, report.From(fspath.WithoutPath(err), report.HelmFailed, report.Place{})
+	}
+	file, err := source.NewFile(r.displayPath()+" (helm output)", source.Content{Data: []byte(carried.Output), Remark: r.remark}, source.Parsed)
+	file.Source.Printed = true
+	return &inflation{carried: carried, release: r, file: file}, err
+}
+
+// displayPath is the chart's folder as results show it.
+func (r *release) displayPath() string {
+	if fspath.IsAbsolute(r.ref) { // the same wherever the layer is
+		return r.Name
+	}
+	return r.layer.Display(r.ref)
+}
+
+func (r *release) inRemoteLayer() bool {
+	_, _, _, remote := r.layer.Repo()
+	return remote
+}
+
+func (r *release) helmNotEnabled() error {
+	result := report.Errorf(report.NotEnabled, report.Place{}, "the chart %s needs helm, which runs only with --enable-helm", r.Name)
+	if r.inflater.Network != nil {
+		return result.Suggestf("add --enable-helm")
+	}
+	return result.Suggestf("the function never runs helm: run `laminate pack` or `laminate adopt` with --enable-helm, which carry the chart's output along")
+}

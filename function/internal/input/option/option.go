@@ -1,0 +1,46 @@
+// Package option declares the choices that every front end offers. Each is one field of Options,
+// whose tags give its key in an Overlay or a ConfigMap, its flag, and its entry in the schema.
+package option
+
+import "github.com/laminate-fn/laminate/function/internal/base/report"
+
+// Options are the user's choices for a build. The zero Options are the defaults.
+//
+// A field is a bool, a string, a list of strings or of result codes, or a *bool where "not given"
+// differs from false. Its tags are:
+//
+//	yaml         the key
+//	flag         the flag's name
+//	help         the text for --help and for the schema
+//	choices      the values that a string may have
+//	flagChoices  how the flag spells those values, if it spells them otherwise
+//	default      what --help shows for an option that is not given
+type Options struct {
+	LoadRestrictor string        `yaml:"loadRestrictor" flag:"load-restrictor" help:"whether a kustomization may read files outside its folder" choices:"rootOnly none" flagChoices:"LoadRestrictionsRootOnly LoadRestrictionsNone" default:"LoadRestrictionsRootOnly"`
+	Strict         bool          `yaml:"strict" flag:"strict" help:"make warnings errors"`
+	Ignore         []report.Code `yaml:"ignore" flag:"ignore" help:"silence the warnings and remarks with this code"`
+	Portable       bool          `yaml:"portable" flag:"portable" help:"fail where kustomize would fail or print other bytes"`
+	Validate       *bool         `yaml:"validate" flag:"validate" help:"report the resources that a cluster would reject; on by default in check, as warnings"`
+	KubeVersion    string        `yaml:"kubeVersion" flag:"kube-version" help:"the Kubernetes version whose API versions validation accepts" default:"1.34"`
+	FollowRenames  *bool         `yaml:"followRenames" flag:"follow-renames" help:"let a name copied by a replacement follow later renames" default:"true"`
+	Reorder        string        `yaml:"reorder" flag:"reorder" help:"order of the output, unless sortOptions gives one" choices:"legacy none"`
+	ManagedByLabel bool          `yaml:"managedByLabel" flag:"enable-managedby-label" help:"add the label app.kubernetes.io/managed-by"`
+}
+
+// The values of LoadRestrictor.
+const (
+	RootOnly     = "rootOnly"
+	Unrestricted = "none"
+)
+
+// InputOrder is the value of Reorder that leaves the resources in the order of their input.
+const InputOrder = "none"
+
+// FollowsRenames reports whether copied names, and references to replaced names, are kept in step.
+func (o *Options) FollowsRenames() bool { return o.FollowRenames == nil || *o.FollowRenames }
+
+// Validates reports whether a resource that a cluster would reject fails the build.
+func (o *Options) Validates() bool { return o.Validate != nil && *o.Validate }
+
+// Policy returns the options that decide which results count.
+func (o *Options) Policy() report.Policy { return report.Policy{Strict: o.Strict, Ignore: o.Ignore} }

@@ -1,0 +1,42 @@
+package host
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// validate checks what is applied from the package: each folder of rendered output, or if there
+// is none, the package's own resources.
+func (r *run) validate(ctx context.Context) {
+	byFolder := map[string][]*item{}
+	for _, it := range r.items {
+		if folder := it.outputFolder(); folder != "" {
+			byFolder[folder] = append(byFolder[folder], it)
+		}
+	}
+	loader := r.newLoader(ctx)
+	defer loader.Close()
+	if len(byFolder) == 0 {
+		_, resources, err := r.editStep(loader)
+		if err != nil {
+			r.fail(err, r.config.place())
+		}
+		byFolder["."] = resources
+	}
+	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+		input := engine.Input{Spec: node.NewMap(r.config.place())}
+		var err error
+		if input.Dir, err = loader.Root(packageRoot); err == nil {
+			input.Items, err = documents(byFolder[folder])
+		}
+		if err != nil {
+			r.fail(err, r.config.place())
+			return
+		}
+		r.built = append(r.built, engine.Build(input, engine.Options{Options: r.overlay.Options}).Results...)
+	}
+}

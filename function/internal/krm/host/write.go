@@ -1,0 +1,70 @@
+package host
+
+import (
+	"bufio"
+	"cmp"
+	"io"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// Items returns the reply's items, for a library to write.
+func (r *Reply) Items() []*yaml.Node {
+	return slices.Concat(r.styled, mapSlice(r.bare, (*node.Node).YAML))
+}
+
+// Write prints the reply as a ResourceList. It encodes item by item, which takes a quarter of the
+// memory that one document would.
+func (r *Reply) Write(w io.Writer) error {
+	own, err := r.encodeResults()
+	if err != nil {
+		return err
+	}
+	results := slices.Concat(r.earlier, own)
+
+	out := bufio.NewWriterSize(w, 64<<10) // Flush returns the first error of any write
+	_, _ = out.WriteString("apiVersion: " + listVersion + "\nkind: " + listKind + "\nitems:")
+	if len(r.styled)+len(r.bare) == 0 {
+		_, _ = out.WriteString(" []")
+	}
+	_ = out.WriteByte('\n')
+	if err := writeEntries(out, r.styled); err != nil {
+		return err
+	}
+	var text []byte
+	for _, doc := range r.bare {
+		text = node.AppendItem(text[:0], doc)
+		_, _ = out.Write(text)
+	}
+	if len(results) > 0 {
+		_, _ = out.WriteString("results:\n")
+	}
+	if err := writeEntries(out, results); err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+func (r *Reply) encodeResults() ([]*yaml.Node, error) {
+	var encoded []*yaml.Node
+	for _, result := range r.KRMResults() {
+		var raw yaml.Node
+		if err := raw.Encode(result); err != nil {
+			return nil, err
+		}
+		encoded = append(encoded, &raw)
+	}
+	return encoded, nil
+}
+
+func writeEntries(out *bufio.Writer, entries []*yaml.Node) error {
+	for _, entry := range entries {
+		if err := Encode(out, &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{entry}}); err != nil {
+			return cmp.Or(out.Flush(), err)
+		}
+	}
+	return nil
+}

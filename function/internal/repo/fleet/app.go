@@ -1,0 +1,81 @@
+package fleet
+
+import (
+	"context"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
+)
+
+// BuildApp builds the Flux or Argo CD object below a folder that is called NAME or NAMESPACE/NAME.
+func (b Builder) BuildApp(ctx context.Context, tree Tree, folder, name string) *engine.Output {
+	f := search(tree, []string{folder})
+	if why, missing := f.EmptyPaths[folder]; missing {
+		return &engine.Output{Results: report.Results{why}}
+	}
+	var sources []gitops.App
+	var known []string
+	for _, app := range f.findApps(ctx, b) {
+		if known = append(known, app.Name); name == app.Name || name == app.Namespace+"/"+app.Name {
+			sources = append(sources, app)
+		}
+	}
+	switch {
+	case len(sources) == 0 && f.Results.Failed(): // a file that cannot be read may hold it
+		return &engine.Output{Results: f.Results}
+	case len(sources) == 0:
+		return &engine.Output{Results: append(f.Results, *f.noSuchApp(folder, name, known))}
+	}
+	objects := slices.CompactFunc(slices.Clone(sources), func(a, b gitops.App) bool { return a.Object == b.Object })
+	if len(objects) > 1 {
+		result := report.Errorf(report.ResourceDuplicate, report.Place{}, "more than one object is named %s", name)
+		for _, app := range objects {
+			result.Notef(app.Place, "%s", app.Object)
+		}
+		return &engine.Output{Results: report.Results{*result.Suggestf("name the folder of one cluster, or write NAMESPACE/NAME")}}
+	}
+	if failures := sources[0].HolderErrors; len(failures) > 0 { // what it deploys is not known for sure
+		return &engine.Output{Results: failures}
+	}
+	return b.buildSources(sources)
+}
+
+// buildSources joins the builds of an Application's sources. As in Argo CD, a resource of a later
+// source takes the place of its namesake.
+func (b Builder) buildSources(sources []gitops.App) *engine.Output {
+	joined, indexes := &engine.Output{}, map[resource.ID]int{}
+	var builds []report.Build
+	for _, app := range sources {
+		output := b.Build(appTarget(app))
+		builds = append(builds, report.Build{Path: app.Title(), Results: output.Results})
+		for _, r := range output.Resources {
+			if i, repeated := indexes[r.Key()]; repeated {
+				joined.Resources[i] = r
+			} else {
+				indexes[r.Key()], joined.Resources = len(joined.Resources), append(joined.Resources, r)
+			}
+		}
+	}
+	if joined.Results = report.Merge(builds); joined.Results.Failed() {
+		joined.Resources = nil
+	}
+	return joined
+}
+
+func (f *Fleet) noSuchApp(folder, name string, known []string) *report.Result {
+	root, isLocal := folder, len(f.scopes) > 0
+	if isLocal {
+		root = f.scopes[0].root
+	}
+	if _, inRepository := f.Tree.Top(root); !isLocal || !inRepository {
+		return report.Errorf(report.FileMissing, report.Place{}, "--app needs a folder in a git clone, since an object's path starts at the top of one")
+	}
+	result := report.Errorf(report.FileMissing, report.Place{}, "no Flux Kustomization or Argo CD Application named %s in or below %s points into this repository", name, root)
+	if meant := report.Nearest(name, known); meant != "" {
+		return result.Propose(name, meant)
+	}
+	return result.Suggestf("an object is left alone if it deploys another repository, a tag or a commit, or needs helm, jsonnet or a plugin")
+}

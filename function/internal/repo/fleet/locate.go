@@ -1,0 +1,82 @@
+package fleet
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
+)
+
+// SetIncludedAt gives each result of a target that lies outside the repository, such as one in a
+// remote layer or in helm's output, the line of the repository that brought its file in.
+func (f *Fleet) SetIncludedAt(target Target, results report.Results) {
+	for i := range results {
+		if place := results[i].Place; !f.inRepository(place) {
+			results[i].IncludedAt = f.includedAt(target, place)
+		}
+	}
+}
+
+func (f *Fleet) inRepository(place report.Place) bool {
+	return place.IsLocal() && Within(f.top, place.Path())
+}
+
+func (f *Fleet) includedAt(target Target, place report.Place) report.Place {
+	if target.Dir == nil {
+		return target.Place
+	}
+	top := f.graph.topOf(target)
+	if at, found := f.findEntry(top, place, map[string]bool{}); found {
+		return at
+	}
+	if at := top.document.Origin(); target.Place.File == nil && f.inRepository(at) {
+		return at
+	}
+	return target.Place
+}
+
+// findEntry looks through a layer and those that it includes for the entry that leads to a place.
+func (f *Fleet) findEntry(l *layer, place report.Place, seen map[string]bool) (report.Place, bool) {
+	if place.File == nil || seen[l.dir.Path()] || !f.inRepository(l.document.Origin()) {
+		return report.Place{}, false
+	}
+	seen[l.dir.Path()] = true
+	for _, dir := range l.includes {
+		if at, found := f.findEntry(f.graph.layerAt(dir), place, seen); found {
+			return at, true
+		}
+	}
+	for _, chart := range l.spec.HelmCharts {
+		if place.File.Printed && strings.HasPrefix(place.Path(), l.dir.Display(chart.Folder(l.spec.HelmGlobals))+" ") {
+			return chart.At, true
+		}
+	}
+	for _, ref := range l.entries() {
+		if ref.IsInline() {
+			continue
+		}
+		// The build has fetched these already.
+		file, dir, _ := l.dir.Entry(ref.Value)
+		if file != nil && file.Source == place.File || dir != nil && !f.holdsFolder(dir) && leadsTo(dir, place.Path(), map[string]bool{}) {
+			return ref.At(), true
+		}
+	}
+	return report.Place{}, false
+}
+
+func (f *Fleet) holdsFolder(dir *source.Dir) bool {
+	_, _, _, remote := dir.Repo()
+	return !remote && Within(f.top, dir.Path())
+}
+
+// leadsTo reports whether a file is in a folder, or in one that it includes.
+func leadsTo(dir *source.Dir, file string, seen map[string]bool) bool {
+	if seen[dir.Path()] {
+		return false
+	}
+	seen[dir.Path()] = true
+	return strings.HasPrefix(file, dir.Path()+"/") ||
+		slices.ContainsFunc(engine.Includes(dir), func(included *source.Dir) bool { return leadsTo(included, file, seen) })
+}

@@ -1,0 +1,100 @@
+package fleet
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
+)
+
+// declaredTargets returns the builds that the Flux and Argo CD objects below the paths ask for.
+func (f *Fleet) declaredTargets(ctx context.Context, builder Builder) []Target {
+	var targets []Target
+	for _, app := range f.findApps(ctx, builder) {
+		targets = append(targets, appTarget(app))
+	}
+	return targets
+}
+
+func appTarget(app gitops.App) Target {
+	return Target{
+		Name: app.Title(), Place: app.Place, Results: app.Results, Definition: app.Definition,
+		Dir: app.Input.Dir, Spec: app.Input.Spec, Items: app.Input.Items, PostProcess: app.PostProcess,
+	}
+}
+
+// findApps searches a whole repository, since what deploys an object may be anywhere in it, but
+// only if the paths lead to an object. It returns those objects and all that they deploy.
+func (f *Fleet) findApps(ctx context.Context, builder Builder) []gitops.App {
+	tops := map[string]bool{}
+	for _, s := range f.scopes {
+		if top, found := f.Tree.Top(s.root); found {
+			if dir, err := f.Tree.Loader.Root("./" + top); err == nil {
+				tops[dir.Path()] = true
+			}
+		}
+	}
+	if len(tops) == 0 {
+		return nil
+	}
+	isSearched := func(name string) bool {
+		return slices.ContainsFunc(f.scopes, func(s scope) bool { return s.covers(name) })
+	}
+	included := f.includedFiles(isSearched)
+	if !gitops.MayHoldObjects(f.Tree.Files, slices.AppendSeq(slices.Clone(f.Files), maps.Keys(included))) {
+		return nil
+	}
+	var found []gitops.App
+	for _, top := range slices.Sorted(maps.Keys(tops)) {
+		apps, results := gitops.Find(f.repositoryAt(ctx, top, builder))
+		for _, result := range results {
+			if isSearched(result.Place.Path()) && !f.Excludes(result.Place.Path()) {
+				f.Results = append(f.Results, result)
+			}
+		}
+		for _, app := range apps {
+			holdsRoot := slices.ContainsFunc(f.scopes, func(s scope) bool { return Within(app.Home, s.root) })
+			if isSearched(app.Home) || isSearched(app.Place.Path()) || holdsRoot && included[app.Place.Path()] {
+				found = append(found, app)
+			}
+		}
+	}
+	return found
+}
+
+// includedFiles returns the files of the layers that the overlays include from outside the paths.
+func (f *Fleet) includedFiles(isSearched func(string) bool) map[string]bool {
+	f.graph.load(f.Folders)
+	layers, files := map[string]bool{}, map[string]bool{}
+	f.graph.visit(layers, f.Folders...)
+	for layer := range layers {
+		if !isSearched(layer) {
+			f.Tree.Walk(layer, func(file string, _ error) { files[file] = true })
+		}
+	}
+	return files
+}
+
+func (f *Fleet) repositoryAt(ctx context.Context, top string, builder Builder) gitops.Repository {
+	dir, _ := f.Tree.Loader.Root("./" + top) // findApps has opened it
+	// These builds only show the objects, and may have variables left in them. Each is judged when it is built again.
+	builder.Options.Validate = nil
+	return gitops.Repository{
+		Top:   dir,
+		Files: f.Tree.Files,
+		Clone: func() gitops.Clone {
+			clone, err := gitops.ReadClone(ctx, top)
+			if err != nil {
+				f.Results = append(f.Results, *report.Infof(report.RemoteFailed, report.Place{},
+					"objects that name their repository by URL are left alone, since git cannot list this clone's remotes: %v", err))
+			}
+			return clone
+		},
+		Build: func(input engine.Input) *engine.Output {
+			return builder.Build(Target{Name: input.Dir.Path(), Dir: input.Dir, Spec: input.Spec, Items: input.Items})
+		},
+	}
+}

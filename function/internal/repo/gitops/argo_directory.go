@@ -1,0 +1,139 @@
+package gitops
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/spec"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// argoDirectory is an Application's source.directory: plain manifests, which kustomize never sees.
+type argoDirectory struct {
+	Recurse                bool       `yaml:"recurse"`
+	Include                string     `yaml:"include"`
+	Exclude                string     `yaml:"exclude"`
+	DisableExtensionFilter bool       `yaml:"disableExtensionFilter"`
+	Jsonnet                *node.Node `yaml:"jsonnet"`
+}
+
+// planArgoDirectory returns false if the folder has Jsonnet, which we cannot evaluate.
+func (f *finder) planArgoDirectory(p *plan, written *node.Node) bool {
+	var settings argoDirectory
+	p.report(spec.DecodeLoosely(written, &settings)...)
+	files, err := f.scanForArgo(p.folder, ".", settings)
+	if err != nil {
+		p.report(report.From(err, report.FileUnreadable, p.at))
+	}
+	if slices.ContainsFunc(files, func(file string) bool { return path.Ext(file) == ".jsonnet" }) {
+		return false
+	}
+	var docs []*node.Node
+	for _, file := range files {
+		if manifests, used := f.readManifests(p, file); used {
+			docs, p.reach = append(docs, manifests...), append(p.reach, path.Join(p.folder, file))
+		}
+	}
+	p.input.Spec = node.NewMap(p.at).With("resources", node.NewList(p.at))
+	p.input.Items = lastOfEach(p, withGeneratedNames(docs))
+	return true
+}
+
+// scanForArgo returns the paths, from the app's folder, of the files in one folder below it.
+func (f *finder) scanForArgo(appFolder, below string, settings argoDirectory) ([]string, error) {
+	folder := path.Join(appFolder, below)
+	entries, err := f.readDir(folder)
+	if err != nil {
+		return nil, err
+	}
+	var files []string
+	for _, entry := range entries {
+		name := path.Join(below, entry.Name())
+		if entry.IsDir() && settings.Recurse && entry.Name() != ".git" {
+			inner, err := f.scanForArgo(appFolder, name, settings)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, inner...)
+		} else if settings.selects(name) && f.isFile(path.Join(appFolder, name)) {
+			files = append(files, name)
+		}
+	}
+	return files, nil
+}
+
+func (s argoDirectory) selects(file string) bool {
+	// In Argo CD's patterns a "*" matches "/" too, so both sides get an ordinary character for it.
+	flatten := func(text string) string { return strings.ReplaceAll(text, "/", "\x00") }
+	matches := func(pattern string) bool {
+		matched, _ := doublestar.Match(flatten(pattern), flatten(file))
+		return matched
+	}
+	hasKnownType := isManifest(file) || path.Ext(file) == ".jsonnet" || s.DisableExtensionFilter
+	return hasKnownType && !matches(s.Exclude) && (s.Include == "" || matches(s.Include))
+}
+
+// readManifests returns a file's resources, or false if Argo CD passes over the file. It does that
+// where it cannot read one as resources and sees no sign that it was meant to hold any.
+func (f *finder) readManifests(p *plan, name string) (docs []*node.Node, used bool) {
+	content := readText(f.Files, f.locate(path.Join(p.folder, name)))
+	has := func(word string) bool { return bytes.Contains(content, []byte(word)) }
+	if has("+argocd:skip-file-rendering") {
+		return nil, false
+	}
+	file, err := p.input.Dir.ReadingBelow(f.Top).YAML("./" + name) // a link may lead anywhere in the repository
+	startsWithResource := err == nil && len(file.Documents) > 0 && file.Documents[0].Get("kind") != nil
+	switch {
+	case startsWithResource:
+	case path.Ext(name) != ".json" && (!has("apiVersion:") || !has("kind:") || !has("metadata:")):
+		return nil, false
+	case err != nil:
+		p.report(report.From(err, report.FileUnreadable, p.at))
+		return nil, true
+	case path.Ext(name) == ".json": // Argo CD takes any JSON object for an OCI manifest, and goes on
+		return nil, false
+	}
+	return openLists(file.Documents), true
+}
+
+// withGeneratedNames gives a name to each resource, such as a hook, that leaves it to the server.
+func withGeneratedNames(docs []*node.Node) []*node.Node {
+	uses := map[string]int{}
+	for i, doc := range docs {
+		if prefix := doc.Get("metadata", "generateName"); textOf(prefix) != "" && resource.IDOf(doc).Name == "" {
+			uses[prefix.Text()]++
+			docs[i] = doc.Put(text(fmt.Sprintf("%s%05d", prefix.Text(), uses[prefix.Text()]), prefix.Origin()), "metadata", "name")
+		}
+	}
+	return docs
+}
+
+// lastOfEach keeps the last of the resources that have one id, as Argo CD does.
+func lastOfEach(p *plan, docs []*node.Node) []*node.Node {
+	var kept []*node.Node
+	indexes := map[resource.ID]int{}
+	for _, doc := range docs {
+		id := resource.IDOf(doc)
+		key := id
+		key.Namespace = cmp.Or(key.Namespace, p.defaultNamespace.Value)
+		key = resource.KeyOf(key, schema.Builtin())
+		key.Version = ""
+		if i, repeated := indexes[key]; repeated && id.Name != "" {
+			p.report(report.Warnf(report.ResourceDuplicate, doc.Origin(), "%s is defined twice, and Argo CD deploys only this one", id).
+				Notef(kept[i].Origin(), "the other one is here").About(id.Ref(), ""))
+			kept[i] = doc
+			continue
+		}
+		indexes[key], kept = len(kept), append(kept, doc)
+	}
+	return kept
+}

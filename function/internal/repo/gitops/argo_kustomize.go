@@ -1,0 +1,195 @@
+package gitops
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/spec"
+	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// argoKustomize is an Application's source.kustomize, which Argo CD applies with kustomize edit.
+type argoKustomize struct {
+	NamePrefix spec.Text   `yaml:"namePrefix"`
+	NameSuffix spec.Text   `yaml:"nameSuffix"`
+	Namespace  spec.Text   `yaml:"namespace"`
+	Images     []spec.Text `yaml:"images"`
+	Replicas   []struct {
+		Name  spec.Text `yaml:"name"`
+		Count spec.Text `yaml:"count"`
+		At    report.Place
+	} `yaml:"replicas"`
+	Patches                 []*node.Node `yaml:"patches"`
+	Components              []spec.Text  `yaml:"components"`
+	IgnoreMissingComponents bool         `yaml:"ignoreMissingComponents"`
+
+	CommonLabels          spec.Pairs `yaml:"commonLabels"`
+	ForceCommonLabels     bool       `yaml:"forceCommonLabels"`
+	LabelWithoutSelector  bool       `yaml:"labelWithoutSelector"`
+	LabelIncludeTemplates bool       `yaml:"labelIncludeTemplates"`
+
+	CommonAnnotations         spec.Pairs `yaml:"commonAnnotations"`
+	ForceCommonAnnotations    bool       `yaml:"forceCommonAnnotations"`
+	CommonAnnotationsEnvsubst bool       `yaml:"commonAnnotationsEnvsubst"`
+
+	// These choose the kustomize program, and what it tells helm. laminate's flags do that here.
+	Version     string   `yaml:"version"`
+	KubeVersion string   `yaml:"kubeVersion"`
+	APIVersions []string `yaml:"apiVersions"`
+}
+
+func (f *finder) planArgoKustomize(p *plan, source *node.Node) {
+	var s argoKustomize
+	p.report(spec.DecodeLoosely(source.Get("kustomize"), &s)...)
+	k, err := kustomizationOf(p.input.Dir)
+	if err != nil {
+		p.report(report.From(err, report.FileMissing, p.at))
+		return
+	}
+	environment := buildEnvironment(p.object, source)
+
+	k = withText(k, "namePrefix", s.NamePrefix)
+	k = withText(k, "nameSuffix", s.NameSuffix)
+	k = withText(k, "namespace", s.Namespace)
+	k = withArgoImages(k, p, s.Images, environment)
+	for _, replicas := range s.Replicas {
+		if _, err := strconv.Atoi(replicas.Count.Value); err != nil {
+			p.report(report.Errorf(report.SpecInvalid, replicas.At, "the count of replicas for %s is not an integer", replicas.Name.Value))
+			continue
+		}
+		entry := withText(node.NewMap(replicas.At), "name", replicas.Name).With("count", node.NewScalar(node.Int, replicas.Count.Value, replicas.Count.At()))
+		k = withNamedEntry(k, "replicas", replicas.Name.Value, func(*node.Node) *node.Node { return entry })
+	}
+	k = s.withAnnotations(s.withLabels(k, p, environment), p, environment)
+	p.patches = s.Patches
+	k = withAppended(k, "patches", s.Patches...)
+	for _, component := range s.Components {
+		listed := slices.ContainsFunc(k.Get("components").Items(), func(own *node.Node) bool { return own.Text() == component.Value })
+		if !listed && (!s.IgnoreMissingComponents || f.exists(path.Join(p.folder, component.Value))) {
+			k = withAppended(k, "components", component.Node)
+		}
+	}
+	f.setSpec(p, k)
+}
+
+// environment holds the variables that Argo CD expands in images, labels and annotations.
+type environment map[string]string
+
+func buildEnvironment(o *object, source *node.Node) environment {
+	e := environment{
+		"$":                                 "$",
+		"ARGOCD_APP_NAME":                   o.id.Name,
+		"ARGOCD_APP_NAMESPACE":              textOf(o.doc.Get("spec", "destination", "namespace")),
+		"ARGOCD_APP_PROJECT_NAME":           textOf(o.doc.Get("spec", "project")),
+		"ARGOCD_APP_SOURCE_REPO_URL":        textOf(source.Get("repoURL")),
+		"ARGOCD_APP_SOURCE_PATH":            textOf(source.Get("path")),
+		"ARGOCD_APP_SOURCE_TARGET_REVISION": textOf(source.Get("targetRevision")),
+	}
+	// The commit that will be deployed does not exist yet.
+	for _, name := range []string{"ARGOCD_APP_REVISION", "ARGOCD_APP_REVISION_SHORT", "ARGOCD_APP_REVISION_SHORT_8"} {
+		e[name] = "${" + name + "}"
+	}
+	return e
+}
+
+func (e environment) expand(text string) string {
+	return os.Expand(text, func(name string) string { return e[name] })
+}
+
+// withArgoImages does what kustomize edit set image does. Each override is NAME[=NEW][:TAG][@DIGEST],
+// and replaces the kustomization's entry for NAME, except for the parts that are written "*".
+func withArgoImages(k *node.Node, p *plan, overrides []spec.Text, e environment) *node.Node {
+	for _, override := range overrides {
+		argument := e.expand(override.Value)
+		name, image, renames := strings.Cut(argument, "=")
+		if !renames {
+			image = argument
+		}
+		newName, tag, digest := schema.SplitImage(image)
+		if newName == argument {
+			p.report(report.Errorf(report.SpecInvalid, override.At(), "the image %s has no new name, tag or digest", argument).
+				Suggestf("write NAME:TAG, NAME@DIGEST or NAME=NEW_NAME:TAG"))
+			continue
+		}
+		if !renames {
+			name, newName = newName, ""
+		}
+		k = withNamedEntry(k, "images", name, func(old *node.Node) *node.Node {
+			entry := node.NewMap(override.At())
+			for _, field := range [][2]string{{"name", name}, {"newName", newName}, {"newTag", tag}, {"digest", digest}} {
+				key, value := field[0], field[1]
+				if value == "*" {
+					value = textOf(old.Get(key))
+				}
+				entry = withText(entry, key, spec.Text{Value: value, Node: override.Node})
+			}
+			return entry
+		})
+	}
+	if images := k.Get("images"); len(overrides) > 0 && images.Len() > 1 {
+		// The command sorts the list, and the order decides where one entry renames an image to another's name.
+		k = k.With("images", images.WithChildren(slices.SortedStableFunc(slices.Values(images.Items()), func(a, b *node.Node) int {
+			return strings.Compare(a.Get("name").Text(), b.Get("name").Text())
+		})))
+	}
+	return k
+}
+
+// withLabels does what kustomize edit add label does. It writes an entry of labels where the command
+// writes commonLabels, which has the same effect and is not reported as deprecated.
+func (s argoKustomize) withLabels(k *node.Node, p *plan, e environment) *node.Node {
+	if len(s.CommonLabels) == 0 {
+		return k
+	}
+	at := s.CommonLabels.At()
+	if s.LabelIncludeTemplates && !s.LabelWithoutSelector {
+		p.report(report.Errorf(report.SpecInvalid, at, "labelIncludeTemplates needs labelWithoutSelector").Suggestf("set both, or neither"))
+	}
+	own := k.Get("commonLabels")
+	if s.LabelWithoutSelector {
+		own = nil
+		for _, entry := range slices.Backward(k.Get("labels").Items()) {
+			if !entry.Get("includeSelectors").Bool() && entry.Get("includeTemplates").Bool() == s.LabelIncludeTemplates {
+				own = entry.Get("pairs")
+			}
+		}
+	}
+	pairs := node.NewMap(at)
+	for _, pair := range s.CommonLabels {
+		if !s.ForceCommonLabels {
+			refuseOverwrite(p, own, pair, "label", "forceCommonLabels")
+		}
+		if !s.LabelWithoutSelector && own.Get(pair.Key) != nil {
+			k = k.With("commonLabels", k.Get("commonLabels").Without(pair.Key))
+		}
+		pairs = pairs.With(pair.Key, text(e.expand(pair.Value), pair.At))
+	}
+	flag := func(value bool) *node.Node { return node.NewScalar(node.Bool, strconv.FormatBool(value), at) }
+	return withAppended(k, "labels", node.NewMap(at).With("pairs", pairs).
+		With("includeSelectors", flag(!s.LabelWithoutSelector)).With("includeTemplates", flag(s.LabelIncludeTemplates)))
+}
+
+func (s argoKustomize) withAnnotations(k *node.Node, p *plan, e environment) *node.Node {
+	for _, pair := range s.CommonAnnotations {
+		if !s.ForceCommonAnnotations {
+			refuseOverwrite(p, k.Get("commonAnnotations"), pair, "annotation", "forceCommonAnnotations")
+		}
+		if s.CommonAnnotationsEnvsubst {
+			pair.Value = e.expand(pair.Value)
+		}
+		k = k.Put(text(pair.Value, pair.At), "commonAnnotations", pair.Key)
+	}
+	return k
+}
+
+func refuseOverwrite(p *plan, own *node.Node, pair spec.Pair, noun, forceKey string) {
+	if old := own.Get(pair.Key); old != nil {
+		p.report(report.Errorf(report.SpecInvalid, pair.At, "Argo CD refuses the %s %s, which the kustomization sets too", noun, pair.Key).
+			Notef(old.Origin(), "the kustomization sets it here").Suggestf("remove one of them, or set %s: true", forceKey))
+	}
+}

@@ -1,0 +1,156 @@
+// Package gitops finds the Flux Kustomizations and Argo CD Applications that deploy from a
+// repository, and turns each into the input that its controller would give to kustomize.
+package gitops
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
+)
+
+// Repository is one version of a git repository.
+type Repository struct {
+	Top   *source.Dir
+	Files Files
+	// Clone is called only if an object names a repository by its URL, or a folder that is missing.
+	Clone func() Clone
+	// Build runs the engine. It is needed where a build renders objects, since it may patch them.
+	Build func(engine.Input) *engine.Output
+}
+
+// Files reads files by the paths that results show, without counting them as used.
+type Files interface {
+	Stat(path string) (fs.FileInfo, error)
+	ReadDir(path string) ([]fs.DirEntry, error)
+	ReadFile(path string) ([]byte, error)
+	// Preview may give a later version of the file, where ReadFile would have to fetch it.
+	Preview(path string) ([]byte, error)
+}
+
+// App is one build that an object asks for. An Application has one for each of its sources.
+type App struct {
+	// Object tells the object from all others in the repository, and stays the same when its spec changes.
+	Object          string
+	Namespace, Name string
+	Place           report.Place
+	// Home is the folder, as results show it, of the outermost object or overlay that deploys
+	// this one. It usually stands for a cluster.
+	Home string
+	// Source is the index among the Application's sources.
+	Source int
+
+	// HolderErrors are those of a failed build that holds the object, or one that deploys it.
+	// The object is then taken as it is written, without the patches that it may get there.
+	HolderErrors report.Results
+
+	// Input has no folder if Results hold an error.
+	Input   engine.Input
+	Results report.Results
+	// PostProcess does to a successful build what the controller does after kustomize has run.
+	PostProcess func(*engine.Output)
+	// Definition differs between two versions of an app unless they build the same files alike.
+	Definition string
+}
+
+// Title names the app in reports.
+func (a App) Title() string {
+	if a.Source == 0 {
+		return a.Object
+	}
+	return fmt.Sprintf("%s, source %d", a.Object, a.Source+1)
+}
+
+// Find returns the apps of a repository's objects, in the order of their titles. The results
+// tell of objects that could not be read.
+func Find(repository Repository) ([]App, report.Results) {
+	f := newFinder(repository)
+	objects := f.deployedObjects()
+	titles := f.titles(objects)
+	defaults := sharedPatches(objects)
+
+	var apps []App
+	for i, o := range objects {
+		for _, p := range o.plans {
+			app := f.appOf(o, p, defaults)
+			app.Object = titles[i]
+			apps = append(apps, app)
+		}
+	}
+	slices.SortStableFunc(apps, func(a, b App) int { return cmp.Compare(a.Object, b.Object) })
+	return apps, f.results
+}
+
+// titles names each object as briefly as tells it from the others of its home.
+func (f *finder) titles(objects []*object) []string {
+	brief := func(o *object) string { return fmt.Sprintf("%s %s in %s", o.id.Kind, o.id.Name, f.shown(o.home)) }
+	namesakes := map[string]int{}
+	for _, o := range objects {
+		namesakes[brief(o)]++
+	}
+	titles, taken := make([]string, len(objects)), map[string]int{}
+	for i, o := range objects {
+		if titles[i] = brief(o); namesakes[titles[i]] > 1 {
+			titles[i] = fmt.Sprintf("%s in %s", o.id, f.shown(o.home))
+		}
+		if taken[titles[i]]++; taken[titles[i]] > 1 {
+			titles[i] += fmt.Sprintf(" (%d)", taken[titles[i]])
+		}
+	}
+	return titles
+}
+
+// locate turns a path from the repository's top into one that Files reads.
+func (r Repository) locate(name string) string { return path.Join(r.Top.Path(), name) }
+
+// open returns a folder by its path from the top.
+func (r Repository) open(folder string) (*source.Dir, error) {
+	// The "./" keeps a folder such as github.com/org/repo from being taken for a URL.
+	return r.Top.Sub("./" + folder)
+}
+
+// shown returns a folder's path as results show it.
+func (r Repository) shown(folder string) string {
+	if dir, err := r.open(folder); err == nil {
+		return dir.Path()
+	}
+	return r.locate(folder)
+}
+
+func (r Repository) readDir(folder string) ([]fs.DirEntry, error) {
+	entries, err := r.Files.ReadDir(r.locate(folder))
+	if err != nil { // its own text has an absolute path
+		return nil, fmt.Errorf("%s cannot be searched: %w", r.shown(folder), errors.Unwrap(err))
+	}
+	return entries, nil
+}
+
+func (r Repository) isFile(name string) bool {
+	info, err := r.Files.Stat(r.locate(name))
+	return err == nil && !info.IsDir()
+}
+
+func (r Repository) exists(name string) bool {
+	_, err := r.Files.Stat(r.locate(name))
+	return err == nil
+}
+
+func (r Repository) kustomizationFiles(folder string) []string {
+	var files []string
+	for _, name := range source.KustomizationNames() {
+		if file := path.Join(folder, name); r.isFile(file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func (r Repository) hasKustomization(folder string) bool {
+	return len(r.kustomizationFiles(folder)) > 0
+}

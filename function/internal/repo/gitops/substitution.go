@@ -1,0 +1,209 @@
+package gitops
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/fluxcd/pkg/envsubst"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+const (
+	// substituteKey, as a label or an annotation, can exempt a resource.
+	substituteKey = fluxGroup + "/substitute"
+	// maxExpressionSize bounds the recursion and the backtracking of Flux's evaluator.
+	maxExpressionSize = 64 << 10
+)
+
+var errTooLarge = errors.New("the result is larger than the limit")
+
+// substitution fills in Flux's variables. Flux edits a resource's printed text and parses it again,
+// so a value can change its type. Doing that for one string at a time keeps the origins.
+type substitution struct {
+	variables
+	problems []*report.Result
+	// resource is the one being edited, and size counts the bytes put into all of them.
+	resource resource.ID
+	size     int
+}
+
+func (s *substitution) apply(doc *node.Node) *node.Node {
+	metadata := doc.Get("metadata")
+	if !s.enabled || metadata.Get("labels", substituteKey).Text() == "disabled" || metadata.Get("annotations", substituteKey).Text() == "disabled" {
+		return doc
+	}
+	s.resource = resource.IDOf(doc)
+	return s.editChildren(doc)
+}
+
+func (s *substitution) editChildren(parent *node.Node) *node.Node {
+	keysHaveVariables := false
+	edited := parent.EditChildren(func(key, child *node.Node) *node.Node {
+		keysHaveVariables = keysHaveVariables || mayChange(key)
+		switch {
+		case !child.IsScalar():
+			return s.editChildren(child)
+		case !mayChange(child):
+			return child
+		case key == nil:
+			return s.reread(child, node.NewList(child.Origin(), child), onlyItem)
+		}
+		return s.reread(child, node.NewMap(child.Origin()).With("key", child), func(doc *node.Node) *node.Node { return doc.Get("key") })
+	})
+	if keysHaveVariables {
+		return s.editKeys(edited)
+	}
+	return edited
+}
+
+func (s *substitution) editKeys(fields *node.Node) *node.Node {
+	var pairs []*node.Node
+	indexes := map[string]int{}
+	for key, value := range fields.Fields() {
+		if mayChange(key) {
+			key = s.reread(key, node.NewMap(key.Origin(), key, node.NewString("value", key.Origin())), firstKey)
+		}
+		if i, repeated := indexes[key.Text()]; repeated {
+			pairs[i+1] = value
+			continue
+		}
+		indexes[key.Text()], pairs = len(pairs), append(pairs, key, value)
+	}
+	return fields.WithChildren(pairs)
+}
+
+func mayChange(scalar *node.Node) bool {
+	return strings.Contains(scalar.Text(), "${") || strings.Contains(scalar.Text(), "$$")
+}
+
+func onlyItem(list *node.Node) *node.Node {
+	if items := list.Items(); len(items) == 1 {
+		return items[0]
+	}
+	return nil
+}
+
+func firstKey(fields *node.Node) *node.Node {
+	for key := range fields.Fields() {
+		return key
+	}
+	return nil
+}
+
+// reread prints a small document that holds a string, substitutes in the text, and takes the
+// string's successor from what that parses as.
+func (s *substitution) reread(scalar, holder *node.Node, take func(*node.Node) *node.Node) *node.Node {
+	at, printed := scalar.Origin(), string(node.Append(nil, holder))
+	expanded, undefined, err := s.expand(printed, node.MaxInputSize-s.size)
+	switch {
+	case errors.Is(err, errTooLarge):
+		s.report(report.Errorf(report.LimitExceeded, at, "substituting Flux's variables makes more than the limit of %d MiB", node.MaxInputSize>>20))
+		s.size = node.MaxInputSize
+		return scalar
+	case err != nil:
+		s.report(report.Errorf(report.VarUnresolved, at, "Flux cannot read a ${...} in %s: %v", s.resource, err).
+			Suggestf("write $${ for a literal ${, or annotate the resource with %s: disabled", substituteKey))
+		return scalar
+	case expanded == printed:
+		return scalar
+	}
+	s.size += len(expanded)
+	for _, name := range undefined {
+		if s.resource.Kind == "Secret" { // the name may be part of a password
+			name = "..."
+		}
+		s.report(report.Warnf(report.VarUnresolved, at, "${%s} is not defined, so Flux leaves it empty, or fails if it substitutes strictly", name).
+			Suggestf("define it in postBuild, give it a default as in ${%s:=value}, or write $${%[1]s} to keep it", name))
+	}
+	docs, err := node.ParseEmbedded(node.NewString(expanded, at))
+	if err != nil || len(docs) != 1 || take(docs[0]) == nil {
+		s.report(report.Errorf(report.YAMLInvalid, at, "this value of %s is not valid YAML once Flux has put its variables in", s.resource).
+			Suggestf("kustomize drops the quotes around a variable, so put them in the variable's value"))
+		return scalar
+	}
+	return take(node.AsYAML11(docs[0]))
+}
+
+func (s *substitution) report(problem *report.Result) {
+	s.problems = append(s.problems, problem.About(s.resource.Ref(), ""))
+}
+
+// expand is Flux's envsubst, except that it keeps an expression whose value only the cluster knows.
+// It also returns the variables that are needed and surely not defined.
+func (v variables) expand(text string, limit int) (expanded string, undefined []string, err error) {
+	var out strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, "$")
+		out.WriteString(before)
+		switch {
+		case out.Len() > limit:
+			return "", nil, errTooLarge
+		case !found:
+			return out.String(), undefined, nil
+		case !strings.HasPrefix(rest, "{"):
+			out.WriteByte('$')
+			text = strings.TrimPrefix(rest, "$")
+			continue
+		}
+		text = text[len(before):]
+		expression := text[:expressionLength(text)]
+		value, missing, err := v.evaluate(expression)
+		if err != nil {
+			return "", nil, err
+		}
+		out.WriteString(value)
+		text, undefined = text[len(expression):], append(undefined, missing...)
+	}
+}
+
+// expressionLength measures the ${...} that a text starts with, or all of it if that is not closed.
+func expressionLength(text string) int {
+	depth := 0
+	for i := range len(text) {
+		if strings.HasPrefix(text[i:], "${") {
+			depth++
+		} else if text[i] == '}' {
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return len(text)
+}
+
+func (v variables) evaluate(expression string) (value string, undefined []string, err error) {
+	if len(expression) > maxExpressionSize {
+		return "", nil, errors.New("it is too long")
+	}
+	defer func() {
+		if recover() != nil { // as the evaluator does for a substring of negative length
+			err = errors.New("bad substitution")
+		}
+	}()
+	// The outermost variable is the last to be looked up.
+	lastMissing, outermostMissing := "", false
+	evalWith := func(fallback string, fallbackExists bool) (string, error) {
+		return envsubst.Eval(expression, func(name string) (string, bool) {
+			value, defined := v.values[name]
+			if outermostMissing = !defined; defined {
+				return value, true
+			}
+			lastMissing = name
+			return fallback, fallbackExists
+		})
+	}
+	if value, err = evalWith("", true); err != nil || lastMissing == "" {
+		return value, nil, err
+	}
+	if v.incomplete {
+		if other, _ := evalWith("unknown", true); outermostMissing || other != value {
+			return expression, nil, nil
+		}
+	} else if _, strictErr := evalWith("", false); strictErr != nil {
+		undefined = []string{lastMissing}
+	}
+	return value, undefined, nil
+}

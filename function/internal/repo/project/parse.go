@@ -1,0 +1,169 @@
+package project
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/option"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/input/spec"
+	"github.com/laminate-fn/laminate/function/internal/repo/pathfilter"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+const (
+	apiVersion = "laminate.dev/v1alpha1"
+	kind       = "Project"
+)
+
+// document is a project file as it is written. docs/schema/project.schema.json describes it.
+type document struct {
+	APIVersion string     `yaml:"apiVersion"`
+	Kind       string     `yaml:"kind"`
+	Metadata   *node.Node `yaml:"metadata"`
+	Spec       struct {
+		Overlays []spec.Text `yaml:"overlays"`
+		Exclude  []spec.Text `yaml:"exclude"`
+		Ignore   []struct {
+			Code  spec.Text   `yaml:"code"`
+			Paths []spec.Text `yaml:"paths"`
+			At    report.Place
+		} `yaml:"ignore"`
+		Strict         *bool       `yaml:"strict"`
+		Portable       *bool       `yaml:"portable"`
+		Validate       *bool       `yaml:"validate"`
+		KubeVersion    *node.Node  `yaml:"kubeVersion"`
+		CRDs           []spec.Text `yaml:"crds"`
+		LoadRestrictor spec.Text   `yaml:"loadRestrictor"`
+	} `yaml:"spec"`
+}
+
+// reader fills a Project, and goes on after a problem so that one run finds them all.
+type reader struct {
+	files    source.LocalFS
+	project  *Project
+	problems report.Results
+}
+
+func (r *reader) report(problem *report.Result) {
+	problem.Code = report.ConfigInvalid
+	r.problems = append(r.problems, *problem)
+}
+
+func (r *reader) parse(file *report.File) {
+	documents, err := node.Parse(file)
+	switch {
+	case err != nil:
+		r.problems = append(r.problems, *report.From(err, report.YAMLInvalid, report.Place{File: file}))
+	case len(documents) > 1:
+		r.report(invalid(documents[1], "a project file has only one document"))
+	case len(documents) == 0 || documents[0].Get("apiVersion").Text() != apiVersion || documents[0].Get("kind").Text() != kind:
+		r.report(report.Errorf(report.ConfigInvalid, report.Place{File: file, Line: 1}, "%s is not a %s", FileName, kind).
+			Suggestf("start it with apiVersion: %s and kind: %s", apiVersion, kind))
+	default:
+		r.decode(documents[0])
+	}
+}
+
+func (r *reader) decode(root *node.Node) {
+	var written document
+	for _, problem := range spec.Decode(root, &written) {
+		r.report(problem)
+	}
+	s, p := written.Spec, r.project
+	p.Overlays, p.Exclude = r.globs(s.Overlays), r.globs(s.Exclude)
+	for _, rule := range s.Ignore {
+		r.ignore(rule.Code, rule.Paths, rule.At)
+	}
+	for _, ref := range s.CRDs {
+		r.crds(ref)
+	}
+	at := func(key string) report.Place { return root.Get("spec", key).Origin() }
+	r.toggle("strict", s.Strict, at("strict"))
+	r.toggle("portable", s.Portable, at("portable"))
+	r.toggle("validate", s.Validate, at("validate"))
+	r.kubeVersion(s.KubeVersion)
+	r.loadRestrictor(s.LoadRestrictor)
+}
+
+func (r *reader) globs(texts []spec.Text) pathfilter.Set {
+	var patterns pathfilter.Set
+	for _, text := range texts {
+		pattern, err := pathfilter.New(text.Value, fspath.Relative(path.Dir(r.project.Name), r.files.WorkDir()))
+		switch {
+		case err != nil:
+			r.report(invalid(text.Node, "%v", err))
+		case slices.Contains(strings.Split(text.Value, "/"), ".."):
+			r.report(invalid(text.Node, "%s leads out of the project file's folder", text.Value).
+				Suggestf("move %s up to a folder that holds it", FileName))
+		default:
+			pattern.At = text.At()
+			patterns = append(patterns, pattern)
+		}
+	}
+	return patterns
+}
+
+func (r *reader) ignore(name spec.Text, paths []spec.Text, at report.Place) {
+	code, err := report.ParseCode(name.Value)
+	switch {
+	case name.Value == "":
+		r.report(report.Errorf(report.ConfigInvalid, at, "this entry of ignore has no code"))
+	case err != nil:
+		r.report(invalid(name.Node, "%v", err))
+	case len(paths) == 0:
+		r.project.Ignore = append(r.project.Ignore, report.IgnoreRule{Code: code, Covers: func(string) bool { return true }})
+	default:
+		r.project.Ignore = append(r.project.Ignore, report.IgnoreRule{Code: code, Covers: r.globs(paths).Covers})
+	}
+}
+
+func (r *reader) crds(ref spec.Text) {
+	name := fspath.Join(path.Dir(r.project.Name), ref.Value)
+	entry, err := r.files.Stat(name)
+	switch {
+	case !fspath.Within(r.project.Top, name) || err == nil && !fspath.Within(r.project.Top, entry.Name):
+		r.report(invalid(ref.Node, "this path leads out of the repository").Suggestf("give it on the command line, with --crds"))
+	case err != nil:
+		r.report(invalid(ref.Node, "%s does not exist", r.files.Display(name)))
+	default:
+		r.project.CRDs = append(r.project.CRDs, r.files.Display(entry.Name))
+	}
+}
+
+func (r *reader) set(flag, value string, at report.Place) {
+	r.project.Settings = append(r.project.Settings, Setting{Flag: flag, Value: value, At: at})
+}
+
+func (r *reader) toggle(flag string, on *bool, at report.Place) {
+	if on != nil {
+		r.set(flag, strconv.FormatBool(*on), at)
+	}
+}
+
+// kubeVersion takes the text as written, so 1.30 needs no quotes.
+func (r *reader) kubeVersion(version *node.Node) {
+	switch {
+	case version.IsNull():
+	case version.IsScalar():
+		r.set("kube-version", version.Text(), version.Origin())
+	default:
+		r.report(invalid(version, "spec.kubeVersion is %s, but must be a version such as 1.34", version.Kind()))
+	}
+}
+
+func (r *reader) loadRestrictor(value spec.Text) {
+	switch value.Value {
+	case "":
+	case option.RootOnly:
+		r.set("load-restrictor", "LoadRestrictionsRootOnly", value.At())
+	case option.Unrestricted:
+		r.set("load-restrictor", "LoadRestrictionsNone", value.At())
+	default:
+		r.report(invalid(value.Node, "spec.loadRestrictor is %q, but must be %s or %s", value.Value, option.RootOnly, option.Unrestricted))
+	}
+}

@@ -1,0 +1,92 @@
+// Package project reads .laminate.yaml, which holds a repository's settings for check and diff.
+//
+// A pull request can edit that file. So it has no key that runs a program, and none of its paths
+// leads out of the repository.
+package project
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/repo/pathfilter"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// FileName is the name of a project file.
+const FileName = ".laminate.yaml"
+
+// Project is a project file's settings. The zero Project stands for no file.
+type Project struct {
+	// Name is the file's name in its FS.
+	Name string
+	// Top is the name of the repository's top folder, or of the file's own if it is in no repository.
+	Top string
+
+	Overlays, Exclude pathfilter.Set
+	Ignore            []report.IgnoreRule
+	// Settings are the keys that stand for a flag.
+	Settings []Setting
+	// CRDs are paths from the working directory.
+	CRDs []string
+}
+
+// Setting is a value for a flag, as it would be given on the command line.
+type Setting struct {
+	Flag, Value string
+	At          report.Place
+}
+
+// Find reads the nearest project file from the working directory up to the repository's top.
+// Outside a repository it looks only in the working directory.
+func Find(files source.LocalFS) (*Project, report.Results) {
+	top := RepositoryTop(files)
+	for folder := files.WorkDir(); ; folder = path.Dir(folder) {
+		name := path.Join(folder, FileName)
+		text, err := readWithin(files, name, top)
+		switch {
+		case err == nil:
+			r := reader{files: files, project: &Project{Name: name, Top: top}}
+			r.parse(&report.File{Path: files.Display(name), Text: text})
+			return r.project, r.problems
+		case !errors.Is(err, fs.ErrNotExist):
+			at := report.Place{File: &report.File{Path: files.Display(name)}}
+			return &Project{}, report.Results{*report.Errorf(report.FileUnreadable, at, "%s cannot be read: %v", FileName, fspath.WithoutPath(err))}
+		case folder == top:
+			return &Project{}, nil
+		}
+	}
+}
+
+// RepositoryTop returns the name of the nearest folder that holds .git, or else of the working directory.
+func RepositoryTop(files source.LocalFS) string {
+	for folder := files.WorkDir(); ; folder = path.Dir(folder) {
+		if _, err := files.Stat(path.Join(folder, ".git")); err == nil {
+			return folder
+		}
+		if folder == "/" {
+			return files.WorkDir()
+		}
+	}
+}
+
+var errOutside = errors.New("it leads out of the repository")
+
+func readWithin(files source.FS, name, top string) ([]byte, error) {
+	entry, err := files.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !fspath.Within(top, entry.Name) {
+		return nil, errOutside
+	}
+	content, err := files.Read(entry.Name, source.Exact)
+	return content.Data, err
+}
+
+func invalid(at *node.Node, format string, args ...any) *report.Result {
+	return report.Errorf(report.ConfigInvalid, at.Origin(), format, args...)
+}

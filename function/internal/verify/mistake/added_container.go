@@ -1,0 +1,64 @@
+package mistake
+
+import (
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// checkAddedContainers reports a container that a step has added without an image, which it mostly
+// does because it has the name of the one that it means wrong.
+func (v *review) checkAddedContainers(r *resource.Resource, lists []field) {
+	for _, list := range lists {
+		asRead := valueAt(r.AsRead, list.path)
+		if countWithoutImage(list.value) <= countWithoutImage(asRead) {
+			continue // they were written that way, though perhaps under other names
+		}
+		// An operator may fill in the images of a custom kind.
+		if schema.Builtin().TypeOf(r.ID().GVK) == nil && (!list.path[:len(list.path)-1].HasSuffix("template", "spec") || asRead.IsEmpty() || countWithoutImage(asRead) > 0) {
+			continue
+		}
+		written := entriesBy(asRead, "name")
+		var complete []string
+		for _, container := range list.value.Items() {
+			if !hasNoImage(container) {
+				complete = append(complete, container.Get("name").Text())
+			}
+		}
+		for _, container := range list.value.Items() {
+			if name := container.Get("name"); hasNoImage(container) && written[name.Text()] == nil {
+				v.report(addedContainer(r, field{list.path.Select("name", name.Text()), name}, complete))
+			}
+		}
+	}
+}
+
+func addedContainer(r *resource.Resource, name field, others []string) *report.Result {
+	given := name.value.Text()
+	result := report.Warnf(report.PatchSideEffect, name.value.Origin(), "%s has no container %s, so this adds one, which has no image", r, given).
+		About(r.Ref(), name.path.Unescaped()).Suggestf("give the new container an image")
+	if len(others) == 0 {
+		return result
+	}
+	result.Notef(r.At(), "it has %s", listed(others))
+	if len(others) == 1 {
+		return result.Propose(given, others[0])
+	}
+	return result.Propose(given, report.Nearest(given, others[:min(len(others), mostCandidates)]))
+}
+
+func isContainerList(key string) bool { return key == "containers" || key == "initContainers" }
+
+func countWithoutImage(containers *node.Node) (count int) {
+	for _, container := range containers.Items() {
+		if hasNoImage(container) {
+			count++
+		}
+	}
+	return count
+}
+
+func hasNoImage(container *node.Node) bool {
+	return container.Get("image") == nil && container.Get("name") != nil && !hasDirective(container)
+}

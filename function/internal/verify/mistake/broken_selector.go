@@ -1,0 +1,130 @@
+package mistake
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/spec"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// checkSelectors looks into the history of each selector that matches nothing in the output.
+func (v *review) checkSelectors() {
+	hasMoved := func(r *resource.Resource) bool { return r.Key().Namespace != r.Original().Namespace }
+	if len(v.labels.changes) == 0 && !slices.ContainsFunc(v.deployed, hasMoved) {
+		return
+	}
+	present, past := lazyIndex(v.presentVersions), lazyIndex(v.pastVersions)
+	for _, r := range v.deployed {
+		kind := r.ID().Kind
+		for _, s := range selectorsOf(r) {
+			if s.value.Kind() != node.Map || s.value.IsEmpty() {
+				continue
+			}
+			if own := selectableLabels(kind, r.Root()).value; kind != "Service" && own != nil && selects(s.value, own) {
+				continue
+			}
+			scopes := scopesOf(r, s)
+			switch {
+			case slices.ContainsFunc(scopes, func(scope labelScope) bool { return present(scope).maySelect(scope, s.value) }):
+			case asksForRuntimeLabel(s.value):
+			case s.crossesNamespaces:
+				v.report(v.narrowedPeer(r, s))
+			default:
+				var broken *report.Result
+				for _, scope := range scopes {
+					broken = cmp.Or(broken, v.brokenSelector(r, s, past(scope), scope))
+				}
+				v.report(cmp.Or(broken, v.narrowedPeer(r, s), v.podsMovedAway(r, s, present)))
+			}
+		}
+	}
+}
+
+func (v *review) presentVersions(services bool) (versions []version) {
+	for _, r := range v.deployed {
+		if (r.ID().Kind == "Service") == services && selectableLabels(r.ID().Kind, r.Root()).value != nil {
+			versions = append(versions, presentVersion(r))
+		}
+	}
+	return versions
+}
+
+func (v *review) pastVersions(services bool) (versions []version) {
+	for _, r := range slices.Concat(v.deployed, v.labels.removed) {
+		if (r.ID().Kind == "Service") == services {
+			versions = append(versions, v.labels.versionsOf(r)...)
+		}
+	}
+	return versions
+}
+
+// brokenSelector finds the last time at which a selector matched, and blames the step that ended it.
+func (v *review) brokenSelector(r *resource.Resource, s selector, past labelIndex, scope labelScope) *report.Result {
+	for _, own := range slices.Backward(v.labels.versionsOf(r)) {
+		was := valueAt(own.root, s.path)
+		candidates := past.candidates(scope, was)
+		if was.IsEmpty() || len(candidates) > mostCandidates {
+			continue
+		}
+		var last *version
+		for _, other := range candidates {
+			// A policy for pods that are gone does no harm, but a Service without pods does.
+			counts := !other.of.Removed() || r.ID().Kind == "Service"
+			if counts && other.from < own.until && own.from < other.until && selects(was, other.labels().value) && (last == nil || other.until > last.until) {
+				last = other
+			}
+		}
+		switch {
+		case last == nil:
+		case !scope.services && v.operatorMayMakePods(scope.namespace, s.value, last.of):
+			return nil
+		case last.until < own.until:
+			return v.describeBreak(r, s, last.of, last.endedBy, true)
+		default:
+			return v.describeBreak(r, s, last.of, own.endedBy, false)
+		}
+	}
+	return nil
+}
+
+// describeBreak words the result. byLabels says that the step changed the labels, and not the selector.
+func (v *review) describeBreak(r *resource.Resource, s selector, selected *resource.Resource, step resource.Revision, byLabels bool) *report.Result {
+	what, labels := "the pods of "+selected.String(), selectableLabels(selected.ID().Kind, selected.Root())
+	if labels.path.Is("metadata", "labels") {
+		what = selected.String()
+	}
+	result := report.Warnf(report.SelectorBroken, s.value.Origin(), "%s selected %s, and now selects nothing", r, what).About(r.Ref(), s.path.Unescaped())
+	if selected.Removed() {
+		return result.Notef(step.At, "this step deletes %s", selected).Suggestf("delete the Service too, or point it at other pods")
+	}
+	result.Suggestf("change the selector and the labels together")
+	if key := firstUnmet(s.value, labels.value); key != nil {
+		wanted, has := requiredLabels(s.value).Get(key.Text()), labels.value.Get(key.Text())
+		result.Message += fmt.Sprintf(", as it asks for %s=%s", key.Text(), wanted.Text())
+		own := v.exemptionOf(r, spec.FromLabels, spec.FromCommonLabels)
+		other := v.exemptionOf(selected, spec.FromLabels, spec.FromCommonLabels)
+		switch {
+		case isLabelStep(step) && (own == nil) != (other == nil):
+			result.Notef(cmp.Or(own, other).At, "this keeps only one of the two from the label").
+				Suggestf("exempt both %s and %s from labels, or neither", r, selected)
+		case isLabelStep(step) && has == nil:
+			result.Suggestf("add {kind: %s, path: %s, create: true} to commonLabels in a configurations file, or keep the label out of selectors",
+				selected.ID().Kind, labels.specPath())
+		case isLabelStep(step):
+			result.Suggestf("give the label another key, or let the step change both the selector and the labels")
+		case byLabels:
+			result.Place = cmp.Or(has.Origin(), step.Patch.Origin(), step.At)
+			result.Notef(wanted.Origin(), "the selector is here")
+		default:
+			result.Place = wanted.Origin()
+		}
+	}
+	if step.At.File != nil {
+		result.Notef(step.At, "it matched until this step")
+	}
+	return result.Notef(cmp.Or(labels.value, selected.Root()).Origin(), "the labels are here")
+}

@@ -1,0 +1,85 @@
+// Package mistake finds what builds without an error, and yet is not what its author meant. Each
+// rule has a file. The steps tell Checks what they did, and most rules judge only the finished
+// resources, since an outer layer may mend what an inner one broke.
+package mistake
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/spec"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// Checks is what one build remembers for its rules. The zero value is ready to use.
+type Checks struct {
+	// layers has the kustomizations that worked on each layer's resources: its own, and its components'.
+	layers map[*resource.Layer][]*spec.Kustomization
+	// openAPIAt is the first openapi field that names a document.
+	openAPIAt report.Place
+
+	images   map[*resource.Layer][]ImageRewriter
+	labels   labelHistory
+	envLines map[report.Place]*report.Result
+	held     []heldResult
+}
+
+// heldResult is about a step, and counts only if the finished resource still shows the mistake.
+type heldResult struct {
+	about     *resource.Resource
+	result    *report.Result
+	stillTrue func(root *node.Node) bool
+}
+
+func (c *Checks) hold(r *resource.Resource, result *report.Result, stillTrue func(root *node.Node) bool) {
+	c.held = append(c.held, heldResult{r, result, stillTrue})
+}
+
+// EnterLayer notes the kustomization of a layer that is about to run.
+func (c *Checks) EnterLayer(layer *resource.Layer, k *spec.Kustomization) {
+	if c.layers == nil {
+		c.layers = map[*resource.Layer][]*spec.Kustomization{}
+	}
+	c.layers[layer.Owner()] = append(c.layers[layer.Owner()], k)
+	if k.OpenAPI != nil {
+		c.openAPIAt = cmp.Or(c.openAPIAt, k.OpenAPI.Path.At())
+	}
+}
+
+// kustomizationsOver yields the kustomizations that worked on a resource, innermost first.
+func (c *Checks) kustomizationsOver(r *resource.Resource) iter.Seq[*spec.Kustomization] {
+	return func(yield func(*spec.Kustomization) bool) {
+		for layer := range r.Layers() {
+			for _, k := range c.layers[layer] {
+				if !yield(k) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// usualDepth is the room that a walk makes for its path at the start.
+const usualDepth = 12
+
+// valueAt returns what a path leads to, or nil.
+func valueAt(root *node.Node, path fieldpath.Path) *node.Node {
+	if value, rest := path.Find(root); len(rest) == 0 {
+		return value
+	}
+	return nil
+}
+
+// listed joins the first few words for a message.
+func listed(words []string) string {
+	const most = 4
+	if len(words) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(words[:most-1], ", "), len(words)-most+1)
+	}
+	return strings.Join(words, ", ")
+}

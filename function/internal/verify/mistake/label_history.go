@@ -1,0 +1,118 @@
+package mistake
+
+import (
+	"math"
+
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// labelHistory keeps the earlier trees of the resources whose selectors or selectable labels a
+// step has changed.
+type labelHistory struct {
+	changes map[*resource.Resource][]labelChange
+	removed []*resource.Resource
+	// clock counts the steps that made such a change, of which latest is the last.
+	clock  int
+	latest resource.Revision
+}
+
+type labelChange struct {
+	before *node.Node
+	clock  int
+	step   resource.Revision
+}
+
+// Changed hears of each change that Concerns accepts, and of each removal.
+func (c *Checks) Changed(r *resource.Resource, before *node.Node, step resource.Revision) {
+	h := &c.labels
+	if r.Removed() {
+		h.removed = append(h.removed, r)
+	}
+	if h.changes == nil {
+		h.changes = map[*resource.Resource][]labelChange{}
+	}
+	if step.At != h.latest.At || step.Layer != h.latest.Layer {
+		h.clock, h.latest = h.clock+1, step
+	}
+	h.changes[r] = append(h.changes[r], labelChange{before, h.clock, step})
+}
+
+// Concerns reports whether two trees may differ in what selects them or in what they select.
+func (*Checks) Concerns(kind string, before, after *node.Node) bool {
+	if hasOwnLabels(kind) && before.Get("metadata", "labels") != after.Get("metadata", "labels") {
+		return true
+	}
+	was, is := before.Get("spec"), after.Get("spec")
+	if was == is || kind == "NetworkPolicy" {
+		return was != is
+	}
+	return podLabels(was).value != podLabels(is).value || mainSelector(kind, was).value != mainSelector(kind, is).value
+}
+
+func hasOwnLabels(kind string) bool { return kind == "Pod" || kind == "Service" }
+
+var (
+	ownLabelsPath         = fieldpath.Of("metadata", "labels")
+	templateLabelsPath    = fieldpath.Of("spec", "template", "metadata", "labels")
+	jobLabelsPath         = fieldpath.Of("spec", "jobTemplate", "spec", "template", "metadata", "labels")
+	podTemplateLabelsPath = fieldpath.Of("spec", "podTemplate", "metadata", "labels")
+)
+
+// selectableLabels returns the labels of a resource's pods, or those of a Service.
+func selectableLabels(kind string, root *node.Node) field {
+	if hasOwnLabels(kind) {
+		return field{ownLabelsPath, root.Get("metadata", "labels")}
+	}
+	return podLabels(root.Get("spec"))
+}
+
+// podLabels returns the labels of the pod template in a resource's spec.
+func podLabels(body *node.Node) field {
+	for key, template := range body.Fields() {
+		switch key.Text() {
+		case "template":
+			return field{templateLabelsPath, template.Get("metadata", "labels")}
+		case "jobTemplate":
+			return field{jobLabelsPath, template.Get("spec", "template", "metadata", "labels")}
+		case "podTemplate":
+			return field{podTemplateLabelsPath, template.Get("metadata", "labels")}
+		}
+	}
+	return field{}
+}
+
+// version is a resource as it was from one time on the history's clock until another.
+type version struct {
+	of          *resource.Resource
+	root        *node.Node
+	from, until int
+	// endedBy is the step that made the next version.
+	endedBy resource.Revision
+}
+
+func presentVersion(r *resource.Resource) version {
+	return version{of: r, root: r.Root(), until: math.MaxInt}
+}
+
+// versionsOf returns a resource's versions, oldest first. The first counts from the start of the
+// build, as the order in which layers run is no part of what their authors meant.
+func (h *labelHistory) versionsOf(r *resource.Resource) []version {
+	var versions []version
+	from := 0
+	for _, change := range h.changes[r] {
+		if change.clock > from {
+			versions = append(versions, version{r, change.before, from, change.clock, change.step})
+		}
+		from = change.clock
+	}
+	if r.Removed() {
+		return versions
+	}
+	return append(versions, version{of: r, root: r.Root(), from: from, until: math.MaxInt})
+}
+
+func isLabelStep(step resource.Revision) bool {
+	return step.Step == "labels" || step.Step == "commonLabels" || step.Step == "LabelTransformer"
+}

@@ -1,0 +1,37 @@
+package mistake
+
+import (
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// narrowedPeer is for a NetworkPolicy's peer that matches no pods of the build. Such pods are
+// deployed elsewhere, and so lack the labels that this build has added to the selector.
+func (v *review) narrowedPeer(r *resource.Resource, s selector) *report.Result {
+	if !s.isPeer {
+		return nil
+	}
+	namespace := namespaceOf(r)
+	if s.crossesNamespaces {
+		namespace = anyNamespace
+	}
+	versions, final := v.labels.versionsOf(r), requiredLabels(s.value)
+	for i, before := range versions[:len(versions)-1] {
+		if !isLabelStep(before.endedBy) {
+			continue
+		}
+		was := requiredLabels(valueAt(before.root, s.path))
+		for key, value := range requiredLabels(valueAt(versions[i+1].root, s.path)).Fields() {
+			if v.isPassedOn(namespace, key.Text(), value.Text()) {
+				continue
+			}
+			if now := final.Get(key.Text()); now != nil && now.Origin() == value.Origin() && !node.Equal(was.Get(key.Text()), value) {
+				return report.Warnf(report.SelectorBroken, final.Origin(), "a peer of %s now needs the label %s=%s, but its pods are not in this build", r, key.Text(), value.Text()).
+					About(r.Ref(), s.path.Unescaped()).Notef(value.Origin(), "this label is added to selectors too").
+					Suggestf("set the label under labels with includeTemplates, and without includeSelectors")
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,110 @@
+package mistake
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// textSpan is the part of a string that names a resource.
+type textSpan struct {
+	start, end int
+	// spell writes that part for a namespace and a name.
+	spell func(namespace, name string) string
+}
+
+func (s *scan) addInText(path fieldpath.Path, value *node.Node, id resource.ID, span textSpan) {
+	evidence := kindEvidence{kind: id.Kind, group: new(id.Group)}
+	s.add(reference{
+		field: field{path, value}, kind: evidence, name: id.Name, namespace: id.Namespace, inText: &span,
+	})
+}
+
+const (
+	dependsOnAnnotation = "config.kubernetes.io/depends-on"
+	injectCAAnnotation  = "cert-manager.io/inject-ca-from"
+	certManagerGroup    = "cert-manager.io"
+)
+
+// namingAnnotations hold a name and nothing else.
+var namingAnnotations = [...]struct{ key, group, kind string }{
+	{"kubernetes.io/service-account.name", "", "ServiceAccount"},
+	{"cert-manager.io/issuer", certManagerGroup, "Issuer"},
+	{"cert-manager.io/cluster-issuer", certManagerGroup, "ClusterIssuer"},
+}
+
+func (s *scan) addAnnotations(annotations *node.Node) {
+	if annotations == nil {
+		return
+	}
+	if value := annotations.Get(dependsOnAnnotation); value != nil {
+		s.addDependencies(value)
+	}
+	if value := annotations.Get(injectCAAnnotation); value != nil {
+		s.addQualified(fieldpath.Of("metadata", "annotations", injectCAAnnotation), value, schema.GVK{Group: certManagerGroup, Kind: "Certificate"})
+	}
+	for i := range namingAnnotations {
+		naming := &namingAnnotations[i]
+		if value := annotations.Get(naming.key); value != nil {
+			s.add(reference{
+				field: field{fieldpath.Of("metadata", "annotations", naming.key), value},
+				kind:  kindEvidence{kind: naming.kind, group: &naming.group}, name: value.Text(),
+			})
+		}
+	}
+}
+
+// addQualified reads NAMESPACE/NAME, and reports whether the value has that form.
+func (s *scan) addQualified(path fieldpath.Path, value *node.Node, kind schema.GVK) bool {
+	namespace, name, ok := strings.Cut(value.Text(), "/")
+	if ok {
+		s.addInText(path, value, resource.ID{GVK: kind, Namespace: namespace, Name: name},
+			textSpan{0, len(value.Text()), func(namespace, name string) string { return namespace + "/" + name }})
+	}
+	return ok
+}
+
+// addDependencies reads kpt's list of GROUP/namespaces/NAMESPACE/KIND/NAME and GROUP/KIND/NAME.
+func (s *scan) addDependencies(value *node.Node) {
+	offset := 0
+	for entry := range strings.SplitSeq(value.Text(), ",") {
+		trimmed := strings.TrimSpace(entry)
+		start := offset + strings.Index(entry, trimmed)
+		offset += len(entry) + 1
+		parts := strings.Split(trimmed, "/")
+		if len(parts) != 3 && len(parts) != 5 {
+			continue
+		}
+		id := resource.ID{GVK: schema.GVK{Group: parts[0], Kind: parts[len(parts)-2]}, Name: parts[len(parts)-1]}
+		if len(parts) == 5 {
+			id.Namespace = parts[2]
+		}
+		spell := func(namespace, name string) string {
+			if id.Namespace == "" {
+				return id.Group + "/" + id.Kind + "/" + name
+			}
+			return id.Group + "/namespaces/" + namespace + "/" + id.Kind + "/" + name
+		}
+		s.addInText(fieldpath.Of("metadata", "annotations", dependsOnAnnotation), value, id, textSpan{start, start + len(trimmed), spell})
+	}
+}
+
+var serviceHost = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z0-9-]+)\.([a-z0-9-]+)\.svc\b`) })
+
+// addServiceHosts finds each NAME.NAMESPACE.svc in a string, and reports whether there is one.
+func (s *scan) addServiceHosts(path fieldpath.Path, value *node.Node) bool {
+	text := value.Text()
+	if len(text) < len("a.b.svc") || !strings.Contains(text, ".svc") {
+		return false
+	}
+	for _, at := range serviceHost().FindAllStringSubmatchIndex(text, -1) {
+		id := resource.ID{GVK: schema.GVK{Kind: "Service"}, Name: text[at[2]:at[3]], Namespace: text[at[4]:at[5]]}
+		s.addInText(path, value, id, textSpan{at[2], at[5], func(namespace, name string) string { return name + "." + namespace }})
+	}
+	return true
+}

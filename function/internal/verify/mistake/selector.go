@@ -1,0 +1,120 @@
+package mistake
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// selector is a label selector of a resource.
+type selector struct {
+	field
+	// isPeer is set for a selector in the rules of a NetworkPolicy, and crossesNamespaces if it has
+	// a namespaceSelector beside it.
+	isPeer, crossesNamespaces bool
+}
+
+// specField is a field of a resource's spec.
+type specField struct {
+	key   string
+	value *node.Node
+}
+
+// mainSelector returns the selector in a resource's spec.
+func mainSelector(kind string, body *node.Node) specField {
+	if kind == "PersistentVolumeClaim" { // it selects volumes
+		return specField{}
+	}
+	for key, value := range body.Fields() {
+		switch key.Text() {
+		case "selector", "podSelector", "endpointSelector", "workloadSelector":
+			return specField{key.Text(), value}
+		}
+	}
+	return specField{}
+}
+
+func selectorsOf(r *resource.Resource) []selector {
+	var selectors []selector
+	body := r.Root().Get("spec")
+	if main := mainSelector(r.ID().Kind, body); main.value != nil && body.Get("type").Text() != "ExternalName" {
+		selectors = append(selectors, selector{field: field{fieldpath.Of("spec", main.key), main.value}})
+	}
+	if r.ID().Kind != "NetworkPolicy" {
+		return selectors
+	}
+	for _, direction := range [...][2]string{{"ingress", "from"}, {"egress", "to"}} {
+		for i, rule := range body.Get(direction[0]).Items() {
+			for j, peer := range rule.Get(direction[1]).Items() {
+				path := fieldpath.Of("spec", direction[0]).Index(i).Key(direction[1]).Index(j).Key("podSelector")
+				selectors = append(selectors, selector{field{path, peer.Get("podSelector")}, true, peer.Get("namespaceSelector") != nil})
+			}
+		}
+	}
+	return selectors
+}
+
+// scopesOf returns what a selector chooses among. It returns none if that is not known.
+func scopesOf(r *resource.Resource, s selector) []labelScope {
+	// A ServiceMonitor, and its likes in other APIs, select Services.
+	kind := r.ID().Kind
+	services := strings.Contains(kind, "ServiceMonitor") || strings.Contains(kind, "ServiceScrape")
+	namespaces := r.Root().Get("spec", "namespaceSelector")
+	names := namespaces.Get("matchNames").Items()
+	switch {
+	case s.crossesNamespaces, namespaces.Get("any").Text() == "true":
+		return []labelScope{{anyNamespace, services}}
+	case len(names) > mostCandidates, !hasOnly(namespaces, "any", "matchNames"):
+		return nil
+	case len(names) == 0:
+		return []labelScope{{namespaceOf(r), services}}
+	}
+	scopes := make([]labelScope, len(names))
+	for i, name := range names {
+		scopes[i] = labelScope{name.Text(), services}
+	}
+	return scopes
+}
+
+// requiredLabels returns the pairs that a selector asks for. A Service's selector is just those.
+func requiredLabels(selector *node.Node) *node.Node {
+	for _, key := range [...]string{"matchLabels", "labels"} {
+		if pairs := selector.Get(key); pairs != nil && !pairs.IsScalar() {
+			return pairs
+		}
+	}
+	if selector.Get("matchExpressions") != nil {
+		return nil
+	}
+	return selector
+}
+
+func selects(selector, labels *node.Node) bool {
+	if firstUnmet(selector, labels) != nil {
+		return false
+	}
+	for _, expression := range selector.Get("matchExpressions").Items() {
+		value := labels.Get(expression.Get("key").Text())
+		holds, operator := value != nil, expression.Get("operator").Text()
+		if operator == "In" || operator == "NotIn" {
+			holds = holds && slices.ContainsFunc(expression.Get("values").Items(), func(n *node.Node) bool { return n.Text() == value.Text() })
+		}
+		if holds == (operator == "NotIn" || operator == "DoesNotExist") {
+			return false
+		}
+	}
+	return true
+}
+
+// firstUnmet returns the key of the first pair that a selector asks for in vain, or nil.
+func firstUnmet(selector, labels *node.Node) *node.Node {
+	for key, wanted := range requiredLabels(selector).Fields() {
+		if has := labels.Get(key.Text()); has == nil || has.Text() != wanted.Text() {
+			return key
+		}
+	}
+	return nil
+}

@@ -1,0 +1,65 @@
+package validate
+
+import (
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/crd"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// catalog holds the CRDs from one source. A repository may have several for a kind, as when its
+// clusters run different releases of an operator.
+type catalog map[crd.GroupKind][]*crd.Definition
+
+func (c catalog) add(definitions ...*crd.Definition) {
+	for _, d := range definitions {
+		if !slices.Contains(c[d.GroupKind], d) {
+			c[d.GroupKind] = append(c[d.GroupKind], d)
+		}
+	}
+}
+
+// inspector returns nil if no definition serves the kind in this version. Since it is unknown
+// which of several applies, a resource is judged by the one that finds the least.
+func (c catalog) inspector(kind schema.GVK) inspector {
+	definitions := c[crd.GroupKind{Group: kind.Group, Kind: kind.Kind}]
+	if !slices.ContainsFunc(definitions, func(d *crd.Definition) bool { return d.Serves(kind.Version) }) {
+		return nil
+	}
+	return func(doc *node.Node) []*inspect.Finding {
+		var fewest []*inspect.Finding
+		for _, d := range definitions {
+			if !d.Serves(kind.Version) {
+				continue
+			}
+			findings := d.Check(doc, kind.Version)
+			if len(findings) == 0 {
+				return nil
+			}
+			if fewest == nil || len(findings) < len(fewest) {
+				fewest = findings
+			}
+		}
+		return fewest
+	}
+}
+
+// unservedVersion returns the inspector for a kind that is defined, but only in other versions.
+func (c catalog) unservedVersion(kind schema.GVK) inspector {
+	definitions := c[crd.GroupKind{Group: kind.Group, Kind: kind.Kind}]
+	if len(definitions) == 0 {
+		return nil
+	}
+	return func(doc *node.Node) []*inspect.Finding {
+		root, served := inspect.New(doc), definitions[0].Served
+		if apiVersion := root.Get("apiVersion"); apiVersion.Is(kind.APIVersion()) {
+			finding := apiVersion.Reject("must have a version that its CustomResourceDefinition serves: %s", inspect.Alternatives(served))
+			if len(served) == 1 {
+				finding.Proposed = kind.Group + "/" + served[0]
+			}
+		}
+		return root.Findings()
+	}
+}

@@ -1,0 +1,155 @@
+package crd
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// check applies the schema to a value that is present and has its defaults.
+func (s *schema) check(v *inspect.Value) {
+	if s == nil || inspect.IsPlaceholder(v.Text()) || !s.load().checkType(v) || !v.IsSet() {
+		return
+	}
+	switch v.Node.Kind() {
+	case node.Map:
+		s.checkMap(v)
+	case node.List:
+		s.checkList(v)
+	case node.Int, node.Float:
+		s.checkNumber(v)
+	case node.String:
+		s.checkString(v)
+	default:
+	}
+	s.checkEnum(v)
+	s.checkAlternatives(v)
+}
+
+func (s *schema) checkType(v *inspect.Value) bool {
+	_, isInteger := v.Node.Int()
+	_, isNumber := v.Node.Float()
+	fits, wanted := true, ""
+	switch {
+	case !v.IsSet() && s.nullable:
+	case s.intOrString:
+		fits, wanted = isInteger || v.IsString(), "an integer or a string"
+	case s.kind == "string":
+		fits, wanted = v.IsString(), "a string"
+	case s.kind == "integer":
+		fits, wanted = isInteger, "an integer"
+	case s.kind == "number":
+		fits, wanted = isNumber, "a number"
+	case s.kind == "boolean":
+		fits, wanted = v.Node.Kind() == node.Bool, "a boolean"
+	case s.kind == "array":
+		fits, wanted = v.Node.Kind() == node.List, "a list"
+	case s.kind == "object":
+		fits, wanted = v.Node.Kind() == node.Map, "a map"
+	}
+	if !fits {
+		v.WrongType(wanted)
+	}
+	return fits
+}
+
+func (s *schema) checkMap(v *inspect.Value) {
+	for field := range v.Fields() {
+		s.of(field.Key).check(field)
+	}
+
+	for _, key := range s.source.Get("required").Items() {
+		if field := v.Get(key.Text()); field.Node == nil {
+			field.Missing("")
+		}
+	}
+	if s.embedded {
+		v.Get("apiVersion").Require("")
+		v.Get("kind").Require("")
+	}
+	s.checkCount(v, v.Node.Len(), "Properties", "field")
+}
+
+func (s *schema) checkList(v *inspect.Value) {
+	items := v.Items()
+	for _, item := range items {
+		s.items.check(item)
+	}
+	s.checkCount(v, len(items), "Items", "item")
+	switch s.source.Get("x-kubernetes-list-type").Text() {
+	case "set":
+		inspect.UniqueBy(items, "must be unique", func(item *inspect.Value) string { return string(node.AppendJSON(nil, item.Node)) })
+	case "map":
+		var keys []string
+		for _, key := range s.source.Get("x-kubernetes-list-map-keys").Items() {
+			keys = append(keys, key.Text())
+		}
+		inspect.UniqueBy(items, "repeats the "+strings.Join(keys, " and ")+" of an earlier item", func(item *inspect.Value) string {
+			var identity []byte
+			for _, key := range keys {
+				identity = append(node.AppendJSON(identity, item.Node.Get(key)), ',')
+			}
+			return string(identity)
+		})
+	}
+}
+
+func (s *schema) checkEnum(v *inspect.Value) {
+	allowed := s.source.Get("enum").Items()
+	if len(allowed) == 0 || slices.ContainsFunc(allowed, func(n *node.Node) bool { return node.Equal(n, v.Node) }) {
+		return
+	}
+	var texts []string
+	for _, n := range allowed {
+		if n.IsScalar() && n.Text() != "" {
+			texts = append(texts, n.Text())
+		}
+	}
+	if len(texts) == 0 || v.OneOf(texts...) == nil {
+		v.Reject("must be one of the values that its schema lists").Because(v)
+	}
+}
+
+// checkAlternatives applies allOf, anyOf, oneOf and not.
+func (s *schema) checkAlternatives(v *inspect.Value) {
+	for _, part := range s.allOf {
+		part.check(v)
+	}
+	passed := func(schemas []*schema) (count int) {
+		for _, alternative := range schemas {
+			if v.Passes(alternative.check) {
+				count++
+			}
+		}
+		return count
+	}
+	// A placeholder anywhere in the value may change which alternatives it fits.
+	if len(s.anyOf) > 0 && passed(s.anyOf) == 0 {
+		v.Reject("must fit one of the alternatives in its schema%s", requiredBy(s.anyOf)).Because(v)
+	}
+	if len(s.oneOf) > 0 && passed(s.oneOf) != 1 {
+		v.Reject("must fit exactly one of the alternatives in its schema%s", requiredBy(s.oneOf)).Because(v)
+	}
+	if s.not != nil && v.Passes(s.not.check) {
+		v.Reject("must not be what its schema rules out").Because(v)
+	}
+}
+
+// requiredBy names the fields that tell alternatives apart, as most often they do.
+func requiredBy(alternatives []*schema) string {
+	var keys []string
+	for _, alternative := range alternatives {
+		if alternative == nil {
+			continue
+		}
+		if required := alternative.source.Get("required").Items(); len(required) == 1 {
+			keys = append(keys, required[0].Text())
+		}
+	}
+	if len(keys) == 0 {
+		return ""
+	}
+	return " (" + inspect.Alternatives(keys) + ")"
+}

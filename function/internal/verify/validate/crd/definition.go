@@ -1,0 +1,75 @@
+// Package crd checks custom resources against their CustomResourceDefinitions, in the server's
+// order: nulls are dropped, defaults filled in, and then the schema applied. It runs no CEL rule.
+package crd
+
+import (
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/builtin"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/rules"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// GroupKind names a kind in all of its versions.
+type GroupKind struct{ Group, Kind string }
+
+// Definition is a CustomResourceDefinition. Goroutines may share one.
+type Definition struct {
+	GroupKind
+	// Served lists the versions that a resource may have.
+	Served []string
+
+	namespaced bool
+	versions   map[string]version
+}
+
+type version struct {
+	schema *schema
+	// ownStatus is set where the status is a subresource, which the server clears on creation.
+	ownStatus bool
+}
+
+// IsDefinition reports whether a document is a CustomResourceDefinition of the current API.
+func IsDefinition(doc *node.Node) bool {
+	return doc.Get("kind").Text() == "CustomResourceDefinition" && doc.Get("apiVersion").Text() == "apiextensions.k8s.io/v1"
+}
+
+// Parse reads the spec of a CustomResourceDefinition. It returns nil for one that defines nothing,
+// as a patch does. Each part of a schema is read when a resource first reaches it.
+func Parse(spec *node.Node) *Definition {
+	d := &Definition{
+		GroupKind:  GroupKind{Group: spec.Get("group").Text(), Kind: spec.Get("names", "kind").Text()},
+		namespaced: spec.Get("scope").Text() == "Namespaced",
+		versions:   map[string]version{},
+	}
+	for _, entry := range spec.Get("versions").Items() {
+		name, source := entry.Get("name").Text(), entry.Get("schema", "openAPIV3Schema")
+		if source.Kind() != node.Map {
+			return nil
+		}
+		if entry.Get("served").Bool() {
+			d.Served = append(d.Served, name)
+			d.versions[name] = version{schema: newSchema(source), ownStatus: !entry.Get("subresources", "status").IsNull()}
+		}
+	}
+	if d.Group == "" || d.Kind == "" || len(d.Served) == 0 {
+		return nil
+	}
+	return d
+}
+
+// Serves reports whether resources may have a version.
+func (d *Definition) Serves(version string) bool { return d.versions[version].schema != nil }
+
+// Check returns what is wrong with a resource of a version that the definition serves.
+func (d *Definition) Check(doc *node.Node, versionName string) []*inspect.Finding {
+	version := d.versions[versionName]
+	root := inspect.New(version.schema.withDefaults(doc))
+	builtin.DecodeMetadata(root.Get("metadata"))
+	rules.CustomMetadata(root.Get("metadata"), d.namespaced)
+	version.schema.findUnknown(root, false)
+	if version.ownStatus {
+		root.Node = root.Node.Without("status")
+	}
+	version.schema.check(root)
+	return root.Findings()
+}

@@ -1,0 +1,82 @@
+package crd
+
+import (
+	"encoding/base64"
+	"net"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
+)
+
+// checkCount applies a pair of keywords such as minItems and maxItems.
+func (s *schema) checkCount(v *inspect.Value, count int, keyword, noun string) {
+	if least, ok := s.source.Get("min" + keyword).Int(); ok && int64(count) < least {
+		v.Reject("must have at least %s", report.Count(int(least), noun))
+	}
+	if most, ok := s.source.Get("max" + keyword).Int(); ok && int64(count) > most {
+		v.Reject("must have at most %s", report.Count(int(most), noun))
+	}
+}
+
+func (s *schema) checkNumber(v *inspect.Value) {
+	number, _ := v.Node.Float()
+	minimum, maximum := s.source.Get("minimum"), s.source.Get("maximum")
+	switch least, ok := minimum.Float(); {
+	case ok && number <= least && s.source.Get("exclusiveMinimum").Bool():
+		v.Reject("must be more than %s", minimum.Text())
+	case ok && number < least:
+		v.Reject("must be at least %s", minimum.Text())
+	}
+	switch most, ok := maximum.Float(); {
+	case ok && number >= most && s.source.Get("exclusiveMaximum").Bool():
+		v.Reject("must be less than %s", maximum.Text())
+	case ok && number > most:
+		v.Reject("must be at most %s", maximum.Text())
+	}
+	if factor, _ := s.source.Get("multipleOf").Int(); factor > 0 && v.Int()%factor != 0 {
+		v.Reject("must be a multiple of %d", factor)
+	}
+}
+
+func (s *schema) checkString(v *inspect.Value) {
+	s.checkCount(v, utf8.RuneCountInString(v.Text()), "Length", "character")
+	if s.pattern != nil && !s.pattern.MatchString(v.Text()) {
+		v.Reject("must match %s", s.pattern)
+	}
+	if !hasFormat(v.Text(), s.format) {
+		v.Reject("must have the format %s", s.format)
+	}
+}
+
+// hasFormat knows the common formats, and where in doubt allows more than the server does. The
+// server's own package compiles its regular expressions at the start of every run.
+func hasFormat(text, format string) bool {
+	switch strings.ReplaceAll(format, "-", "") {
+	case "byte":
+		_, err := base64.StdEncoding.DecodeString(text)
+		return err == nil
+	case "date":
+		_, err := time.Parse(time.DateOnly, text)
+		return err == nil
+	case "datetime":
+		date, clock, _ := strings.Cut(strings.ToUpper(text), "T")
+		return hasFormat(date, "date") && len(clock) >= len("15:04:05Z") && strings.Trim(clock, "0123456789:.,+-Z") == ""
+	case "duration":
+		return strings.ContainsAny(text, "0123456789")
+	case "ipv4":
+		return strings.Contains(text, ".") && len(validation.IsValidIPForLegacyField(nil, text, false, nil)) == 0
+	case "ipv6":
+		return strings.Contains(text, ":") && len(validation.IsValidIPForLegacyField(nil, text, false, nil)) == 0
+	case "cidr":
+		return len(validation.IsValidCIDRForLegacyField(nil, text, false, nil)) == 0
+	case "mac":
+		_, err := net.ParseMAC(text)
+		return err == nil
+	}
+	return true
+}

@@ -1,0 +1,107 @@
+package crd
+
+import (
+	"regexp"
+	"sync"
+
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// schema is one level of an OpenAPI schema. Its fields are set by load. A nil schema says nothing.
+type schema struct {
+	source *node.Node
+	once   sync.Once
+
+	kind, format                                      string
+	nullable, intOrString, preservesUnknown, embedded bool
+	fallback                                          *node.Node // the default
+	pattern                                           *regexp.Regexp
+
+	properties map[string]*schema
+	// defaulted lists the properties that have a default.
+	defaulted []string
+	// additional is for the other keys of a map. It is nil for additionalProperties: true.
+	additional       *schema
+	allowsAdditional bool
+	items            *schema
+
+	allOf, anyOf, oneOf []*schema
+	not                 *schema
+}
+
+func newSchema(source *node.Node) *schema {
+	if source.Kind() != node.Map {
+		return nil
+	}
+	return &schema{source: source}
+}
+
+func newSchemas(list *node.Node) []*schema {
+	var schemas []*schema
+	for _, item := range list.Items() {
+		schemas = append(schemas, newSchema(item))
+	}
+	return schemas
+}
+
+func (s *schema) load() *schema {
+	s.once.Do(func() {
+		get := s.source.Get
+		s.kind, s.format = get("type").Text(), get("format").Text()
+		s.nullable, s.intOrString = get("nullable").Bool(), get("x-kubernetes-int-or-string").Bool()
+		s.preservesUnknown, s.embedded = get("x-kubernetes-preserve-unknown-fields").Bool(), get("x-kubernetes-embedded-resource").Bool()
+		if !get("default").IsNull() {
+			s.fallback = get("default")
+		}
+		if pattern := get("pattern"); !pattern.IsNull() {
+			s.pattern, _ = regexp.Compile(pattern.Text()) // a bad one is the definition's fault
+		}
+		s.properties = make(map[string]*schema, get("properties").Len())
+		for key, property := range get("properties").Fields() {
+			s.properties[key.Text()] = &schema{source: property}
+			if !property.Get("default").IsNull() {
+				s.defaulted = append(s.defaulted, key.Text())
+			}
+		}
+		s.additional, s.allowsAdditional = newSchema(get("additionalProperties")), !get("additionalProperties").IsNull()
+		s.items, s.not = newSchema(get("items")), newSchema(get("not"))
+		s.allOf, s.anyOf, s.oneOf = newSchemas(get("allOf")), newSchemas(get("anyOf")), newSchemas(get("oneOf"))
+	})
+	return s
+}
+
+// of returns the schema of a map's field.
+func (s *schema) of(key string) *schema {
+	if property := s.load().properties[key]; property != nil {
+		return property
+	}
+	return s.additional
+}
+
+// withDefaults returns a value as the server goes on to check it. A null that the schema does not
+// allow counts as left out.
+func (s *schema) withDefaults(n *node.Node) *node.Node {
+	if s == nil {
+		return n
+	}
+	if s.load(); n.IsNull() && !s.nullable && s.fallback != nil {
+		n = s.fallback
+	}
+	if n.Kind() != node.Map {
+		return n.EditChildren(func(_, item *node.Node) *node.Node { return s.items.withDefaults(item) })
+	}
+	pairs := make([]*node.Node, 0, 2*n.Len())
+	for key, value := range n.Fields() {
+		field := s.of(key.Text())
+		if value = field.withDefaults(value); !value.IsNull() || field == nil || field.nullable {
+			pairs = append(pairs, key, value)
+		}
+	}
+	for _, key := range s.defaulted {
+		if n.Key(key) == nil {
+			field := s.properties[key].load()
+			pairs = append(pairs, node.NewString(key, n.Origin()), field.withDefaults(field.fallback))
+		}
+	}
+	return n.WithChildren(pairs)
+}

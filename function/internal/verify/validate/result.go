@@ -1,0 +1,119 @@
+package validate
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
+	"github.com/laminate-fn/laminate/function/internal/yaml/field"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
+)
+
+// mostResults is how many findings of one resource are spelt out. Placing one may take a pass
+// over the resource, so without a limit the work would be quadratic.
+const mostResults = 50
+
+func (v *Validator) results(r *resource.Resource, check inspector) report.Results {
+	findings := check(r.Root())
+	if len(findings) == 0 {
+		return nil
+	}
+	history := newHistory(r, check, findings)
+	results := make(report.Results, min(len(findings), mostResults))
+	for i := range results {
+		results[i] = *resultOf(r, findings[i], history.blame(findings[i]))
+		results[i].Severity = v.Severity
+	}
+	if more := len(findings) - len(results); more > 0 {
+		results[len(results)-1].Notef(report.Place{}, "it has %s more", report.Count(more, "problem"))
+	}
+	return results
+}
+
+func resultOf(r *resource.Resource, final *inspect.Finding, b blame) *report.Result {
+	f, path := b.finding, pathOf(final.At)
+	shown := mayShow(r, path, b)
+	if shown || !final.At.Node.IsScalar() { // else the value itself might identify its item
+		path = field.Identified(path, final.At.Root().Node)
+	}
+	path = withoutSecretKeys(path, final.At)
+	subject := cmp.Or(path.String(), "it")
+	if f.Subject == inspect.WrongValue && f.At.Node.IsScalar() && shown {
+		subject += " is " + quoted(f.At) + ", but"
+	}
+	result := report.Errorf(report.ResourceRejected, b.place, "a cluster would reject this %s: %s %s", r.ID().Kind, subject, f.Problem).
+		About(r.Ref(), path.Unescaped())
+	result.Suggestion = f.Suggestion
+	switch {
+	case !b.direct:
+	case f.Subject == inspect.UnknownField:
+		result.Propose(f.At.Key, f.Proposed)
+	case shown:
+		result.Propose(f.At.Text(), f.Proposed)
+	}
+	if own := placeOf(f); !b.direct && f.At.Node != nil && own.String() != b.place.String() {
+		result.Notef(own, "the field is written here")
+	}
+	if at := b.step.At; at.File != nil && at.File != b.place.File {
+		result.Notef(at, "the change is made by this entry of %s", b.step.Step)
+	}
+	return result.Notef(r.At(), "in %s", r)
+}
+
+// pathOf names the items of lists by their indexes.
+func pathOf(v *inspect.Value) fieldpath.Path {
+	var path fieldpath.Path
+	for _, part := range v.Lineage() {
+		if part.IsItem() {
+			path = append(path, fieldpath.Item(part.Index))
+		} else {
+			path = append(path, fieldpath.Segment{Text: part.Key})
+		}
+	}
+	return path
+}
+
+// withoutSecretKeys masks each key on a value's path that is really a line of a Secret's value.
+func withoutSecretKeys(path fieldpath.Path, v *inspect.Value) fieldpath.Path {
+	for i, part := range v.Lineage() {
+		if part.Parent.Node.Key(part.Key).Origin().IsKeySecret() {
+			path[i].Text = report.Masked
+		}
+	}
+	return path
+}
+
+// mayShow reports whether a value is certain not to be a Secret's, or a copy of one.
+func mayShow(r *resource.Resource, path fieldpath.Path, b blame) bool {
+	if field.IsSecret(r.Root()) && len(path) > 0 && !slices.Contains([]string{"apiVersion", "metadata", "type"}, path[0].Text) {
+		return false
+	}
+	if path.Is("metadata", "name") || path.Is("metadata", "namespace") { // every result shows these
+		return true
+	}
+	if at := b.finding.At.Node.Origin(); at.File != nil && at.File.Conceals(int(at.Line)) {
+		return false
+	}
+	isWrittenOut := b.step.Root == nil || b.step.Patch != nil && b.direct && b.finding.At.Node.Origin().File == b.step.Patch.Origin().File
+	return isWrittenOut || !slices.ContainsFunc(r.Revisions, mayCopy)
+}
+
+// mayCopy reports whether a step may have copied text from another resource.
+func mayCopy(revision resource.Revision) bool {
+	return slices.Contains([]string{"replacements", "ReplacementTransformer", "vars"}, revision.Step)
+}
+
+func quoted(v *inspect.Value) string {
+	const longest = 100
+	text := []rune(v.Text())
+	switch {
+	case !v.IsString():
+		return v.Text()
+	case len(text) > longest:
+		return strconv.Quote(string(text[:longest]) + "...")
+	}
+	return strconv.Quote(v.Text())
+}

@@ -1,0 +1,126 @@
+// Package validate tells, without a cluster, whether kube-apiserver would accept finished
+// resources, and places each refusal at the line that caused it.
+//
+// Its subpackages make the findings: builtin and rules for Kubernetes' own kinds, and crd for
+// custom ones. This package picks the schema, and finds the step that is to blame.
+package validate
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/laminate-fn/laminate/function/internal/base/parallel"
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/crd"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// Validator validates the resources of one build or of many. Goroutines may share one.
+type Validator struct {
+	Version  Version
+	Severity report.Severity
+	// CRDs are documents that define the kinds which no build does.
+	CRDs []*node.Node
+
+	parsed sync.Map // from a CRD's spec to its *crd.Definition, as builds share their bases
+}
+
+// Outcome is the validation of one build.
+type Outcome struct {
+	Results report.Results
+	// Unchecked are the resources for which no schema is known.
+	Unchecked []*resource.Resource
+
+	definitions []*crd.Definition
+}
+
+// inspector returns what is wrong with a resource, or with an earlier revision of it.
+type inspector func(doc *node.Node) []*inspect.Finding
+
+// Build validates the resources that are built in, or whose CRD is among them. Blame is exact
+// only if the resources have kept their revisions.
+func (v *Validator) Build(resources []*resource.Resource) *Outcome {
+	resources = slices.DeleteFunc(slices.Clone(resources), (*resource.Resource).LocalConfig)
+	outcome := &Outcome{Unchecked: resources}
+	own := catalog{}
+	for _, r := range resources {
+		if definition := v.definition(r.Root()); definition != nil {
+			outcome.definitions = append(outcome.definitions, definition)
+			own.add(definition)
+		}
+	}
+	v.validateUnchecked(outcome, func(r *resource.Resource) inspector {
+		if v.Version.judges(r.ID().GVK) {
+			return v.Version.inspect
+		}
+		if check := own.inspector(r.ID().GVK); check != nil {
+			return check
+		}
+		return own.unservedVersion(r.ID().GVK)
+	})
+	return outcome
+}
+
+// Complete validates what Build left unchecked, against the CRDs of the other builds and then the
+// validator's own. An outcome may be nil.
+func (v *Validator) Complete(outcomes ...*Outcome) {
+	outcomes = slices.DeleteFunc(slices.Clone(outcomes), func(outcome *Outcome) bool { return outcome == nil })
+	built, given := catalog{}, catalog{}
+	for _, outcome := range outcomes {
+		built.add(outcome.definitions...)
+	}
+	for _, doc := range v.CRDs {
+		if definition := v.definition(doc); definition != nil {
+			given.add(definition)
+		}
+	}
+	parallel.Each(len(outcomes), 1, func(i int) bool {
+		v.validateUnchecked(outcomes[i], func(r *resource.Resource) inspector {
+			if check := built.inspector(r.ID().GVK); check != nil {
+				return check
+			}
+			return given.inspector(r.ID().GVK)
+		})
+		return true
+	})
+}
+
+// validateUnchecked validates each unchecked resource for which there is an inspector.
+func (v *Validator) validateUnchecked(outcome *Outcome, inspectorOf func(*resource.Resource) inspector) {
+	resources := outcome.Unchecked
+	results, checked := make([]report.Results, len(resources)), make([]bool, len(resources))
+	parallel.Each(len(resources), resource.Batch, func(i int) bool {
+		if check := inspectorOf(resources[i]); check != nil {
+			results[i], checked[i] = v.results(resources[i], withoutSOPS(check)), true
+		}
+		return true
+	})
+	outcome.Unchecked = nil
+	for i, r := range resources {
+		if outcome.Results = append(outcome.Results, results[i]...); !checked[i] {
+			outcome.Unchecked = append(outcome.Unchecked, r)
+		}
+	}
+}
+
+// withoutSOPS hides the field that SOPS adds to an encrypted file, and that decryption removes.
+func withoutSOPS(check inspector) inspector {
+	return func(doc *node.Node) []*inspect.Finding {
+		if doc.Get("sops").Kind() == node.Map {
+			doc = doc.Without("sops")
+		}
+		return check(doc)
+	}
+}
+
+// definition returns what a document defines, or nil.
+func (v *Validator) definition(doc *node.Node) *crd.Definition {
+	if !crd.IsDefinition(doc) {
+		return nil
+	}
+	spec := doc.Get("spec")
+	parsed, _ := v.parsed.LoadOrStore(spec, crd.Parse(spec))
+	return parsed.(*crd.Definition)
+}

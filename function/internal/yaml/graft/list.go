@@ -1,0 +1,63 @@
+package graft
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// list gives each item of after the text of the item that it was made from, if there is one.
+func (g *grafter) list(raw *yaml.Node, before, after *node.Node) *yaml.Node {
+	content := make([]*yaml.Node, after.Len())
+	for i, from := range matchItems(before.Items(), after.Items()) {
+		g.itemsMoved = g.itemsMoved || from >= 0 && from != i
+		if item := after.Items()[i]; from < 0 {
+			content[i] = created(item)
+		} else {
+			content[i] = g.value(raw.Content[from], before.Items()[from], item)
+		}
+	}
+	return withContent(raw, content)
+}
+
+// matchItems returns for each new item the index of its earlier version, or -1. Items are matched
+// by value, then by where they were written, then by name, and last by position.
+func matchItems(olds, news []*node.Node) []int {
+	from, taken := slices.Repeat([]int{-1}, len(news)), make([]bool, len(olds))
+	for _, keyOf := range []func(item *node.Node, index int) string{
+		func(item *node.Node, _ int) string { return string(node.AppendJSON(nil, item)) },
+		func(item *node.Node, _ int) string { return placeOf(item) },
+		func(item *node.Node, _ int) string { return item.Get("name").Text() },
+		func(_ *node.Node, index int) string { return strconv.Itoa(index) },
+	} {
+		free := map[string][]int{}
+		for i, old := range olds {
+			if !taken[i] {
+				key := keyOf(old, i)
+				free[key] = append(free[key], i)
+			}
+		}
+		delete(free, "")
+		for i, item := range news {
+			if from[i] >= 0 {
+				continue
+			}
+			if key := keyOf(item, i); len(free[key]) > 0 {
+				from[i], free[key] = free[key][0], free[key][1:]
+				taken[from[i]] = true
+			}
+		}
+	}
+	return from
+}
+
+func placeOf(n *node.Node) string {
+	if at := n.Origin(); at.Line > 0 {
+		return fmt.Sprintf("%p:%d:%d", at.File, at.Line, at.Column)
+	}
+	return ""
+}
