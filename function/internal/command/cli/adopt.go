@@ -21,6 +21,7 @@ type adoptCommand struct {
 	flags   *buildFlags
 	request adopt.Request
 	all     bool
+	check   bool
 }
 
 func newAdoptCommand() *cobra.Command {
@@ -38,7 +39,7 @@ no OVERLAY and no --all or --check, it lists the candidates.`,
 	}}
 	set := c.Flags()
 	set.BoolVar(&c.all, "all", false, "adopt every kustomization that no other includes")
-	set.BoolVar(&c.request.Check, "check", false, "write nothing, and exit 1 if a file is stale")
+	set.BoolVar(&c.check, "check", false, "write nothing, and exit 1 if a file is stale")
 	set.StringVar(&c.request.Runner.Image, "image", "", "the `image` that kpt runs (at first "+adopt.DefaultImage+")")
 	set.StringVar(&c.request.Runner.Exec, "exec", "", "have kpt run this `binary`, which reads the package's files itself")
 	c.MarkFlagsMutuallyExclusive("image", "exec")
@@ -57,7 +58,7 @@ func (c *adoptCommand) run(dir string, overlays []string) (err error) {
 		return usagef("give either overlays or --all")
 	case c.all:
 		c.request.Folders, err = c.candidates()
-	case len(overlays) == 0 && !c.request.Check:
+	case len(overlays) == 0 && !c.check:
 		return c.list()
 	default:
 		c.request.Folders, err = foldersIn(dir, overlays)
@@ -69,7 +70,7 @@ func (c *adoptCommand) run(dir string, overlays []string) (err error) {
 	if err := printResults(c.Command, results); err != nil {
 		return err
 	}
-	if c.request.Check {
+	if c.check {
 		return c.reportStale(plan)
 	}
 	return c.apply(plan)

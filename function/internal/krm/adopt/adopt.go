@@ -36,9 +36,6 @@ type Request struct {
 	// Dir is the package's folder, and Folders are the overlays, as clean, slash-separated paths in it.
 	Dir     string
 	Folders []string
-	// Check means that the plan will only be reported. A package in the layout of an earlier release,
-	// with a step for each overlay, is then compared with that layout.
-	Check bool
 	// Runner replaces that of adopt's steps, unless it is zero.
 	Runner Runner
 	// Options are set on the Overlays named, except those that are zero.
@@ -71,8 +68,6 @@ type adoption struct {
 	Request
 	Plan
 	log report.Log
-	// keepsOldLayout is set when Check finds a step for each overlay.
-	keepsOldLayout bool
 }
 
 // Prepare builds the overlays and plans the package. It then runs the function on what kpt would
@@ -97,7 +92,7 @@ func (a *adoption) prepare(ctx context.Context) error {
 		return err
 	}
 	runner := cmp.Or(a.Runner.step(), kptfile.runner(), Runner{Image: DefaultImage})
-	a.Exec, a.keepsOldLayout = runner.Exec != "", a.Check && kptfile.hasStepForEach(a.Overlays)
+	a.Exec = runner.Exec != ""
 	if err := a.planKptfile(kptfile, runner); err != nil {
 		return err
 	}

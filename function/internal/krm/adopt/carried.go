@@ -48,7 +48,7 @@ func (a *adoption) planCarried(loader *source.Loader, top *source.Dir, sent sent
 		if saved.isAheadOf(read) {
 			a.log.Add(host.Outdated(read.Path))
 		}
-		if a.Exec && !read.Secret && !a.keepsOldLayout {
+		if a.Exec && !read.Secret {
 			carried.Digests[read.Path] = config.Digest(read.Data)
 		}
 	}

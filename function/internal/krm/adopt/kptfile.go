@@ -97,23 +97,15 @@ func (k *kptfile) hasOwnSteps() bool {
 	return len(validators) > 0 || slices.ContainsFunc(k.mutators(), func(mutator *fn.SubObject) bool { return !isAdopted(mutator) })
 }
 
-// hasStepForEach reports whether every overlay has a step to itself, and there is no shared one.
-func (k *kptfile) hasStepForEach(overlays []*Overlay) bool {
-	configs := k.configPaths()
-	return !slices.ContainsFunc(k.mutators(), isShared) && !slices.ContainsFunc(overlays, func(o *Overlay) bool { return !configs[o.file] })
-}
-
 // planKptfile gives the pipeline the shared step, and drops the steps whose Overlay is gone.
 func (a *adoption) planKptfile(k *kptfile, runner Runner) error {
 	mutators := slices.DeleteFunc(k.mutators(), func(mutator *fn.SubObject) bool {
 		return isSingle(mutator) && !slices.ContainsFunc(a.Overlays, func(o *Overlay) bool { return o.file == configPathOf(mutator) })
 	})
-	if !a.keepsOldLayout {
-		var shared *fn.SubObject
-		if mutators, shared = shareOneStep(mutators); !isShared(shared) {
-			if err := makeShared(shared, runner); err != nil {
-				return report.From(err, report.ConfigInvalid, placeOf(kptfileName))
-			}
+	mutators, shared := shareOneStep(mutators)
+	if !isShared(shared) {
+		if err := makeShared(shared, runner); err != nil {
+			return report.From(err, report.ConfigInvalid, placeOf(kptfileName))
 		}
 	}
 	for _, mutator := range mutators {

@@ -11,8 +11,8 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/krm/host"
 )
 
-// adopt writes one shared step, which renders every Overlay in the config folder. Earlier releases
-// wrote a single step for each Overlay, with its file as the configPath. The function leaves such
+// adopt writes one shared step, which renders every Overlay in the config folder. A package may
+// also have a single step for an Overlay, with its file as the configPath. The function leaves such
 // an Overlay to its single step, so the two kinds can stand side by side.
 
 func isShared(mutator *fn.SubObject) bool {
