@@ -93,6 +93,13 @@ func (o *Output) Documents() []*node.Node {
 	return docs
 }
 
+// Add appends the results of a step after the engine. An error among them leaves no resources.
+func (o *Output) Add(results report.Results) {
+	if o.Results = append(o.Results, results...); o.Results.Failed() {
+		o.Resources = nil
+	}
+}
+
 // build is the state of one run of the engine.
 type build struct {
 	Options

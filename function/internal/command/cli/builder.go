@@ -8,7 +8,6 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
-	"github.com/laminate-fn/laminate/function/internal/engine/steps/plugin"
 	"github.com/laminate-fn/laminate/function/internal/input/fetch"
 	"github.com/laminate-fn/laminate/function/internal/input/helm"
 	"github.com/laminate-fn/laminate/function/internal/input/option"
@@ -24,7 +23,7 @@ type buildFlags struct {
 	crds               []string
 	offline            bool
 	helm               helm.Options
-	plugins            plugin.Runner
+	plugins            engine.PluginRunner
 }
 
 func addBuildFlags(cmd *cobra.Command) *buildFlags {

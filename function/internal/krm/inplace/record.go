@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/engine/steps/generate"
+	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -65,7 +65,7 @@ func (r record) affixes() affixes {
 // hash returns the hash that the step gave an item that it generated, or "".
 func (r record) hash() string {
 	suffix := r.affixes().suffix
-	if last := suffix[strings.LastIndex(suffix, "-")+1:]; r.Generated != "" && generate.IsHash(last) {
+	if last := suffix[strings.LastIndex(suffix, "-")+1:]; r.Generated != "" && engine.IsHash(last) {
 		return last
 	}
 	return ""

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/laminate-fn/laminate/function/internal/engine/steps/generate"
+	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -111,8 +111,8 @@ func withCurrentHash(h *history, res *resource.Resource) string {
 	}
 	words := strings.Split(res.ID().Name, "-")
 	for i, word := range slices.Backward(words) {
-		if generate.IsHash(word) {
-			words[i] = generate.Hash(res)
+		if engine.IsHash(word) {
+			words[i] = engine.Hash(res)
 			break
 		}
 	}

@@ -3,12 +3,9 @@ package inplace
 import (
 	"slices"
 
-	"github.com/laminate-fn/laminate/function/internal/engine/step"
-	"github.com/laminate-fn/laminate/function/internal/engine/steps/reference"
-	"github.com/laminate-fn/laminate/function/internal/input/spec"
+	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
-	"github.com/laminate-fn/laminate/function/internal/verify/mistake"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -100,22 +97,6 @@ func withName(doc *node.Node, name string, aliases []string) *node.Node {
 	return resource.WithFormerIDs(doc.Put(node.NewString(name, old.Origin()), "metadata", "name"), formers)
 }
 
-// updateReferences runs only the engine's steps for references. It drops their results, since the
-// build reports a malformed reference too.
 func (s *Step) updateReferences(docs []*node.Node) []*node.Node {
-	log := &step.Log{}
-	c := step.NewContext(&resource.Build{Schema: schema.Builtin(), Warn: log.Report}, log, &resource.Layer{})
-	for _, doc := range docs {
-		c.Set.Add(doc, doc.Origin())
-	}
-	reference.Resolve(c, s.Fields.References, reference.Options{})
-	if s.Input.Spec.Get("inferReferences").Bool() {
-		c.Checks.EnterLayer(c.Set.Layer, &spec.Kustomization{InferReferences: true})
-		c.Checks.Finish(mistake.Output{Set: c.Set, Fields: s.Fields})
-	}
-	updated := make([]*node.Node, len(docs))
-	for i, r := range c.Set.All() {
-		updated[i] = r.Root()
-	}
-	return updated
+	return engine.Relink(docs, s.Fields, s.Input.Spec.Get("inferReferences").Bool())
 }

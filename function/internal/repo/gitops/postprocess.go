@@ -5,10 +5,8 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
-	"github.com/laminate-fn/laminate/function/internal/engine/step"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
-	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -27,34 +25,30 @@ func (pp postProcess) apply(output *engine.Output) {
 	})
 
 	s := substitution{variables: pp.variables}
-	var log step.Log
-	build := &resource.Build{Schema: schema.Builtin(), Warn: log.Report, Step: resource.Revision{Step: "spec", At: p.at}}
+	by := resource.Revision{Step: "spec", At: p.at}
 	if p.postBuild != nil {
-		build.Step = resource.Revision{Step: "postBuild", At: p.postBuild.At}
+		by = resource.Revision{Step: "postBuild", At: p.postBuild.At}
 	}
-	seen := map[resource.ID]*resource.Resource{}
-	for _, r := range output.Resources {
-		doc := s.apply(r.Root())
-		doc = withPairs(withPairs(doc, "labels", p.labels), "annotations", p.annotations)
+	results := output.Amend(by, func(r *resource.Resource) *node.Node {
+		doc := withPairs(withPairs(s.apply(r.Root()), "labels", p.labels), "annotations", p.annotations)
 		if namespace := p.defaultNamespace; namespace.Value != "" && r.ID().Namespace == "" && !r.ClusterScoped() {
 			doc = doc.Put(text(namespace.Value, namespace.At()), "metadata", "namespace")
 		}
-		build.KeepRevisions, build.Step.Layer = len(r.Revisions) > 0, r.Layer
-		context := step.NewContext(build, &log, r.Layer)
-		context.Set.Update(r, doc)
-		context.CheckIdentity(r)
+		return doc
+	})
+	seen := map[resource.ID]*resource.Resource{}
+	for _, r := range output.Resources {
 		if first := seen[r.Key()]; first != nil && s.enabled {
 			s.report(report.Errorf(report.ResourceDuplicate, r.At(), "%s is defined twice once Flux has put its variables in", r).
 				Notef(first.At(), "the other one is here"))
 		}
 		seen[r.Key()] = r
 	}
+	var log report.Log
 	for _, problem := range s.problems {
-		log.Report(problem.Notef(p.postBuild.At, "the variables of %s are set here", p.object.id))
+		log.Add(problem.Notef(p.postBuild.At, "the variables of %s are set here", p.object.id))
 	}
-	if output.Results = append(output.Results, log.Results()...); output.Results.Failed() {
-		output.Resources = nil
-	}
+	output.Add(append(results, log.Results()...))
 }
 
 // withPairs sets labels or annotations in a resource's own metadata, and not in its templates.
