@@ -20,10 +20,13 @@ SEED     ?= 2
 TREES    ?= 10000
 FUZZTIME ?= 5m
 
+COVERAGE := bin/coverage
+SHIPPED   = $$(go list -deps $(MAIN) | grep laminate-fn/laminate | paste -sd, -)
+
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
 .DELETE_ON_ERROR:
-.PHONY: build install test lint demo image e2e bench profile fuzz dist clean
+.PHONY: build install test cover lint demo image e2e bench profile fuzz dist clean
 
 build:
 	CGO_ENABLED=0 go build $(RELEASE) -o bin/ $(MAIN)
@@ -33,7 +36,15 @@ install:
 
 # Cases and documented examples run a binary, which Go's test cache does not see.
 test:
-	go test $(RACE) -count=1 ./...
+	go test $(RACE) -count=1 -timeout 30m ./...
+
+# The tests and the binary that the cases run write their counters to one folder.
+cover:
+	rm -rf $(COVERAGE) && mkdir -p $(COVERAGE)
+	LAMINATE_COVERAGE="$(CURDIR)/$(COVERAGE)" go test -count=1 -timeout 30m -covermode=atomic -coverpkg=$(SHIPPED) ./... \
+		-args -test.gocoverdir="$(CURDIR)/$(COVERAGE)" > $(COVERAGE).log || { cat $(COVERAGE).log; exit 1; }
+	@go tool covdata percent -i $(COVERAGE) -pkg $(SHIPPED) | sed 's|github.com/laminate-fn/laminate/||' | awk '{ printf "%7s  %s\n", $$3, $$1 }'
+	@go tool covdata func -i $(COVERAGE) -pkg $(SHIPPED) | awk 'END { printf "%7s  in all\n", $$NF }'
 
 lint: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run ./...

@@ -47,6 +47,7 @@ func (s *shell) sparse(name string, size int64) {
 
 var _ = DescribeTable("a limit holds within a cap on memory and time", func(message string, write func(*shell)) {
 	sh := newShell()
+	sh.binary = plainBinary()
 	write(sh)
 	var stdout, stderr bytes.Buffer
 	sh.run(capped, &stdout, &stderr)

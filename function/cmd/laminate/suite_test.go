@@ -13,37 +13,27 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"github.com/onsi/gomega/gexec"
 )
 
 // top is the top of the repository.
 const top = "../../.."
 
-var (
-	binary   string
-	updating = os.Getenv("UPDATE") == "1"
-)
+var updating = os.Getenv("UPDATE") == "1"
 
 func TestLaminate(t *testing.T) {
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "laminate")
 }
 
-var _ = BeforeSuite(func() {
-	var err error
-	binary, err = gexec.Build("github.com/laminate-fn/laminate/function/cmd/laminate", "-ldflags=-s -w -X main.version=v0.0.0-test")
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(gexec.CleanupBuildArtifacts)
-})
-
 // shell runs command lines in a folder of its own, with laminate on the PATH.
 type shell struct {
 	dir, home string
+	binary    string
 	status    int // of the last command, for $?
 }
 
 func newShell() *shell {
-	return &shell{dir: GinkgoT().TempDir(), home: GinkgoT().TempDir()}
+	return &shell{dir: GinkgoT().TempDir(), home: GinkgoT().TempDir(), binary: binary}
 }
 
 func (s *shell) write(name string, data []byte) {
@@ -58,11 +48,12 @@ func (s *shell) command(line string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "sh", "-c", fmt.Sprintf("(exit %d); %s", s.status, line))
 	cmd.Dir = s.dir
 	cmd.Env = []string{
-		"PATH=" + filepath.Dir(binary) + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"PATH=" + filepath.Dir(s.binary) + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"HOME=" + s.home, "LC_ALL=C", "GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES=" + filepath.Dir(s.dir),
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_AUTHOR_DATE=2020-01-01T00:00:00Z",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com", "GIT_COMMITTER_DATE=2020-01-01T00:00:00Z",
 	}
+	cmd.Env = append(cmd.Env, instrumentation...)
 	return cmd
 }
 

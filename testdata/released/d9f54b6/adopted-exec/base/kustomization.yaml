@@ -1,0 +1,5 @@
+resources: [web.yaml]
+configMapGenerator:
+- name: settings
+  envs: [settings.env]
+  files: [icon.bin]

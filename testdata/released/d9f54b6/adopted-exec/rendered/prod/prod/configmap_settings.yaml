@@ -1,0 +1,11 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings-f4hf4k7ffm
+  namespace: prod
+  annotations:
+    laminate.dev/rendered-by: rendered/prod
+data:
+  LOG_LEVEL: info
+binaryData:
+  icon.bin: iQD+DQo=

@@ -1,0 +1,1 @@
+- {op: replace, path: /spec/replicas, value: 3}

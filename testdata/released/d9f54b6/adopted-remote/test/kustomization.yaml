@@ -1,0 +1,4 @@
+resources: [../base]
+namespace: test
+images:
+- {name: ngnix, newTag: "1.28"}

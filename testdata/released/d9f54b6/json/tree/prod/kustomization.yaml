@@ -1,0 +1,5 @@
+resources: [../base]
+namespace: prod
+patches:
+- path: replicas.yaml
+  target: {kind: Deployment}

@@ -1,0 +1,1 @@
+resources: [../../vendor/base, ../../shared/budget.yaml]

@@ -1,0 +1,3 @@
+resources: [../../vendor/base]
+images:
+- {name: nginx, newTag: "1.28"}
