@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/fn/framework"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/laminate-fn/laminate/function/internal/base/terminal"
+	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/krm/host"
 )
 
@@ -56,7 +56,7 @@ func (p Processor) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.W
 		return fmt.Errorf("cannot write the ResourceList: %w", err)
 	}
 	if !reply.Shown {
-		_ = reply.Results.WriteText(stderr, terminal.Palette(stderr)) // the results are in the list too
+		_ = reply.Results.WriteText(stderr, report.PaletteFor(stderr)) // the results are in the list too
 	}
 	if reply.Results.Failed() {
 		return frameworkResults(reply)

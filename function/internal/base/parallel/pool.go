@@ -35,21 +35,9 @@ func (p *Pool) work() {
 			p.panic = cause
 		}
 	}()
-	growStack(false)
 	for task := p.next(); task != nil; task = p.next() {
 		task()
 		runtime.Gosched() // on few cores, a collection would otherwise wait for a time slice to end
-	}
-}
-
-// growStack gives a new goroutine the stack that parsing needs, while there is little to copy.
-// Left to itself the stack doubles several times, which shows in the time of a small build.
-//
-//go:noinline
-func growStack(use bool) {
-	if use {
-		var frame [24 << 10]byte
-		runtime.KeepAlive(&frame)
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
-	"github.com/laminate-fn/laminate/function/internal/base/terminal"
+	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/command/check"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/project"
@@ -71,7 +71,7 @@ func writeCheck(cmd *cobra.Command, checked *check.Report, format string) error 
 	case formatGitHub:
 		return checked.WriteGitHub(stdout, workDirFromTop())
 	}
-	return checked.WriteText(stdout, terminal.Palette(stdout))
+	return checked.WriteText(stdout, report.PaletteFor(stdout))
 }
 
 func workDirFromTop() string {

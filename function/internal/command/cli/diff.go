@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/base/terminal"
 	"github.com/laminate-fn/laminate/function/internal/command/diff"
 )
 
@@ -97,5 +96,5 @@ func writeDiff(cmd *cobra.Command, changes diff.Changes, results report.Results,
 	case formatMarkdown:
 		return changes.WriteMarkdown(stdout, results)
 	}
-	return changes.WriteText(stdout, terminal.Palette(stdout))
+	return changes.WriteText(stdout, report.PaletteFor(stdout))
 }

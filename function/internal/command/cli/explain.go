@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/base/terminal"
 	"github.com/laminate-fn/laminate/function/internal/command/explain"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
@@ -53,7 +52,7 @@ With a field, print each value that the field has had and the step that wrote it
 		if *format == formatJSON {
 			return answer.WriteJSON(cmd.OutOrStdout())
 		}
-		return answer.WriteText(cmd.OutOrStdout(), terminal.Palette(cmd.OutOrStdout()))
+		return answer.WriteText(cmd.OutOrStdout(), report.PaletteFor(cmd.OutOrStdout()))
 	}
 	return cmd
 }

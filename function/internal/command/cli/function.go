@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/fn/framework"
 
 	"github.com/laminate-fn/laminate/function"
-	"github.com/laminate-fn/laminate/function/internal/base/terminal"
+	"github.com/laminate-fn/laminate/function/internal/base/report"
 )
 
 // rootVariable stands in for --root in a container, which a host gives no arguments.
@@ -52,7 +52,7 @@ func actAsFunction(cmd *cobra.Command) {
 	_ = cmd.MarkFlagDirname("root") // fails only for a flag that does not exist
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if terminal.Is(cmd.InOrStdin()) {
+		if report.IsTerminal(cmd.InOrStdin()) {
 			return cmd.Help()
 		}
 		processor := function.Processor{Root: cmp.Or(*root, os.Getenv(rootVariable))}

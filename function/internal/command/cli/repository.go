@@ -11,7 +11,6 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
-	"github.com/laminate-fn/laminate/function/internal/repo/pathfilter"
 	"github.com/laminate-fn/laminate/function/internal/repo/project"
 	"github.com/laminate-fn/laminate/function/internal/repo/revision"
 )
@@ -30,14 +29,14 @@ func addRepositoryFlags(cmd *cobra.Command) *repositoryFlags {
 }
 
 // globs is a flag that gathers patterns.
-type globs pathfilter.Set
+type globs project.Patterns
 
 func (*globs) String() string { return "" }
 
 func (*globs) Type() string { return "glob" }
 
 func (g *globs) Set(text string) error {
-	pattern, err := pathfilter.New(text, "")
+	pattern, err := project.NewPattern(text, "")
 	*g = append(*g, pattern)
 	return err
 }
@@ -55,7 +54,7 @@ func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS, 
 	flags, refused := f.withProject(cmd, p)
 	b := flags.open(cmd, files)
 	b.policy.IgnoreRules, b.options.ReadCRDs = p.Ignore, crdReader(flags.crds, files, search)
-	tree := fleet.Tree{Loader: b.loader, Files: search, Overlays: p.Overlays, Exclude: slices.Concat(pathfilter.Set(f.exclude), p.Exclude)}
+	tree := fleet.Tree{Loader: b.loader, Files: search, Overlays: p.Overlays, Exclude: slices.Concat(project.Patterns(f.exclude), p.Exclude)}
 	tree.GitIgnores = revision.Ignored(cmd.Context())
 	// No build of a repository fails for validation: check validates afterwards, and diff does not.
 	validates := flags.Validate == nil || *flags.Validate

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/base/terminal"
 )
 
 // The exit codes.
@@ -141,7 +140,7 @@ func addCompletion(root *cobra.Command) {
 
 func reportError(stderr io.Writer, err error) {
 	if result, ok := errors.AsType[*report.Result](err); ok {
-		_ = report.Results{*result}.WriteText(stderr, terminal.Palette(stderr))
+		_ = report.Results{*result}.WriteText(stderr, report.PaletteFor(stderr))
 	} else if !errors.Is(err, errReported) {
 		fmt.Fprintf(stderr, "laminate: %s\n", report.Printable(err.Error()))
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/base/terminal"
 )
 
 // printResults writes results to stderr, and returns errReported if one is an error.
@@ -20,7 +19,7 @@ func printResults(cmd *cobra.Command, results report.Results) error {
 		return err // the results would only tell of what was cut short
 	}
 	stderr := cmd.ErrOrStderr()
-	_ = results.WriteText(stderr, terminal.Palette(stderr)) // there is nowhere else to say that stderr is broken
+	_ = results.WriteText(stderr, report.PaletteFor(stderr)) // there is nowhere else to say that stderr is broken
 	if results.Failed() {
 		return errReported
 	}
@@ -38,7 +37,7 @@ type progress struct {
 }
 
 func newProgress(stderr io.Writer) *progress {
-	if file, ok := stderr.(*os.File); ok && terminal.ObeysEscapes(file) {
+	if file, ok := stderr.(*os.File); ok && report.ObeysEscapes(file) {
 		return &progress{terminal: file}
 	}
 	return &progress{}

@@ -4,8 +4,8 @@ package diff
 import (
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
-	"github.com/laminate-fn/laminate/function/internal/yaml/field"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -66,8 +66,8 @@ func Compare(before, after []*resource.Resource) []Resource {
 
 func versions(old, now *resource.Resource) Resource {
 	before, after := rootOf(old), rootOf(now)
-	if field.IsSecret(before) || field.IsSecret(after) {
-		before, after = field.Mask(before, nil), field.Mask(after, before)
+	if object.IsSecret(before) || object.IsSecret(after) {
+		before, after = object.Mask(before, nil), object.Mask(after, before)
 	}
 	return Resource{before: before, after: after, old: old, now: now}
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/yaml/field"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -31,7 +30,7 @@ func compareFields(changes []change, path fieldpath.Path, before, after *node.No
 		return compareMaps(changes, path, before, after)
 	}
 	// A name is an item's identity. In a list of the same length, another port or host is an edit.
-	if identifier := field.Identifier(before, after); identifier == "name" || identifier != "" && before.Len() != after.Len() {
+	if identifier := fieldpath.Identifier(before, after); identifier == "name" || identifier != "" && before.Len() != after.Len() {
 		return compareIdentified(changes, path, identifier, before, after)
 	}
 	return compareSequences(changes, path, before.Items(), after.Items())
@@ -60,13 +59,13 @@ func compareIdentified(changes []change, path fieldpath.Path, identifier string,
 		if old != nil {
 			newOrder = append(newOrder, item.Get(identifier))
 		}
-		changes = compareFields(changes, field.Item(path, item, identifier, 0), old, item)
+		changes = compareFields(changes, fieldpath.ItemOf(path, item, identifier, 0), old, item)
 	}
 	for _, item := range before.Items() {
 		if news[item.Get(identifier).Text()] != nil {
 			oldOrder = append(oldOrder, item.Get(identifier))
 		} else {
-			changes = append(changes, change{path: field.Item(path, item, identifier, 0), before: item})
+			changes = append(changes, change{path: fieldpath.ItemOf(path, item, identifier, 0), before: item})
 		}
 	}
 	// Order matters to init containers, and to variables that use earlier ones.
@@ -96,10 +95,10 @@ func compareSequences(changes []change, path fieldpath.Path, before, after []*no
 			if i < len(olds) {
 				old = olds[i]
 			}
-			changes = compareFields(changes, field.Item(path, item, "", edit.ReplStart+i), old, item)
+			changes = compareFields(changes, fieldpath.ItemOf(path, item, "", edit.ReplStart+i), old, item)
 		}
 		for i := len(news); i < len(olds); i++ {
-			changes = append(changes, change{path: field.Item(path, olds[i], "", edit.Start+i), before: olds[i]})
+			changes = append(changes, change{path: fieldpath.ItemOf(path, olds[i], "", edit.Start+i), before: olds[i]})
 		}
 	}
 	return changes
@@ -108,7 +107,7 @@ func compareSequences(changes []change, path fieldpath.Path, before, after []*no
 func spellings(items []*node.Node) []string {
 	texts := make([]string, len(items))
 	for i, item := range items {
-		texts[i] = string(field.JSON(item))
+		texts[i] = string(node.RawJSON(item))
 	}
 	return texts
 }

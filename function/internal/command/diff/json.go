@@ -7,7 +7,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
-	"github.com/laminate-fn/laminate/function/internal/yaml/field"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 type (
@@ -56,10 +56,10 @@ func (r Resource) json() jsonResource {
 		After:  report.JSONResource(resource.IDOf(r.after).Ref()),
 	}
 	if out.Change != modified {
-		out.Object = field.JSON(cmp.Or(r.before, r.after))
+		out.Object = node.RawJSON(cmp.Or(r.before, r.after))
 	}
 	for _, c := range r.fields {
-		out.Fields = append(out.Fields, jsonField{c.path.String(), c.order, field.JSON(c.before), field.JSON(c.after), c.after.Origin().Location()})
+		out.Fields = append(out.Fields, jsonField{c.path.String(), c.order, node.RawJSON(c.before), node.RawJSON(c.after), c.after.Origin().Location()})
 	}
 	return out
 }

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
-	"github.com/laminate-fn/laminate/function/internal/yaml/field"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -30,7 +29,7 @@ func namesOf(resources []*resource.Resource) names {
 
 // neutral spells a value without the overlay's own namespaces, name prefixes and hashes, so that
 // it is the same in each overlay that has it from one base.
-func (n names) neutral(value *node.Node) string { return string(field.JSON(n.strip(value))) }
+func (n names) neutral(value *node.Node) string { return string(node.RawJSON(n.strip(value))) }
 
 func (n names) strip(value *node.Node) *node.Node {
 	if value.Kind() == node.String {
@@ -53,7 +52,7 @@ func (r Resource) neutralValues(c change) (before, after string) {
 	before, after = r.names.before.neutral(c.before), r.names.after.neutral(c.after)
 	old, wasRenamed := r.names.before.renamed[c.before.Text()]
 	if onlyHash := wasRenamed && old == r.names.after.renamed[c.after.Text()]; before == after && !onlyHash {
-		return string(field.JSON(c.before)), string(field.JSON(c.after))
+		return string(node.RawJSON(c.before)), string(node.RawJSON(c.after))
 	}
 	return before, after
 }

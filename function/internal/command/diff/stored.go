@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
-	"github.com/laminate-fn/laminate/function/internal/yaml/field"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -114,10 +114,10 @@ func defaultOf(key string) string {
 }
 
 // storedBytes returns a Secret's data with its stringData merged in, or a ConfigMap's binaryData, decoded.
-func storedBytes(object *node.Node) map[string]string {
-	encoded, stored := object.Get("binaryData"), map[string]string{}
-	if field.IsSecret(object) {
-		encoded = object.Get("data")
+func storedBytes(root *node.Node) map[string]string {
+	encoded, stored := root.Get("binaryData"), map[string]string{}
+	if object.IsSecret(root) {
+		encoded = root.Get("data")
 	}
 	for key, value := range encoded.Fields() {
 		stored[key.Text()] = value.Text() // such as what SOPS has encrypted
@@ -125,7 +125,7 @@ func storedBytes(object *node.Node) map[string]string {
 			stored[key.Text()] = string(decoded)
 		}
 	}
-	for key, value := range object.Get("stringData").Fields() {
+	for key, value := range root.Get("stringData").Fields() {
 		stored[key.Text()] = value.Text()
 	}
 	return stored

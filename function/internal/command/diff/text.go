@@ -12,7 +12,6 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
-	"github.com/laminate-fn/laminate/function/internal/yaml/field"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -146,7 +145,7 @@ func hasLines(n *node.Node) bool { return n.Kind() == node.String && strings.Con
 const indent = "     "
 
 func (p printer) value(ink report.Ink, sign string, value *node.Node) {
-	p.lines(ink, sign+indent, field.YAML(value)...)
+	p.lines(ink, sign+indent, node.YAMLLines(value)...)
 }
 
 // edits prints the lines in which two texts differ, such as a file in a ConfigMap, and a few around them.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
-	"github.com/laminate-fn/laminate/function/internal/yaml/field"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -69,9 +69,9 @@ func Resource(build *engine.Output, target Target) (*Overview, error) {
 
 // shown masks a version of a resource that is or ever was a Secret.
 func shown(r *resource.Resource, version *node.Node) *node.Node {
-	wasSecret := slices.ContainsFunc(r.Revisions, func(revision resource.Revision) bool { return field.IsSecret(revision.Root) })
-	if wasSecret || field.IsSecret(r.Root()) {
-		return field.Mask(version, nil)
+	wasSecret := slices.ContainsFunc(r.Revisions, func(revision resource.Revision) bool { return object.IsSecret(revision.Root) })
+	if wasSecret || object.IsSecret(r.Root()) {
+		return object.Mask(version, nil)
 	}
 	return version
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
-	"github.com/laminate-fn/laminate/function/internal/yaml/field"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -35,9 +34,9 @@ func Field(build *engine.Output, target Target, path string) (*History, error) {
 	}
 	var missing error
 	for i, revision := range slices.Backward(r.Revisions) {
-		found, err := field.Find(shown(r, revision.Root), path)
+		found, err := fieldpath.Resolve(shown(r, revision.Root), path)
 		if err == nil {
-			return &History{id: r.ID(), path: field.Identified(found, revision.Root), values: settings(r, i, found)}, nil
+			return &History{id: r.ID(), path: fieldpath.Identified(found, revision.Root), values: settings(r, i, found)}, nil
 		}
 		missing = cmp.Or(missing, err)
 	}
@@ -50,7 +49,7 @@ func settings(r *resource.Resource, known int, path fieldpath.Path) []setting {
 	for _, direction := range []int{-1, 1} {
 		from := known
 		for i := known + direction; 0 <= i && i < len(r.Revisions); i += direction {
-			if followed, found := field.Follow(paths[from], r.Revisions[from].Root, r.Revisions[i].Root); found {
+			if followed, found := fieldpath.Follow(paths[from], r.Revisions[from].Root, r.Revisions[i].Root); found {
 				paths[i], from = followed, i
 			}
 		}

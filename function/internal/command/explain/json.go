@@ -6,7 +6,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
-	"github.com/laminate-fn/laminate/function/internal/yaml/field"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 type (
@@ -68,7 +68,7 @@ func (h *History) WriteJSON(w io.Writer) error {
 }
 
 func (s setting) json() jsonSetting {
-	return jsonSetting{field.JSON(s.value), s.step.json(), each(s.sources, copySource.json)}
+	return jsonSetting{node.RawJSON(s.value), s.step.json(), each(s.sources, copySource.json)}
 }
 
 func (s copySource) json() jsonSource { return jsonSource{idJSON(s.id), s.field, s.at.Location()} }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/yaml/field"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // WriteText prints the overview for people.
@@ -53,7 +53,7 @@ func (h *History) WriteText(w io.Writer, palette report.Palette) error {
 	fmt.Fprintln(p.out, p.Paint(report.Bold, report.PrintableLine(h.id.String()+": "+h.path.String())))
 	var rows table
 	for _, s := range h.values {
-		lead, lines := []string{s.at.String(), s.name}, field.YAML(s.value)
+		lead, lines := []string{s.at.String(), s.name}, node.YAMLLines(s.value)
 		if s.value == nil {
 			lines = []string{"(removed)"}
 		}

@@ -196,31 +196,14 @@ func (s *Set) Edit(resources []*Resource, edit func(*Resource) (*node.Node, erro
 func (s *Set) EditAll(edit func(*Resource) (*node.Node, error)) (failures []EditFailure) {
 	const window = 1024 // resources that are still in the processor's cache when their changes are committed
 	changes := make([]change, min(window, len(s.All())))
-	outgrowsCache := len(s.All()) > window
 	for resources := range slices.Chunk(s.All(), window) {
 		parallel.Each(len(resources), Batch, func(i int) bool {
-			if outgrowsCache && i%Batch == 0 {
-				prefetchMetadata(resources[i:min(i+Batch, len(resources))])
-			}
 			s.prepare(&changes[i], resources[i], edit)
 			return true
 		})
 		failures = append(failures, s.commitEach(resources, func(i int) *change { return &changes[i] })...)
 	}
 	return failures
-}
-
-// prefetchMetadata loads what nearly every edit reads.
-func prefetchMetadata(batch []*Resource) {
-	nodes := make([]*node.Node, len(batch), Batch)
-	for i, r := range batch {
-		nodes[i] = r.root
-	}
-	node.Prefetch(nodes)
-	for i, root := range nodes {
-		nodes[i] = root.Get("metadata")
-	}
-	node.Prefetch(nodes)
 }
 
 func (s *Set) commitEach(resources []*Resource, changeOf func(i int) *change) (failures []EditFailure) {

@@ -9,7 +9,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
-	"github.com/laminate-fn/laminate/function/internal/repo/pathfilter"
+	"github.com/laminate-fn/laminate/function/internal/repo/project"
 )
 
 // scope is one path or pattern to search.
@@ -17,7 +17,7 @@ type scope struct {
 	// given is how the user wrote it, and root is the folder to search, as results show it.
 	given, root string
 	// pattern, if set, selects among the files below root.
-	pattern *pathfilter.Pattern
+	pattern *project.Pattern
 	// named is set for a path that the user gave.
 	named bool
 }
@@ -90,7 +90,7 @@ func (f *Fleet) addFile(file string) {
 // Excludes reports whether a path is left out. A pattern that covers a path which the user gave has
 // no effect below that path.
 func (f *Fleet) Excludes(name string) bool {
-	return slices.ContainsFunc(f.Tree.Exclude, func(pattern pathfilter.Pattern) bool {
+	return slices.ContainsFunc(f.Tree.Exclude, func(pattern project.Pattern) bool {
 		return pattern.Covers(name) && !slices.ContainsFunc(f.scopes, func(s scope) bool {
 			return s.named && Within(s.root, name) && pattern.Covers(s.root)
 		})

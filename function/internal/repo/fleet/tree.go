@@ -9,7 +9,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
-	"github.com/laminate-fn/laminate/function/internal/repo/pathfilter"
+	"github.com/laminate-fn/laminate/function/internal/repo/project"
 )
 
 // Tree is one version of a repository: the work tree, or a commit. A commit's files are not on
@@ -20,7 +20,7 @@ type Tree struct {
 	// Files reads the same files without parsing them, and without counting them as used.
 	Files Files
 	// Overlays are searched when no path is given, and Exclude is never searched.
-	Overlays, Exclude pathfilter.Set
+	Overlays, Exclude project.Patterns
 	// GitIgnores, if set, reports whether git ignores a file.
 	GitIgnores func(path string) bool
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/option"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
-	"github.com/laminate-fn/laminate/function/internal/repo/pathfilter"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -90,10 +89,10 @@ func (r *reader) decode(root *node.Node) {
 	r.loadRestrictor(s.LoadRestrictor)
 }
 
-func (r *reader) globs(texts []spec.Text) pathfilter.Set {
-	var patterns pathfilter.Set
+func (r *reader) globs(texts []spec.Text) Patterns {
+	var patterns Patterns
 	for _, text := range texts {
-		pattern, err := pathfilter.New(text.Value, fspath.Relative(path.Dir(r.project.Name), r.files.WorkDir()))
+		pattern, err := NewPattern(text.Value, fspath.Relative(path.Dir(r.project.Name), r.files.WorkDir()))
 		switch {
 		case err != nil:
 			r.report(invalid(text.Node, "%v", err))

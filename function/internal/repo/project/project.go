@@ -12,7 +12,6 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
-	"github.com/laminate-fn/laminate/function/internal/repo/pathfilter"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -26,7 +25,7 @@ type Project struct {
 	// Top is the name of the repository's top folder, or of the file's own if it is in no repository.
 	Top string
 
-	Overlays, Exclude pathfilter.Set
+	Overlays, Exclude Patterns
 	Ignore            []report.IgnoreRule
 	// Settings are the keys that stand for a flag.
 	Settings []Setting

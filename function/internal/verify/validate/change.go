@@ -7,7 +7,6 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
-	"github.com/laminate-fn/laminate/function/internal/yaml/field"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -133,7 +132,7 @@ func (c *change) place(before *node.Node, step resource.Revision) report.Place {
 	case patch.Kind() == node.List:
 		return operationOn(c.path, patch).Origin()
 	default:
-		reached, _ := field.Identified(c.path, before).Find(patch)
+		reached, _ := fieldpath.Identified(c.path, before).Find(patch)
 		return reached.Origin()
 	}
 }

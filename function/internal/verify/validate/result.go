@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
-	"github.com/laminate-fn/laminate/function/internal/yaml/field"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 )
 
@@ -37,7 +37,7 @@ func resultOf(r *resource.Resource, final *inspect.Finding, b blame) *report.Res
 	f, path := b.finding, pathOf(final.At)
 	shown := mayShow(r, path, b)
 	if shown || !final.At.Node.IsScalar() { // else the value itself might identify its item
-		path = field.Identified(path, final.At.Root().Node)
+		path = fieldpath.Identified(path, final.At.Root().Node)
 	}
 	path = withoutSecretKeys(path, final.At)
 	subject := cmp.Or(path.String(), "it")
@@ -88,7 +88,7 @@ func withoutSecretKeys(path fieldpath.Path, v *inspect.Value) fieldpath.Path {
 
 // mayShow reports whether a value is certain not to be a Secret's, or a copy of one.
 func mayShow(r *resource.Resource, path fieldpath.Path, b blame) bool {
-	if field.IsSecret(r.Root()) && len(path) > 0 && !slices.Contains([]string{"apiVersion", "metadata", "type"}, path[0].Text) {
+	if object.IsSecret(r.Root()) && len(path) > 0 && !slices.Contains([]string{"apiVersion", "metadata", "type"}, path[0].Text) {
 		return false
 	}
 	if path.Is("metadata", "name") || path.Is("metadata", "namespace") { // every result shows these

@@ -1,4 +1,4 @@
-package field
+package object
 
 import (
 	"fmt"

@@ -1,5 +1,4 @@
-// Package pathfilter matches the paths that results show against a user's patterns.
-package pathfilter
+package project
 
 import (
 	"fmt"
@@ -23,9 +22,9 @@ type Pattern struct {
 	workDir string
 }
 
-// New reads a pattern that starts at the working directory, or at the folder from which the
+// NewPattern reads a pattern that starts at the working directory, or at the folder from which the
 // path workDir leads down to it.
-func New(text, workDir string) (Pattern, error) {
+func NewPattern(text, workDir string) (Pattern, error) {
 	if text == "" || !doublestar.ValidatePattern(text) {
 		return Pattern{}, fmt.Errorf("%q is not a valid glob", text)
 	}
@@ -67,15 +66,15 @@ func (p Pattern) matches(name string) bool {
 	return strings.Count(name+"/", "../") == strings.Count(p.text+"/", "../") && doublestar.MatchUnvalidated(p.text, name)
 }
 
-// Set is several patterns.
-type Set []Pattern
+// Patterns is several patterns, of which any may match.
+type Patterns []Pattern
 
 // Names reports whether any pattern names a path.
-func (s Set) Names(name string) bool {
+func (s Patterns) Names(name string) bool {
 	return slices.ContainsFunc(s, func(p Pattern) bool { return p.Names(name) })
 }
 
 // Covers reports whether any pattern covers a path.
-func (s Set) Covers(name string) bool {
+func (s Patterns) Covers(name string) bool {
 	return slices.ContainsFunc(s, func(p Pattern) bool { return p.Covers(name) })
 }

@@ -1,4 +1,4 @@
-package field
+package fieldpath
 
 import (
 	"errors"
@@ -7,14 +7,13 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// Find reads a user's path. Beside the spelling of Path.String it takes a replacement's, and keys with dots
+// Resolve reads a user's path. Beside the spelling of Path.String it takes a replacement's, and keys with dots
 // need no brackets.
-func Find(root *node.Node, path string) (fieldpath.Path, error) {
-	var walked fieldpath.Path
+func Resolve(root *node.Node, path string) (Path, error) {
+	var walked Path
 	for value := root; path != ""; {
 		path = strings.TrimPrefix(path, ".")
 		next, rest, found := firstSegment(value, path)
@@ -27,12 +26,12 @@ func Find(root *node.Node, path string) (fieldpath.Path, error) {
 	return walked, nil
 }
 
-func firstSegment(parent *node.Node, path string) (next fieldpath.Segment, rest string, found bool) {
+func firstSegment(parent *node.Node, path string) (next Segment, rest string, found bool) {
 	step, rest := cutStep(path)
 	key, want, selects := strings.Cut(step, "=")
 	for i, item := range parent.Items() {
 		if step == strconv.Itoa(i) || selects && item.Get(key).IsScalar() && item.Get(key).Text() == want {
-			return fieldpath.Item(i), rest, true
+			return Item(i), rest, true
 		}
 	}
 	rest = path
@@ -40,7 +39,7 @@ func firstSegment(parent *node.Node, path string) (next fieldpath.Segment, rest 
 		for _, spelling := range []string{key.Text(), "[" + key.Text() + "]"} {
 			after, ok := strings.CutPrefix(path, spelling)
 			if ok && len(after) < len(rest) && (after == "" || after[0] == '.' || after[0] == '[') {
-				next, rest, found = fieldpath.Segment{Text: key.Text()}, after, true
+				next, rest, found = Segment{Text: key.Text()}, after, true
 			}
 		}
 	}
@@ -58,14 +57,14 @@ func cutStep(path string) (step, rest string) {
 	return path, ""
 }
 
-func missing(reached fieldpath.Path, step string, parent *node.Node) error {
+func missing(reached Path, step string, parent *node.Node) error {
 	text := fmt.Sprintf("there is no %q", step)
 	if len(reached) > 0 {
 		text += " in " + reached.String()
 	}
 	nearest := report.Nearest(step, steps(parent))
 	if nearest == "" && parent.Kind() == node.List && parent.Len() > 0 {
-		text += "; pick one of the list's items, as in " + Item(reached, parent.Items()[0], Identifier(parent), 0).String()
+		text += "; pick one of the list's items, as in " + ItemOf(reached, parent.Items()[0], Identifier(parent), 0).String()
 	}
 	return report.WithGuess(errors.New(text), nearest)
 }

@@ -1,15 +1,13 @@
-// Package field names, finds and masks the fields of a rendered resource, for showing them to people.
-package field
+package fieldpath
 
 import (
 	"slices"
 
-	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// Item returns the path of a list's item: by a field that identifies it, or for "" by its index.
-func Item(list fieldpath.Path, item *node.Node, identifier string, index int) fieldpath.Path {
+// ItemOf returns the path of a list's item: by a field that identifies it, or for "" by its index.
+func ItemOf(list Path, item *node.Node, identifier string, index int) Path {
 	if identifier == "" {
 		return list.Index(index)
 	}
@@ -17,12 +15,12 @@ func Item(list fieldpath.Path, item *node.Node, identifier string, index int) fi
 }
 
 // Identified returns a path of a tree with each list item named by an identifying field, if it has one.
-func Identified(path fieldpath.Path, root *node.Node) fieldpath.Path {
-	var named fieldpath.Path
+func Identified(path Path, root *node.Node) Path {
+	var named Path
 	for _, segment := range path {
 		child := segment.Child(root)
 		if root.Kind() == node.List {
-			named = Item(named, child, Identifier(root), segment.Position(root))
+			named = ItemOf(named, child, Identifier(root), segment.Position(root))
 		} else {
 			named = append(named, segment)
 		}
@@ -32,7 +30,7 @@ func Identified(path fieldpath.Path, root *node.Node) fieldpath.Path {
 }
 
 // Follow returns the path of the same field in another version of a tree, if it is there.
-func Follow(path fieldpath.Path, root, other *node.Node) (fieldpath.Path, bool) {
+func Follow(path Path, root, other *node.Node) (Path, bool) {
 	followed := slices.Clone(path)
 	for i, segment := range path {
 		if other.Kind() != root.Kind() {
@@ -43,7 +41,7 @@ func Follow(path fieldpath.Path, root, other *node.Node) (fieldpath.Path, bool) 
 			if index < 0 {
 				return nil, false
 			}
-			followed[i] = fieldpath.Item(index)
+			followed[i] = Item(index)
 		}
 		root, other = segment.Child(root), followed[i].Child(other)
 	}

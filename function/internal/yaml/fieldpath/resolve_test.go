@@ -1,11 +1,11 @@
-package field_test
+package fieldpath_test
 
 import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/yaml/field"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -18,10 +18,10 @@ func parse(text string) *node.Node {
 var _ = DescribeTable("Follow finds the second item's v in another version",
 	func(list, otherList, want string) {
 		root, other := parse("l: "+list), parse("l: "+otherList)
-		trail, err := field.Find(root, "l[1].v")
+		trail, err := fieldpath.Resolve(root, "l[1].v")
 		Expect(err).NotTo(HaveOccurred())
 		got := "absent"
-		if followed, found := field.Follow(trail, root, other); found {
+		if followed, found := fieldpath.Follow(trail, root, other); found {
 			value, _ := followed.Find(other)
 			got = value.Text()
 		}
@@ -35,7 +35,7 @@ var _ = DescribeTable("Follow finds the second item's v in another version",
 	Entry("not where the list is a map", "[{}, {v: 1}]", "{v: 1}", "absent"),
 )
 
-var _ = Describe("Find", func() {
+var _ = Describe("Resolve", func() {
 	var root *node.Node
 	BeforeEach(func() {
 		root = parse(`
@@ -50,11 +50,11 @@ twins: [{name: same, n: g}, {name: same, n: h}]
 	DescribeTable("finds a field, and spells a path that finds it again",
 		func(path, text, lasting string) {
 			for _, spelling := range []string{path, lasting} {
-				trail, err := field.Find(root, spelling)
+				trail, err := fieldpath.Resolve(root, spelling)
 				Expect(err).NotTo(HaveOccurred())
 				value, _ := trail.Find(root)
 				Expect(value.Text()).To(Equal(text))
-				Expect(field.Identified(trail, root).String()).To(BeEquivalentTo(lasting))
+				Expect(fieldpath.Identified(trail, root).String()).To(BeEquivalentTo(lasting))
 			}
 		},
 		Entry(nil, ".labels.app", "a", "labels.app"),
@@ -69,7 +69,7 @@ twins: [{name: same, n: g}, {name: same, n: h}]
 
 	DescribeTable("says how far a path leads",
 		func(path, message string) {
-			Expect(field.Find(root, path)).Error().To(MatchError(message))
+			Expect(fieldpath.Resolve(root, path)).Error().To(MatchError(message))
 		},
 		Entry(nil, "labelz.app", `there is no "labelz"; did you mean labels?`),
 		Entry(nil, "containers[name=wbe]", `there is no "name=wbe" in containers; did you mean name=web?`),

@@ -1,4 +1,4 @@
-package field_test
+package fieldpath_test
 
 import (
 	"testing"
@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-func TestField(t *testing.T) {
+func TestFieldPath(t *testing.T) {
 	RegisterFailHandler(Fail)
-	RunSpecs(t, "field")
+	RunSpecs(t, "fieldpath")
 }

@@ -1,0 +1,22 @@
+package report
+
+import (
+	"io"
+	"os"
+
+	"golang.org/x/term"
+)
+
+// IsTerminal reports whether a reader or a writer is a terminal.
+func IsTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// ObeysEscapes reports whether w is a terminal that can colour text and erase a line.
+func ObeysEscapes(w io.Writer) bool { return IsTerminal(w) && os.Getenv("TERM") != "dumb" }
+
+// PaletteFor returns the colours to use on w.
+func PaletteFor(w io.Writer) Palette {
+	return Palette{Colored: ObeysEscapes(w) && os.Getenv("NO_COLOR") == ""}
+}

@@ -1,0 +1,2 @@
+// Package object holds facts about Kubernetes objects that are no part of kustomize.
+package object
