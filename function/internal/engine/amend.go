@@ -6,10 +6,9 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/engine/steps/generate"
 	"github.com/laminate-fn/laminate/function/internal/engine/steps/plugin"
 	"github.com/laminate-fn/laminate/function/internal/engine/steps/reference"
-	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
-	"github.com/laminate-fn/laminate/function/internal/verify/mistake"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -26,14 +25,13 @@ func IsHash(word string) bool { return generate.IsHash(word) }
 // It drops the results, since a build reports a malformed reference too.
 func Relink(docs []*node.Node, fields *schema.Fields, inferReferences bool) []*node.Node {
 	log := &step.Log{}
-	c := step.NewContext(&resource.Build{Schema: schema.Builtin(), Warn: log.Report}, log, &resource.Layer{})
+	c := step.NewContext(&resource.Build{Schema: schema.Builtin(), Warn: log.Report}, log, &resource.Layer{InfersReferences: inferReferences})
 	for _, doc := range docs {
 		c.Set.Add(doc, doc.Origin())
 	}
 	reference.Resolve(c, fields.References, reference.Options{})
 	if inferReferences {
-		c.Checks.EnterLayer(c.Set.Layer, &spec.Kustomization{InferReferences: true})
-		c.Checks.Finish(mistake.Output{Set: c.Set, Fields: fields})
+		reference.FollowInferred(c, infer.Search(c.Set, fields))
 	}
 	return (&Output{Resources: c.Set.All()}).Documents()
 }

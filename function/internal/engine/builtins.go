@@ -64,7 +64,7 @@ func (l *layer) builtinTransformer(config *resource.Resource) {
 	case "PrefixTransformer", "SuffixTransformer", "PrefixSuffixTransformer":
 		with(l, doc, l.affixes)
 	case "LabelTransformer":
-		with(l, doc, func(c spec.LabelPlugin) { transform.Pairs(l.withoutExempt(spec.FromLabels), c.Labels, c.Table()) })
+		with(l, doc, func(c spec.LabelPlugin) { transform.Pairs(l.forLabels(), c.Labels, c.Table()) })
 	case "AnnotationsTransformer":
 		with(l, doc, func(c spec.AnnotationsPlugin) {
 			transform.Pairs(l.withoutExempt(spec.FromAnnotations), c.Annotations, c.Table())

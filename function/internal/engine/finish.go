@@ -11,6 +11,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/verify/mistake"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -37,7 +38,9 @@ func (l *layer) finish() []*resource.Resource {
 		l.vars.Expand(l.Context, l.fields.Tables[schema.Vars], &l.copies)
 	}
 	if !l.Failed() && l.beginFinal("inferReferences") { // what an error has kept out would look like one more mistake
-		l.ReportAll(l.Checks.Finish(l.checkedOutput()))
+		found := infer.Search(l.Set, l.fields)
+		reference.FollowInferred(l.Context, found)
+		l.ReportAll(l.Checks.Finish(mistake.Output{Set: l.Set, Fields: l.fields, Found: found, KustomizeFinishes: l.KustomizeFinishes}))
 	}
 
 	if !l.beginFinal("output") {
@@ -49,10 +52,6 @@ func (l *layer) finish() []*resource.Resource {
 	l.check(l.Set.All())
 	l.rejectInvalid(l.Set.All())
 	return l.sorted(l.Set.All())
-}
-
-func (l *layer) checkedOutput() mistake.Output {
-	return mistake.Output{Set: l.Set, Fields: l.fields, Trace: l.Trace, KustomizeFinishes: l.KustomizeFinishes}
 }
 
 // beginFinal names a step of finish, and reports whether it should run.

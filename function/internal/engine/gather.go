@@ -61,6 +61,7 @@ func (l *layer) gather(entries []entry) {
 			l.include(e)
 		case l.files().Check(e.ref.At(), e.file, e.err):
 			l.begin("resources", e.ref.At())
+			l.Build.Step.Effect = resource.ReadsResources
 			for _, doc := range l.Objects(e.file.Documents) {
 				l.Set.Add(l.markRead(doc, e.ref), e.ref.At())
 			}

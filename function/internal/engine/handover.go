@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/engine/steps/generate"
+	"github.com/laminate-fn/laminate/function/internal/engine/steps/reference"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -37,7 +38,7 @@ func isLeftToMerge(r *resource.Resource) bool {
 // would leave them dangling. It still hashes the other resources, after its outer layers have
 // changed them.
 func (l *layer) hashForCustomReferences() {
-	named, inferred := l.customReferences(), l.Checks.AwaitedHashes(l.checkedOutput())
+	named, inferred := l.customReferences(), reference.AwaitedHashes(l.Set, l.fields)
 	if len(named)+len(inferred) == 0 {
 		return
 	}

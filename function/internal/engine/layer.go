@@ -35,6 +35,9 @@ type gathered struct {
 func (l *layer) run() {
 	l.Checks.EnterLayer(l.id, l.spec)
 	l.MergeIdentical = l.MergeIdentical || l.spec.MergeIdentical // a component shares it with its layer
+	if l.spec.InferReferences {
+		l.id.Owner().InfersReferences = true
+	}
 	l.gather(l.resources)
 	l.configure()
 	l.generate()
@@ -86,11 +89,11 @@ func (l *layer) transform() {
 		})
 	}
 	for _, entry := range k.Labels {
-		l.do(builtin("LabelTransformer", "labels", entry.At), func() { transform.Labels(l.withoutExempt(spec.FromLabels), entry, l.fields) })
+		l.do(builtin("LabelTransformer", "labels", entry.At), func() { transform.Labels(l.forLabels(), entry, l.fields) })
 	}
 	if len(k.Labels)+len(k.CommonLabels) > 0 {
 		l.do(builtin("LabelTransformer", "commonLabels", k.CommonLabels.At()), func() {
-			transform.Pairs(l.withoutExempt(spec.FromLabels, spec.FromCommonLabels), k.CommonLabels, tables[schema.SelectorLabels])
+			transform.Pairs(l.forLabels(spec.FromCommonLabels), k.CommonLabels, tables[schema.SelectorLabels])
 		})
 	}
 	if len(k.CommonAnnotations) > 0 {
@@ -152,11 +155,18 @@ func (l *layer) files() step.Folder {
 	return step.Folder{Context: l.Context, Dir: l.dir, Inlined: l.inlined}
 }
 
+// forLabels returns the context for a step that sets labels, which exempt may know by further names.
+func (l *layer) forLabels(names ...spec.ExemptStep) *step.Context {
+	l.Build.Step.Effect = resource.SetsLabels
+	return l.withoutExempt(append(names, spec.FromLabels)...)
+}
+
 func (l *layer) patches() patch.Step {
 	return patch.Step{Folder: l.files(), NextNamespace: l.nextNamespace(), InPlace: l.InPlace, Merges: l.merges}
 }
 
 func (l *layer) replacements() replace.Step {
+	l.Build.Step.Effect = resource.CopiesValues
 	return replace.Step{Folder: l.files(), Fields: l.fields, Copies: &l.copies, PackageContext: l.packageContext}
 }
 

@@ -25,7 +25,7 @@ func (c *Context) Objects(docs []*node.Node) []*node.Node {
 		}
 		switch problem := checkObject(doc); {
 		case problem != nil:
-			if list := listThatTakes(doc); list != "" && c.Build.Step.Step == "resources" {
+			if list := listThatTakes(doc); list != "" && c.Build.Step.Effect == resource.ReadsResources {
 				problem.Notef(c.Build.Step.At, "the file is listed under resources here").Suggestf("such a file goes under %s", list)
 			}
 			c.Report(problem)

@@ -16,6 +16,8 @@ type Layer struct {
 	IncludedAt report.Place
 	// Component is set for a folder that works within the layer that includes it.
 	Component bool
+	// InfersReferences is set if its kustomization, or one of its components, has inferReferences.
+	InfersReferences bool
 	// Layers are numbered as they are entered, so those within this one run from First to Last.
 	First, Last int
 }
@@ -48,4 +50,14 @@ func (r *Resource) Layers() iter.Seq[*Layer] {
 			}
 		}
 	}
+}
+
+// InfersReferences reports whether a layer that the resource has passed through has inferReferences.
+func (r *Resource) InfersReferences() bool {
+	for layer := range r.Layers() {
+		if layer.InfersReferences {
+			return true
+		}
+	}
+	return false
 }

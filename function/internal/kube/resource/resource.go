@@ -135,13 +135,26 @@ type Former struct {
 
 // Revision is a resource as one step left it.
 type Revision struct {
-	Step  string
-	At    report.Place
-	Layer *Layer
-	Root  *node.Node
+	// Step is only for people to read. Code goes by Effect.
+	Step   string
+	Effect Effect
+	At     report.Place
+	Layer  *Layer
+	Root   *node.Node
 	// Patch is the document or the list of operations, if the step is a patch.
 	Patch *node.Node
 }
+
+// Effect is what a step does, as far as later steps and checks need to know.
+type Effect uint8
+
+// The effects. Most steps have none of note.
+const (
+	ReadsResources Effect = iota + 1
+	SetsLabels
+	// CopiesValues is the effect of a step that takes text from one resource into another.
+	CopiesValues
+)
 
 // Reference is a field that names another resource.
 type Reference struct {
@@ -174,6 +187,9 @@ func (r *Resource) Removed() bool { return r.removed }
 
 // Unhashed returns the name without its hash suffix.
 func (r *Resource) Unhashed() string { return cmp.Or(r.unhashed, r.id.Name) }
+
+// AwaitsHash reports whether the name is yet to get its hash suffix.
+func (r *Resource) AwaitsHash() bool { return r.NeedsHash && r.Unhashed() == r.id.Name }
 
 // Former returns the earlier ids, oldest first. The caller must not change them.
 func (r *Resource) Former() []Former { return r.former }

@@ -4,31 +4,32 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // checkAddedContainers reports a container that a step has added without an image, which it mostly
 // does because it has the name of the one that it means wrong.
-func (v *review) checkAddedContainers(r *resource.Resource, lists []field) {
+func (v *review) checkAddedContainers(r *resource.Resource, lists []infer.Field) {
 	for _, list := range lists {
-		asRead := valueAt(r.AsRead, list.path)
-		if countWithoutImage(list.value) <= countWithoutImage(asRead) {
+		asRead := list.Path.Get(r.AsRead)
+		if countWithoutImage(list.Value) <= countWithoutImage(asRead) {
 			continue // they were written that way, though perhaps under other names
 		}
 		// An operator may fill in the images of a custom kind.
-		if schema.Builtin().TypeOf(r.ID().GVK) == nil && (!list.path[:len(list.path)-1].HasSuffix("template", "spec") || asRead.IsEmpty() || countWithoutImage(asRead) > 0) {
+		if schema.Builtin().TypeOf(r.ID().GVK) == nil && (!list.Path[:len(list.Path)-1].HasSuffix("template", "spec") || asRead.IsEmpty() || countWithoutImage(asRead) > 0) {
 			continue
 		}
 		written := entriesBy(asRead, "name")
 		var complete []string
-		for _, container := range list.value.Items() {
+		for _, container := range list.Value.Items() {
 			if !hasNoImage(container) {
 				complete = append(complete, container.Get("name").Text())
 			}
 		}
-		for _, container := range list.value.Items() {
+		for _, container := range list.Value.Items() {
 			if name := container.Get("name"); hasNoImage(container) && written[name.Text()] == nil {
-				v.report(addedContainer(r, field{list.path.Select("name", name.Text()), name}, complete))
+				v.report(addedContainer(r, field{list.Path.Select("name", name.Text()), name}, complete))
 			}
 		}
 	}
@@ -47,8 +48,6 @@ func addedContainer(r *resource.Resource, name field, others []string) *report.R
 	}
 	return result.Propose(given, report.Nearest(given, others[:min(len(others), mostCandidates)]))
 }
-
-func isContainerList(key string) bool { return key == "containers" || key == "initContainers" }
 
 func countWithoutImage(containers *node.Node) (count int) {
 	for _, container := range containers.Items() {

@@ -9,6 +9,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -17,7 +18,7 @@ import (
 // step into a list, and is only a key. In a map of the user's own keys it may well be meant.
 func bracketedKey(path fieldpath.Path) int {
 	for i, segment := range path {
-		if slices.Contains(dataFields[:], segment.Text) {
+		if slices.Contains(infer.DataFields[:], segment.Text) {
 			break
 		}
 		if strings.Index(segment.Text, "[") > 0 && !strings.HasSuffix(segment.Text, "[]") {
@@ -54,7 +55,7 @@ func (c *Checks) checkAddedKey(r *resource.Resource, add Add) {
 		path := slices.Clone(add.Path)
 		result := report.Warnf(report.SpecInvalid, add.Pointer.Origin(), "this path creates a key with brackets, %s", path[last]).
 			About(r.Ref(), path.Unescaped()).Suggestf("put a slash before a position in a list, as in /args/0, or /args/- for its end")
-		c.hold(r, result, func(root *node.Node) bool { return valueAt(root, path) != nil })
+		c.hold(r, result, func(root *node.Node) bool { return path.Get(root) != nil })
 	}
 }
 

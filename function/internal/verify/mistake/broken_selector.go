@@ -14,11 +14,11 @@ import (
 // checkSelectors looks into the history of each selector that matches nothing in the output.
 func (v *review) checkSelectors() {
 	hasMoved := func(r *resource.Resource) bool { return r.Key().Namespace != r.Original().Namespace }
-	if len(v.labels.changes) == 0 && !slices.ContainsFunc(v.deployed, hasMoved) {
+	if len(v.labels.changes) == 0 && !slices.ContainsFunc(v.Deployed, hasMoved) {
 		return
 	}
 	present, past := lazyIndex(v.presentVersions), lazyIndex(v.pastVersions)
-	for _, r := range v.deployed {
+	for _, r := range v.Deployed {
 		kind := r.ID().Kind
 		for _, s := range selectorsOf(r) {
 			if s.value.Kind() != node.Map || s.value.IsEmpty() {
@@ -45,7 +45,7 @@ func (v *review) checkSelectors() {
 }
 
 func (v *review) presentVersions(services bool) (versions []version) {
-	for _, r := range v.deployed {
+	for _, r := range v.Deployed {
 		if (r.ID().Kind == "Service") == services && selectableLabels(r.ID().Kind, r.Root()).value != nil {
 			versions = append(versions, presentVersion(r))
 		}
@@ -54,7 +54,7 @@ func (v *review) presentVersions(services bool) (versions []version) {
 }
 
 func (v *review) pastVersions(services bool) (versions []version) {
-	for _, r := range slices.Concat(v.deployed, v.labels.removed) {
+	for _, r := range slices.Concat(v.Deployed, v.labels.removed) {
 		if (r.ID().Kind == "Service") == services {
 			versions = append(versions, v.labels.versionsOf(r)...)
 		}
@@ -65,7 +65,7 @@ func (v *review) pastVersions(services bool) (versions []version) {
 // brokenSelector finds the last time at which a selector matched, and blames the step that ended it.
 func (v *review) brokenSelector(r *resource.Resource, s selector, past labelIndex, scope labelScope) *report.Result {
 	for _, own := range slices.Backward(v.labels.versionsOf(r)) {
-		was := valueAt(own.root, s.path)
+		was := s.path.Get(own.root)
 		candidates := past.candidates(scope, was)
 		if was.IsEmpty() || len(candidates) > mostCandidates {
 			continue
@@ -108,13 +108,13 @@ func (v *review) describeBreak(r *resource.Resource, s selector, selected *resou
 		own := v.exemptionOf(r, spec.FromLabels, spec.FromCommonLabels)
 		other := v.exemptionOf(selected, spec.FromLabels, spec.FromCommonLabels)
 		switch {
-		case isLabelStep(step) && (own == nil) != (other == nil):
+		case step.Effect == resource.SetsLabels && (own == nil) != (other == nil):
 			result.Notef(cmp.Or(own, other).At, "this keeps only one of the two from the label").
 				Suggestf("exempt both %s and %s from labels, or neither", r, selected)
-		case isLabelStep(step) && has == nil:
+		case step.Effect == resource.SetsLabels && has == nil:
 			result.Suggestf("add {kind: %s, path: %s, create: true} to commonLabels in a configurations file, or keep the label out of selectors",
-				selected.ID().Kind, labels.specPath())
-		case isLabelStep(step):
+				selected.ID().Kind, labels.path.Slashed())
+		case step.Effect == resource.SetsLabels:
 			result.Suggestf("give the label another key, or let the step change both the selector and the labels")
 		case byLabels:
 			result.Place = cmp.Or(has.Origin(), step.Patch.Origin(), step.At)

@@ -7,6 +7,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 )
 
 // checkChartNamespace reports a chart's resource that is left without a namespace in a layer that
@@ -29,7 +30,7 @@ func (v *review) checkChartNamespace(r *resource.Resource) {
 
 // isKnownNamespaced goes by the kinds of Kubernetes, and by the CRDs of the build.
 func (v *review) isKnownNamespaced(r *resource.Resource) bool {
-	if namespaceOf(r) == resource.NoNamespace {
+	if infer.NamespaceOf(r) == resource.NoNamespace {
 		return false
 	}
 	id := r.ID()
@@ -38,7 +39,7 @@ func (v *review) isKnownNamespaced(r *resource.Resource) bool {
 
 func (v *review) namespacedKindsOfCRDs() map[schema.GVK]bool {
 	kinds := map[schema.GVK]bool{}
-	for _, r := range v.deployed {
+	for _, r := range v.Deployed {
 		if definition := r.Root().Get("spec"); r.ID().Kind == "CustomResourceDefinition" && definition.Get("scope").Text() == "Namespaced" {
 			kinds[schema.GVK{Group: definition.Get("group").Text(), Kind: definition.Get("names", "kind").Text()}] = true
 		}

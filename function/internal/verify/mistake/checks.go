@@ -12,6 +12,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -64,16 +65,8 @@ func (c *Checks) kustomizationsOver(r *resource.Resource) iter.Seq[*spec.Kustomi
 	}
 }
 
-// usualDepth is the room that a walk makes for its path at the start.
-const usualDepth = 12
-
-// valueAt returns what a path leads to, or nil.
-func valueAt(root *node.Node, path fieldpath.Path) *node.Node {
-	if value, rest := path.Find(root); len(rest) == 0 {
-		return value
-	}
-	return nil
-}
+// mostCandidates bounds the work for one finding. Past it, a rule says nothing.
+const mostCandidates = infer.MostCandidates
 
 // listed joins the first few words for a message.
 func listed(words []string) string {
@@ -82,4 +75,25 @@ func listed(words []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(words[:most-1], ", "), len(words)-most+1)
 	}
 	return strings.Join(words, ", ")
+}
+
+// field is a value and the way to it.
+type field struct {
+	path  fieldpath.Path
+	value *node.Node
+}
+
+// replacementPath spells a path as a replacement does. It picks an entry by its name where it
+// can, since patches shift the positions.
+func replacementPath(f infer.Field, root *node.Node) string {
+	var path fieldpath.Path
+	for _, step := range f.Path {
+		root = step.Child(root)
+		if name := root.Get("name"); step.IsItem && name != f.Value && infer.StringOf(name) != "" {
+			path = path.Select("name", "^"+name.Text()+"$")
+		} else {
+			path = append(path, step)
+		}
+	}
+	return path.Dotted()
 }

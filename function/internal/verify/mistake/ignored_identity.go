@@ -19,9 +19,9 @@ func (w mergeWalk) checkIgnoredIdentity() {
 	}
 	r, given := w.Resource, resource.IDOf(w.Patch)
 	ignored := func(path fieldpath.Path, cure string) {
-		value := valueAt(w.Patch, path)
+		value := path.Get(w.Patch)
 		result := report.Warnf(report.PatchIneffective, value.Origin(), "this patch changes nothing in %s, as its %s is ignored", r, path[len(path)-1])
-		w.hold(r, result.About(r.Ref(), path.Unescaped()).Suggestf("%s", cure), func(root *node.Node) bool { return valueAt(root, path).Text() != value.Text() })
+		w.hold(r, result.About(r.Ref(), path.Unescaped()).Suggestf("%s", cure), func(root *node.Node) bool { return path.Get(root).Text() != value.Text() })
 	}
 	switch {
 	case w.Options != spec.PatchOptions{}:

@@ -37,7 +37,7 @@ func (w mergeWalk) checkInitOrder(path fieldpath.Path, site mergeSite) {
 		About(w.Resource.Ref(), path.Unescaped()).Notef(site.old.Origin(), "a merge puts the entries of the patch before the others of this list").
 		Suggestf("to keep the order, list each earlier one above it, as in - name: %s", passed[0])
 	w.hold(w.Resource, result, func(root *node.Node) bool {
-		names := namesIn(valueAt(root, path))
+		names := namesIn(path.Get(root))
 		i := slices.Index(names, moved.Text())
 		return i >= 0 && i < slices.Index(names, passed[0])
 	})

@@ -112,7 +112,3 @@ func (h *labelHistory) versionsOf(r *resource.Resource) []version {
 	}
 	return append(versions, version{of: r, root: r.Root(), from: from, until: math.MaxInt})
 }
-
-func isLabelStep(step resource.Revision) bool {
-	return step.Step == "labels" || step.Step == "commonLabels" || step.Step == "LabelTransformer"
-}

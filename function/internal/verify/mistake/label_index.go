@@ -3,6 +3,7 @@ package mistake
 import (
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -13,6 +14,9 @@ type labelKey struct {
 	labelScope
 	key, value string
 }
+
+// anyNamespace is the scope of a selector that chooses in all namespaces.
+const anyNamespace = "*"
 
 // labelScope is what a selector chooses among: the pods, or the Services, of a namespace.
 type labelScope struct {
@@ -32,7 +36,7 @@ func lazyIndex(versions func(services bool) []version) func(labelScope) labelInd
 				if key.everywhere {
 					built[key].add(v, anyNamespace)
 				} else {
-					built[key].add(v, namespaceOf(v.of))
+					built[key].add(v, infer.NamespaceOf(v.of))
 				}
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -40,7 +41,7 @@ func (s mergeSite) field(key string) mergeSite {
 func (c *Checks) BeforeMerge(m Merge) {
 	w, kind := mergeWalk{c, m}, m.Resource.ID().GVK
 	w.checkIgnoredIdentity()
-	w.walkMap(make(fieldpath.Path, 0, usualDepth), mergeSite{m.Resource.Root(), m.Patch, m.Schema.TypeOf(kind), schema.Builtin().TypeOf(kind)})
+	w.walkMap(make(fieldpath.Path, 0, infer.UsualDepth), mergeSite{m.Resource.Root(), m.Patch, m.Schema.TypeOf(kind), schema.Builtin().TypeOf(kind)})
 }
 
 // walkMap reuses path, so what keeps it must copy it.

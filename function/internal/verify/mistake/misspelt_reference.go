@@ -6,20 +6,23 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 )
 
+type qualifiedName struct{ namespace, name string }
+
 // misspeltReference is for a name that is one letter from a generated resource that nothing uses.
-func (v *review) misspeltReference(ref *reference) *report.Result {
-	if ref.kind.kind != "ConfigMap" && ref.kind.kind != "Secret" {
+func (v *review) misspeltReference(ref *infer.Reference) *report.Result {
+	if ref.Kind() != "ConfigMap" && ref.Kind() != "Secret" {
 		return nil
 	}
-	for variant := range withOneLetterLess(ref.name) {
-		candidates := v.unusedGenerated()[qualifiedName{ref.home(), variant}]
+	for variant := range withOneLetterLess(ref.Name) {
+		candidates := v.unusedGenerated()[qualifiedName{ref.Home(), variant}]
 		for _, r := range candidates[:min(len(candidates), mostCandidates)] {
-			if meant := r.Original().Name; ref.kind.admits(r) && isSlipOf(ref.name, meant) {
-				return report.Warnf(report.ReferenceBroken, ref.value.Origin(), "%s names %s %s, which is not in the build", ref.from, ref.kind.kind, ref.name).
-					About(ref.from.Ref(), ref.path.Unescaped()).
-					Notef(r.Entry, "%s is generated here, and nothing uses it", meant).Propose(ref.name, meant)
+			if meant := r.Original().Name; ref.Admits(r) && isSlipOf(ref.Name, meant) {
+				return report.Warnf(report.ReferenceBroken, ref.Value.Origin(), "%s names %s %s, which is not in the build", ref.From, ref.Kind(), ref.Name).
+					About(ref.From.Ref(), ref.Path.Unescaped()).
+					Notef(r.Entry, "%s is generated here, and nothing uses it", meant).Propose(ref.Name, meant)
 			}
 		}
 	}
@@ -30,12 +33,12 @@ func (v *review) misspeltReference(ref *reference) *report.Result {
 // one slip apart have a variant in common.
 func (v *review) indexUnusedGenerated() map[qualifiedName][]*resource.Resource {
 	index := map[qualifiedName][]*resource.Resource{}
-	for _, r := range v.deployed {
+	for _, r := range v.Deployed {
 		if !r.Generated || r.FromChart || v.used()[r] {
 			continue
 		}
 		for variant := range withOneLetterLess(r.Original().Name) {
-			key := qualifiedName{namespaceOf(r), variant}
+			key := qualifiedName{infer.NamespaceOf(r), variant}
 			index[key] = append(index[key], r)
 		}
 	}

@@ -3,6 +3,7 @@ package mistake
 import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -12,17 +13,17 @@ func (v *review) narrowedPeer(r *resource.Resource, s selector) *report.Result {
 	if !s.isPeer {
 		return nil
 	}
-	namespace := namespaceOf(r)
+	namespace := infer.NamespaceOf(r)
 	if s.crossesNamespaces {
 		namespace = anyNamespace
 	}
 	versions, final := v.labels.versionsOf(r), requiredLabels(s.value)
 	for i, before := range versions[:len(versions)-1] {
-		if !isLabelStep(before.endedBy) {
+		if before.endedBy.Effect != resource.SetsLabels {
 			continue
 		}
-		was := requiredLabels(valueAt(before.root, s.path))
-		for key, value := range requiredLabels(valueAt(versions[i+1].root, s.path)).Fields() {
+		was := requiredLabels(s.path.Get(before.root))
+		for key, value := range requiredLabels(s.path.Get(versions[i+1].root)).Fields() {
 			if v.isPassedOn(namespace, key.Text(), value.Text()) {
 				continue
 			}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -32,12 +33,12 @@ func (v *review) isPassedOn(namespace, key, value string) bool {
 // what their operators make.
 func (v *review) indexPassedOnLabels() map[labelKey]bool {
 	index := map[labelKey]bool{}
-	for _, r := range v.deployed {
+	for _, r := range v.Deployed {
 		if !strings.Contains(r.ID().Group, ".") || podLabels(r.Root().Get("spec")).value != nil {
 			continue
 		}
 		eachPassedOnLabel("spec", r.Root().Get("spec"), func(key, value string) {
-			index[labelKey{labelScope{namespace: namespaceOf(r)}, key, value}] = true
+			index[labelKey{labelScope{namespace: infer.NamespaceOf(r)}, key, value}] = true
 			index[labelKey{labelScope{namespace: anyNamespace}, key, value}] = true
 		})
 	}
@@ -49,7 +50,7 @@ func eachPassedOnLabel(under string, n *node.Node, visit func(key, value string)
 		eachPassedOnLabel(under, item, visit)
 	}
 	for key, child := range n.Fields() {
-		if key.Text() == "podLabels" || key.Text() == "commonLabels" || key.Text() == "labels" && endsWithWord(under, "Metadata") {
+		if key.Text() == "podLabels" || key.Text() == "commonLabels" || key.Text() == "labels" && infer.EndsWithWord(under, "Metadata") {
 			for label, value := range child.Fields() {
 				visit(label.Text(), value.Text())
 			}

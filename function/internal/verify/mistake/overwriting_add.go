@@ -6,6 +6,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -45,7 +46,7 @@ func (c *Checks) Added(r *resource.Resource, add Add) {
 		About(r.Ref(), path.Unescaped()).Notef(add.Old.Origin(), "the value that is replaced").
 		Suggestf("add each entry by itself, at %s/%s; to drop the others, write op: replace", add.Pointer.Text(), step)
 	c.hold(r, result, func(root *node.Node) bool {
-		final := valueAt(root, path)
+		final := path.Get(root)
 		return final != nil && len(missingFrom(final, lost)) > 0
 	})
 }
@@ -62,7 +63,7 @@ func restatesAny(old, value *node.Node) bool {
 // switchesType reports whether an add gives a map another type, to which the old fields do not belong.
 func switchesType(add Add) bool {
 	old, given := add.Old.Get("type"), add.Value.Get("type")
-	return old != nil && given != nil && !node.Equal(old, given) && !holdsLabels(add.Path[len(add.Path)-1].Text)
+	return old != nil && given != nil && !node.Equal(old, given) && !infer.HoldsLabels(add.Path[len(add.Path)-1].Text)
 }
 
 // entryNames returns the keys of a map, or what a list's entries have as their name or key.

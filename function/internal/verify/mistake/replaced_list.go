@@ -5,6 +5,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -64,14 +65,14 @@ func (w mergeWalk) checkReplacedList(path fieldpath.Path, listKey *node.Node, si
 	case kubernetesMerges:
 		result.Notef(report.Place{}, "Kubernetes merges such a list by %s, but kustomize's schema has no key for this one", key)
 	}
-	w.hold(w.Resource, result, func(root *node.Node) bool { return loss.remainsIn(entriesByID(valueAt(root, path), keys)) })
+	w.hold(w.Resource, result, func(root *node.Node) bool { return loss.remainsIn(entriesByID(path.Get(root), keys)) })
 }
 
 // swapsOnlyEntry reports whether a patch gives another whole entry for the only one in a list of a
 // custom kind, where lists are known to be replaced. Another container is more likely a sidecar.
 func (w mergeWalk) swapsOnlyEntry(list string, site mergeSite) bool {
 	isBorrowed := site.kubernetes != nil && schema.Builtin().TypeOf(w.Resource.ID().GVK) == nil
-	return isBorrowed && !isContainerList(list) && site.old.Len() == 1 && site.patch.Len() == 1 && site.patch.Items()[0].Len() >= site.old.Items()[0].Len()
+	return isBorrowed && !infer.IsContainerList(list) && site.old.Len() == 1 && site.patch.Len() == 1 && site.patch.Items()[0].Len() >= site.old.Items()[0].Len()
 }
 
 // identifyingKey returns a key that every entry on both sides has, each with a value of its own.

@@ -2,21 +2,21 @@ package mistake
 
 import (
 	"cmp"
-	"slices"
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 )
 
 // Output is a build whose names and references are settled.
 type Output struct {
 	Set    *resource.Set
 	Fields *schema.Fields
-	// Trace asks for the references that inferReferences follows to be kept in their resources.
-	Trace bool
+	// Found is from before inferReferences was applied.
+	*infer.Found
 	// KustomizeFinishes means that kustomize goes on from here, and may yet update references.
 	KustomizeFinishes bool
 }
@@ -25,18 +25,13 @@ type Output struct {
 type review struct {
 	*Checks
 	Output
-	// deployed leaves out the local-config resources.
-	deployed []*resource.Resource
-	names    *nameIndex
-	scans    []scan
-	results  []*report.Result
+	results []*report.Result
 
 	// Few builds need these, so they are worked out on first use.
 	dataKeys              map[*resource.Resource]map[string]bool
 	exempt                map[*spec.Exemption]map[*resource.Resource]bool
 	kindsNamed            map[kindField]map[string][]string
-	byKind                func() map[string][]*resource.Resource
-	madeSecrets           func() map[qualifiedName]bool
+	byKind                map[string][]*resource.Resource
 	passedOn              func() map[labelKey]bool
 	used, bound, canaried func() map[*resource.Resource]bool
 	unusedGenerated       func() map[qualifiedName][]*resource.Resource
@@ -46,18 +41,13 @@ type review struct {
 
 func newReview(c *Checks, output Output) *review {
 	v := &review{
-		Checks: c, Output: output, dataKeys: map[*resource.Resource]map[string]bool{},
+		Checks: c, Output: output, dataKeys: map[*resource.Resource]map[string]bool{}, byKind: map[string][]*resource.Resource{},
 		exempt: map[*spec.Exemption]map[*resource.Resource]bool{}, kindsNamed: map[kindField]map[string][]string{},
 	}
-	v.deployed = slices.DeleteFunc(slices.Clone(output.Set.All()), (*resource.Resource).LocalConfig)
-	v.names = newNameIndex(v.deployed)
-	v.scans = scanAll(v.names, output.Fields)
-	v.used = sync.OnceValue(func() map[*resource.Resource]bool { return v.targetsOf(func(*resource.Resource) bool { return true }) })
-	v.bound = sync.OnceValue(func() map[*resource.Resource]bool { return v.targetsOf(isBinding) })
-	v.canaried = sync.OnceValue(func() map[*resource.Resource]bool { return v.targetsOf(isCanary) })
+	v.used = sync.OnceValue(func() map[*resource.Resource]bool { return v.TargetsOf(func(*resource.Resource) bool { return true }) })
+	v.bound = sync.OnceValue(func() map[*resource.Resource]bool { return v.TargetsOf(isBinding) })
+	v.canaried = sync.OnceValue(func() map[*resource.Resource]bool { return v.TargetsOf(isCanary) })
 	v.passedOn = sync.OnceValue(v.indexPassedOnLabels)
-	v.byKind = sync.OnceValue(v.indexByKind)
-	v.madeSecrets = sync.OnceValue(v.indexMadeSecrets)
 	v.unusedGenerated = sync.OnceValue(v.indexUnusedGenerated)
 	v.namespacesAsRead = sync.OnceValue(v.ownNamespaces)
 	v.namespacedCustomKinds = sync.OnceValue(v.namespacedKindsOfCRDs)
@@ -70,20 +60,23 @@ func (v *review) report(result *report.Result) {
 	}
 }
 
-// Finish runs the rules that judge the finished resources. Under inferReferences it updates the
-// references that it would otherwise report as stale.
+// Finish runs the rules that judge the finished resources. It changes none of them.
 func (c *Checks) Finish(output Output) []*report.Result {
 	v := newReview(c, output)
-	v.checkReferences()
+	for _, s := range v.Scans {
+		for i := range s.References {
+			v.checkReference(&s.References[i])
+		}
+	}
 	v.checkSelectors()
-	for _, s := range v.scans {
-		v.checkImages(s.resource, s.images)
-		v.checkAddedContainers(s.resource, s.imageless)
-		v.checkDates(s.resource, s.dates)
-		v.checkChartNamespace(s.resource)
-		v.checkMovedSubjects(s.resource)
-		v.checkAPIVersionKey(s.resource)
-		v.report(repeatedKey(s.resource.Root().Get("metadata", "annotations")))
+	for _, s := range v.Scans {
+		v.checkImages(s.Resource, s.Images)
+		v.checkAddedContainers(s.Resource, s.Imageless)
+		v.checkDates(s.Resource, s.Dates)
+		v.checkChartNamespace(s.Resource)
+		v.checkMovedSubjects(s.Resource)
+		v.checkAPIVersionKey(s.Resource)
+		v.report(repeatedKey(s.Resource.Root().Get("metadata", "annotations")))
 	}
 	v.checkEnvLines()
 	for _, held := range c.held {
@@ -94,48 +87,13 @@ func (c *Checks) Finish(output Output) []*report.Result {
 	return v.results
 }
 
-// checkReferences binds each reference to the resource that it means, and then judges them, as
-// some rules ask whether anything else uses a resource.
-func (v *review) checkReferences() {
-	for _, s := range v.scans {
-		for i := range s.references {
-			v.names.bind(&s.references[i])
-			v.bindToSecretMaker(&s.references[i])
-		}
-		v.unbindDeliberate(&s)
+func (v *review) checkReference(ref *infer.Reference) {
+	switch {
+	case ref.Target == nil:
+		v.report(cmp.Or(v.strandedReference(ref), v.strandedSubject(ref), v.misspeltReference(ref)))
+	case ref.IsStale() && !ref.From.InfersReferences():
+		v.report(v.staleReference(ref))
+	default:
+		v.checkKeys(ref)
 	}
-	for _, s := range v.scans {
-		var followed []*reference
-		for i := range s.references {
-			switch ref := &s.references[i]; {
-			case ref.target == nil:
-				v.report(cmp.Or(v.strandedReference(ref), v.strandedSubject(ref), v.misspeltReference(ref)))
-			case ref.isStale() && !v.infersReferences(s.resource):
-				v.report(v.staleReference(ref))
-			case ref.isStale():
-				followed = append(followed, ref)
-				fallthrough
-			default:
-				v.checkKeys(ref)
-			}
-		}
-		v.follow(s.resource, followed)
-	}
-}
-
-// targetsOf returns the resources that are named by those that pass a test.
-func (v *review) targetsOf(test func(*resource.Resource) bool) map[*resource.Resource]bool {
-	targets := map[*resource.Resource]bool{}
-	for _, s := range v.scans {
-		if !test(s.resource) {
-			continue
-		}
-		for _, target := range s.settled {
-			targets[target] = true
-		}
-		for i := range s.references {
-			targets[s.references[i].target] = true
-		}
-	}
-	return targets
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -70,7 +71,7 @@ func scopesOf(r *resource.Resource, s selector) []labelScope {
 	case len(names) > mostCandidates, !hasOnly(namespaces, "any", "matchNames"):
 		return nil
 	case len(names) == 0:
-		return []labelScope{{namespaceOf(r), services}}
+		return []labelScope{{infer.NamespaceOf(r), services}}
 	}
 	scopes := make([]labelScope, len(names))
 	for i, name := range names {

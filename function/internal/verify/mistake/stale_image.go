@@ -1,13 +1,9 @@
 package mistake
 
 import (
-	"path"
-	"slices"
-	"strings"
-
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
-	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 )
 
 // ImageRewriter returns what one run of the images step makes of an image, and the entry that says so.
@@ -21,38 +17,20 @@ func (c *Checks) ImagesRewritten(layer *resource.Layer, rewriter ImageRewriter) 
 	c.images[layer.Owner()] = append(c.images[layer.Owner()], rewriter)
 }
 
-// isImageField reports whether a key of a map holds an image that the images step may not reach.
-func isImageField(holderKey string, holder *node.Node, key string) bool {
-	if key == "value" { // an operator gets the images that it runs in variables such as AGENT_IMAGE
-		return holderKey == "env" && strings.Contains(holder.Get("name").Text(), "IMAGE") && strings.ContainsAny(holder.Get(key).Text(), ":/")
-	}
-	return (endsWithWord(key, "Image") || key == "imageName") && !isContainerList(holderKey) && !hasTagApart(holder, key)
-}
-
-// hasTagApart reports whether a key holds only a repository, as image does beside imageTag.
-func hasTagApart(holder *node.Node, key string) bool {
-	if strings.ContainsAny(path.Base(holder.Get(key).Text()), ":@") || holder.Len() > mostCandidates {
-		return false
-	}
-	return slices.ContainsFunc(holder.Keys(), func(other string) bool {
-		return endsWithWord(other, "Tag") || endsWithWord(other, "Version") || endsWithWord(other, "Digest")
-	})
-}
-
 // checkImages reports the images that a layer has updated in other fields only.
-func (v *review) checkImages(r *resource.Resource, images []field) {
+func (v *review) checkImages(r *resource.Resource, images []infer.Field) {
 	for _, f := range images {
-		written := f.value.Text()
+		written := f.Value.Text()
 		wanted, by := v.rewriteImage(r, written)
-		if wanted == written || valueAt(r.AsRead, f.path).Text() != written {
+		if wanted == written || f.Path.Get(r.AsRead).Text() != written {
 			continue // it is right, or a step has set it
 		}
-		result := report.Warnf(report.ImageStale, f.value.Origin(), "%s keeps the image %s, which is %s elsewhere", r, written, wanted).
-			About(r.Ref(), f.path.Unescaped()).Notef(by, "this entry does not reach the field")
-		if f.path.HasSuffix("value") { // a field spec would take every variable for an image
-			v.report(result.Suggestf("copy the image into %s with a replacement", f.replacementPath(r.Root())))
+		result := report.Warnf(report.ImageStale, f.Value.Origin(), "%s keeps the image %s, which is %s elsewhere", r, written, wanted).
+			About(r.Ref(), f.Path.Unescaped()).Notef(by, "this entry does not reach the field")
+		if f.Path.HasSuffix("value") { // a field spec would take every variable for an image
+			v.report(result.Suggestf("copy the image into %s with a replacement", replacementPath(f, r.Root())))
 		} else {
-			v.report(result.Suggestf("add {kind: %s, path: %s} to images in a configurations file", r.ID().Kind, f.specPath()))
+			v.report(result.Suggestf("add {kind: %s, path: %s} to images in a configurations file", r.ID().Kind, f.Path.Slashed()))
 		}
 	}
 }

@@ -7,37 +7,35 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 )
 
-// isStale reports whether a bound reference still holds a former name or namespace of its target.
-func (ref *reference) isStale() bool { return !ref.isSpeltAs(ref.target) }
-
-func (v *review) staleReference(ref *reference) *report.Result {
-	result := v.leftBehind(ref, ref.target)
+func (v *review) staleReference(ref *infer.Reference) *report.Result {
+	result := v.leftBehind(ref, ref.Target)
 	switch {
-	case ref.isToSecretMaker() && ref.name != ref.target.ID().Name:
+	case ref.Kind() == "Secret" && ref.Target.ID().Kind != "Secret" && ref.Name != ref.Target.ID().Name:
 		return cureSecretMaker(result, ref)
-	case ref.inText != nil:
+	case ref.InText != nil:
 		return result.Suggestf("copy the name or namespace into the text with a replacement, or set inferReferences: true")
-	case !isInReach(ref.from, ref.target):
-		if ref.target.ID().Namespace == "" {
-			result.Notef(ref.target.At(), "nameReference does not follow it, as it has no namespace and %s has one", ref.from)
+	case !isInReach(ref.From, ref.Target):
+		if ref.Target.ID().Namespace == "" {
+			result.Notef(ref.Target.At(), "nameReference does not follow it, as it has no namespace and %s has one", ref.From)
 		}
 		fallthrough
-	case v.isListed(ref, ref.target.ID().GVK):
+	case ref.IsListed(v.Fields):
 		return result.Suggestf("copy the name or namespace with a replacement, or set inferReferences: true")
 	case v.namesOtherKindToo(ref):
 		return result.Notef(report.Place{}, "nameReference would also change the entry of another kind that has this name").
-			Suggestf("copy the name into %s with a replacement, or set inferReferences: true", ref.replacementPath(ref.from.Root()))
-	case ref.namespace != "" && !ref.path.HasSuffix("name"):
+			Suggestf("copy the name into %s with a replacement, or set inferReferences: true", replacementPath(ref.Field, ref.From.Root()))
+	case ref.Namespace != "" && !ref.Path.HasSuffix("name"):
 		return result.Suggestf("copy the name and namespace with replacements, or set inferReferences: true")
 	}
-	path := ref.specPath()
-	if ref.namespace != "" { // a spec for the whole map updates the namespace too
+	path := ref.Path.Slashed()
+	if ref.Namespace != "" { // a spec for the whole map updates the namespace too
 		path = strings.TrimSuffix(path, "/name")
 	}
 	return result.Suggestf("add {kind: %s, fieldSpecs: [{kind: %s, path: %s}]} to nameReference in a configurations file, or set inferReferences: true",
-		ref.target.ID().Kind, ref.from.ID().Kind, path)
+		ref.Target.ID().Kind, ref.From.ID().Kind, path)
 }
 
 // isInReach reports whether the references step would look for a resource on behalf of another.
@@ -48,45 +46,53 @@ func isInReach(from, target *resource.Resource) bool {
 
 // strandedReference is for a reference to a generated resource that nothing uses, and whose hash it
 // misses because the two are in different namespaces.
-func (v *review) strandedReference(ref *reference) *report.Result {
-	meant := v.names.nearest(ref, func(r *resource.Resource) bool { return r.NeedsHash && !v.used()[r] })
-	if meant == nil || meant.ID().Name == ref.name {
+func (v *review) strandedReference(ref *infer.Reference) *report.Result {
+	meant := v.Nearest(ref, func(r *resource.Resource) bool { return r.NeedsHash && !v.used()[r] })
+	if meant == nil || meant.ID().Name == ref.Name {
 		return nil
 	}
 	where := "in " + meant.ID().Namespace
 	if meant.ID().Namespace == "" {
 		where = "with no namespace"
 	}
-	result := v.leftBehind(ref, meant).Notef(meant.Entry, "it is generated %s, but the reference points into %s", where, ref.home())
-	entry := v.exemptionOf(ref.from, spec.FromNamespace)
+	result := v.leftBehind(ref, meant).Notef(meant.Entry, "it is generated %s, but the reference points into %s", where, ref.Home())
+	entry := v.exemptionOf(ref.From, spec.FromNamespace)
 	if entry == nil || v.exemptionOf(meant, spec.FromNamespace) != nil {
-		return result.Suggestf("give the generator namespace: %s", ref.home())
+		return result.Suggestf("give the generator namespace: %s", ref.Home())
 	}
-	result.Notef(entry.At, "this keeps %s from the namespace", ref.from).Suggestf("exempt %s %s from namespace too", meant.ID().Kind, ref.name)
-	if meant.Original().Namespace != ref.home() {
-		result.Suggestion += ", and give its generator namespace: " + ref.home()
+	result.Notef(entry.At, "this keeps %s from the namespace", ref.From).Suggestf("exempt %s %s from namespace too", meant.ID().Kind, ref.Name)
+	if meant.Original().Namespace != ref.Home() {
+		result.Suggestion += ", and give its generator namespace: " + ref.Home()
 	}
 	return result
 }
 
-func (v *review) leftBehind(ref *reference, meant *resource.Resource) *report.Result {
-	field, written := ref.path.Unescaped(), resource.ID{Namespace: ref.namespace, Name: ref.name}
+func (v *review) leftBehind(ref *infer.Reference, meant *resource.Resource) *report.Result {
+	field, written := ref.Path.Unescaped(), resource.ID{Namespace: ref.Namespace, Name: ref.Name}
 	now := meant.ID()
-	if ref.namespace == "" {
+	if ref.Namespace == "" {
 		now.Namespace = ""
 	}
-	result := report.Warnf(report.ReferenceStale, ref.value.Origin(), "%s names %s %s, which is now %s",
-		ref.from, cmp.Or(ref.kind.kind, now.Kind), written.QualifiedName(), now.QualifiedName()).About(ref.from.Ref(), field)
+	result := report.Warnf(report.ReferenceStale, ref.Value.Origin(), "%s names %s %s, which is now %s",
+		ref.From, cmp.Or(ref.Kind(), now.Kind), written.QualifiedName(), now.QualifiedName()).About(ref.From.Ref(), field)
 	if v.KustomizeFinishes {
 		result.Severity = report.Info
 	}
 	switch {
-	case ref.name == now.Name:
+	case ref.Name == now.Name:
 		result.Notef(meant.Root().Get("metadata", "namespace").Origin(), "it is moved here")
-	case ref.name == meant.Unhashed():
+	case ref.Name == meant.Unhashed():
 		result.Notef(meant.Entry, "this generator adds the hash")
 	default:
-		result.Notef(nameOrigin(meant), "it is renamed here")
+		result.Notef(infer.NameOrigin(meant), "it is renamed here")
 	}
 	return result
+}
+
+func cureSecretMaker(result *report.Result, ref *infer.Reference) *report.Result {
+	result.Notef(ref.Target.At(), "the Secret takes the name of this %s", ref.Target.ID().Kind)
+	if ref.Target.ID().Kind == "ExternalSecret" {
+		return result.Suggestf("give the ExternalSecret spec.target.name: %s, or set inferReferences: true", ref.Name)
+	}
+	return result.Suggestf("keep the SealedSecret from the rename; if it is sealed for its new name or for any, set inferReferences: true")
 }

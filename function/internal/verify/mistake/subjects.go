@@ -6,6 +6,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -16,18 +17,18 @@ func isBinding(r *resource.Resource) bool {
 
 // strandedSubject is for a subject that stays in its namespace, while the only account of its name
 // is moved to another, where nothing binds it.
-func (v *review) strandedSubject(ref *reference) *report.Result {
-	if !isBinding(ref.from) || ref.kind.kind != "ServiceAccount" || ref.namespace == "" || ref.name == "default" || strings.Contains(ref.namespace, "$") {
+func (v *review) strandedSubject(ref *infer.Reference) *report.Result {
+	if !isBinding(ref.From) || ref.Kind() != "ServiceAccount" || ref.Namespace == "" || ref.Name == "default" || strings.Contains(ref.Namespace, "$") {
 		return nil
 	}
-	account := v.names.nearest(ref, func(r *resource.Resource) bool { return r.Original().Namespace != r.Key().Namespace && !v.bound()[r] })
+	account := v.Nearest(ref, func(r *resource.Resource) bool { return r.Original().Namespace != r.Key().Namespace && !v.bound()[r] })
 	if account == nil {
 		return nil
 	}
-	written := ref.holder.Get("namespace")
+	written := ref.Holder.Get("namespace")
 	return report.Warnf(report.NamespaceMismatch, written.Origin(), "%s binds ServiceAccount %s/%s, but the build's account is %s",
-		ref.from, ref.namespace, ref.name, account.ID().QualifiedName()).
-		About(ref.from.Ref(), ref.path[:len(ref.path)-1].Key("namespace").Unescaped()).
+		ref.From, ref.Namespace, ref.Name, account.ID().QualifiedName()).
+		About(ref.From.Ref(), ref.Path[:len(ref.Path)-1].Key("namespace").Unescaped()).
 		Notef(account.Root().Get("metadata", "namespace").Origin(), "this moves the account, but not a subject that names another namespace").
 		Suggestf("leave out the subject's namespace, so that it follows the account")
 }
@@ -44,7 +45,7 @@ func (v *review) checkMovedSubjects(r *resource.Resource) {
 			continue
 		}
 		was, now := asRead.Get("namespace"), subjects[i].Get("namespace")
-		if was.Text() == now.Text() || isPlaceholder(stringOf(was)) || !v.isSetByNamespaceField(r, now) || v.namespacesAsRead()[was.Text()] {
+		if was.Text() == now.Text() || isPlaceholder(infer.StringOf(was)) || !v.isSetByNamespaceField(r, now) || v.namespacesAsRead()[was.Text()] {
 			continue
 		}
 		v.report(report.Warnf(report.NamespaceMismatch, was.Origin(), "%s now binds the account default of %s, not that of %s", r, now.Text(), was.Text()).
@@ -73,7 +74,7 @@ func isPlaceholder(namespace string) bool {
 // ownNamespaces returns the namespaces that the build's resources were written with.
 func (v *review) ownNamespaces() map[string]bool {
 	own := map[string]bool{}
-	for _, r := range v.deployed {
+	for _, r := range v.Deployed {
 		id := resource.IDOf(r.AsRead)
 		if own[id.Namespace] = true; id.Kind == "Namespace" {
 			own[id.Name] = true

@@ -103,7 +103,7 @@ func mayShow(r *resource.Resource, path fieldpath.Path, b blame) bool {
 
 // mayCopy reports whether a step may have copied text from another resource.
 func mayCopy(revision resource.Revision) bool {
-	return slices.Contains([]string{"replacements", "ReplacementTransformer", "vars"}, revision.Step)
+	return revision.Effect == resource.CopiesValues
 }
 
 func quoted(v *inspect.Value) string {

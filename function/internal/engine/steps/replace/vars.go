@@ -81,6 +81,7 @@ func (v *Vars) Expand(c *step.Context, table *schema.Table, copies *Copies) {
 		variable.read(c)
 	}
 	e := expander{v, copies}
+	c.Build.Step.Effect = resource.CopiesValues
 	c.Edit(c.Set.All(), v.declared[0].At, func(r *resource.Resource) (*node.Node, error) {
 		return schema.EditAll(table.For(r.ID().GVK), r.Root(), schema.Editor{Edit: e.field})
 	})

@@ -1,4 +1,4 @@
-package mistake
+package infer
 
 import (
 	"slices"
@@ -88,7 +88,7 @@ func kindByKey(key string, from resource.ID) (evidence kindEvidence, ok bool) {
 	}
 	for i := range commonKinds {
 		common := &commonKinds[i]
-		if !endsWithWord(words, common.word) {
+		if !EndsWithWord(words, common.word) {
 			continue
 		}
 		if domain := cloudDomain(from.Group); domain != "" && strings.HasPrefix(common.kind, "Service") {
@@ -109,7 +109,7 @@ func mayBeTitle(holder *node.Node, key string) bool {
 	if key = strings.TrimSuffix(key, "s"); key == "service" { // a gRPC probe has a port too
 		return true
 	}
-	return endsWithWord(key, "ServiceName") && !slices.ContainsFunc(holder.Keys(), func(other string) bool {
-		return endsWithWord(other, "Port") || endsWithWord(other, "Namespace") || other == "template"
+	return EndsWithWord(key, "ServiceName") && !slices.ContainsFunc(holder.Keys(), func(other string) bool {
+		return EndsWithWord(other, "Port") || EndsWithWord(other, "Namespace") || other == "template"
 	})
 }

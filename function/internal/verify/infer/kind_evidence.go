@@ -1,4 +1,4 @@
-package mistake
+package infer
 
 import (
 	"slices"
@@ -36,7 +36,7 @@ func (e kindEvidence) admits(r *resource.Resource) bool {
 	case e.rule != nil:
 		return ruleCovers(e.rule, id)
 	}
-	return id.Kind != "" && e.words != "" && (endsWithWord(e.words, id.Kind) || e.mayBeShort && strings.HasSuffix(id.Kind, strings.ToUpper(e.words[:1])+e.words[1:]))
+	return id.Kind != "" && e.words != "" && (EndsWithWord(e.words, id.Kind) || e.mayBeShort && strings.HasSuffix(id.Kind, strings.ToUpper(e.words[:1])+e.words[1:]))
 }
 
 func ruleCovers(rule *node.Node, id resource.ID) bool {
@@ -52,3 +52,19 @@ func isPluralOf(plural, kind string) bool {
 	stem := strings.TrimSuffix(kind, "y")
 	return len(plural) > len(stem) && strings.EqualFold(plural[:len(stem)], stem) && slices.Contains([]string{"s", "es", "ys", "ies"}, plural[len(stem):])
 }
+
+// HoldsData reports whether a resource is a ConfigMap or a Secret.
+func HoldsData(r *resource.Resource) bool {
+	id := r.ID()
+	return id.Group == "" && (id.Kind == "ConfigMap" || id.Kind == "Secret")
+}
+
+func hasDataKey(r *resource.Resource, key string) bool {
+	return HoldsData(r) && slices.ContainsFunc(DataFields[:], func(name string) bool {
+		data := r.Root().Get(name)
+		return data.Len() <= MostCandidates && data.Get(key) != nil
+	})
+}
+
+// DataFields are the fields in which those have their keys.
+var DataFields = [...]string{"data", "binaryData", "stringData"}

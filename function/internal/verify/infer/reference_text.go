@@ -1,4 +1,4 @@
-package mistake
+package infer
 
 import (
 	"regexp"
@@ -11,17 +11,17 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// textSpan is the part of a string that names a resource.
-type textSpan struct {
+// TextSpan is the part of a string that names a resource.
+type TextSpan struct {
 	start, end int
 	// spell writes that part for a namespace and a name.
 	spell func(namespace, name string) string
 }
 
-func (s *scan) addInText(path fieldpath.Path, value *node.Node, id resource.ID, span textSpan) {
+func (s *Scan) addInText(path fieldpath.Path, value *node.Node, id resource.ID, span TextSpan) {
 	evidence := kindEvidence{kind: id.Kind, group: new(id.Group)}
-	s.add(reference{
-		field: field{path, value}, kind: evidence, name: id.Name, namespace: id.Namespace, inText: &span,
+	s.add(Reference{
+		Field: Field{path, value}, kind: evidence, Name: id.Name, Namespace: id.Namespace, InText: &span,
 	})
 }
 
@@ -38,7 +38,7 @@ var namingAnnotations = [...]struct{ key, group, kind string }{
 	{"cert-manager.io/cluster-issuer", certManagerGroup, "ClusterIssuer"},
 }
 
-func (s *scan) addAnnotations(annotations *node.Node) {
+func (s *Scan) addAnnotations(annotations *node.Node) {
 	if annotations == nil {
 		return
 	}
@@ -51,26 +51,26 @@ func (s *scan) addAnnotations(annotations *node.Node) {
 	for i := range namingAnnotations {
 		naming := &namingAnnotations[i]
 		if value := annotations.Get(naming.key); value != nil {
-			s.add(reference{
-				field: field{fieldpath.Of("metadata", "annotations", naming.key), value},
-				kind:  kindEvidence{kind: naming.kind, group: &naming.group}, name: value.Text(),
+			s.add(Reference{
+				Field: Field{fieldpath.Of("metadata", "annotations", naming.key), value},
+				kind:  kindEvidence{kind: naming.kind, group: &naming.group}, Name: value.Text(),
 			})
 		}
 	}
 }
 
 // addQualified reads NAMESPACE/NAME, and reports whether the value has that form.
-func (s *scan) addQualified(path fieldpath.Path, value *node.Node, kind schema.GVK) bool {
+func (s *Scan) addQualified(path fieldpath.Path, value *node.Node, kind schema.GVK) bool {
 	namespace, name, ok := strings.Cut(value.Text(), "/")
 	if ok {
 		s.addInText(path, value, resource.ID{GVK: kind, Namespace: namespace, Name: name},
-			textSpan{0, len(value.Text()), func(namespace, name string) string { return namespace + "/" + name }})
+			TextSpan{0, len(value.Text()), func(namespace, name string) string { return namespace + "/" + name }})
 	}
 	return ok
 }
 
 // addDependencies reads kpt's list of GROUP/namespaces/NAMESPACE/KIND/NAME and GROUP/KIND/NAME.
-func (s *scan) addDependencies(value *node.Node) {
+func (s *Scan) addDependencies(value *node.Node) {
 	offset := 0
 	for entry := range strings.SplitSeq(value.Text(), ",") {
 		trimmed := strings.TrimSpace(entry)
@@ -90,21 +90,21 @@ func (s *scan) addDependencies(value *node.Node) {
 			}
 			return id.Group + "/namespaces/" + namespace + "/" + id.Kind + "/" + name
 		}
-		s.addInText(fieldpath.Of("metadata", "annotations", dependsOnAnnotation), value, id, textSpan{start, start + len(trimmed), spell})
+		s.addInText(fieldpath.Of("metadata", "annotations", dependsOnAnnotation), value, id, TextSpan{start, start + len(trimmed), spell})
 	}
 }
 
 var serviceHost = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z0-9-]+)\.([a-z0-9-]+)\.svc\b`) })
 
 // addServiceHosts finds each NAME.NAMESPACE.svc in a string, and reports whether there is one.
-func (s *scan) addServiceHosts(path fieldpath.Path, value *node.Node) bool {
+func (s *Scan) addServiceHosts(path fieldpath.Path, value *node.Node) bool {
 	text := value.Text()
 	if len(text) < len("a.b.svc") || !strings.Contains(text, ".svc") {
 		return false
 	}
 	for _, at := range serviceHost().FindAllStringSubmatchIndex(text, -1) {
 		id := resource.ID{GVK: schema.GVK{Kind: "Service"}, Name: text[at[2]:at[3]], Namespace: text[at[4]:at[5]]}
-		s.addInText(path, value, id, textSpan{at[2], at[5], func(namespace, name string) string { return name + "." + namespace }})
+		s.addInText(path, value, id, TextSpan{at[2], at[5], func(namespace, name string) string { return name + "." + namespace }})
 	}
 	return true
 }

@@ -1,4 +1,4 @@
-package mistake
+package infer
 
 import (
 	"slices"
@@ -23,21 +23,21 @@ func declaredReferences(fields *schema.Fields) []schema.References {
 }
 
 // addDeclared adds the declared references that the walk did not take for any.
-func (s *scan) addDeclared(declared []schema.References) {
+func (s *Scan) addDeclared(declared []schema.References) {
 	var known map[*node.Node]bool
 	for _, to := range declared {
-		for _, f := range to.From.For(s.resource.ID().GVK) {
+		for _, f := range to.From.For(s.Resource.ID().GVK) {
 			if known == nil {
 				known = map[*node.Node]bool{}
-				for i := range s.references {
-					known[s.references[i].value] = true
+				for i := range s.References {
+					known[s.References[i].Value] = true
 				}
 			}
-			eachAt(s.resource.Root(), nil, fieldpath.ParseSlashed(f.Path), func(name field, holder *node.Node) {
-				if !known[name.value] {
-					s.add(reference{
-						field: name, kind: kindEvidence{kind: to.Target.Kind}, holder: holder,
-						name: name.value.Text(), namespace: stringOf(holder.Get("namespace")),
+			EachAt(s.Resource.Root(), nil, fieldpath.ParseSlashed(f.Path), func(name Field, holder *node.Node) {
+				if !known[name.Value] {
+					s.add(Reference{
+						Field: name, kind: kindEvidence{kind: to.Target.Kind}, Holder: holder,
+						Name: name.Value.Text(), Namespace: StringOf(holder.Get("namespace")),
 					})
 				}
 			})
@@ -45,29 +45,29 @@ func (s *scan) addDeclared(declared []schema.References) {
 	}
 }
 
-// eachAt visits the names that the keys of a field spec lead to, each with the map that has it
+// EachAt visits the names that the keys of a field spec lead to, each with the map that has it
 // under the key name, or nil.
-func eachAt(n *node.Node, path, keys fieldpath.Path, visit func(name field, holder *node.Node)) {
+func EachAt(n *node.Node, path, keys fieldpath.Path, visit func(name Field, holder *node.Node)) {
 	switch {
 	case n.Kind() == node.List:
 		for i, item := range n.Items() {
-			eachAt(item, path.Index(i), keys, visit)
+			EachAt(item, path.Index(i), keys, visit)
 		}
 	case n.Kind() == node.Map && len(keys) > 0:
 		key := strings.TrimSuffix(keys[0].Text, "[]")
-		eachAt(n.Get(key), path.Key(key), keys[1:], visit)
+		EachAt(n.Get(key), path.Key(key), keys[1:], visit)
 	case n.Get("name").Kind() == node.String:
-		visit(field{path.Key("name"), n.Get("name")}, n)
+		visit(Field{path.Key("name"), n.Get("name")}, n)
 	case n.Kind() == node.String && len(keys) == 0:
-		visit(field{path, n}, nil)
+		visit(Field{path, n}, nil)
 	}
 }
 
-// isListed reports whether the references step knows a field as one that names a kind.
-func (v *review) isListed(ref *reference, kind schema.GVK) bool {
-	keys := ref.keys()
-	return slices.ContainsFunc(v.Fields.References, func(to schema.References) bool {
-		return to.Target.Selects(kind) && slices.ContainsFunc(to.From.For(ref.from.ID().GVK), func(f schema.Field) bool {
+// IsListed reports whether the references step knows the field as one that names the kind of its target.
+func (ref *Reference) IsListed(fields *schema.Fields) bool {
+	keys := ref.Path.Keys()
+	return slices.ContainsFunc(fields.References, func(to schema.References) bool {
+		return to.Target.Selects(ref.Target.ID().GVK) && slices.ContainsFunc(to.From.For(ref.From.ID().GVK), func(f schema.Field) bool {
 			return f.Is(keys) || keys.HasSuffix("name") && f.Is(keys[:len(keys)-1])
 		})
 	})

@@ -1,4 +1,4 @@
-package mistake
+package infer
 
 import (
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -11,36 +11,36 @@ type spelling struct {
 	hasNamespace bool
 }
 
-func (ref *reference) spelling() spelling {
-	return spelling{ref.specPath(), ref.target, ref.namespace != ""}
+func (ref *Reference) spelling() spelling {
+	return spelling{ref.Path.Slashed(), ref.Target, ref.Namespace != ""}
 }
 
 // unbindDeliberate takes a former name for that of something outside the build, if the author wrote
 // the present name into the same field too, as in a route that splits between web and web-canary.
-func (v *review) unbindDeliberate(s *scan) {
+func (s *Scan) unbindDeliberate() {
 	var present map[spelling]bool
-	for i := range s.references {
-		ref := &s.references[i]
-		if ref.target == nil || !ref.isStale() {
+	for i := range s.References {
+		ref := &s.References[i]
+		if ref.Target == nil || !ref.IsStale() {
 			continue
 		}
 		if present == nil {
-			present = v.presentSpellings(s.resource)
+			present = s.names.presentSpellings(s.Resource)
 		}
 		if present[ref.spelling()] {
-			ref.target = nil
+			ref.Target = nil
 		}
 	}
 }
 
 // presentSpellings leaves out the names that a step wrote over others, as it may have missed one.
-func (v *review) presentSpellings(r *resource.Resource) map[spelling]bool {
-	all, present := scan{resource: r, names: v.names, keepsAll: true}, map[spelling]bool{}
+func (x *Found) presentSpellings(r *resource.Resource) map[spelling]bool {
+	all, present := Scan{Resource: r, names: x, keepsAll: true}, map[spelling]bool{}
 	all.walkResource(nil)
-	for i := range all.references {
-		ref := &all.references[i]
-		asRead := valueAt(r.AsRead, ref.path)
-		if v.names.bind(ref); ref.target != nil && !ref.isStale() && (asRead == nil || asRead.Text() == ref.value.Text()) {
+	for i := range all.References {
+		ref := &all.References[i]
+		asRead := ref.Path.Get(r.AsRead)
+		if ref.Target != nil && !ref.IsStale() && (asRead == nil || asRead.Text() == ref.Value.Text()) {
 			present[ref.spelling()] = true
 		}
 	}

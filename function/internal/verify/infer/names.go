@@ -1,0 +1,131 @@
+package infer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+)
+
+type qualifiedName struct{ namespace, name string }
+
+// anyNamespace is the namespace under which an index lists the entries of all namespaces.
+const anyNamespace = "*"
+
+// MostCandidates bounds the work for one reference. Past it, the reference gets no target.
+const MostCandidates = 256
+
+func (x *Found) indexEveryName() map[qualifiedName][]*resource.Resource {
+	ever := map[qualifiedName][]*resource.Resource{}
+	add := func(name string, r *resource.Resource) {
+		for _, key := range [...]qualifiedName{{NamespaceOf(r), name}, {anyNamespace, name}} {
+			if list := ever[key]; len(list) == 0 || list[len(list)-1] != r {
+				ever[key] = append(list, r)
+			}
+		}
+	}
+	for _, r := range slices.SortedStableFunc(slices.Values(x.Deployed), func(a, b *resource.Resource) int { return position(a) - position(b) }) {
+		last := r.ID().Name
+		add(last, r)
+		for _, former := range r.Former() {
+			if former.Name != last {
+				last = former.Name
+				add(last, r)
+			}
+		}
+	}
+	return ever
+}
+
+func position(r *resource.Resource) int { return r.Layer.Owner().First }
+
+// NamespaceOf is a resource's namespace in effect. The namespace step gives one to every custom
+// kind, so the name of the kind has to tell which of those have none.
+func NamespaceOf(r *resource.Resource) string {
+	if kind := r.ID().Kind; strings.HasPrefix(kind, "Cluster") && kind != "Cluster" || strings.HasSuffix(kind, "Class") {
+		return resource.NoNamespace
+	}
+	return r.Key().Namespace
+}
+
+// obviousTarget returns a resource that has the name now, and that no other can take precedence
+// over: it is of the referrer's own layer, or the references step wrote its name into the field.
+func (x *Found) obviousTarget(ref *Reference) *resource.Resource {
+	for _, namespace := range [...]string{ref.Home(), resource.NoNamespace} {
+		namesakes := x.current[qualifiedName{namespace, ref.Name}]
+		for _, r := range namesakes[:min(len(namesakes), MostCandidates)] {
+			if ref.kind.admits(r) && (r.Layer.Owner() == ref.From.Layer.Owner() || NameOrigin(r) == ref.Value.Origin()) {
+				return r
+			}
+		}
+	}
+	return nil
+}
+
+// NameOrigin returns the line that gave a resource its name.
+func NameOrigin(r *resource.Resource) report.Place { return r.Root().Get("metadata", "name").Origin() }
+
+// Nearest looks in the referrer's layer, and then in each one around it, for a resource of the
+// right kind that has or had the name and passes a test. It returns nil where several fit.
+func (x *Found) Nearest(ref *Reference, test func(*resource.Resource) bool) *resource.Resource {
+	everywhere := x.ever()[qualifiedName{anyNamespace, ref.Name}]
+	for layer := ref.From.Layer.Owner(); layer != nil && len(everywhere) > 0; layer = layer.Parent {
+		candidates := within(everywhere, layer)
+		if len(candidates) > MostCandidates {
+			candidates = within(x.ever()[qualifiedName{ref.Home(), ref.Name}], layer)
+		}
+		if len(candidates) > MostCandidates {
+			return nil
+		}
+		var found []*resource.Resource
+		for _, r := range candidates {
+			if r != ref.From && ref.kind.admits(r) && test(r) {
+				found = append(found, r)
+			}
+		}
+		if i := slices.IndexFunc(found, ref.isSpeltAs); i >= 0 {
+			return found[i]
+		}
+		if len(found) > 1 {
+			return nil
+		}
+		if len(found) == 1 {
+			return found[0]
+		}
+	}
+	return nil
+}
+
+// within returns the part of a list in the order of layers that lies within a layer.
+func within(list []*resource.Resource, layer *resource.Layer) []*resource.Resource {
+	from := func(first int) int {
+		i, _ := slices.BinarySearchFunc(list, first, func(r *resource.Resource, first int) int { return position(r) - first })
+		return i
+	}
+	return list[from(layer.First):from(layer.Last+1)]
+}
+
+// Home is the namespace that a reference points into.
+func (ref *Reference) Home() string { return cmp.Or(ref.Namespace, NamespaceOf(ref.From)) }
+
+// reaches reports whether a resource is where the reference points, or has been moved from there.
+func (ref *Reference) reaches(r *resource.Resource) bool {
+	home, has := ref.Home(), NamespaceOf(r)
+	switch {
+	case has == home || has == resource.NoNamespace || home == resource.NoNamespace:
+		return true
+	case r.ID().Namespace == "":
+		// It gets a namespace when it is deployed, or is of a custom kind that has none. A template
+		// stands for namespaces that are not known yet.
+		return (!r.NeedsHash || ref.Namespace != "") && !strings.Contains(ref.Namespace, "{{")
+	}
+	return ref.Namespace != "" && slices.ContainsFunc(r.Former(), func(f resource.Former) bool { return f.Namespace == home })
+}
+
+// isSpeltAs reports whether the reference has the present name and namespace of a resource.
+func (ref *Reference) isSpeltAs(r *resource.Resource) bool {
+	id := r.ID()
+	return ref.Name == id.Name && (ref.Namespace == "" || id.Namespace == "" || ref.Namespace == id.Namespace || NamespaceOf(r) == resource.NoNamespace)
+}
