@@ -49,6 +49,10 @@ spec:
                       type: string
                   type: object
                 type: array
+              deleteSources:
+                description: Allow mode replace under a host that may write in place,
+                  which then deletes every other file of the package.
+                type: boolean
               files:
                 additionalProperties:
                   type: string
@@ -116,6 +120,8 @@ spec:
                   - output-conflict
                   - output-hidden
                   - output-skipped
+                  - output-unowned
+                  - comments-dropped
                   - sources-replaced
                   - secret-rendered
                   - internal-error

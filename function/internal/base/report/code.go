@@ -82,6 +82,8 @@ const (
 	OutputConflict    Code = "output-conflict"
 	OutputHidden      Code = "output-hidden"
 	OutputSkipped     Code = "output-skipped"
+	OutputUnowned     Code = "output-unowned"
+	CommentsDropped   Code = "comments-dropped"
 	SourcesReplaced   Code = "sources-replaced"
 	SecretRendered    Code = "secret-rendered"
 	InternalError     Code = "internal-error"
@@ -100,7 +102,8 @@ func Codes() []Code {
 		ReferenceStale, ReferenceBroken, ImageStale, SelectorBroken, NamespaceMismatch, PatchSideEffect, PatchIneffective, ValueMisread,
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,
 		FieldImmutable,
-		ConfigInvalid, EditNotRepeatable, OutputConflict, OutputHidden, OutputSkipped, SourcesReplaced, SecretRendered, InternalError,
+		ConfigInvalid, EditNotRepeatable, OutputConflict, OutputHidden, OutputSkipped, OutputUnowned,
+		CommentsDropped, SourcesReplaced, SecretRendered, InternalError,
 	}
 }
 

@@ -36,6 +36,8 @@ type Request struct {
 	// Dir is the package's folder, and Folders are the overlays, as clean, slash-separated paths in it.
 	Dir     string
 	Folders []string
+	// KeepLocal records the files of a fetched package as they are, although `kpt pkg update` may have skipped them.
+	KeepLocal bool
 	// Runner replaces that of adopt's steps, unless it is zero.
 	Runner Runner
 	// Options are set on the Overlays named, except those that are zero.

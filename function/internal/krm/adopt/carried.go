@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"maps"
-	"path"
+	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
@@ -27,6 +27,7 @@ func (a *adoption) planCarried(loader *source.Loader, top *source.Dir, sent sent
 	carried := config.Carried{Digests: map[string]string{}}
 	carried.Carried = loader.Carried()
 	helmchart.KeepLegacyDigests(carried.Charts, saved.Charts)
+	a.checkUpdated(saved, loader.Reads(), carried.Charts)
 	if !a.Exec {
 		carried.Files = loader.FilesFrom(top)
 		isSent := func(name, _ string) bool { return sent[name] != nil }
@@ -41,14 +42,8 @@ func (a *adoption) planCarried(loader *source.Loader, top *source.Dir, sent sent
 		if read.Secret && !a.Exec {
 			a.Secrets = append(a.Secrets, read.Path)
 		}
-		if ext := path.Ext(read.Path); sent[read.Path] != nil || ext != ".yaml" && ext != ".yml" {
-			continue
-		}
-		// `kpt pkg update` skips this file. A short secret could be guessed from its digest, so it gets none.
-		if saved.isAheadOf(read) {
-			a.log.Add(host.Outdated(read.Path))
-		}
-		if a.Exec && !read.Secret {
+		// A short secret could be guessed from its digest, so it gets none.
+		if a.Exec && sent[read.Path] == nil && config.IsYAML(read.Path) && !read.Secret {
 			carried.Digests[read.Path] = config.Digest(read.Data)
 		}
 	}
@@ -95,13 +90,24 @@ func (a *adoption) readCarried() (saved savedCarried, err error) {
 	return saved, nil
 }
 
-// isAheadOf reports whether the Carried came from `kpt pkg get`, and records another version of a file.
-func (s savedCarried) isAheadOf(read source.Read) bool {
-	digest := s.Digests[read.Path]
-	if text, ok := s.Text[read.Path]; ok {
-		digest = config.Digest([]byte(text))
+// checkUpdated refuses to record, in a package from `kpt pkg get`, the files that an update may have skipped.
+func (a *adoption) checkUpdated(saved savedCarried, reads []source.Read, charts []helmchart.Carried) {
+	if a.KeepLocal || resource.Annotation(saved.doc, host.UpstreamIdentifier) == nil {
+		return
 	}
-	return resource.Annotation(s.doc, host.UpstreamIdentifier) != nil && digest != "" && digest != config.Digest(read.Data)
+	digests := saved.SkippedFiles()
+	for _, read := range reads {
+		if digest := digests[read.Path]; digest != "" && digest != config.Digest(read.Data) {
+			a.log.Add(host.Outdated(read.Path))
+		}
+	}
+	for _, chart := range charts {
+		if slices.ContainsFunc(saved.Charts, func(old helmchart.Carried) bool {
+			return old.Inputs == chart.Inputs && old.Folder == chart.Folder && old.Source != chart.Source
+		}) {
+			a.log.Add(host.Outdated(chart.Folder).Notef(report.Place{}, "the files of its chart %s differ", chart.Name))
+		}
+	}
 }
 
 // updated returns the document with a new spec. It keeps the metadata, where kpt puts its merge

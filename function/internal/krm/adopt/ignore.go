@@ -29,6 +29,8 @@ type packageFile struct {
 
 	keep  bool
 	items []*yaml.Node
+	// losesComments is set for a file that must stay in the package, although kpt will drop comments of it.
+	losesComments bool
 }
 
 // planIgnoring lists in .krmignore the files that kpt would refuse or damage, and those that nothing needs.
@@ -60,6 +62,11 @@ func (a *adoption) planIgnoring(reads []source.Read, k *kptfile) (sentFiles, err
 		lists[0].keep(adopted.file)
 	}
 	for _, file := range files {
+		if file.keep && file.losesComments {
+			a.log.Add(report.Warnf(report.CommentsDropped, placeOf(file.path),
+				"other steps may need this file, and kpt drops its documents that hold only comments").
+				Suggestf("move those comments into a document that has content"))
+		}
 		if file.items != nil {
 			sent[file.path] = file.items
 		}
@@ -85,6 +92,8 @@ func (a *adoption) planIgnoring(reads []source.Read, k *kptfile) (sentFiles, err
 
 // classify decides whether a file stays visible to kpt. read is nil if no overlay reads it.
 func (a *adoption) classify(file *packageFile, read *source.Read, configs map[string]bool, ownSteps bool) error {
+	// Other steps, such as a subpackage's, may need whatever kpt takes.
+	mayBeNeeded := ownSteps || file.list.folder != "."
 	switch {
 	case file.path == CarriedFile || configs[file.path]:
 		file.keep = true
@@ -94,14 +103,18 @@ func (a *adoption) classify(file *packageFile, read *source.Read, configs map[st
 		if read.Use == source.Parsed && (a.inOutput(file.path) || !bytes.Contains(read.Data, []byte(host.RenderedBy))) {
 			file.items = itemsIfPreserved(file.path, read.Data, read.Documents)
 		}
+		file.losesComments = hasCommentDocument(read.Data)
+		if file.losesComments && !mayBeNeeded && !file.list.userKeeps(file.path) {
+			file.items = nil
+		}
 		file.keep = file.items != nil
 	default:
 		data, err := a.read(file.path)
 		if err != nil {
 			return err
 		}
-		// Other steps, such as a subpackage's, may need whatever kpt takes.
-		file.keep = (ownSteps || file.list.folder != "." || a.isOutputOrInventory(file.path, data)) && len(readAsKpt(file.path, data)) > 0
+		file.keep = (mayBeNeeded || a.isOutputOrInventory(file.path, data)) && len(readAsKpt(file.path, data)) > 0
+		file.losesComments = hasCommentDocument(data)
 	}
 	return nil
 }

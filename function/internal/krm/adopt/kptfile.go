@@ -2,10 +2,13 @@ package adopt
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/kptdev/krm-functions-sdk/go/fn"
 	"github.com/kptdev/krm-functions-sdk/go/fn/kptfileko"
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/krm/host"
@@ -13,7 +16,11 @@ import (
 )
 
 // Runner is how kpt runs laminate: an image, or the path of a binary.
-type Runner struct{ Image, Exec string }
+type Runner struct {
+	Image, Exec string
+	// tag is a step's own field, which overrides the tag in Image. Only an existing step can give it.
+	tag string
+}
 
 // step returns the runner as a Kptfile says it.
 func (r Runner) step() Runner {
@@ -28,6 +35,8 @@ type kptfile struct {
 	*kptfileko.KptfileKubeObject
 	// saved is what String gave before any edit, or "" if there is no file yet.
 	saved string
+	// header and footer are the comments around the document, which the library drops.
+	header, footer string
 }
 
 const newKptfile = `apiVersion: kpt.dev/v1
@@ -57,14 +66,25 @@ func (a *adoption) readKptfile() (*kptfile, error) {
 	if _, err := node.Parse(&report.File{Path: kptfileName, Text: []byte(text)}); err != nil {
 		return nil, err
 	}
-	object, err := kptfileko.NewFromPackage(map[string]string{kptfileName: text})
+	header, body, footer := cutOuterComments(text)
+	object, err := kptfileko.NewFromPackage(map[string]string{kptfileName: body})
 	if err == nil {
 		_, _, err = object.NestedSlice("pipeline", "mutators")
 	}
 	if err != nil {
 		return nil, report.Errorf(report.ConfigInvalid, placeOf(kptfileName), "this is not a Kptfile that kpt reads: %v", err)
 	}
-	return &kptfile{KptfileKubeObject: object, saved: object.String()}, nil
+	return &kptfile{KptfileKubeObject: object, saved: object.String(), header: header, footer: footer}, nil
+}
+
+// cutOuterComments cuts off the lines before a file's first key, and the unindented comments at its end.
+func cutOuterComments(text string) (header, body, footer string) {
+	header = regexp.MustCompile(`^((---)?[ \t]*(#.*)?\n)*`).FindString(text)
+	body = text[len(header):]
+	if end := regexp.MustCompile(`\n(\n*(#|---).*(\n+(#|---).*)*\n*)$`).FindStringSubmatch(body); end != nil {
+		footer = end[1]
+	}
+	return header, body[:len(body)-len(footer)], footer
 }
 
 func (k *kptfile) mutators() fn.SliceSubObjects {
@@ -83,12 +103,14 @@ func (k *kptfile) configPaths() map[string]bool {
 
 // runner returns that of the steps that adopt wrote before, if any.
 func (k *kptfile) runner() Runner {
-	for _, mutator := range k.mutators() {
-		if isAdopted(mutator) {
-			return Runner{Image: mutator.GetString("image"), Exec: mutator.GetString("exec")}
-		}
+	at := slices.IndexFunc(k.mutators(), isAdopted)
+	if at < 0 {
+		return Runner{}
 	}
-	return Runner{}
+	// The text of a tag counts, even if it looks like a number.
+	tag, _ := k.CopyToResourceNode().Pipe(kyaml.Lookup("pipeline", "mutators", strconv.Itoa(at), "tag"))
+	step := k.mutators()[at]
+	return Runner{Image: step.GetString("image"), Exec: step.GetString("exec"), tag: kyaml.GetValue(tag)}
 }
 
 // hasOwnSteps reports whether the pipeline has steps that adopt did not write.
@@ -120,7 +142,7 @@ func (a *adoption) planKptfile(k *kptfile, runner Runner) error {
 		return err
 	}
 	if text := k.String(); text != k.saved {
-		a.Changes = append(a.Changes, Change{Path: kptfileName, Data: []byte(text)})
+		a.Changes = append(a.Changes, Change{Path: kptfileName, Data: []byte(k.header + text + k.footer)})
 	}
 	return nil
 }

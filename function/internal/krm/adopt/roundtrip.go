@@ -32,6 +32,23 @@ func itemsIfPreserved(name string, data []byte, docs []*node.Node) []*yaml.Node 
 	return items
 }
 
+// hasCommentDocument reports whether a file has a document of comments alone, which kpt drops.
+func hasCommentDocument(data []byte) bool {
+	text, _ := node.DecodeText(data)
+	hasComment, hasContent := false, false
+	for line := range bytes.Lines(append(slices.Clip(text), "\n---"...)) {
+		if bytes.HasPrefix(line, []byte("---")) {
+			if hasComment && !hasContent || bytes.Contains(line, []byte("#")) {
+				return true
+			}
+			hasComment, hasContent = false, false
+		} else if line = bytes.TrimSpace(line); len(line) > 0 {
+			hasComment, hasContent = hasComment || line[0] == '#', hasContent || line[0] != '#'
+		}
+	}
+	return false
+}
+
 // readAsKpt returns a file's objects, or none if kpt would refuse it.
 func readAsKpt(name string, data []byte) []*kyaml.RNode {
 	objects, err := (&kio.ByteReader{

@@ -76,7 +76,11 @@ func makeShared(mutator *fn.SubObject, runner Runner) error {
 }
 
 func setRunner(mutator *fn.SubObject, runner Runner) error {
-	return errors.Join(setOrRemove(mutator, "image", runner.Image), setOrRemove(mutator, "exec", runner.Exec))
+	return errors.Join(
+		setOrRemove(mutator, "image", runner.Image),
+		setOrRemove(mutator, "tag", runner.tag),
+		setOrRemove(mutator, "exec", runner.Exec),
+	)
 }
 
 // setOrRemove sets a field, or removes it if the value is empty. A field that has the value keeps its style.

@@ -116,10 +116,10 @@ func typed(key, value *node.Node) *node.Node {
 		return value
 	}
 	text, at := value.Text(), value.Origin()
-	for name, field := range fieldsOf(reflect.TypeFor[option.Options]()) {
+	for name, field := range fieldsOf(reflect.TypeFor[Overlay]()) {
 		switch kind := field.Type.Kind(); {
 		case !strings.EqualFold(name, key.Text()):
-		case kind == reflect.Bool || kind == reflect.Pointer:
+		case kind == reflect.Bool || field.Type == reflect.TypeFor[*bool]():
 			return node.Infer(text, at)
 		case kind == reflect.Slice:
 			var items []*node.Node

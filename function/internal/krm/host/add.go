@@ -57,21 +57,20 @@ func (r *run) add(resources []*resource.Resource) []*yaml.Node {
 type addition struct {
 	items []*yaml.Node
 	// earlier is the output that is being replaced, by path.
-	earlier      map[string]*item
-	earlierKinds map[string]bool
+	earlier map[string]*item
 	// taken holds the items that stay, by path in lower case: many file systems ignore case.
 	taken map[string]*item
 }
 
 // newAddition starts a reply with every item but the earlier output of some owners.
 func (r *run) newAddition(owners ...string) *addition {
-	a, replaced := &addition{earlier: map[string]*item{}, earlierKinds: map[string]bool{}, taken: map[string]*item{}}, map[string]bool{}
+	a, replaced := &addition{earlier: map[string]*item{}, taken: map[string]*item{}}, map[string]bool{}
 	for _, owner := range owners {
 		replaced[owner] = true
 	}
 	for _, it := range r.items {
 		if owner := it.annotation(RenderedBy); replaced[owner] && within(owner, it.path) {
-			a.earlier[it.path], a.earlierKinds[it.kind()] = it, true
+			a.earlier[it.path] = it
 			continue
 		}
 		a.taken[strings.ToLower(it.path)] = it
@@ -93,8 +92,9 @@ func (r *run) addTo(a *addition, resources []*resource.Resource) {
 		// The output folder of another Overlay of this step may lie inside this one.
 		a.items, a.taken[strings.ToLower(file)] = append(a.items, raw), newItem(raw, file, 0)
 	}
-	r.checkSelected(newFiles, a.earlierKinds,
+	r.checkSelected(newFiles,
 		fmt.Sprintf("add the selector `annotations: {%s: %s}` to the step, and exclude none of its output", RenderedBy, owner))
+	r.checkPruned(owner, newFiles)
 }
 
 // checkOutputFile reports a file that must not be written, or that will hold a Secret's values.
@@ -102,6 +102,9 @@ func (r *run) checkOutputFile(res *resource.Resource, file, owner string, taken 
 	if it := conflictingItem(taken, file); it != nil {
 		r.log.Add(report.Errorf(report.OutputConflict, it.place(), "%s would be written to %s, over an item that %s does not own", res, file, owner).
 			About(res.Ref(), "").Suggestf("move or delete that file, or set output to another folder"))
+	} else if r.overwritesHiddenFile(file) {
+		r.log.Add(report.Errorf(report.OutputConflict, placeOf(file), "%s would be written over this file", res).
+			About(res.Ref(), "").Suggestf("move or delete the file, or set output to another folder"))
 	}
 	if (res.Generated || res.Absorbed) && res.ID().Kind == "Secret" {
 		r.log.Add(report.Warnf(report.SecretRendered, res.Entry, "the generated %s is written to %s with its values", res, file).

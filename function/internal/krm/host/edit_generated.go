@@ -14,7 +14,7 @@ import (
 // addGenerated gives each generated resource a file in the step's own folder. taken holds the
 // other items, by path in lower case.
 func (r *run) addGenerated(e *edition, generated []inplace.Generated, targets []*item, taken map[string]*item) {
-	folder, newFiles, sentKinds := r.generatedFolder(), map[string]*yaml.Node{}, map[string]bool{}
+	folder, newFiles := r.generatedFolder(), map[string]*yaml.Node{}
 	names := fileNames(mapSlice(generated, func(g inplace.Generated) resource.ID {
 		id := g.Resource.Original()
 		id.Namespace = "" // later steps may change it
@@ -26,7 +26,7 @@ func (r *run) addGenerated(e *edition, generated []inplace.Generated, targets []
 		if g.Previous >= 0 {
 			it := targets[g.Previous]
 			previous, _ = it.document()
-			if sentKinds[it.kind()] = true; g.Unchanged && it.path == file {
+			if g.Unchanged && it.path == file {
 				e.items = append(e.items, r.asSent(it))
 				continue
 			}
@@ -38,7 +38,7 @@ func (r *run) addGenerated(e *edition, generated []inplace.Generated, targets []
 		}
 		e.items, e.changes = append(e.items, raw), append(e.changes, change{previous, g.Edited})
 	}
-	r.checkSelected(newFiles, sentKinds, "add a selector for the kind of each generated resource to the step, and exclude none of them")
+	r.checkSelected(newFiles, "add a selector for the kind of each generated resource to the step, and exclude none of them")
 }
 
 func (r *run) generatedFolder() string {

@@ -186,11 +186,11 @@ func (r rootFolder) Read(name string, use source.Use) (source.Content, error) {
 	return content, err
 }
 
-// Outdated is the warning for an ignored file that is not the one that the package was adopted with.
+// Outdated is the error for an ignored file that is not the one that the package was adopted with.
 func Outdated(file string) *report.Result {
-	return report.Warnf(report.FileOutdated, report.Place{File: &report.File{Path: file}},
-		"this file differs from the one that the package was adopted with, and `kpt pkg update` skips the YAML files that .krmignore lists").
-		Suggestf("copy the file from the upstream package; if the change is your own, run `laminate adopt` to record it")
+	return report.Errorf(report.FileOutdated, placeOf(file), "this differs from what the package was adopted with, "+
+		"and `kpt pkg update` skips the YAML files that .krmignore lists").
+		Suggestf("copy it from the upstream package; if the change is your own, run `laminate adopt` with --keep-local")
 }
 
 func (r rootFolder) List(name string) []string {
@@ -206,13 +206,24 @@ type carriedFiles struct {
 	// at is the place of every remark, so that they fold into one result.
 	at report.Place
 	// overlay is the folder being built.
-	overlay string
+	overlay   string
+	originals *packageDisk
+	// fetched means that the package came from `kpt pkg get`, so that a YAML file's copy may be the newer one.
+	fetched bool
 }
 
 func (c carriedFiles) Read(name string, use source.Use) (source.Content, error) {
 	content, err := c.FS.Read(name, use)
-	content.Remark = report.Infof(report.FileCarried, c.at, "%s is read from its carried copy", display(name)).
-		Suggestf("after a change to the original, run `laminate adopt . %s` in the package", ShellWord(c.overlay))
+	if err != nil {
+		return content, err
+	}
+	file := display(name)
+	content.Remark = report.Infof(report.FileCarried, c.at, "%s is read from its carried copy", file)
+	if original, ok := c.originals.read(file); ok && (!c.fetched || !config.IsYAML(file)) &&
+		config.Digest(original) != config.Digest(content.Data) {
+		content.Remark = report.Errorf(report.FileOutdated, placeOf(file), "this file differs from its carried copy")
+	}
+	content.Remark.Suggestf("after a change to the original, run `laminate adopt . %s` in the package", ShellWord(c.overlay))
 	return content, err
 }
 

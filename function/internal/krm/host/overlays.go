@@ -56,10 +56,7 @@ func (r *run) overlayRuns() (runs []*run) {
 		if stepConfigs[it.path] {
 			continue
 		}
-		own := *r.request
-		own.config = it
-		single := &run{request: &own, options: r.options, files: r.files}
-		single.decodeConfig()
+		single := r.withConfig(it)
 		if mode := single.overlay.Mode; mode.Value != "" && mode.Value != config.Add {
 			single.log.Add(report.Errorf(report.ConfigInvalid, mode.At(), "an Overlay that shares a step with others cannot have mode %s", mode.Value).
 				Suggestf("remove mode, or give this Overlay a step of its own with configPath"))
@@ -71,4 +68,13 @@ func (r *run) overlayRuns() (runs []*run) {
 		byOwner[single.owner()], runs = single, append(runs, single)
 	}
 	return runs
+}
+
+// withConfig returns a run of another config on the same items.
+func (r *run) withConfig(it *item) *run {
+	own := *r.request
+	own.config = it
+	other := &run{request: &own, options: r.options, files: r.files}
+	other.decodeConfig()
+	return other
 }

@@ -15,7 +15,10 @@ import (
 
 // packageFiles is what every build of one ResourceList can read, apart from its config's own files.
 type packageFiles struct {
-	items source.FS
+	items documentFiles
+	// indexes has the positions of each file's items, in a step that has selectors.
+	indexes map[string][]int
+	disk    *packageDisk
 	// outputs are the folders that laminate has rendered into, by their names in the file system.
 	outputs map[string]source.FS
 	// root is nil without --root.
@@ -30,13 +33,16 @@ type packageFiles struct {
 func (r *run) openFiles() *packageFiles {
 	sources := slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool { return it.path == "" || it.isOutput() })
 	files := &packageFiles{items: newDocumentFiles(readersOf(sources)), byPath: map[string]*item{}, subpackageOutput: outputBySubpackage(r.items)}
+	files.disk, files.indexes = r.openDisk(), map[string][]int{}
 	all := &unionFS{layers: []source.FS{files.items}}
 	if r.options.Root != "" {
 		files.root = r.openRoot()
 		all.layers = append(all.layers, files.root)
 	}
 	for _, it := range r.items {
-		files.byPath[it.path] = it
+		if files.byPath[it.path] = it; r.filtered {
+			files.indexes[it.path] = append(files.indexes[it.path], it.index)
+		}
 		if it.kind() == config.CarriedKind && it.group() == config.Group {
 			r.openCarried(it, files)
 		}
@@ -46,11 +52,15 @@ func (r *run) openFiles() *packageFiles {
 	return files
 }
 
-func (r *run) openRoot() *rootFolder {
-	dir := r.options.Root
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(filepath.FromSlash(r.top), dir)
+func (r *run) rootDir() string {
+	if filepath.IsAbs(r.options.Root) {
+		return r.options.Root
 	}
+	return filepath.Join(filepath.FromSlash(r.top), r.options.Root)
+}
+
+func (r *run) openRoot() *rootFolder {
+	dir := r.rootDir()
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		r.log.Add(report.Errorf(report.FileMissing, report.Place{}, "--root or LAMINATE_ROOT does not name a folder").
 			Suggestf("under `kpt fn render` a relative one starts at the package, and elsewhere at the working directory"))
@@ -69,11 +79,13 @@ func (r *run) openCarried(it *item, files *packageFiles) {
 		r.fail(problem, it.place())
 	}
 	folder := path.Dir(it.path)
-	files.copies = append(files.copies, carriedFiles{FS: mount(carried.Files, folder), at: doc.Origin()})
-	files.carried = joinCarried(files.carried, carried.Carried)
 	// Only a package that came from `kpt pkg get` can have missed an update.
-	if files.root != nil && it.annotation(UpstreamIdentifier) != "" {
-		for name, digest := range carried.Digests {
+	fetched := it.annotation(UpstreamIdentifier) != ""
+	files.copies = append(files.copies,
+		carriedFiles{FS: mount(carried.Files, folder), at: doc.Origin(), originals: files.disk, fetched: fetched})
+	files.carried = joinCarried(files.carried, carried.Carried)
+	if files.root != nil && fetched {
+		for name, digest := range carried.SkippedFiles() {
 			files.root.digests[path.Join(packageRoot, folder, name)] = digest
 		}
 	}
@@ -86,9 +98,13 @@ func joinCarried(a, b source.Carried) source.Carried {
 // fileSystem puts together what this run's build can read, in the order of look-up.
 func (r *run) fileSystem() (*unionFS, source.Carried) {
 	files := &unionFS{caller: r.caller, start: path.Join(packageRoot, r.configFolder()), output: path.Join(packageRoot, r.owner()), root: r.files.root}
+	var items source.FS = r.files.items
+	if r.filtered {
+		items = selectedFiles{documentFiles: r.files.items, run: r}
+	}
 	files.layers = []source.FS{
 		mount(r.overlay.Files, "."),
-		r.files.items,
+		items,
 		otherOutput{FS: memfs.Of(source.Files{}), folders: r.files.outputs, own: files.output},
 	}
 	if r.files.root != nil {

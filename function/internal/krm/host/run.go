@@ -89,6 +89,7 @@ func (r *run) answer(ctx context.Context) content {
 	if r.files = r.openFiles(); r.log.Failed() {
 		return content{}
 	}
+	r.warnOfUnownedOutput()
 	if r.overlay.Overlays.Value != "" {
 		return r.addOverlays(ctx)
 	}
@@ -112,9 +113,6 @@ func (r *run) answer(ctx context.Context) content {
 	case r.caller.writesInPlace() && len(output.Resources) == 0:
 		r.log.Add(report.Errorf(report.OutputConflict, r.overlay.Mode.At(), "nothing was rendered, so mode replace would delete every file of the package").
 			Suggestf("use mode add"))
-	case r.caller.writesInPlace():
-		r.log.Add(report.Infof(report.SourcesReplaced, r.overlay.Mode.At(), "mode replace returns only the rendered resources, so a run that writes in place deletes the sources").
-			Suggestf("use mode edit to change the sources where they are, or mode add to keep them and write copies"))
 	}
 	return content{styled: mapSlice(output.Documents(), (*node.Node).YAML)}
 }
@@ -126,6 +124,12 @@ func (r *run) configure() {
 		}
 	}
 	r.decodeConfig()
+	if r.mode() == config.Replace && r.caller.writesInPlace() && !r.overlay.DeleteSources {
+		r.log.Add(report.Errorf(report.SourcesReplaced, r.overlay.Mode.At(),
+			"mode replace returns only the rendered resources, so this host would delete all other files of the package").
+			Suggestf("use mode edit to change the sources, or mode add to write copies; " +
+				"if the host only prints, as with -o unwrap, set deleteSources: true"))
+	}
 }
 
 func (r *run) decodeConfig() {

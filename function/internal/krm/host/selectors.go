@@ -2,60 +2,12 @@ package host
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
 	kptfileapi "github.com/kptdev/kpt/pkg/api/kptfile/v1"
-	"go.yaml.in/yaml/v3"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
-
-	"github.com/laminate-fn/laminate/function/internal/base/report"
 )
-
-// kpt keeps the items that a step's selectors or exclusions hide from it, and adds what the step
-// returns. If they hide the step's earlier output, each render adds another copy to every file.
-
-// checkSelected reports the output files that the step may have written before but was not sent.
-// newFiles maps their paths to their new content, and sentKinds are the kinds of the output that was sent.
-func (r *run) checkSelected(newFiles map[string]*yaml.Node, sentKinds map[string]bool, cure string) {
-	if !r.filtered || len(newFiles) == 0 {
-		return
-	}
-	names := slices.Sorted(maps.Keys(newFiles))
-
-	// Run as a binary, the function can tell a hidden file from a new one.
-	step := r.ownStep()
-	if r.top != "" && r.existsInPackage(kptfileName) {
-		if i := slices.IndexFunc(names, r.existsInPackage); i >= 0 {
-			r.log.Add(report.Errorf(report.OutputConflict, report.Place{File: &report.File{Path: names[i]}},
-				"the step's selectors hide this file from laminate, so kpt would add a second copy to it").Suggestf("%s", cure))
-			return
-		}
-		if step == nil {
-			return
-		}
-	}
-
-	for _, name := range names {
-		// Without the Kptfile, sent output of the same kind is the best sign that this file is only new.
-		if object := kyaml.NewRNode(newFiles[name]); step != nil && selects(step, object) || step == nil && sentKinds[object.GetKind()] {
-			continue
-		}
-		result := report.Warnf(report.OutputHidden, r.config.place(), "if the step's selectors hide %s from laminate, each render adds another copy to that file", name).
-			Suggestf("%s", cure)
-		if step == nil && r.top != "" {
-			result.Notef(report.Place{}, "the file is either new or hidden; with the selector `kind: Kptfile` as well, laminate can tell which")
-		}
-		r.log.Add(result)
-		return
-	}
-}
-
-func (r *run) existsInPackage(name string) bool {
-	_, err := os.Lstat(filepath.Join(filepath.FromSlash(r.top), filepath.FromSlash(name)))
-	return err == nil
-}
 
 // mutators returns the steps of the Kptfile that is being rendered, or nil if it was not sent.
 func (r *run) mutators() []kptfileapi.Function {
