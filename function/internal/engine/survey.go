@@ -8,7 +8,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine/portable"
-	"github.com/laminate-fn/laminate/function/internal/input/globs"
+	"github.com/laminate-fn/laminate/function/internal/input/outline"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
@@ -49,7 +49,6 @@ type surveyor struct {
 	parallel.Pool
 	mu      sync.Mutex
 	folders map[*source.Dir]*folder
-	shallow bool
 	// stepFiles each read a file that only a step needs, such as a patch.
 	stepFiles []func()
 }
@@ -82,22 +81,6 @@ func (s *surveyor) survey(input Input) *folder {
 	return top
 }
 
-// Includes returns the folders that a kustomization names directly.
-func Includes(dir *source.Dir) []*source.Dir {
-	s := newSurveyor()
-	s.shallow = true
-	top := &folder{dir: dir}
-	s.open(top)
-	s.Wait()
-	var dirs []*source.Dir
-	for _, e := range top.entries() {
-		if e.folder != nil {
-			dirs = append(dirs, e.folder.dir)
-		}
-	}
-	return dirs
-}
-
 func (s *surveyor) folderAt(dir *source.Dir) *folder {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -105,9 +88,7 @@ func (s *surveyor) folderAt(dir *source.Dir) *folder {
 	if !known {
 		f = &folder{dir: dir}
 		s.folders[dir] = f
-		if !s.shallow {
-			s.Do(func() { s.open(f) })
-		}
+		s.Do(func() { s.open(f) })
 	}
 	return f
 }
@@ -136,7 +117,7 @@ func (s *surveyor) read(f *folder, doc *node.Node) {
 		f.problems = append(f.problems, portable.Remarkf(extension.Key.Origin(), "kustomize fails, as it does not know %s", extension.Key.Text()).
 			Suggestf("for both, %s", extension.Instead))
 	}
-	f.problems = append(f.problems, globs.ExpandResources(f.dir, k)...)
+	f.problems = append(f.problems, outline.ExpandResources(f.dir, k)...)
 	f.resources = s.entries(k.Resources, f.dir.Entry, false)
 	f.components = s.entries(k.Components, func(ref string) (*source.File, *source.Dir, error) {
 		dir, err := f.dir.Sub(ref)
@@ -168,18 +149,9 @@ func (s *surveyor) entries(refs []spec.Text, find func(string) (*source.File, *s
 
 // listStepFiles notes the files that the steps will ask the loader for. They report any error.
 func (s *surveyor) listStepFiles(f *folder) {
-	refs := slices.Concat(f.spec.PatchesStrategicMerge, f.spec.Configurations)
-	for _, patch := range slices.Concat(f.spec.Patches, f.spec.PatchesJSON6902) {
-		refs = append(refs, patch.Path)
-	}
-	for _, replacement := range f.spec.Replacements {
-		refs = append(refs, replacement.Path)
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, ref := range refs {
-		if !ref.IsInline() {
-			s.stepFiles = append(s.stepFiles, func() { _, _ = f.dir.YAML(ref.Value) })
-		}
+	for _, ref := range outline.Refs(f.spec, outline.StepFile) {
+		s.stepFiles = append(s.stepFiles, func() { _, _ = f.dir.YAML(ref.Value) })
 	}
 }

@@ -86,3 +86,9 @@ func WithoutPath(err error) error {
 	}
 	return err
 }
+
+// IsYAML reports whether a file's name is that of a YAML file.
+func IsYAML(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }
+
+// IsManifest reports whether a file's name is that of a YAML or a JSON file.
+func IsManifest(name string) bool { return IsYAML(name) || path.Ext(name) == ".json" }

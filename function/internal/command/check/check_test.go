@@ -33,7 +33,7 @@ var _ = Describe("forty overlays of one base", func() {
 			Expect(os.MkdirAll(filepath.Join(dir, filepath.Dir(name)), 0o755)).To(Succeed())
 			Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644)).To(Succeed())
 		}
-		tree = fleet.Tree{Loader: source.NewLoader(source.Disk(dir), source.Options{}), Files: fleet.Disk(dir)}
+		tree = fleet.Tree{Loader: source.NewLoader(source.Disk(dir), source.Options{})}
 		DeferCleanup(tree.Loader.Close)
 	})
 

@@ -5,15 +5,15 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
-	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // dropKnown removes the problems that the earlier findings have too, and counts them. An overlay is
 // compared with its earlier self. One that has none is compared with all, since it raises the old
 // problems of its bases.
 func (f *findings) dropKnown(earlier findings, c fleet.Comparison) int {
-	m := matcher{before: c.Before.Files, after: c.After.Files, lines: map[*report.File][]string{}}
+	m := matcher{before: c.Before.Files(), after: c.After.Files(), lines: map[*report.File][]string{}}
 	oldText, dropped := earlierText{matcher: m, entries: map[string]map[string]bool{}}, map[site]bool{}
 	drop := func(results report.Results, isKnown func(report.Result) bool) report.Results {
 		return slices.DeleteFunc(results, func(r report.Result) bool {
@@ -81,8 +81,7 @@ func (t earlierText) has(at report.Place) bool {
 		return false
 	}
 	if t.entries[at.Path()] == nil {
-		text, _ := t.before.ReadFile(at.Path()) // a file that is new has no entries
-		text, _ = node.DecodeText(text)
+		text := t.before.Text(at.Path(), source.Exact) // a file that is new has no entries
 		entries, lines := map[string]bool{}, strings.Split(string(text), "\n")
 		for i := range lines {
 			entries[entryAt(lines, i)] = true

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
 )
 
 // site identifies a problem within one version of a tree.
@@ -45,7 +45,7 @@ var lineNumber = regexp.MustCompile(`(\.\w+:|\blines? )\d+`)
 
 // matcher finds problems of the later version in the earlier one.
 type matcher struct {
-	before, after fleet.Files
+	before, after source.View
 	lines         map[*report.File][]string
 }
 
@@ -55,7 +55,7 @@ func (m matcher) known(earlier, later []build) map[site]bool {
 }
 
 // group gathers the results of some builds by site. The other builds and the files are those of the other version.
-func (m matcher) group(builds, others []build, files fleet.Files) []*problem {
+func (m matcher) group(builds, others []build, files source.View) []*problem {
 	var problems []*problem
 	bySite, shared := map[site]*problem{}, map[subject]bool{}
 	for _, other := range others {
@@ -81,9 +81,9 @@ func (m matcher) group(builds, others []build, files fleet.Files) []*problem {
 	return problems
 }
 
-func (m matcher) problemOf(r report.Result, other fleet.Files) *problem {
+func (m matcher) problemOf(r report.Result, other source.View) *problem {
 	p := &problem{site: siteOf(r), file: r.Place.Path()}
-	if r.Place.IsLocal() && !exists(other, p.file) {
+	if r.Place.IsLocal() && !other.Exists(p.file) {
 		p.file = ""
 	}
 	if r.Place.SourceLine() > 0 {

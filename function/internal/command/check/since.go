@@ -53,7 +53,7 @@ func reachedTargets(before, after *fleet.Fleet, changes *fleet.Changes) []fleet.
 // addedManifests returns the new files that would be reported if no kustomization lists them.
 func addedManifests(c fleet.Comparison) []string {
 	return slices.DeleteFunc(c.Changes.Paths(), func(path string) bool {
-		return !isManifest(path) || exists(c.Before.Files, path)
+		return !isManifest(path) || c.Before.Files().Exists(path)
 	})
 }
 
@@ -78,11 +78,6 @@ func droppedManifests(before, after *fleet.Fleet, changes *fleet.Changes) []stri
 		}
 	}
 	return dropped
-}
-
-func exists(files fleet.Files, path string) bool {
-	_, err := files.Stat(path)
-	return err == nil
 }
 
 // witnesses returns the earlier targets that could have raised some problems. They may lie beyond

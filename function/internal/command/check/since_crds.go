@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
-	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // Validation ties overlays together: one has the CRDs that the resources of others are checked against.
@@ -15,7 +15,7 @@ import (
 // changesCRD reports whether a changed file defines a CRD, which may reject any overlay's resources.
 func changesCRD(c fleet.Comparison) bool {
 	return c.After.Validate && slices.ContainsFunc(c.Changes.Paths(), func(file string) bool {
-		return bytes.Contains(crdText(c.After.Files, file), []byte("openAPIV3Schema"))
+		return bytes.Contains(crdText(c.After.Files(), file), []byte("openAPIV3Schema"))
 	})
 }
 
@@ -25,7 +25,7 @@ func definingFiles(found *fleet.Fleet, unvalidated *Unvalidated) []string {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(found.Files), func(file string) bool {
-		text := crdText(found.Tree.Files, file)
+		text := crdText(found.Tree.Files(), file)
 		return text == nil || !slices.ContainsFunc(unvalidated.Kinds, func(name string) bool {
 			kind, group, _ := strings.Cut(name, ".")
 			return bytes.Contains(text, []byte(kind)) && bytes.Contains(text, []byte(group))
@@ -34,15 +34,11 @@ func definingFiles(found *fleet.Fleet, unvalidated *Unvalidated) []string {
 }
 
 // crdText returns a file's text if it may hold a CRD, and nil otherwise.
-func crdText(files fleet.Files, file string) []byte {
+func crdText(files source.View, file string) []byte {
 	if !isManifest(file) && path.Ext(file) != ".json" {
 		return nil
 	}
-	if info, err := files.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > node.MaxInputSize {
-		return nil
-	}
-	data, _ := files.ReadFile(file) // a build that needs the file reports what is wrong with it
-	if text, _ := node.DecodeText(data); bytes.Contains(text, []byte("CustomResourceDefinition")) {
+	if text := files.Text(file, source.Parsed); bytes.Contains(text, []byte("CustomResourceDefinition")) {
 		return text
 	}
 	return nil

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
-	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // unusedFiles lists the YAML files that no build read. It looks beside the kustomization of some
@@ -33,7 +33,7 @@ func unusedFiles(found *fleet.Fleet, layers, built map[string]bool) report.Resul
 
 	var results report.Results
 	for _, folder := range slices.Sorted(maps.Keys(listers)) {
-		entries, _ := found.Tree.Files.ReadDir(folder) // the search has reported a folder that cannot be listed
+		entries, _ := found.Tree.Files().ReadDir(folder) // the search has reported a folder that cannot be listed
 		if folder != listers[folder].Path() && slices.ContainsFunc(entries, belongsToAnother) {
 			continue
 		}
@@ -42,8 +42,7 @@ func unusedFiles(found *fleet.Fleet, layers, built map[string]bool) report.Resul
 			if _, searched := slices.BinarySearch(found.Files, file); !searched || !entry.Type().IsRegular() || !isManifest(file) || used[file] {
 				continue
 			}
-			text, _ := found.Tree.Files.Preview(file) // one that cannot be read counts as empty
-			text, _ = node.DecodeText(text)
+			text := found.Tree.Files().Text(file, source.Skimmed)
 			if mayBeForgotten(file, text, listers[folder]) && !isPrivate(found.Tree, file, listers[folder]) {
 				results = append(results, unusedFile(found, file, listers[folder]))
 			}
@@ -73,12 +72,11 @@ func foldersToSearch(found *fleet.Fleet, layers, built, read map[string]bool) ma
 // belongsToAnother reports whether an entry makes its folder a chart or a layer, whose files are
 // not for a kustomization elsewhere to list.
 func belongsToAnother(entry fs.DirEntry) bool {
-	return entry.Name() == "Chart.yaml" || slices.Contains(source.KustomizationNames(), entry.Name())
+	return entry.Name() == "Chart.yaml" || source.IsKustomization(entry.Name())
 }
 
 func unusedFile(found *fleet.Fleet, file string, lister *source.Dir) report.Result {
-	text, _ := found.Tree.Files.ReadFile(file) // for a comment that silences the warning
-	text, _ = node.DecodeText(text)
+	text := found.Tree.Files().Text(file, source.Exact) // for a comment that silences the warning
 	result := report.Warnf(report.FileUnused, report.Place{File: &report.File{Path: file, Text: text}}, "no kustomization uses %s", path.Base(file))
 	if path.Dir(file) == lister.Path() {
 		return *result.Suggestf("list it in the kustomization beside it, or delete it")
@@ -89,8 +87,7 @@ func unusedFile(found *fleet.Fleet, file string, lister *source.Dir) report.Resu
 
 // isManifest leaves out dot files, which are the settings of other tools.
 func isManifest(file string) bool {
-	extension := path.Ext(file)
-	return (extension == ".yaml" || extension == ".yml") && !strings.HasPrefix(path.Base(file), ".")
+	return fspath.IsYAML(file) && !strings.HasPrefix(path.Base(file), ".")
 }
 
 // unusedComponents checks what can be checked of components that have no resources to work on.

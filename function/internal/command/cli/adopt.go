@@ -110,7 +110,7 @@ func foldersIn(dir string, paths []string) ([]string, error) {
 func (c *adoptCommand) candidates() ([]string, error) {
 	loader := c.open(c.flags.LoadRestrictor == option.Unrestricted)
 	defer loader.Close()
-	found := fleet.FindOverlays(fleet.Tree{Loader: loader, Files: fleet.Disk(c.request.Dir)}, []string{"."})
+	found := fleet.FindOverlays(fleet.Tree{Loader: loader}, []string{"."})
 	if len(found.Targets) == 0 {
 		return nil, report.Errorf(report.FileMissing, report.Place{}, "there is no overlay in or below %s", c.request.Dir)
 	}

@@ -48,7 +48,7 @@ below DIR deploys from this repository.`,
 
 // buildApp builds a Flux or Argo CD object, and applies the policy.
 func (b *builder) buildApp(ctx context.Context, folder, name string) *engine.Output {
-	output := b.fleet().BuildApp(ctx, fleet.Tree{Loader: b.loader, Files: fleet.Disk("")}, folder, name)
+	output := b.fleet().BuildApp(ctx, fleet.Tree{Loader: b.loader}, folder, name)
 	output.Results = b.policy.Apply(output.Results)
 	return output
 }

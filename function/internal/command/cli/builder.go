@@ -76,7 +76,7 @@ func (f *buildFlags) open(cmd *cobra.Command, files source.FS) *builder {
 			Fetcher:            network,
 			Inflater:           inflater,
 		}),
-		options:  engine.Options{Options: options, Functions: &plugins, ReadCRDs: crdReader(f.crds, source.Disk(""), fleet.Disk(""))},
+		options:  engine.Options{Options: options, Functions: &plugins, ReadCRDs: fleet.CRDReader(f.crds, source.Disk(""))},
 		policy:   f.Policy(),
 		progress: progress,
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/command/check"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
-	"github.com/laminate-fn/laminate/function/internal/repo/project"
 )
 
 func newCheckCommand() *cobra.Command {
@@ -76,5 +75,6 @@ func writeCheck(cmd *cobra.Command, checked *check.Report, format string) error 
 
 func workDirFromTop() string {
 	disk := source.Disk("")
-	return fspath.Relative(project.RepositoryTop(disk), disk.WorkDir())
+	top, _ := source.WorkTreeTop(disk, disk.WorkDir())
+	return fspath.Relative(top, disk.WorkDir())
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/git"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
 	"github.com/laminate-fn/laminate/function/internal/repo/project"
@@ -49,13 +50,13 @@ type version struct {
 }
 
 // openVersion returns the problems of the project file too. The caller must close the version.
-func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS, search fleet.Files) (*version, report.Results) {
+func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS) (*version, report.Results) {
 	p, problems := project.Find(files)
 	flags, refused := f.withProject(cmd, p)
 	b := flags.open(cmd, files)
-	b.policy.IgnoreRules, b.options.ReadCRDs = p.Ignore, crdReader(flags.crds, files, search)
-	tree := fleet.Tree{Loader: b.loader, Files: search, Overlays: p.Overlays, Exclude: slices.Concat(project.Patterns(f.exclude), p.Exclude)}
-	tree.GitIgnores = revision.Ignored(cmd.Context())
+	b.policy.IgnoreRules, b.options.ReadCRDs = p.Ignore, fleet.CRDReader(flags.crds, files)
+	tree := fleet.Tree{Loader: b.loader, Overlays: p.Overlays, Exclude: slices.Concat(project.Patterns(f.exclude), p.Exclude)}
+	tree.GitIgnores = git.Ignored(cmd.Context())
 	// No build of a repository fails for validation: check validates afterwards, and diff does not.
 	validates := flags.Validate == nil || *flags.Validate
 	b.options.Validate = nil
@@ -63,7 +64,7 @@ func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS, 
 }
 
 func (f *repositoryFlags) openWorkTree(cmd *cobra.Command) (*version, report.Results) {
-	return f.openVersion(cmd, source.Disk(""), fleet.Disk(""))
+	return f.openVersion(cmd, source.Disk(""))
 }
 
 // withProject returns the flags with each of the project's settings that the command line leaves open.
@@ -115,7 +116,7 @@ func (f *repositoryFlags) compareWith(cmd *cobra.Command, flag string, now *vers
 		}
 	}
 	// It is too late to fix the commit's project file, so what can be read of it counts.
-	earlier, _ := f.openVersion(cmd, commit.FS(), commit.Files())
+	earlier, _ := f.openVersion(cmd, commit)
 	changes := fleet.NewChanges(commit.WorkDir(), commit.Changed(), commit.Symlinks())
 	changes.Everything = earlier.project.Name != now.project.Name ||
 		now.project.Name != "" && changes.Touches(fspath.Relative(commit.WorkDir(), now.project.Name))

@@ -98,9 +98,9 @@ func drawVersions(t *rapid.T) (before, after gittest.Files) {
 }
 
 // open returns a version that counts its builds.
-func open(files source.FS, search fleet.Files, builds *int) fleet.Version {
+func open(files source.FS, builds *int) fleet.Version {
 	return fleet.Version{
-		Tree:    fleet.Tree{Loader: source.NewLoader(files, source.Options{Unrestricted: true}), Files: search},
+		Tree:    fleet.Tree{Loader: source.NewLoader(files, source.Options{Unrestricted: true})},
 		Builder: fleet.Builder{Progress: func(int, int) { *builds++ }},
 	}
 }
@@ -141,14 +141,14 @@ var _ = Describe("building only what a change reaches", func() {
 			defer commit.Close()
 
 			fails := func(dir, overlay string) bool {
-				version := open(source.Disk(dir), fleet.Disk(dir), new(int))
+				version := open(source.Disk(dir), new(int))
 				folder, err := version.Loader.Root(overlay)
 				return err == nil && version.Builder.Build(fleet.FolderTarget(folder)).Results.Failed()
 			}
 			alwaysBroken := func(overlay string) bool { return fails(checkout, overlay) && fails(workTree, overlay) }
 			few := outcome(ctx, func() fleet.Comparison {
 				return fleet.Comparison{
-					Before: open(commit.FS(), commit.Files(), new(int)), After: open(source.Disk(""), fleet.Disk(""), &fewBuilds),
+					Before: open(commit, new(int)), After: open(source.Disk(""), &fewBuilds),
 					Changes: fleet.NewChanges(commit.WorkDir(), commit.Changed(), commit.Symlinks()),
 				}
 			}, alwaysBroken)
@@ -156,7 +156,7 @@ var _ = Describe("building only what a change reaches", func() {
 				everything := fleet.NewChanges(commit.WorkDir(), nil, nil)
 				everything.Everything = true
 				return fleet.Comparison{
-					Before: open(source.Disk(checkout), fleet.Disk(checkout), new(int)), After: open(source.Disk(""), fleet.Disk(""), &allBuilds),
+					Before: open(source.Disk(checkout), new(int)), After: open(source.Disk(""), &allBuilds),
 					Changes: everything,
 				}
 			}, alwaysBroken)

@@ -15,6 +15,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/base/save"
+	"github.com/laminate-fn/laminate/function/internal/input/git"
 	"github.com/laminate-fn/laminate/function/internal/input/program"
 	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
@@ -91,49 +92,36 @@ func (n *Network) fetch(ctx context.Context, repo remoteurl.Git, dir string) err
 		{"remote", "add", "--", "origin", repo.URL}, // a submodule's relative URL starts from it
 		{"fetch", "--quiet", "--depth=1", "--no-tags", "--", repo.URL, cmp.Or(repo.Ref, "HEAD")},
 		{"checkout", "--quiet", "FETCH_HEAD"},
+		{"submodule", "--quiet", "update", "--init", "--recursive"},
 	}
+	runner := n.gitIn(dir)
+	runner.Timeout, runner.Detached = repo.Timeout, true
 	for _, args := range steps {
-		if err := n.git(ctx, repo, dir, args...); err != nil {
-			return err
+		if _, err := os.Lstat(filepath.Join(dir, ".gitmodules")); args[0] == "submodule" && (err != nil || !repo.Submodules) {
+			break
 		}
-	}
-	if _, err := os.Lstat(filepath.Join(dir, ".gitmodules")); err == nil && repo.Submodules {
-		if err := n.git(ctx, repo, dir, "submodule", "--quiet", "update", "--init", "--recursive"); err != nil {
-			return err
+		if _, err := runner.Run(ctx, args...); err != nil {
+			failure, _ := errors.AsType[*git.Error](err)
+			return gitFailure(repo, args[0], failure.Cause, program.Sanitize(failure.Stderr, dir, "."))
 		}
 	}
 	return os.RemoveAll(filepath.Join(dir, ".git"))
 }
 
-func (n *Network) git(ctx context.Context, repo remoteurl.Git, dir string, args ...string) error {
-	settings := []string{"-c", "gc.auto=0", "-c", "maintenance.auto=false"}
-	if n.Offline { // a local repository may have remote submodules
-		for _, protocol := range []string{"http", "https", "ssh", "git"} {
-			settings = append(settings, "-c", "protocol."+protocol+".allow=never")
-		}
-	}
-	output, err := program.Command{
-		Path: "git", Args: append(settings, args...), Dir: dir, Env: gitEnvironment(), Timeout: repo.Timeout, Detached: true,
-	}.Run(ctx)
-	if err != nil {
-		return gitFailure(repo, args[0], err, program.Sanitize(output.Stderr, dir, "."))
-	}
-	return nil
-}
-
-// gitEnvironment is the user's, with terminal prompts off; askpass programs still run, as CI
+// gitIn keeps the user's environment, with terminal prompts off; askpass programs still run, as CI
 // systems pass tokens through them. It drops the variables by which a git hook names the
 // user's own repository, since a checkout would overwrite that.
-func gitEnvironment() []string {
-	ofRepository := []string{
+func (n *Network) gitIn(dir string) git.Runner {
+	runner := git.In(dir).With("GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "LC_ALL=C").Without(
 		"GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_CONFIG",
 		"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE",
+	)
+	if n.Offline { // a local repository may have remote submodules
+		for _, protocol := range []string{"http", "https", "ssh", "git"} {
+			runner = runner.Set("protocol." + protocol + ".allow=never")
+		}
 	}
-	kept := slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(ofRepository, name)
-	})
-	return append(kept, "GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "LC_ALL=C")
+	return runner
 }
 
 func gitFailure(repo remoteurl.Git, step string, err error, stderr string) *report.Result {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -33,6 +34,9 @@ type Dir struct {
 func KustomizationNames() []string {
 	return []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
 }
+
+// IsKustomization reports whether a file has the name of a kustomization file.
+func IsKustomization(file string) bool { return slices.Contains(KustomizationNames(), path.Base(file)) }
 
 // Path returns the folder as results show it.
 func (d *Dir) Path() string { return d.tree.display(d.name) }

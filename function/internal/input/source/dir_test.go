@@ -126,7 +126,7 @@ var _ = Describe("a local folder", func() {
 		Entry(nil, "unheard-of", "file-missing: app/unheard-of does not exist"),
 		Entry(nil, "dangling.yaml", "file-missing: app/dangling.yaml does not exist"),
 		Entry(nil, "broken.yaml/below", "file-missing: app/broken.yaml/below does not exist"),
-		Entry(nil, "loop.yaml", "file-unreadable: app/loop.yaml cannot be read: EvalSymlinks: too many links"),
+		Entry(nil, "loop.yaml", "file-unreadable: app/loop.yaml cannot be read: too many levels of symbolic links"),
 		Entry(nil, "", "spec-invalid: the path is empty"),
 		Entry(nil, "../two - ../typo", `spec-invalid: "../two - ../typo" is not a file, and a folder's path cannot have ".." inside a name => `+
 			"if these are two entries of a list, indent them alike"),

@@ -21,84 +21,52 @@ var ErrOutside = errors.New("a symbolic link leads out of the folder")
 // Disk returns this machine's files. A relative name given to Loader.Root starts at workDir, and
 // so do the names in results; "" is the process's working directory.
 func Disk(workDir string) LocalFS {
-	return &disk{workDir: realName(cmp.Or(workDir, "."))}
+	return newDisk("", realName(cmp.Or(workDir, ".")))
 }
 
 // Folder returns the files below one folder of this machine, which is the FS's "/".
 // A symbolic link that leads out of it gives ErrOutside.
 func Folder(dir string) FS {
-	return &disk{top: strings.TrimSuffix(realName(dir), "/"), workDir: "/"}
+	return newDisk(strings.TrimSuffix(realName(dir), "/"), "/")
 }
 
-// disk resolves symlinks with filepath.EvalSymlinks, not os.Root. The load restrictor and snapshots
-// need each file's real name, which os.Root does not give, and os.Root refuses an absolute symlink
-// even if it stays inside the folder.
 type disk struct {
 	top     string // what "/" stands for: a real name, or "" for the whole machine
 	workDir string
-	folders sync.Map // real names, so that a file costs one lstat however deep it lies
+	machine Resolver
 	pipes   sync.Map // for each pipe, a function that reads it once
 }
 
+func newDisk(top, workDir string) *disk {
+	return &disk{top: top, workDir: workDir, machine: Resolver{
+		Lstat:    func(name string) (fs.FileInfo, error) { return os.Lstat(fspath.ToOS(name)) },
+		ReadLink: func(name string) (string, error) { return os.Readlink(fspath.ToOS(name)) },
+	}}
+}
+
 func (d *disk) Stat(name string) (Entry, error) {
-	if name == "/" {
-		return Entry{Name: name, IsDir: true}, nil
-	}
-	folder, err := d.realFolder(path.Dir(name))
-	if err != nil {
-		return Entry{}, err
-	}
-	name = path.Join(folder, path.Base(name))
-	info, err := os.Lstat(d.osPath(name))
-	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		symlink := name
-		if name, err = d.follow(symlink); err == nil {
-			info, err = os.Lstat(d.osPath(name))
-		} else if descriptor, ok := osfile.Descriptor(d.osPath(symlink)); ok && d.top == "" {
+	name, mode, err := d.machine.Resolve(path.Join(d.top, name))
+	if mode == fs.ModeSymlink && d.top == "" {
+		if descriptor, ok := osfile.Descriptor(fspath.ToOS(name)); ok {
 			return d.addPipe(descriptor), nil
 		}
 	}
 	switch {
 	case err != nil:
 		return Entry{}, err
-	case info.Mode().Type() == fs.ModeNamedPipe && d.top == "":
+	case !fspath.Within(cmp.Or(d.top, "/"), name):
+		return Entry{}, ErrOutside
+	case mode == fs.ModeNamedPipe && d.top == "":
 		return d.addPipe(name), nil
-	case !info.IsDir() && !info.Mode().IsRegular():
+	case !mode.IsDir() && !mode.IsRegular():
 		return Entry{}, osfile.ErrNotRegular
 	}
-	return Entry{Name: name, IsDir: info.IsDir()}, nil
+	return Entry{Name: cmp.Or(name[len(d.top):], "/"), IsDir: mode.IsDir()}, nil
 }
 
 func (d *disk) addPipe(name string) Entry {
 	d.pipes.LoadOrStore(name, sync.OnceValues(func() ([]byte, error) { return osfile.ReadAndClose(osfile.OpenPipe(d.osPath(name))) }))
 	return Entry{Name: name, IsPipe: true}
-}
-
-func (d *disk) realFolder(name string) (string, error) {
-	if known, ok := d.folders.Load(name); ok {
-		return known.(string), nil
-	}
-	entry, err := d.Stat(name)
-	switch {
-	case err != nil:
-		return "", err
-	case !entry.IsDir:
-		return "", fs.ErrNotExist
-	}
-	d.folders.Store(name, entry.Name)
-	return entry.Name, nil
-}
-
-func (d *disk) follow(link string) (string, error) {
-	target, err := filepath.EvalSymlinks(d.osPath(link))
-	if err != nil {
-		return "", err
-	}
-	name := fspath.FromOS(target)
-	if !fspath.Within(cmp.Or(d.top, "/"), name) {
-		return "", ErrOutside
-	}
-	return cmp.Or(name[len(d.top):], "/"), nil
 }
 
 func (d *disk) Read(name string, _ Use) (content Content, err error) {
@@ -110,18 +78,15 @@ func (d *disk) Read(name string, _ Use) (content Content, err error) {
 	return content, err
 }
 
-func (d *disk) List(name string) []string {
-	folder, err := d.realFolder(name)
+func (d *disk) ReadDir(name string) ([]fs.DirEntry, error) {
+	folder, err := d.Stat(name)
 	if err != nil {
-		return nil
+		return nil, err
 	}
-	entries, _ := os.ReadDir(d.osPath(folder))
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names
+	return os.ReadDir(d.osPath(folder.Name))
 }
+
+func (d *disk) List(name string) []string { return Names(d.ReadDir(name)) }
 
 func (d *disk) Display(name string) string { return fspath.Relative(d.workDir, name) }
 

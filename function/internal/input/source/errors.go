@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
@@ -46,7 +45,7 @@ func (t *tree) explain(err error, folder, ref string, use Use) error {
 
 func (t *tree) notAFolder(name string) error {
 	result := report.Errorf(report.FileUnreadable, report.Place{}, "%s is a file, where a folder is needed", t.display(name))
-	if slices.Contains(KustomizationNames(), path.Base(name)) {
+	if IsKustomization(name) {
 		return result.Suggestf("name the folder that holds it")
 	}
 	return result

@@ -3,6 +3,8 @@
 package source
 
 import (
+	"io/fs"
+
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -27,6 +29,8 @@ type LocalFS interface {
 	FS
 	// WorkDir returns the name of the folder at which relative paths start.
 	WorkDir() string
+	// ReadDir lists a folder, in the order of the names.
+	ReadDir(name string) ([]fs.DirEntry, error)
 	// OSPath returns the absolute path at which a program finds a real folder and all below it.
 	OSPath(folder string) (string, error)
 }
@@ -49,6 +53,9 @@ const (
 	Parsed Use = iota
 	// Exact needs the bytes as they were saved, as a generator does for its hash.
 	Exact
+	// Skimmed only asks what kind of file it is, so the work tree's version will do where a partial
+	// clone would have to fetch a commit's.
+	Skimmed
 )
 
 // Content is a file as an FS has it: its bytes, or the documents of a file that came as items.

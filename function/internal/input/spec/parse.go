@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -46,6 +47,16 @@ func IsEmpty(doc *node.Node) bool {
 	return doc.IsNull() || doc.Kind() == node.Map
 }
 
+// ResourcesKey returns the key under which a kustomization lists resources, or nil if it lists none.
+func ResourcesKey(kustomization *node.Node) *node.Node {
+	for key, value := range kustomization.Fields() {
+		if (strings.EqualFold(key.Text(), "resources") || strings.EqualFold(key.Text(), "bases")) && !value.IsEmpty() {
+			return key
+		}
+	}
+	return nil
+}
+
 func (k *Kustomization) checkType() []*report.Result {
 	kind := cmp.Or(k.Kind.Value, kustomizationKind)
 	version := "kustomize.config.k8s.io/v1beta1"
@@ -76,14 +87,15 @@ func (k *Kustomization) checkOptions() []*report.Result {
 	for _, option := range k.BuildMetadata {
 		check("buildMetadata option", option, OriginAnnotations, TransformerAnnotations, ManagedByLabel)
 	}
-	for _, g := range k.generators() {
+	for _, g := range k.DataGenerators() {
 		// "add" is no behavior of kustomize's, but those who write it get what they mean.
 		check("behavior", g.Behavior, "create", "merge", "replace", "add")
 	}
 	return problems
 }
 
-func (k *Kustomization) generators() []*Generator {
+// DataGenerators returns the entries of configMapGenerator and secretGenerator.
+func (k *Kustomization) DataGenerators() []*Generator {
 	generators := make([]*Generator, 0, len(k.ConfigMapGenerator)+len(k.SecretGenerator))
 	for i := range k.ConfigMapGenerator {
 		generators = append(generators, &k.ConfigMapGenerator[i])
@@ -97,7 +109,7 @@ func (k *Kustomization) generators() []*Generator {
 func (k *Kustomization) modernize() {
 	k.Resources, k.Bases = append(k.Resources, k.Bases...), nil
 	k.Images, k.ImageTags = append(k.Images, k.ImageTags...), nil
-	for _, g := range k.generators() {
+	for _, g := range k.DataGenerators() {
 		if g.Env.Value != "" {
 			g.Envs = append(g.Envs, g.Env)
 		}

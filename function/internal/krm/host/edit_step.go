@@ -11,6 +11,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/input/outline"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/krm/config"
@@ -42,8 +43,8 @@ func (r *run) editStep(loader *source.Loader) (*inplace.Step, []*item, error) {
 		}
 		files := map[string]bool{}
 		kustomization, _ := spec.Parse(written)
-		for _, file := range kustomization.SettingsFiles() {
-			file = path.Join(path.Dir(it.path), file)
+		for _, ref := range outline.Refs(kustomization, outline.Setting) {
+			file := path.Join(path.Dir(it.path), ref.Value)
 			files[file], settings[file] = true, true
 		}
 		if it.pkg != "" || !step.Pipeline.RunsAfter(it.name(), step.Name) {
@@ -57,7 +58,7 @@ func (r *run) editStep(loader *source.Loader) (*inplace.Step, []*item, error) {
 // specOf returns the kustomization that an item is or holds, or nil.
 func specOf(it *item) *node.Node {
 	isOverlay := it.kind() == config.OverlayKind && it.group() == config.Group
-	if !isOverlay && it.group() != "kustomize.config.k8s.io" && !slices.Contains(source.KustomizationNames(), path.Base(it.path)) {
+	if !isOverlay && it.group() != "kustomize.config.k8s.io" && !source.IsKustomization(it.path) {
 		return nil
 	}
 	doc, _ := it.document()

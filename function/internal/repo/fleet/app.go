@@ -70,7 +70,7 @@ func (f *Fleet) noSuchApp(folder, name string, known []string) *report.Result {
 	if isLocal {
 		root = f.scopes[0].root
 	}
-	if _, inRepository := f.Tree.Top(root); !isLocal || !inRepository {
+	if _, inRepository := f.Tree.Files().Top(root); !isLocal || !inRepository {
 		return report.Errorf(report.FileMissing, report.Place{}, "--app needs a folder in a git clone, since an object's path starts at the top of one")
 	}
 	result := report.Errorf(report.FileMissing, report.Place{}, "no Flux Kustomization or Argo CD Application named %s in or below %s points into this repository", name, root)

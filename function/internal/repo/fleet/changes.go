@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
+	"github.com/laminate-fn/laminate/function/internal/input/outline"
 )
 
 // Changes are the files in which two versions of a tree differ. They are kept by their names in
@@ -105,13 +106,13 @@ func (c *Changes) touchesGlob(from, glob string) bool {
 }
 
 // touchesInputs takes the folder that the inputs start at, as results show it.
-func (c *Changes) touchesInputs(folder string, in inputs) bool {
+func (c *Changes) touchesInputs(folder string, in outline.Inputs) bool {
 	from := fspath.Join(c.workDir, folder)
 	touchesFile := func(ref string) bool {
 		name := fspath.Join(from, ref)
 		return c.touchesFile(name) || c.watched[path.Dir(name)] && path.Ext(name) != "" && name != from
 	}
-	return slices.ContainsFunc(in.files, touchesFile) ||
-		slices.ContainsFunc(in.folders, func(ref string) bool { return c.touchesFolder(fspath.Join(from, ref)) }) ||
-		slices.ContainsFunc(in.globs, func(glob string) bool { return c.touchesGlob(from, glob) })
+	return slices.ContainsFunc(in.Files, touchesFile) ||
+		slices.ContainsFunc(in.Folders, func(ref string) bool { return c.touchesFolder(fspath.Join(from, ref)) }) ||
+		slices.ContainsFunc(in.Globs, func(glob string) bool { return c.touchesGlob(from, glob) })
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/outline"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 )
 
@@ -30,7 +31,7 @@ type Fleet struct {
 	// top is the top of the repository around the working directory, or else that directory.
 	top    string
 	scopes []scope
-	graph  graph
+	graph  outline.Graph
 }
 
 // Find searches paths of a tree for all that check and diff build. It follows no symbolic link below
@@ -51,7 +52,7 @@ func FindOverlays(tree Tree, paths []string) *Fleet {
 
 // classify makes targets of the declared ones, and of each folder that nothing else builds.
 func (f *Fleet) classify(declared []Target) {
-	f.graph.load(f.Folders)
+	f.graph.Load(f.Folders)
 	f.noteEmptyPaths(declared)
 	f.Targets = slices.DeleteFunc(slices.Clone(declared), func(target Target) bool {
 		return f.Excludes(target.Place.Path()) || target.Dir != nil && f.Excludes(target.Dir.Path())
@@ -64,13 +65,13 @@ func (f *Fleet) classify(declared []Target) {
 	}
 	add := func(dir *source.Dir) {
 		f.Targets = append(f.Targets, FolderTarget(dir))
-		f.graph.visit(reached, dir)
+		f.graph.Visit(reached, dir)
 	}
 
 	candidates := slices.DeleteFunc(slices.Clone(f.Folders), f.IsComponent)
 	included := f.Layers(f.Targets...)
 	for _, dir := range candidates {
-		f.graph.visit(included, f.graph.layerAt(dir).includes...)
+		f.graph.Visit(included, f.graph.At(dir).Includes...)
 	}
 	for _, dir := range candidates {
 		if !included[dir.Path()] || f.isListed(dir.Path()) && !built[dir.Path()] {
@@ -79,7 +80,7 @@ func (f *Fleet) classify(declared []Target) {
 	}
 	// The folders of a cycle all count as included. One must be built for the cycle to be reported.
 	for _, dir := range candidates {
-		if !reached[dir.Path()] && f.graph.includesItself(dir) {
+		if !reached[dir.Path()] && f.graph.IncludesItself(dir) {
 			add(dir)
 		}
 	}
@@ -89,18 +90,18 @@ func (f *Fleet) classify(declared []Target) {
 			f.UnusedComponents = append(f.UnusedComponents, dir)
 		}
 	}
-	f.graph.visit(map[string]bool{}, f.Folders...) // completes the graph
+	f.graph.Visit(map[string]bool{}, f.Folders...) // completes the graph
 }
 
 // IsComponent reports whether a folder's kustomization is a Component, which cannot be built alone.
-func (f *Fleet) IsComponent(dir *source.Dir) bool { return f.graph.layerAt(dir).component }
+func (f *Fleet) IsComponent(dir *source.Dir) bool { return f.graph.At(dir).Spec.IsComponent() }
 
 // Layers returns the paths of the targets' folders and of all that those include, however deeply.
 func (f *Fleet) Layers(targets ...Target) map[string]bool {
 	reached := map[string]bool{}
 	for _, target := range targets {
 		if target.Dir != nil {
-			f.graph.visit(reached, f.graph.topOf(target).includes...)
+			f.graph.Visit(reached, f.topOf(target).Includes...)
 		}
 	}
 	// These come last: a target with a Spec does not include what its folder's kustomization does.
@@ -112,15 +113,29 @@ func (f *Fleet) Layers(targets ...Target) map[string]bool {
 	return reached
 }
 
+// topOf returns the first layer of a target that has a folder.
+func (f *Fleet) topOf(target Target) *outline.Layer {
+	if target.Spec != nil {
+		return outline.Read(target.Dir, target.Spec)
+	}
+	return f.graph.At(target.Dir)
+}
+
+// NamedFiles returns the paths that a folder's kustomization may read, as results show them.
+func (f *Fleet) NamedFiles(dir *source.Dir) []string {
+	var names []string
+	for _, ref := range f.graph.Inputs(f.graph.At(dir)).Files {
+		names = append(names, dir.Display(ref))
+	}
+	return names
+}
+
 // Lookup returns the target with a name, or else the folder at that path if it has a kustomization.
 func (f *Fleet) Lookup(name string) (Target, bool) {
 	if i, found := slices.BinarySearchFunc(f.Targets, Target{Name: name}, ByName); found {
 		return f.Targets[i], true
 	}
-	for _, file := range source.KustomizationNames() {
-		if _, err := f.Tree.Files.Stat(name + "/" + file); err != nil {
-			continue
-		}
+	if f.Tree.Files().HasKustomization(name) {
 		if dir, err := f.Tree.folder(name); err == nil && dir.Path() == name {
 			return FolderTarget(dir), true
 		}

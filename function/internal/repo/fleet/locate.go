@@ -5,8 +5,9 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/input/outline"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/input/spec"
 )
 
 // SetIncludedAt gives each result of a target that lies outside the repository, such as one in a
@@ -27,38 +28,35 @@ func (f *Fleet) includedAt(target Target, place report.Place) report.Place {
 	if target.Dir == nil {
 		return target.Place
 	}
-	top := f.graph.topOf(target)
+	top := f.topOf(target)
 	if at, found := f.findEntry(top, place, map[string]bool{}); found {
 		return at
 	}
-	if at := top.document.Origin(); target.Place.File == nil && f.inRepository(at) {
+	if at := top.Document.Origin(); target.Place.File == nil && f.inRepository(at) {
 		return at
 	}
 	return target.Place
 }
 
 // findEntry looks through a layer and those that it includes for the entry that leads to a place.
-func (f *Fleet) findEntry(l *layer, place report.Place, seen map[string]bool) (report.Place, bool) {
-	if place.File == nil || seen[l.dir.Path()] || !f.inRepository(l.document.Origin()) {
+func (f *Fleet) findEntry(l *outline.Layer, place report.Place, seen map[string]bool) (report.Place, bool) {
+	if place.File == nil || seen[l.Dir.Path()] || !f.inRepository(l.Document.Origin()) {
 		return report.Place{}, false
 	}
-	seen[l.dir.Path()] = true
-	for _, dir := range l.includes {
-		if at, found := f.findEntry(f.graph.layerAt(dir), place, seen); found {
+	seen[l.Dir.Path()] = true
+	for _, dir := range l.Includes {
+		if at, found := f.findEntry(f.graph.At(dir), place, seen); found {
 			return at, true
 		}
 	}
-	for _, chart := range l.spec.HelmCharts {
-		if place.File.Printed && strings.HasPrefix(place.Path(), l.dir.Display(chart.Folder(l.spec.HelmGlobals))+" ") {
+	for _, chart := range l.Spec.HelmCharts {
+		if place.File.Printed && strings.HasPrefix(place.Path(), l.Dir.Display(chart.Folder(l.Spec.HelmGlobals))+" ") {
 			return chart.At, true
 		}
 	}
-	for _, ref := range l.entries() {
-		if ref.IsInline() {
-			continue
-		}
+	for _, ref := range outline.Refs(l.Spec, outline.Entry) {
 		// The build has fetched these already.
-		file, dir, _ := l.dir.Entry(ref.Value)
+		file, dir, _ := l.Dir.Entry(ref.Value)
 		if file != nil && file.Source == place.File || dir != nil && !f.holdsFolder(dir) && leadsTo(dir, place.Path(), map[string]bool{}) {
 			return ref.At(), true
 		}
@@ -78,5 +76,8 @@ func leadsTo(dir *source.Dir, file string, seen map[string]bool) bool {
 	}
 	seen[dir.Path()] = true
 	return strings.HasPrefix(file, dir.Path()+"/") ||
-		slices.ContainsFunc(engine.Includes(dir), func(included *source.Dir) bool { return leadsTo(included, file, seen) })
+		slices.ContainsFunc(outline.Refs(outline.Read(dir, nil).Spec, outline.Entry), func(ref spec.Text) bool {
+			_, included, _ := dir.Entry(ref.Value)
+			return included != nil && leadsTo(included, file, seen)
+		})
 }

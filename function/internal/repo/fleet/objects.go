@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"context"
+	"io/fs"
 	"maps"
 	"slices"
 
@@ -31,10 +32,8 @@ func appTarget(app gitops.App) Target {
 func (f *Fleet) findApps(ctx context.Context, builder Builder) []gitops.App {
 	tops := map[string]bool{}
 	for _, s := range f.scopes {
-		if top, found := f.Tree.Top(s.root); found {
-			if dir, err := f.Tree.Loader.Root("./" + top); err == nil {
-				tops[dir.Path()] = true
-			}
+		if top, found := f.Tree.Files().Top(s.root); found {
+			tops[top] = true
 		}
 	}
 	if len(tops) == 0 {
@@ -44,7 +43,7 @@ func (f *Fleet) findApps(ctx context.Context, builder Builder) []gitops.App {
 		return slices.ContainsFunc(f.scopes, func(s scope) bool { return s.covers(name) })
 	}
 	included := f.includedFiles(isSearched)
-	if !gitops.MayHoldObjects(f.Tree.Files, slices.AppendSeq(slices.Clone(f.Files), maps.Keys(included))) {
+	if !gitops.MayHoldObjects(f.Tree.Files(), slices.AppendSeq(slices.Clone(f.Files), maps.Keys(included))) {
 		return nil
 	}
 	var found []gitops.App
@@ -67,24 +66,27 @@ func (f *Fleet) findApps(ctx context.Context, builder Builder) []gitops.App {
 
 // includedFiles returns the files of the layers that the overlays include from outside the paths.
 func (f *Fleet) includedFiles(isSearched func(string) bool) map[string]bool {
-	f.graph.load(f.Folders)
+	f.graph.Load(f.Folders)
 	layers, files := map[string]bool{}, map[string]bool{}
-	f.graph.visit(layers, f.Folders...)
+	f.graph.Visit(layers, f.Folders...)
 	for layer := range layers {
 		if !isSearched(layer) {
-			f.Tree.Walk(layer, func(file string, _ error) { files[file] = true })
+			f.Tree.Files().Walk(layer, func(file string, _ fs.DirEntry) bool {
+				files[file] = true
+				return true
+			})
 		}
 	}
 	return files
 }
 
 func (f *Fleet) repositoryAt(ctx context.Context, top string, builder Builder) gitops.Repository {
-	dir, _ := f.Tree.Loader.Root("./" + top) // findApps has opened it
+	dir, _ := f.Tree.folder(top) // it holds .git
 	// These builds only show the objects, and may have variables left in them. Each is judged when it is built again.
 	builder.Options.Validate = nil
 	return gitops.Repository{
 		Top:   dir,
-		Files: f.Tree.Files,
+		Graph: &f.graph,
 		Clone: func() gitops.Clone {
 			clone, err := gitops.ReadClone(ctx, top)
 			if err != nil {

@@ -2,11 +2,11 @@ package fleet
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
+	"github.com/laminate-fn/laminate/function/internal/input/outline"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 )
 
@@ -57,33 +57,30 @@ type Reach struct {
 // include such a layer.
 func (f *Fleet) Reach(changes *Changes) Reach {
 	r := Reach{fleet: f, changes: changes, layers: map[string]bool{}}
-	layers := slices.Collect(maps.Values(f.graph.layers))
+	layers := f.graph.Layers()
 	touched := make([]bool, len(layers))
 	parallel.Each(len(layers), 1, func(i int) bool {
 		touched[i] = r.touches(layers[i])
 		return true
 	})
-	includers := map[string][]string{}
+	includers := outline.Edges{}
 	var pending []string
 	for i, l := range layers {
-		for _, included := range l.includes {
-			includers[included.Path()] = append(includers[included.Path()], l.dir.Path())
+		for _, included := range l.Includes {
+			includers[included.Path()] = append(includers[included.Path()], l.Dir.Path())
 		}
 		if touched[i] {
-			pending = append(pending, l.dir.Path())
+			pending = append(pending, l.Dir.Path())
 		}
 	}
-	for ; len(pending) > 0; pending = pending[1:] {
-		if folder := pending[0]; !r.layers[folder] {
-			r.layers[folder] = true
-			pending = append(pending, includers[folder]...)
-		}
+	for _, folder := range includers.Closure(pending...) {
+		r.layers[folder] = true
 	}
 	return r
 }
 
-func (r Reach) touches(l *layer) bool {
-	return r.changes.touchesInputs(l.dir.Path(), r.fleet.graph.inputsOf(l))
+func (r Reach) touches(l *outline.Layer) bool {
+	return r.changes.touchesInputs(l.Dir.Path(), r.fleet.graph.Inputs(l))
 }
 
 // Includes reports whether the changes can affect a target's output or its results.
@@ -98,6 +95,6 @@ func (r Reach) Includes(target Target) bool {
 	case target.Spec == nil:
 		return r.layers[target.Dir.Path()]
 	}
-	top := r.fleet.graph.topOf(target)
-	return r.touches(top) || slices.ContainsFunc(top.includes, func(dir *source.Dir) bool { return r.layers[dir.Path()] })
+	top := r.fleet.topOf(target)
+	return r.touches(top) || slices.ContainsFunc(top.Includes, func(dir *source.Dir) bool { return r.layers[dir.Path()] })
 }

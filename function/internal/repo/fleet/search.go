@@ -1,12 +1,10 @@
 package fleet
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/project"
@@ -27,8 +25,8 @@ func (s scope) covers(name string) bool {
 }
 
 func search(tree Tree, paths []string) *Fleet {
-	top, _ := tree.Top(".")
-	f := &Fleet{Tree: tree, top: cmp.Or(top, "."), EmptyPaths: map[string]report.Result{}, graph: newGraph(tree)}
+	top, _ := tree.Files().Top(".")
+	f := &Fleet{Tree: tree, top: top, EmptyPaths: map[string]report.Result{}}
 	for _, given := range paths {
 		f.addPath(given, true)
 	}
@@ -60,24 +58,26 @@ func (f *Fleet) addPath(given string, named bool) {
 }
 
 func (f *Fleet) walk(s scope) {
-	if _, err := f.Tree.Files.Stat(s.root); err != nil {
+	if !f.Tree.Files().Exists(s.root) {
 		return // a pattern's folder is missing, so it matches nothing
 	}
-	f.Tree.Walk(s.root, func(file string, err error) {
+	files, unlisted := f.Tree.Files().Below(s.root)
+	for _, file := range files {
 		// A search from above the working directory comes to it by its name, which results leave out.
-		switch file = f.Tree.Loader.Display(file); {
-		case !s.covers(file) || f.Excludes(file):
-		case err != nil:
-			f.Results = append(f.Results, *report.Errorf(report.FileUnreadable, report.Place{}, "%s cannot be searched: %v", file, fspath.WithoutPath(err)))
-		default:
+		if file = f.Tree.Loader.Display(file); s.covers(file) && !f.Excludes(file) {
 			f.addFile(file)
 		}
-	})
+	}
+	for _, folder := range unlisted {
+		if s.covers(folder.Path) && !f.Excludes(folder.Path) {
+			f.Results = append(f.Results, *report.From(folder, report.FileUnreadable, report.Place{}))
+		}
+	}
 }
 
 func (f *Fleet) addFile(file string) {
 	f.Files = append(f.Files, file)
-	if !slices.Contains(source.KustomizationNames(), path.Base(file)) {
+	if !source.IsKustomization(file) {
 		return
 	}
 	if dir, err := f.Tree.folder(path.Dir(file)); err != nil {

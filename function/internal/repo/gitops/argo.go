@@ -52,9 +52,9 @@ func (f *finder) planArgoSource(o *object, source *node.Node) *plan {
 	case usesKustomize && usesDirectory:
 		p.report(report.Errorf(report.SpecInvalid, source.Key("directory").Origin(), "Argo CD refuses a source that has both kustomize and directory").
 			Suggestf("remove one of them"))
-	case usesKustomize || !usesDirectory && f.hasKustomization(p.folder):
+	case usesKustomize || !usesDirectory && f.files.HasKustomization(p.folder):
 		f.planArgoKustomize(p, source)
-	case !usesDirectory && f.isFile(path.Join(p.folder, "Chart.yaml")):
+	case !usesDirectory && f.files.IsFile(path.Join(p.folder, "Chart.yaml")):
 		return nil
 	case !f.planArgoDirectory(p, source.Get("directory")):
 		return nil
@@ -66,7 +66,7 @@ func (f *finder) planArgoSource(o *object, source *node.Node) *plan {
 // Argo CD Image Updater writes them.
 func (f *finder) withOverrideFiles(p *plan, source *node.Node) *node.Node {
 	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + p.object.id.Name + ".yaml"} {
-		if !f.isFile(path.Join(p.folder, name)) {
+		if !f.files.IsFile(path.Join(p.folder, name)) {
 			continue
 		}
 		if file, err := p.input.Dir.YAML(name); err != nil {

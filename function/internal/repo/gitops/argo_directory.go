@@ -4,13 +4,16 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
@@ -30,8 +33,15 @@ type argoDirectory struct {
 func (f *finder) planArgoDirectory(p *plan, written *node.Node) bool {
 	var settings argoDirectory
 	p.report(spec.DecodeLoosely(written, &settings)...)
-	files, err := f.scanForArgo(p.folder, ".", settings)
-	if err != nil {
+	var files []string
+	appFiles := p.input.Dir.View()
+	unlisted := appFiles.Walk(".", func(name string, _ fs.DirEntry) bool {
+		if settings.selects(name) && appFiles.IsFile(name) {
+			files = append(files, name)
+		}
+		return settings.Recurse
+	})
+	for _, err := range unlisted {
 		p.report(report.From(err, report.FileUnreadable, p.at))
 	}
 	if slices.ContainsFunc(files, func(file string) bool { return path.Ext(file) == ".jsonnet" }) {
@@ -48,29 +58,6 @@ func (f *finder) planArgoDirectory(p *plan, written *node.Node) bool {
 	return true
 }
 
-// scanForArgo returns the paths, from the app's folder, of the files in one folder below it.
-func (f *finder) scanForArgo(appFolder, below string, settings argoDirectory) ([]string, error) {
-	folder := path.Join(appFolder, below)
-	entries, err := f.readDir(folder)
-	if err != nil {
-		return nil, err
-	}
-	var files []string
-	for _, entry := range entries {
-		name := path.Join(below, entry.Name())
-		if entry.IsDir() && settings.Recurse && entry.Name() != ".git" {
-			inner, err := f.scanForArgo(appFolder, name, settings)
-			if err != nil {
-				return nil, err
-			}
-			files = append(files, inner...)
-		} else if settings.selects(name) && f.isFile(path.Join(appFolder, name)) {
-			files = append(files, name)
-		}
-	}
-	return files, nil
-}
-
 func (s argoDirectory) selects(file string) bool {
 	// In Argo CD's patterns a "*" matches "/" too, so both sides get an ordinary character for it.
 	flatten := func(text string) string { return strings.ReplaceAll(text, "/", "\x00") }
@@ -78,14 +65,14 @@ func (s argoDirectory) selects(file string) bool {
 		matched, _ := doublestar.Match(flatten(pattern), flatten(file))
 		return matched
 	}
-	hasKnownType := isManifest(file) || path.Ext(file) == ".jsonnet" || s.DisableExtensionFilter
+	hasKnownType := fspath.IsManifest(file) || path.Ext(file) == ".jsonnet" || s.DisableExtensionFilter
 	return hasKnownType && !matches(s.Exclude) && (s.Include == "" || matches(s.Include))
 }
 
 // readManifests returns a file's resources, or false if Argo CD passes over the file. It does that
 // where it cannot read one as resources and sees no sign that it was meant to hold any.
 func (f *finder) readManifests(p *plan, name string) (docs []*node.Node, used bool) {
-	content := readText(f.Files, f.locate(path.Join(p.folder, name)))
+	content := p.input.Dir.View().Text(name, source.Parsed)
 	has := func(word string) bool { return bytes.Contains(content, []byte(word)) }
 	if has("+argocd:skip-file-rendering") {
 		return nil, false

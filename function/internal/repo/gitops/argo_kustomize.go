@@ -70,7 +70,7 @@ func (f *finder) planArgoKustomize(p *plan, source *node.Node) {
 	k = withAppended(k, "patches", s.Patches...)
 	for _, component := range s.Components {
 		listed := slices.ContainsFunc(k.Get("components").Items(), func(own *node.Node) bool { return own.Text() == component.Value })
-		if !listed && (!s.IgnoreMissingComponents || f.exists(path.Join(p.folder, component.Value))) {
+		if !listed && (!s.IgnoreMissingComponents || f.files.Exists(path.Join(p.folder, component.Value))) {
 			k = withAppended(k, "components", component.Node)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/laminate-fn/laminate/function/internal/input/program"
+	"github.com/laminate-fn/laminate/function/internal/input/git"
 )
 
 // Clone is what git knows that tells this repository from others.
@@ -22,30 +22,13 @@ type Clone struct {
 
 // ReadClone asks git about the clone in a folder. It contacts no remote.
 func ReadClone(ctx context.Context, folder string) (Clone, error) {
-	var err error
-	lines := func(args ...string) []string {
-		var output program.Output
-		if err == nil {
-			output, err = program.Command{Path: "git", Args: args, Dir: folder}.Run(ctx)
-		}
-		return strings.FieldsFunc(string(output.Stdout), func(r rune) bool { return r == '\n' })
-	}
-	clone := Clone{Tags: lines("for-each-ref", "--format=%(refname:strip=2)", "refs/tags"), Branch: strings.Join(lines("branch", "--show-current"), "")}
-	for _, line := range lines("config", "--list") {
-		switch key, value, _ := strings.Cut(line, "="); {
-		case key == "core.sparsecheckout":
-			clone.Sparse = value == "true"
-		case strings.HasPrefix(key, "remote.") && strings.HasSuffix(key, ".url"):
-			clone.Remotes = append(clone.Remotes, value)
-		}
-	}
-	// A URL also counts as insteadOf rewrites it.
-	for _, line := range lines("remote", "--verbose") {
-		if words := strings.Fields(line); len(words) > 1 {
-			clone.Remotes = append(clone.Remotes, words[1])
-		}
-	}
-	return clone, err
+	runner := git.In(folder)
+	remotes, err := runner.Remotes(ctx)
+	// These fail only if that has, or for a setting that is missing.
+	tags, _ := runner.Records(ctx, "for-each-ref", "--format=%(refname:strip=2)", "refs/tags")
+	branch, _ := runner.Records(ctx, "branch", "--show-current")
+	sparse, _ := runner.Records(ctx, "config", "--bool", "core.sparseCheckout")
+	return Clone{Remotes: remotes, Tags: tags, Branch: strings.Join(branch, ""), Sparse: slices.Contains(sparse, "true")}, err
 }
 
 func (c Clone) hasRemote(url string) bool {

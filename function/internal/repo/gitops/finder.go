@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/outline"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -35,7 +37,10 @@ type object struct {
 // finder follows objects to the objects that they deploy. An object in a file is often only a
 // draft of the real one, which an overlay patches or whose variables its parent fills in.
 type finder struct {
-	*layout
+	Repository
+	// The paths of files and layout start at the top.
+	files       source.View
+	layout      *outline.Layout
 	holdsObject map[string]bool
 	referents   func() map[referentName][]string
 
@@ -50,10 +55,19 @@ type finder struct {
 }
 
 func newFinder(repository Repository) *finder {
-	index := search(repository.Files, repository.Top.Path(), repository.listFiles("."))
+	files := repository.Top.View()
+	index := search(files, ownFiles(files))
+	var layers []*source.Dir
+	for _, file := range index.kustomizations {
+		if dir, err := repository.open(path.Dir(file)); err == nil {
+			layers = append(layers, dir)
+		}
+	}
 	repository.Clone = sync.OnceValue(repository.Clone)
 	f := &finder{
-		layout:      newLayout(repository, index.kustomizations),
+		Repository:  repository,
+		files:       files,
+		layout:      repository.Graph.Layout(repository.Top, slices.Compact(layers)),
 		holdsObject: map[string]bool{},
 		written:     map[string]*writtenFile{},
 		overlays:    map[string]*rendering{},
@@ -76,7 +90,7 @@ func newFinder(repository Repository) *finder {
 func (f *finder) deployedObjects() []*object {
 	var starts []string
 	for name := range f.holdsObject {
-		starts = append(starts, f.renderers(name)...)
+		starts = append(starts, f.layout.Renderers(name)...)
 	}
 	slices.Sort(starts)
 	starts = slices.Compact(starts)
@@ -117,8 +131,8 @@ func (f *finder) deployedObjects() []*object {
 // newObject makes an object that no other is known to deploy.
 func (f *finder) newObject(start string, doc *node.Node, siblings *rendering) *object {
 	o := &object{doc: doc, id: resource.IDOf(doc), home: start, siblings: siblings, doubtful: len(siblings.errors) > 0}
-	if _, isOverlay := f.layers[start]; !isOverlay {
-		o.home, o.doubtful = path.Dir(start), f.isLeftOut(start)
+	if !f.layout.IsLayer(start) {
+		o.home, o.doubtful = path.Dir(start), f.layout.IsLeftOut(start)
 	}
 	f.plan(o)
 	for _, p := range o.plans {
@@ -223,7 +237,7 @@ func (o *object) appendFamily(objects []*object) []*object {
 func (f *finder) reportUnreadable(starts []string) {
 	for _, name := range starts {
 		file := f.written[name]
-		if file == nil || file.err == nil || len(f.readers[name]) > 0 || f.isLeftOut(name) {
+		if file == nil || file.err == nil || len(f.readers[name]) > 0 || f.layout.IsLeftOut(name) {
 			continue
 		}
 		if f.mentionsThisRepository(string(file.text)) {

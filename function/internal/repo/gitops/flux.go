@@ -106,15 +106,18 @@ func (f *finder) fluxSource(o *object, ref *node.Node) (relation, *node.Node) {
 
 // fluxKustomization returns the folder's kustomization, or the one that Flux writes if it has none.
 func (f *finder) fluxKustomization(p *plan, gitRepository *node.Node) (*node.Node, error) {
-	if f.hasKustomization(p.folder) {
+	if f.files.HasKustomization(p.folder) {
 		return kustomizationOf(p.input.Dir)
 	}
-	names, err := f.scanForFlux(p.folder, f.sourceIgnore(p.folder, gitRepository.Get("spec", "ignore")))
+	names, unlisted := f.scanForFlux(p.folder, f.sourceIgnore(p.folder, gitRepository.Get("spec", "ignore")))
+	if len(unlisted) > 0 {
+		return nil, unlisted[0]
+	}
 	resources := make([]*node.Node, len(names))
 	for i, name := range names {
 		resources[i] = text("./"+strings.TrimPrefix(name, p.folder+"/"), p.at)
 	}
-	return node.NewMap(p.at).With("resources", node.NewList(p.at, resources...)), err
+	return node.NewMap(p.at).With("resources", node.NewList(p.at, resources...)), nil
 }
 
 // withFluxSpec edits a kustomization as Flux does: the namespace, prefix and suffix take the place
@@ -131,7 +134,7 @@ func (f *finder) withFluxSpec(k *node.Node, p *plan, s fluxSpec) *node.Node {
 		if path.IsAbs(component.Value) || remoteurl.IsGit(component.Value) {
 			p.report(report.Errorf(report.SpecInvalid, component.At(), "Flux takes only a relative path for a component").
 				Suggestf("write the path from the folder in spec.path"))
-		} else if !s.IgnoreMissingComponents || f.exists(path.Join(p.folder, component.Value)) {
+		} else if !s.IgnoreMissingComponents || f.files.Exists(path.Join(p.folder, component.Value)) {
 			k = withAppended(k, "components", component.Node)
 		}
 	}

@@ -1,45 +1,37 @@
 package gitops
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // scanForFlux lists the resources of a folder that has no kustomization: its YAML files at any
 // depth, and each subfolder that has a kustomization in place of the files in it.
-func (f *finder) scanForFlux(folder string, ignored ignoreRules) ([]string, error) {
-	entries, err := f.readDir(folder)
-	if err != nil {
-		return nil, err
-	}
-	var resources []string
-	for _, entry := range entries {
-		name := path.Join(folder, entry.Name())
-		switch {
-		case entry.Type().IsRegular(): // Flux's copy of the repository has no symbolic links
-			if isYAML(name) && !ignored.match(name) {
-				resources = append(resources, name)
-			}
-		case !entry.IsDir() || entry.Name() == ".git":
-		default:
-			inner := f.withIgnoreFile(ignored, name)
-			if slices.ContainsFunc(f.kustomizationFiles(name), func(file string) bool { return !inner.match(file) }) {
-				resources = append(resources, name)
-				continue
-			}
-			found, err := f.scanForFlux(name, inner)
-			if err != nil {
-				return nil, err
-			}
-			resources = append(resources, found...)
+func (f *finder) scanForFlux(folder string, ignored ignoreRules) (resources []string, unlisted []source.Unlisted) {
+	rulesIn := map[string]ignoreRules{folder: ignored}
+	unlisted = f.files.Walk(folder, func(name string, entry fs.DirEntry) bool {
+		rules := rulesIn[path.Dir(name)]
+		// Flux's copy of the repository has no symbolic links.
+		isResource := entry.Type().IsRegular() && fspath.IsYAML(name) && !rules.match(name)
+		if entry.IsDir() {
+			rules = f.withIgnoreFile(rules, name)
+			rulesIn[name] = rules
+			isResource = slices.ContainsFunc(f.files.KustomizationFiles(name), func(file string) bool { return !rules.match(file) })
 		}
-	}
-	return resources, nil
+		if isResource {
+			resources = append(resources, name)
+		}
+		return !isResource
+	})
+	return resources, unlisted
 }
 
 // defaultIgnores are the YAML files that Flux leaves out of its copy of a repository,
@@ -79,7 +71,7 @@ func (f *finder) sourceIgnore(folder string, inSpec *node.Node) ignoreRules {
 }
 
 func (f *finder) withIgnoreFile(rules ignoreRules, folder string) ignoreRules {
-	patterns, _ := node.DecodeText(readText(f.Files, f.locate(path.Join(folder, ".sourceignore"))))
+	patterns := f.files.Text(path.Join(folder, ".sourceignore"), source.Exact)
 	rules.fromFiles = append(slices.Clip(rules.fromFiles), parseIgnoreRules(folder, string(patterns))...)
 	return rules
 }

@@ -4,34 +4,24 @@ package gitops
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/input/outline"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 )
 
 // Repository is one version of a git repository.
 type Repository struct {
 	Top   *source.Dir
-	Files Files
+	Graph *outline.Graph
 	// Clone is called only if an object names a repository by its URL, or a folder that is missing.
 	Clone func() Clone
 	// Build runs the engine. It is needed where a build renders objects, since it may patch them.
 	Build func(engine.Input) *engine.Output
-}
-
-// Files reads files by the paths that results show, without counting them as used.
-type Files interface {
-	Stat(path string) (fs.FileInfo, error)
-	ReadDir(path string) ([]fs.DirEntry, error)
-	ReadFile(path string) ([]byte, error)
-	// Preview may give a later version of the file, where ReadFile would have to fetch it.
-	Preview(path string) ([]byte, error)
 }
 
 // App is one build that an object asks for. An Application has one for each of its sources.
@@ -106,9 +96,6 @@ func (f *finder) titles(objects []*object) []string {
 	return titles
 }
 
-// locate turns a path from the repository's top into one that Files reads.
-func (r Repository) locate(name string) string { return path.Join(r.Top.Path(), name) }
-
 // open returns a folder by its path from the top.
 func (r Repository) open(folder string) (*source.Dir, error) {
 	// The "./" keeps a folder such as github.com/org/repo from being taken for a URL.
@@ -120,37 +107,5 @@ func (r Repository) shown(folder string) string {
 	if dir, err := r.open(folder); err == nil {
 		return dir.Path()
 	}
-	return r.locate(folder)
-}
-
-func (r Repository) readDir(folder string) ([]fs.DirEntry, error) {
-	entries, err := r.Files.ReadDir(r.locate(folder))
-	if err != nil { // its own text has an absolute path
-		return nil, fmt.Errorf("%s cannot be searched: %w", r.shown(folder), errors.Unwrap(err))
-	}
-	return entries, nil
-}
-
-func (r Repository) isFile(name string) bool {
-	info, err := r.Files.Stat(r.locate(name))
-	return err == nil && !info.IsDir()
-}
-
-func (r Repository) exists(name string) bool {
-	_, err := r.Files.Stat(r.locate(name))
-	return err == nil
-}
-
-func (r Repository) kustomizationFiles(folder string) []string {
-	var files []string
-	for _, name := range source.KustomizationNames() {
-		if file := path.Join(folder, name); r.isFile(file) {
-			files = append(files, file)
-		}
-	}
-	return files
-}
-
-func (r Repository) hasKustomization(folder string) bool {
-	return len(r.kustomizationFiles(folder)) > 0
+	return path.Join(r.Top.Path(), folder)
 }

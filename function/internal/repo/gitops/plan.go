@@ -9,6 +9,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/input/outline"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -53,7 +54,7 @@ func (p *plan) report(problems ...*report.Result) {
 
 // isExcused reports whether a folder is missing for a reason that need not be the object's fault.
 func (f *finder) isExcused(o *object, folder string, revision relation) bool {
-	return !f.exists(folder) && (o.doubtful || revision == otherBranch || f.Clone().Sparse)
+	return !f.files.Exists(folder) && (o.doubtful || revision == otherBranch || f.Clone().Sparse)
 }
 
 // openFolder sets the folder to build, and reports whether there is one.
@@ -76,7 +77,7 @@ func (f *finder) openFolder(p *plan, folder string) bool {
 // setSpec gives the plan the kustomization to build.
 func (f *finder) setSpec(p *plan, kustomization *node.Node) {
 	p.input.Spec = kustomization
-	p.reach = append(f.reach(f.list(p.folder, kustomization).resources...), p.folder)
+	p.reach = f.layout.Reach(outline.Read(p.input.Dir, kustomization))
 }
 
 func (f *finder) appOf(o *object, p *plan, defaults map[position]bool) App {

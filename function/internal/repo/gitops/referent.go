@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -32,7 +33,7 @@ func (f *finder) indexReferents(files []string) map[referentName][]string {
 				definedIn[name] = append(definedIn[name], file)
 			}
 			for _, generator := range doc.Get("configMapGenerator").Items() {
-				if name := (referentName{configMapKind, generator.Get("name").Text()}); isKustomization(file) {
+				if name := (referentName{configMapKind, generator.Get("name").Text()}); source.IsKustomization(file) {
 					definedIn[name] = append(definedIn[name], path.Dir(file))
 				}
 			}
@@ -90,8 +91,8 @@ func (f *finder) candidates(namespace string, name referentName) []candidate {
 		for _, p := range readers {
 			add(f.renderPlan(p), p.object.home)
 		}
-		for _, renderer := range f.renderers(definer) {
-			if _, isOverlay := f.layers[renderer]; isOverlay && len(f.readers[renderer]) == 0 {
+		for _, renderer := range f.layout.Renderers(definer) {
+			if isOverlay := f.layout.IsLayer(renderer); isOverlay && len(f.readers[renderer]) == 0 {
 				add(f.render(renderer), renderer)
 			} else if !isOverlay && len(readers) == 0 {
 				add(f.render(renderer), path.Dir(renderer))

@@ -1,7 +1,6 @@
 package gitops
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -43,10 +43,10 @@ func (f *finder) render(name string) *rendering {
 		return f.overlays[name]
 	}
 	rendered := newRendering(nil)
-	if _, isOverlay := f.layers[name]; !isOverlay {
+	if !f.layout.IsLayer(name) {
 		rendered = newRendering(f.written[name].docs)
 	} else if dir, err := f.open(name); err == nil {
-		rendered = f.build(engine.Input{Dir: dir}, f.reach(name))
+		rendered = f.build(engine.Input{Dir: dir}, f.layout.Reach(f.Graph.At(dir)))
 	}
 	f.overlays[name] = rendered
 	return rendered
@@ -109,7 +109,7 @@ func (f *finder) parse(names []string) {
 	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return f.written[name] != nil })
 	files := make([]writtenFile, len(names))
 	parallel.Each(len(names), 1, func(i int) bool {
-		file := &report.File{Path: path.Join(f.shown(path.Dir(names[i])), path.Base(names[i])), Text: readText(f.Files, f.locate(names[i]))}
+		file := &report.File{Path: f.Top.Display(names[i]), Text: f.files.Text(names[i], source.Parsed)}
 		docs, err := node.Parse(file)
 		remoteurl.ConcealCredentials(file)
 		files[i] = writtenFile{text: file.Text, docs: openLists(docs), err: err}

@@ -42,7 +42,7 @@ type Setting struct {
 // Find reads the nearest project file from the working directory up to the repository's top.
 // Outside a repository it looks only in the working directory.
 func Find(files source.LocalFS) (*Project, report.Results) {
-	top := RepositoryTop(files)
+	top, _ := source.WorkTreeTop(files, files.WorkDir())
 	for folder := files.WorkDir(); ; folder = path.Dir(folder) {
 		name := path.Join(folder, FileName)
 		text, err := readWithin(files, name, top)
@@ -56,18 +56,6 @@ func Find(files source.LocalFS) (*Project, report.Results) {
 			return &Project{}, report.Results{*report.Errorf(report.FileUnreadable, at, "%s cannot be read: %v", FileName, fspath.WithoutPath(err))}
 		case folder == top:
 			return &Project{}, nil
-		}
-	}
-}
-
-// RepositoryTop returns the name of the nearest folder that holds .git, or else of the working directory.
-func RepositoryTop(files source.LocalFS) string {
-	for folder := files.WorkDir(); ; folder = path.Dir(folder) {
-		if _, err := files.Stat(path.Join(folder, ".git")); err == nil {
-			return folder
-		}
-		if folder == "/" {
-			return files.WorkDir()
 		}
 	}
 }

@@ -46,8 +46,8 @@ func (e *export) osPath(name string) string {
 	return filepath.Join(e.scratch, osPath[len(filepath.VolumeName(osPath)):])
 }
 
-// exportFolder writes a real folder to disk with all that is below it, and returns its path.
-func (r *Revision) exportFolder(folder string) (string, error) {
+// OSPath writes a real folder to disk with all that is below it, and returns its path.
+func (r *Revision) OSPath(folder string) (string, error) {
 	e := &r.export
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -75,7 +75,7 @@ func (r *Revision) writeTracked() error {
 		names = append(names, path.Join(r.top, inRepo))
 	}
 	for _, name := range names {
-		if folder, _, err := r.resolve(path.Dir(name)); err == nil && folder == path.Dir(name) {
+		if folder, _, err := r.links.Resolve(path.Dir(name)); err == nil && folder == path.Dir(name) {
 			if err := r.write(name); err != nil {
 				return err
 			}
@@ -105,7 +105,7 @@ func (r *Revision) write(name string) error {
 	case r.changed[name] == nil:
 		return copyFile(fspath.ToOS(name), copied, info.Mode())
 	}
-	data, err := r.read(name)
+	data, err := r.changed[name].content()
 	if err != nil {
 		return err
 	}
@@ -127,7 +127,7 @@ func (r *Revision) writeFolder(name, copied string) error {
 
 // writeSymlink points the copy at the copy of its target, unless that is outside the repository.
 func (r *Revision) writeSymlink(name, copied string) error {
-	target, _, err := r.resolve(name)
+	target, _, err := r.links.Resolve(name)
 	switch {
 	case err != nil:
 		return nil // a program finds a broken symlink missing either way

@@ -3,109 +3,124 @@ package revision
 import (
 	"errors"
 	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 )
 
-// Files reads a Revision by paths from the working directory, as package os reads the work tree.
-type Files struct{ revision *Revision }
-
-// Files returns the revision's files for searching.
-func (r *Revision) Files() Files { return Files{r} }
-
-// Stat describes a file or a folder. It follows symlinks.
-func (f Files) Stat(path string) (fs.FileInfo, error) {
-	_, info, err := f.resolve(path)
-	return info, err
-}
-
-// ReadDir lists a folder.
-func (f Files) ReadDir(path string) ([]fs.DirEntry, error) {
-	folder, _, err := f.resolve(path)
-	if err != nil {
-		return nil, err
-	}
-	return f.revision.list(folder)
-}
-
-// ReadFile returns a file's content.
-func (f Files) ReadFile(path string) ([]byte, error) {
-	name, _, err := f.resolve(path)
-	if err != nil {
-		return nil, err
-	}
-	return f.revision.read(name)
-}
-
-// Preview is like ReadFile, for a search that only wants to know what kind of file it is. If a
-// partial clone would have to fetch an edited file, it returns the work tree's version.
-func (f Files) Preview(path string) ([]byte, error) {
-	name, _, err := f.resolve(path)
-	if err != nil {
-		return nil, err
-	}
-	if file := f.revision.changed[name]; file != nil && exists(name) && !file.isLocal() {
-		content, err := f.revision.workTree.Read(name, source.Exact)
-		return content.Data, err
-	}
-	return f.revision.read(name)
-}
-
-func (f Files) resolve(path string) (string, fs.FileInfo, error) {
-	return f.revision.resolve(fspath.Join(f.revision.workDir, path))
-}
-
-func (r *Revision) read(name string) ([]byte, error) {
-	if file := r.changed[name]; file != nil {
-		return file.content()
-	}
-	content, err := r.workTree.Read(name, source.Exact)
-	return content.Data, err
-}
-
-// FS returns the revision's files for building.
-func (r *Revision) FS() source.LocalFS { return buildFS{r.workTree, r} }
-
-// buildFS takes from the work tree's FS how names are shown.
-type buildFS struct {
-	source.FS
-	revision *Revision
-}
-
-func (b buildFS) WorkDir() string { return b.revision.workDir }
-
-func (b buildFS) OSPath(folder string) (string, error) { return b.revision.exportFolder(folder) }
-
-func (b buildFS) Stat(name string) (source.Entry, error) {
-	resolved, info, err := b.revision.resolve(name)
+// Stat follows the commit's symlinks.
+func (r *Revision) Stat(name string) (source.Entry, error) {
+	resolved, mode, err := r.links.Resolve(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return b.revision.export.files().Stat(name)
+		return r.export.files().Stat(name)
 	case err != nil:
 		return source.Entry{}, err
-	case !info.IsDir() && !info.Mode().IsRegular():
-		return b.FS.Stat(resolved) // git tracks no such file, so it is the work tree's
+	case !mode.IsDir() && !mode.IsRegular():
+		return r.LocalFS.Stat(resolved) // git tracks no such file, so it is the work tree's
 	}
-	return source.Entry{Name: resolved, IsDir: info.IsDir()}, nil
+	return source.Entry{Name: resolved, IsDir: mode.IsDir()}, nil
 }
 
-func (b buildFS) Read(name string, use source.Use) (source.Content, error) {
-	if _, _, err := b.revision.resolve(name); err != nil {
-		return b.revision.export.files().Read(name, use)
+// Read takes a changed file from git, and any other from the work tree.
+func (r *Revision) Read(name string, use source.Use) (source.Content, error) {
+	if _, _, err := r.links.Resolve(name); err != nil {
+		return r.export.files().Read(name, use)
 	}
-	data, err := b.revision.read(name)
+	file := r.changed[name]
+	if file == nil || use == source.Skimmed && exists(name) && !file.isLocal() {
+		return r.LocalFS.Read(name, use)
+	}
+	data, err := file.content()
 	return source.Content{Data: data}, err
 }
 
-func (b buildFS) List(name string) []string {
-	entries, err := b.revision.Files().ReadDir(name)
+// ReadDir lists a folder of the commit.
+func (r *Revision) ReadDir(name string) ([]fs.DirEntry, error) {
+	folder, _, err := r.links.Resolve(name)
 	if err != nil {
-		return b.revision.export.files().List(name)
+		return nil, err
 	}
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names
+	return r.list(folder)
 }
+
+// List also knows the folders of the charts that helm has pulled.
+func (r *Revision) List(name string) []string {
+	if entries, err := r.ReadDir(name); err == nil {
+		return source.Names(entries, nil)
+	}
+	return r.export.files().List(name)
+}
+
+// lstat describes a name whose folder is real.
+func (r *Revision) lstat(name string) (fs.FileInfo, error) {
+	file, changed := r.changed[name]
+	switch {
+	case file != nil:
+		return fileInfo{path.Base(name), file.mode}, nil
+	case r.restored[name] != nil:
+		return fileInfo{path.Base(name), fs.ModeDir}, nil
+	case changed || r.wasReplaced(path.Dir(name)):
+		return nil, fs.ErrNotExist
+	}
+	return os.Lstat(fspath.ToOS(name))
+}
+
+// wasReplaced reports whether the work tree has a file or a symlink in place of a folder of the
+// commit, or of one above it. Such a folder holds only what was restored.
+func (r *Revision) wasReplaced(folder string) bool {
+	for ; r.restored[folder] != nil && folder != r.top; folder = path.Dir(folder) {
+		if _, changed := r.changed[folder]; changed {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Revision) readLink(name string) (string, error) {
+	if file := r.changed[name]; file != nil {
+		target, err := file.content()
+		return string(target), err
+	}
+	return os.Readlink(fspath.ToOS(name))
+}
+
+// list returns the entries of a real folder, in the order of their names.
+func (r *Revision) list(folder string) ([]fs.DirEntry, error) {
+	entries := map[string]fs.DirEntry{}
+	if !r.wasReplaced(folder) {
+		present, err := os.ReadDir(fspath.ToOS(folder))
+		if err != nil && (r.restored[folder] == nil || !errors.Is(err, fs.ErrNotExist)) {
+			return nil, err
+		}
+		for _, entry := range present {
+			if _, changed := r.changed[path.Join(folder, entry.Name())]; !changed {
+				entries[entry.Name()] = entry
+			}
+		}
+	}
+	for name := range r.restored[folder] {
+		info, _ := r.lstat(path.Join(folder, name)) // a restored name exists
+		entries[name] = fs.FileInfoToDirEntry(info)
+	}
+	return slices.SortedFunc(maps.Values(entries), func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }), nil
+}
+
+// fileInfo describes a restored file or folder. Its size is not known until it is read.
+type fileInfo struct {
+	name string
+	mode fs.FileMode
+}
+
+func (f fileInfo) Name() string      { return f.name }
+func (f fileInfo) Mode() fs.FileMode { return f.mode }
+func (f fileInfo) IsDir() bool       { return f.mode.IsDir() }
+func (fileInfo) Size() int64         { return 0 }
+func (fileInfo) ModTime() time.Time  { return time.Time{} }
+func (fileInfo) Sys() any            { return nil }

@@ -1,97 +1,40 @@
 package revision
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/laminate-fn/laminate/function/internal/input/program"
-	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
+	"github.com/laminate-fn/laminate/function/internal/input/git"
 )
 
-// repository runs git for one work tree. No command writes to the index or runs a hook.
+// repository is a work tree, or one of its submodules.
 type repository struct {
+	git.Runner
 	ctx context.Context
-	// top is the work tree's real path, or "" until it is known.
-	top string
-	env []string
 }
 
-// locate finds the repository around the working directory, and the directory's path within it.
-func locate(ctx context.Context, offline bool) (repo *repository, prefix string, err error) {
-	env := append(without(os.Environ(), "GIT_INDEX_FILE"), "GIT_OPTIONAL_LOCKS=0")
-	if offline {
-		env = append(env, "GIT_ALLOW_PROTOCOL=file") // a partial clone fetches the files that it lacks
-	}
-	// A linked worktree's hooks get GIT_DIR alone, with which git takes any working directory for the top.
-	candidates := [][]string{without(env, "GIT_DIR"), env}
-	if os.Getenv("GIT_WORK_TREE") != "" {
-		candidates = candidates[1:]
-	}
-	for _, env := range candidates {
-		repo = &repository{ctx: ctx, env: env}
-		var answer string
-		if answer, err = repo.text("rev-parse", "--show-toplevel", "--absolute-git-dir", "--show-prefix"); err == nil {
-			top, rest, _ := strings.Cut(answer, "\n")
-			gitDir, prefix, _ := strings.Cut(rest, "\n")
-			repo.top, repo.env = top, append(slices.Clip(env), "GIT_DIR="+gitDir, "GIT_WORK_TREE="+top)
-			return repo, prefix, nil
-		}
-	}
-	return nil, "", err
-}
-
-func without(env []string, names ...string) []string {
-	return slices.DeleteFunc(slices.Clone(env), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(names, name)
-	})
-}
-
-func (r *repository) submodule(top string) *repository {
-	return &repository{ctx: r.ctx, top: top, env: without(r.env, "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR")}
-}
-
-func (r *repository) run(args ...string) ([]byte, error) {
-	settings := []string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false"}
-	output, err := program.Command{Path: "git", Args: append(settings, args...), Dir: r.top, Env: r.env}.Run(r.ctx)
-	if err != nil {
-		complaint, _, _ := strings.Cut(remoteurl.Redact(output.Stderr), "\n")
-		return nil, fmt.Errorf("git %s failed: %s", args[0], cmp.Or(strings.TrimPrefix(complaint, "fatal: "), err.Error()))
-	}
-	return output.Stdout, nil
-}
-
-func (r *repository) text(args ...string) (string, error) {
-	output, err := r.run(args...)
-	return strings.TrimSuffix(string(output), "\n"), err
-}
-
-// records runs a command that ends each record with a zero byte.
-func (r *repository) records(args ...string) ([]string, error) {
-	output, err := r.run(args...)
-	records := strings.Split(string(output), "\x00")
-	return records[:len(records)-1], err
+func (r repository) submodule(top string) repository {
+	r.Runner, r.Dir = r.Without("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR"), top
+	return r
 }
 
 // resolve returns the id of a ref's commit, which is all that later commands see of the ref.
-func (r *repository) resolve(ref string) (string, error) {
+func (r repository) resolve(ref string) (string, error) {
 	unknown := fmt.Errorf("git knows no commit %q; a shallow clone may have to fetch it first", ref)
 	if strings.HasPrefix(ref, "-") {
 		return "", unknown
 	}
 	// A suffix would become part of the pattern in ":/text", so peeling is a second step.
-	id, err := r.text("rev-parse", "--verify", "--quiet", ref)
-	if err == nil {
-		id, err = r.text("rev-parse", "--verify", "--quiet", id+"^{commit}")
+	id, err := r.Records(r.ctx, "rev-parse", "--verify", "--quiet", ref)
+	if err == nil && len(id) == 1 {
+		id, err = r.Records(r.ctx, "rev-parse", "--verify", "--quiet", id[0]+"^{commit}")
 	}
-	if err != nil || strings.HasPrefix(id, "^") {
+	if err != nil || len(id) != 1 || strings.HasPrefix(id[0], "^") {
 		return "", unknown
 	}
-	return id, nil
+	return id[0], nil
 }
 
 // The modes of git's tree entries.
@@ -117,8 +60,8 @@ type difference struct {
 
 // differences compares the work tree with a commit, by path. It goes by way of the index, where git
 // compares ids, so it needs the content of no file of the commit.
-func (r *repository) differences(commit string) (map[string]difference, error) {
-	staged, err := r.records("diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", commit, "--")
+func (r repository) differences(commit string) (map[string]difference, error) {
+	staged, err := r.Records(r.ctx, "diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", commit, "--")
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +70,7 @@ func (r *repository) differences(commit string) (map[string]difference, error) {
 		facts := strings.Fields(pair[0][1:]) // ":oldMode newMode oldID newID status"
 		found[pair[1]] = difference{old: object{facts[0], facts[2]}, deleted: facts[1] == modeAbsent}
 	}
-	unstaged, err := r.records("status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
+	unstaged, err := r.Records(r.ctx, "status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
 	for _, record := range unstaged {
 		path, d, ok := parseStatus(record)
 		if !ok {
@@ -155,8 +98,8 @@ func parseStatus(record string) (path string, d difference, ok bool) {
 }
 
 // index returns the entries of the index and of each submodule's, by path.
-func (r *repository) index() (map[string]object, error) {
-	records, err := r.records("ls-files", "--stage", "--recurse-submodules", "-z")
+func (r repository) index() (map[string]object, error) {
+	records, err := r.Records(r.ctx, "ls-files", "--stage", "--recurse-submodules", "-z")
 	entries := make(map[string]object, len(records))
 	for _, record := range records {
 		facts, path, _ := strings.Cut(record, "\t")
@@ -167,17 +110,15 @@ func (r *repository) index() (map[string]object, error) {
 }
 
 // has reports whether the clone holds an object, and fetches nothing.
-func (r *repository) has(file object) bool {
-	offline := *r
-	offline.env = append(slices.Clip(r.env), "GIT_ALLOW_PROTOCOL=none")
-	_, err := offline.run("cat-file", "-e", file.id)
+func (r repository) has(file object) bool {
+	_, err := r.With("GIT_ALLOW_PROTOCOL=none").Run(r.ctx, "cat-file", "-e", file.id)
 	return err == nil
 }
 
 // content returns a file as a checkout would write it, with its line ends converted and its filters run.
-func (r *repository) content(path string, file object) ([]byte, error) {
+func (r repository) content(path string, file object) ([]byte, error) {
 	if file.mode == modeSymlink {
-		return r.run("cat-file", "blob", file.id)
+		return r.Run(r.ctx, "cat-file", "blob", file.id)
 	}
-	return r.run("cat-file", "--filters", "--path="+path, file.id)
+	return r.Run(r.ctx, "cat-file", "--filters", "--path="+path, file.id)
 }

@@ -18,6 +18,7 @@ import (
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
+	"github.com/laminate-fn/laminate/function/internal/input/git"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 )
 
@@ -29,12 +30,13 @@ type Options struct {
 	ExportAll bool
 }
 
-// Revision is the repository around the working directory at one commit. Its names are those of
-// source.Disk: a file has the same name as in the work tree.
+// Revision is the repository around the working directory at one commit, as a source.LocalFS.
+// A file has the same name as in the work tree.
 type Revision struct {
+	source.LocalFS // the work tree
+
 	options      Options
 	top, workDir string
-	workTree     source.FS
 	// tracked has the index, by paths from the top.
 	tracked map[string]object
 
@@ -42,7 +44,7 @@ type Revision struct {
 	changed map[string]*entry
 	// restored has each folder that holds an entry of changed, with the names in it that exist.
 	restored map[string]map[string]bool
-	folders  sync.Map // the real name of each folder that was looked up
+	links    source.Resolver
 
 	export export
 }
@@ -60,19 +62,24 @@ var ErrNoRepository = errors.New("needs a git repository around the working dire
 
 // Open compares the work tree with a ref. The caller must Close the Revision.
 func Open(ctx context.Context, ref string, options Options) (*Revision, error) {
-	repo, prefix, err := locate(ctx, options.Offline)
+	runner, prefix, err := git.Locate(ctx, "")
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoRepository, err)
 	}
+	if options.Offline { // a partial clone fetches the files that it lacks
+		runner = runner.With("GIT_ALLOW_PROTOCOL=file")
+	}
+	repo := repository{runner, ctx}
 	commit, err := repo.resolve(ref)
 	if err != nil {
 		return nil, err
 	}
-	top := fspath.FromOS(repo.top)
+	top := fspath.FromOS(repo.Dir)
 	r := &Revision{
-		options: options, top: top, workDir: path.Join(top, prefix), workTree: source.Disk(""),
+		options: options, top: top, workDir: path.Join(top, prefix), LocalFS: source.Disk(""),
 		changed: map[string]*entry{}, restored: map[string]map[string]bool{},
 	}
+	r.links.Lstat, r.links.ReadLink = r.lstat, r.readLink
 	if r.tracked, err = repo.index(); err != nil {
 		return nil, err
 	}
@@ -83,13 +90,13 @@ func Open(ctx context.Context, ref string, options Options) (*Revision, error) {
 	return r, nil
 }
 
-func (r *Revision) undoChanges(repo *repository, commit string) error {
+func (r *Revision) undoChanges(repo repository, commit string) error {
 	differences, err := repo.differences(commit)
 	if err != nil {
 		return err
 	}
 	for inRepo, d := range differences {
-		name := path.Join(fspath.FromOS(repo.top), inRepo)
+		name := path.Join(fspath.FromOS(repo.Dir), inRepo)
 		switch {
 		case d.old.mode == modeAbsent:
 			r.changed[name] = nil
@@ -176,7 +183,7 @@ func (r *Revision) Symlinks() map[string][]string {
 		if target, err := os.Readlink(fspath.ToOS(name)); err == nil {
 			links[name] = append(links[name], fspath.Join(path.Dir(name), target))
 		}
-		if target, err := r.workTree.Stat(name); err == nil {
+		if target, err := r.LocalFS.Stat(name); err == nil {
 			links[name] = append(links[name], target.Name)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine/portable"
 	"github.com/laminate-fn/laminate/function/internal/engine/step"
-	"github.com/laminate-fn/laminate/function/internal/input/globs"
+	"github.com/laminate-fn/laminate/function/internal/input/outline"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -107,11 +107,11 @@ func (r *reader) readLiteral(literal spec.Text) {
 
 // readFiles reads an entry of files, which may be a glob unless it gives a key.
 func (r *reader) readFiles(ref spec.Text) {
-	if strings.Contains(ref.Value, "=") || !globs.IsGlob(r.Dir, ref.Value) {
+	if strings.Contains(ref.Value, "=") || !outline.IsGlob(r.Dir, ref.Value) {
 		r.readFile(ref)
 		return
 	}
-	matches, result := globs.Files(r.Dir, ref)
+	matches, result := outline.MatchFiles(r.Dir, ref)
 	r.Report(result)
 	r.incomplete = r.incomplete || len(matches) == 0
 	for _, match := range matches {

@@ -1,10 +1,10 @@
-package globs
+package outline
 
 // mostAlternatives bounds the patterns that one glob stands for, since each pair of braces multiplies them.
 const mostAlternatives = 1000
 
-// Alternatives returns the patterns without braces that a glob stands for, or nil if they are too many.
-func Alternatives(glob string) []string {
+// alternatives returns the patterns without braces that a glob stands for, or nil if they are too many.
+func alternatives(glob string) []string {
 	var done []string
 	for pending := []string{glob}; len(pending) > 0; pending = pending[1:] {
 		pattern := pending[0]

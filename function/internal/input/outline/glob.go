@@ -1,20 +1,19 @@
-// Package globs turns the globs of a kustomization into the paths that they stand for.
-package globs
+package outline
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 )
 
-// Files returns the files that a glob in a generator's files matches, and one result: the error
+// MatchFiles returns the files that a glob in a generator's files matches, and one result: the error
 // that there are none, or else the remark that kustomize would fail.
-func Files(dir *source.Dir, glob spec.Text) ([]spec.Text, *report.Result) {
+func MatchFiles(dir *source.Dir, glob spec.Text) ([]spec.Text, *report.Result) {
 	var refs []spec.Text
 	for _, found := range matchesOf(dir, glob.Value) {
 		if !found.IsDir {
@@ -28,7 +27,7 @@ func Files(dir *source.Dir, glob spec.Text) ([]spec.Text, *report.Result) {
 }
 
 // ExpandResources puts the matches of each glob in its place among a kustomization's resources.
-// It returns a result for each glob, as Files does.
+// It returns a result for each glob, as MatchFiles does.
 func ExpandResources(dir *source.Dir, k *spec.Kustomization) []*report.Result {
 	if !slices.ContainsFunc(k.Resources, func(ref spec.Text) bool { return IsGlob(dir, ref.Value) }) {
 		return nil
@@ -51,7 +50,7 @@ func ExpandResources(dir *source.Dir, k *spec.Kustomization) []*report.Result {
 }
 
 func noMatch(glob spec.Text, what string) *report.Result {
-	if Alternatives(glob.Value) == nil {
+	if alternatives(glob.Value) == nil {
 		return report.Errorf(report.LimitExceeded, glob.At(), "the braces of this glob give more than the limit of %d patterns", mostAlternatives).
 			Suggestf("use wildcards, or several entries")
 	}
@@ -88,20 +87,8 @@ func newExpansion(dir *source.Dir, k *spec.Kustomization) *expansion {
 	for _, ref := range k.Resources {
 		e.note(ref.Value, asResource)
 	}
-	for _, ref := range k.Components {
+	for _, ref := range refsWithMatches(dir, k, Component|Setting|ChartHome) {
 		e.note(ref.Value, asSetting)
-	}
-	if len(k.HelmCharts) > 0 {
-		e.note(cmp.Or(k.HelmGlobals.ChartHome, "charts"), asSetting)
-	}
-	for _, ref := range k.SettingsFiles() {
-		e.note(ref, asSetting)
-		if IsGlob(dir, ref) {
-			files, _ := Files(dir, spec.Text{Value: ref})
-			for _, file := range files {
-				e.note(file.Value, asSetting)
-			}
-		}
 	}
 	return e
 }
@@ -140,8 +127,7 @@ func (e *expansion) expand(glob spec.Text) (matched bool) {
 
 func (e *expansion) holdsResources(found match) bool {
 	if found.IsDir {
-		return found.Name != e.own && hasKustomization(e.dir, found.Ref)
+		return found.Name != e.own && e.dir.View().HasKustomization(found.Ref)
 	}
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(found.Ref))) &&
-		!slices.Contains(source.KustomizationNames(), path.Base(found.Ref))
+	return fspath.IsManifest(strings.ToLower(found.Ref)) && !source.IsKustomization(found.Ref)
 }

@@ -1,4 +1,4 @@
-package globs
+package outline
 
 import (
 	"bytes"
@@ -38,14 +38,6 @@ func IsGlob(d *source.Dir, ref string) bool {
 	return err != nil
 }
 
-// hasKustomization reports whether a reference leads to a folder with a kustomization file.
-func hasKustomization(d *source.Dir, ref string) bool {
-	return slices.ContainsFunc(source.KustomizationNames(), func(name string) bool {
-		entry, err := d.Find(path.Join(ref, name))
-		return err == nil && !entry.IsDir
-	})
-}
-
 // matchesOf returns the matches of a pattern in byte order. As in a shell, a wildcard does not match a
 // leading dot, and ** stands for any number of folders but follows no symbolic link. A match is
 // not yet read, so the load restrictor applies to it as to a path that is written out.
@@ -55,7 +47,7 @@ func matchesOf(d *source.Dir, glob string) []match {
 		start = "/"
 	}
 	var matches []match
-	for _, pattern := range Alternatives(glob) {
+	for _, pattern := range alternatives(glob) {
 		matches = append(matches, matchesFrom(d, start, pattern)...)
 	}
 	slices.SortFunc(matches, func(a, b match) int { return strings.Compare(a.Ref, b.Ref) })
@@ -122,7 +114,7 @@ func isAboutPackage(d *source.Dir, entry source.Entry, orOutput bool) bool {
 	if path.Base(entry.Name) == "Kptfile" {
 		return true
 	}
-	if extension := path.Ext(entry.Name); extension != ".yaml" && extension != ".yml" {
+	if !fspath.IsYAML(entry.Name) {
 		return false
 	}
 	content := d.Preview(entry)

@@ -1,0 +1,80 @@
+package outline
+
+import (
+	"path"
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
+)
+
+// Layout knows where the resources of each file or folder go. Its paths start at one top folder.
+type Layout struct {
+	top *source.Dir
+	// lists leads from each layer to what it takes resources from, and listedBy leads back.
+	lists, listedBy Edges
+	// partial holds the components, and the files that a layer uses for something other than resources.
+	partial map[string]bool
+}
+
+// Layout takes the folders below top that have a kustomization.
+func (g *Graph) Layout(top *source.Dir, dirs []*source.Dir) *Layout {
+	g.Load(dirs)
+	layout := &Layout{top: top, lists: Edges{}, listedBy: Edges{}, partial: map[string]bool{}}
+	for _, dir := range dirs {
+		l, folder := g.At(dir), dir.PathFrom(top)
+		layout.lists[folder] = layout.resourcesOf(l)
+		for _, name := range layout.lists[folder] {
+			layout.listedBy[name] = append(layout.listedBy[name], folder)
+		}
+		layout.partial[folder] = layout.partial[folder] || l.Spec.IsComponent()
+		for _, ref := range refsWithMatches(dir, l.Spec, Setting) {
+			layout.partial[path.Join(folder, ref.Value)] = true
+		}
+		var configured Inputs
+		g.addConfigs(&configured, dir, configsOf(l.Spec), map[string]bool{})
+		for _, ref := range configured.Files {
+			if fspath.IsManifest(ref) {
+				layout.partial[path.Join(folder, ref)] = true
+			}
+		}
+	}
+	return layout
+}
+
+func (layout *Layout) resourcesOf(l *Layer) (names []string) {
+	for _, ref := range Refs(l.Spec, Resource|Component) {
+		if folder := subfolder(l.Dir, ref.Value); folder != nil {
+			names = append(names, folder.PathFrom(layout.top)) // through any symlink
+		} else {
+			names = append(names, path.Join(l.Dir.PathFrom(layout.top), ref.Value))
+		}
+	}
+	return names
+}
+
+// IsLayer reports whether a path is that of a folder with a kustomization.
+func (layout *Layout) IsLayer(name string) bool {
+	_, found := layout.lists[name]
+	return found
+}
+
+// Reach returns the files and folders that a layer takes resources from, however deeply, and its own folder.
+func (layout *Layout) Reach(l *Layer) []string {
+	return append(layout.lists.Closure(layout.resourcesOf(l)...), l.Dir.PathFrom(layout.top))
+}
+
+// Renderers returns what to build to see the resources of a file or folder in their final form:
+// the outermost overlays that include it, or the file itself if no kustomization names it.
+func (layout *Layout) Renderers(name string) []string {
+	return slices.DeleteFunc(layout.listedBy.Closure(name), func(name string) bool {
+		return len(layout.listedBy[name]) > 0 || layout.partial[name]
+	})
+}
+
+// IsLeftOut reports whether a file that no kustomization lists lies in or below the folder of
+// one. That is how people switch an app off, and also where they keep one to apply by hand.
+func (layout *Layout) IsLeftOut(file string) bool {
+	folder := path.Dir(file)
+	return layout.IsLayer(folder) || folder != "." && layout.IsLeftOut(folder)
+}
