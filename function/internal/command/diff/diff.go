@@ -6,6 +6,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -29,7 +30,7 @@ type Resource struct {
 	old, now *resource.Resource
 	// movedTo names the overlay that adds the object which this one removes.
 	movedTo string
-	fields  []change
+	fields  []fieldpath.Pair
 	// original is what the resource was called where it was defined, before any layer renamed it.
 	original resource.ID
 	// inPlace means that both versions are one object to the API server, which has to update it.
@@ -82,8 +83,8 @@ func rootOf(r *resource.Resource) *node.Node {
 func modification(before, after *resource.Resource) Resource {
 	r := versions(before, after)
 	r.inPlace = unhashed(before) == unhashed(after) && before.ID().Name == after.ID().Name
-	r.fields = slices.DeleteFunc(compareFields(nil, nil, r.before, r.after), func(c change) bool {
-		return c.path.Is("metadata", "name") && before.Unhashed() == after.Unhashed() // the new hash only follows from the rest
+	r.fields = slices.DeleteFunc(changedFields(r.before, r.after), func(c fieldpath.Pair) bool {
+		return c.Path.Is("metadata", "name") && before.Unhashed() == after.Unhashed() // the new hash only follows from the rest
 	})
 	return r
 }

@@ -1,7 +1,7 @@
 package diff
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
@@ -11,70 +11,49 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// change is a field that differs. A side that lacks the field is nil.
-type change struct {
-	path          fieldpath.Path
-	before, after *node.Node
-	// order is set where the values are a list's identifiers, which have changed places.
-	order bool
+// changedFields returns the smallest fields in which two values differ.
+func changedFields(before, after *node.Node) []fieldpath.Pair {
+	return slices.Collect(fieldpath.Pair{Before: before, After: after}.Differences(pairAsRead))
 }
 
-// compareFields appends the smallest fields in which two values differ.
-func compareFields(changes []change, path fieldpath.Path, before, after *node.Node) []change {
-	switch {
-	case (before == nil) == (after == nil) && node.Equal(before, after):
-		return changes
-	case before.Kind() != after.Kind() || before.Kind() < node.Map:
-		return append(changes, change{path: path, before: before, after: after})
-	case before.Kind() == node.Map:
-		return compareMaps(changes, path, before, after)
+// pairAsRead pairs the children of two maps or lists as a reader of the change would.
+func pairAsRead(p fieldpath.Pair) []fieldpath.Pair {
+	if p.Before.Kind() == node.Map {
+		parts, key := p.Parts(), len(p.Path)
+		slices.SortFunc(parts, func(a, b fieldpath.Pair) int { return cmp.Compare(a.Path[key].Text, b.Path[key].Text) })
+		return parts
 	}
 	// A name is an item's identity. In a list of the same length, another port or host is an edit.
-	if identifier := fieldpath.Identifier(before, after); identifier == "name" || identifier != "" && before.Len() != after.Len() {
-		return compareIdentified(changes, path, identifier, before, after)
+	if id := fieldpath.Identifier(p.Before, p.After); id == "name" || id != "" && p.Before.Len() != p.After.Len() {
+		return pairIdentified(p, id)
 	}
-	return compareSequences(changes, path, before.Items(), after.Items())
+	return pairAligned(p)
 }
 
-func compareMaps(changes []change, path fieldpath.Path, before, after *node.Node) []change {
-	sides := map[string][2]*node.Node{}
-	for side, m := range []*node.Node{before, after} {
-		for key, value := range m.Fields() {
-			values := sides[key.Text()]
-			values[side] = value
-			sides[key.Text()] = values
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(sides)) {
-		changes = compareFields(changes, path.Key(key), sides[key][0], sides[key][1])
-	}
-	return changes
-}
-
-func compareIdentified(changes []change, path fieldpath.Path, identifier string, before, after *node.Node) []change {
-	olds, news := index(before, identifier), index(after, identifier)
+func pairIdentified(lists fieldpath.Pair, identifier string) (parts []fieldpath.Pair) {
+	olds, news := index(lists.Before, identifier), index(lists.After, identifier)
 	var oldOrder, newOrder []*node.Node
-	for _, item := range after.Items() {
-		old := olds[item.Get(identifier).Text()]
-		if old != nil {
-			newOrder = append(newOrder, item.Get(identifier))
+	for _, item := range lists.After.Items() {
+		id := item.Get(identifier)
+		if olds[id.Text()] != nil {
+			newOrder = append(newOrder, id)
 		}
-		changes = compareFields(changes, fieldpath.ItemOf(path, item, identifier, 0), old, item)
+		path := lists.Path.Select(identifier, id.Text())
+		parts = append(parts, fieldpath.Pair{Path: path, Before: olds[id.Text()], After: item})
 	}
-	for _, item := range before.Items() {
-		if news[item.Get(identifier).Text()] != nil {
-			oldOrder = append(oldOrder, item.Get(identifier))
+	for _, item := range lists.Before.Items() {
+		if id := item.Get(identifier); news[id.Text()] != nil {
+			oldOrder = append(oldOrder, id)
 		} else {
-			changes = append(changes, change{path: fieldpath.ItemOf(path, item, identifier, 0), before: item})
+			parts = append(parts, fieldpath.Pair{Path: lists.Path.Select(identifier, id.Text()), Before: item})
 		}
 	}
 	// Order matters to init containers, and to variables that use earlier ones.
 	if !slices.EqualFunc(oldOrder, newOrder, func(a, b *node.Node) bool { return a.Text() == b.Text() }) {
-		changes = append(changes, change{
-			path: path, before: node.NewList(report.Place{}, oldOrder...), after: node.NewList(report.Place{}, newOrder...), order: true,
-		})
+		before, after := node.NewList(report.Place{}, oldOrder...), node.NewList(report.Place{}, newOrder...)
+		parts = append(parts, fieldpath.Pair{Path: lists.Path, Before: before, After: after, Reordered: true})
 	}
-	return changes
+	return parts
 }
 
 func index(list *node.Node, identifier string) map[string]*node.Node {
@@ -85,23 +64,24 @@ func index(list *node.Node, identifier string) map[string]*node.Node {
 	return items
 }
 
-// compareSequences aligns equal items, so that one inserted item is one change.
+// pairAligned aligns equal items, so that one inserted item is one change.
 // A removed item keeps its old index; any other has its new one.
-func compareSequences(changes []change, path fieldpath.Path, before, after []*node.Node) []change {
+func pairAligned(lists fieldpath.Pair) (parts []fieldpath.Pair) {
+	before, after := lists.Before.Items(), lists.After.Items()
 	for _, edit := range lcs.DiffLines(spellings(before), spellings(after)) {
-		olds, news := before[edit.Start:edit.End], after[edit.ReplStart:edit.ReplEnd]
-		for i, item := range news {
-			var old *node.Node
-			if i < len(olds) {
-				old = olds[i]
+		old := edit.Start
+		for i := edit.ReplStart; i < edit.ReplEnd; i++ {
+			part := fieldpath.Pair{Path: lists.Path.Index(i), After: after[i]}
+			if old < edit.End {
+				part.Before, old = before[old], old+1
 			}
-			changes = compareFields(changes, fieldpath.ItemOf(path, item, "", edit.ReplStart+i), old, item)
+			parts = append(parts, part)
 		}
-		for i := len(news); i < len(olds); i++ {
-			changes = append(changes, change{path: fieldpath.ItemOf(path, olds[i], "", edit.Start+i), before: olds[i]})
+		for ; old < edit.End; old++ {
+			parts = append(parts, fieldpath.Pair{Path: lists.Path.Index(old), Before: before[old]})
 		}
 	}
-	return changes
+	return parts
 }
 
 func spellings(items []*node.Node) []string {

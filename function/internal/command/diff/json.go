@@ -59,7 +59,7 @@ func (r Resource) json() jsonResource {
 		out.Object = node.RawJSON(cmp.Or(r.before, r.after))
 	}
 	for _, c := range r.fields {
-		out.Fields = append(out.Fields, jsonField{c.path.String(), c.order, node.RawJSON(c.before), node.RawJSON(c.after), c.after.Origin().Location()})
+		out.Fields = append(out.Fields, jsonField{c.Path.String(), c.Reordered, node.RawJSON(c.Before), node.RawJSON(c.After), c.After.Origin().Location()})
 	}
 	return out
 }

@@ -72,10 +72,10 @@ func editsOf(resources []Resource) []edit {
 		}
 		for _, c := range r.fields {
 			_, value := r.neutralValues(c)
-			byValue := trace{r.original, c.path.String(), value}
+			byValue := trace{r.original, c.Path.String(), value}
 			e := edit{byValue, byValue}
-			if before, after := c.before.Origin(), c.after.Origin(); before.File != nil || after.File != nil {
-				e.byOrigin = trace{r.original, before.String() + " " + after.String(), c.path[len(c.path)-1].Text}
+			if before, after := c.Before.Origin(), c.After.Origin(); before.File != nil || after.File != nil {
+				e.byOrigin = trace{r.original, before.String() + " " + after.String(), c.Path[len(c.Path)-1].Text}
 			}
 			edits = append(edits, e)
 		}

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -48,11 +49,11 @@ func (n names) strip(value *node.Node) *node.Node {
 
 // neutralValues spells both sides of a change neutrally, unless it changes the very names that
 // would be left out.
-func (r Resource) neutralValues(c change) (before, after string) {
-	before, after = r.names.before.neutral(c.before), r.names.after.neutral(c.after)
-	old, wasRenamed := r.names.before.renamed[c.before.Text()]
-	if onlyHash := wasRenamed && old == r.names.after.renamed[c.after.Text()]; before == after && !onlyHash {
-		return string(node.RawJSON(c.before)), string(node.RawJSON(c.after))
+func (r Resource) neutralValues(c fieldpath.Pair) (before, after string) {
+	before, after = r.names.before.neutral(c.Before), r.names.after.neutral(c.After)
+	old, wasRenamed := r.names.before.renamed[c.Before.Text()]
+	if onlyHash := wasRenamed && old == r.names.after.renamed[c.After.Text()]; before == after && !onlyHash {
+		return string(node.RawJSON(c.Before)), string(node.RawJSON(c.After))
 	}
 	return before, after
 }

@@ -107,7 +107,7 @@ func (c Changes) items() []*item {
 				add(key, r, -1)
 			}
 			for field, change := range r.fields {
-				key.path = change.path.String()
+				key.path = change.Path.String()
 				key.before, key.after = r.neutralValues(change)
 				add(key, r, field)
 			}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -123,21 +124,21 @@ func (p printer) resource(r Resource) {
 	}
 }
 
-func (p printer) change(c change) {
-	heading, remark := report.PrintableLine("    "+c.path.String()), c.after.Origin().String()
-	if c.order {
+func (p printer) change(c fieldpath.Pair) {
+	heading, remark := report.PrintableLine("    "+c.Path.String()), c.After.Origin().String()
+	if c.Reordered {
 		remark = "order"
 	}
 	if remark != "" {
 		heading += p.Paint(report.Faint, "  ("+report.Printable(remark)+")")
 	}
 	fmt.Fprintln(p.out, heading)
-	if hasLines(c.before) && hasLines(c.after) {
-		p.edits(strings.Split(c.before.Text(), "\n"), strings.Split(c.after.Text(), "\n"))
+	if hasLines(c.Before) && hasLines(c.After) {
+		p.edits(strings.Split(c.Before.Text(), "\n"), strings.Split(c.After.Text(), "\n"))
 		return
 	}
-	p.value(report.Red, "-", c.before)
-	p.value(report.Green, "+", c.after)
+	p.value(report.Red, "-", c.Before)
+	p.value(report.Green, "+", c.After)
 }
 
 func hasLines(n *node.Node) bool { return n.Kind() == node.String && strings.Contains(n.Text(), "\n") }

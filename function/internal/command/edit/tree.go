@@ -25,12 +25,7 @@ func get(in *node.Node, key string) *node.Node {
 }
 
 // textOf returns a field's text, or "" if it is absent or null.
-func textOf(in *node.Node, key string) string {
-	if value := get(in, key); !value.IsNull() {
-		return value.Text()
-	}
-	return ""
-}
+func textOf(in *node.Node, key string) string { return get(in, key).TextOrEmpty() }
 
 func isTrue(in *node.Node, key string) bool { return node.AsYAML11(get(in, key)).Bool() }
 

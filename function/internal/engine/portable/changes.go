@@ -6,6 +6,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -57,32 +58,16 @@ func compareDocuments(ours, theirs *node.Node) origins {
 		return nil
 	}
 	found := origins{}
-	found.addDiffering(ours, theirs)
+	found.addDiffering(fieldpath.Pair{Before: theirs, After: ours})
 	return found
 }
 
-// addDiffering adds the origins of our values that differ from theirs, and reports whether any does.
-func (o origins) addDiffering(ours, theirs *node.Node) bool {
-	if ours == theirs {
-		return false
-	}
-	differs := theirs == nil || ours.Len() != theirs.Len() || ours.IsScalar() && !node.Equal(ours, theirs)
-	theirFields := map[string]*node.Node{}
-	for key, value := range theirs.Fields() {
-		theirFields[key.Text()] = value
-	}
-	for key, value := range ours.Fields() {
-		differs = o.addDiffering(value, theirFields[key.Text()]) || differs
-	}
-	for i, item := range ours.Items() {
-		var theirItem *node.Node
-		if i < len(theirs.Items()) {
-			theirItem = theirs.Items()[i]
+// addDiffering adds the origins of our values, the later side, that differ from theirs.
+func (o origins) addDiffering(p fieldpath.Pair) {
+	if p.After != nil && p.Differs() {
+		o[p.After.Origin()] = true
+		for _, part := range p.Parts() {
+			o.addDiffering(part)
 		}
-		differs = o.addDiffering(item, theirItem) || differs
 	}
-	if differs {
-		o[ours.Origin()] = true
-	}
-	return differs
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -13,7 +14,7 @@ import (
 // It reports the documents that are not objects.
 func (c *Context) Objects(docs []*node.Node) []*node.Node {
 	docs = c.asKustomizeReads(docs)
-	if !slices.ContainsFunc(docs, func(doc *node.Node) bool { return isList(doc) || checkObject(doc) != nil }) {
+	if !slices.ContainsFunc(docs, func(doc *node.Node) bool { return object.IsList(doc) || checkObject(doc) != nil }) {
 		return docs
 	}
 	var objects []*node.Node
@@ -30,17 +31,13 @@ func (c *Context) Objects(docs []*node.Node) []*node.Node {
 			}
 			c.Report(problem)
 			c.Skipped.AddNames(WordsIn(doc)...)
-		case isList(doc):
+		case object.IsList(doc):
 			queue = append(queue, listItems(doc, len(docs) == 1)...)
 		default:
 			objects = append(objects, doc)
 		}
 	}
 	return objects
-}
-
-func isList(doc *node.Node) bool {
-	return strings.HasSuffix(doc.Get("kind").Text(), "List") && doc.Get("items") != nil
 }
 
 // listItems opens a list. kustomize does so by way of JSON, unless a plain List is all the file has.
@@ -63,7 +60,7 @@ func checkObject(doc *node.Node) *report.Result {
 		return invalid(doc.Get("kind"), "kind is %s, but must be a string", doc.Get("kind").Kind())
 	case id.Kind == "":
 		return invalid(doc, "this document has no kind").Suggestf("a resource or a merge patch needs kind and metadata.name")
-	case isList(doc) && !items.IsNull() && items.Kind() != node.List:
+	case object.IsList(doc) && !items.IsNull() && items.Kind() != node.List:
 		return invalid(items, "the items of this %s are %s, not a list", id.Kind, items.Kind())
 	case id.Name != "" || strings.HasSuffix(id.Kind, "List"):
 		return nil

@@ -1,4 +1,4 @@
-package inspect
+package object
 
 import (
 	"errors"
@@ -12,11 +12,11 @@ import (
 // Quantity returns the value of a quantity such as 500m or 2Gi, if the server can read it.
 // apimachinery's parser, which a test compares this with, would link protobuf and CBOR code that
 // slows the start of every build.
-func (v *Value) Quantity() (float64, bool) {
-	if v.Node.Kind() != node.String {
-		return v.Node.Float()
+func Quantity(amount *node.Node) (float64, bool) {
+	if amount.Kind() != node.String {
+		return amount.Float()
 	}
-	return parseQuantity(strings.Trim(v.Text(), " "))
+	return parseQuantity(strings.Trim(amount.Text(), " "))
 }
 
 func parseQuantity(text string) (float64, bool) {

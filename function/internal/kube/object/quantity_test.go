@@ -1,4 +1,4 @@
-package inspect
+package object
 
 import (
 	"math"
@@ -11,9 +11,9 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestInspect(t *testing.T) {
+func TestObject(t *testing.T) {
 	RegisterFailHandler(Fail)
-	RunSpecs(t, "inspect")
+	RunSpecs(t, "object")
 }
 
 // agreesWithServer allows for the server's rounding to billionths, and its cap at 2^63.

@@ -1,4 +1,4 @@
-package diff
+package object
 
 import (
 	"cmp"
@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/laminate-fn/laminate/function/internal/kube/object"
-	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -69,54 +67,42 @@ func isDefault(key string, value *node.Node) bool {
 	if text == "" {
 		return slices.Contains([]string{"value", "subPath", "workingDir", "medium", "serviceAccountName"}, key)
 	}
-	return text == defaultOf(key)
+	return text == defaults[key]
 }
 
-// defaultOf gives the defaults that people and tools spell out in a pod template, a claim template or a roleRef.
-func defaultOf(key string) string {
-	switch key {
-	case "apiVersion":
-		return "v1"
-	case "kind":
-		return "PersistentVolumeClaim"
-	case "apiGroup":
-		return "rbac.authorization.k8s.io"
-	case "volumeMode":
-		return "Filesystem"
-	case "protocol":
-		return "TCP"
-	case "dnsPolicy":
-		return "ClusterFirst"
-	case "schedulerName":
-		return "default-scheduler"
-	case "terminationGracePeriodSeconds":
-		return "30"
-	case "terminationMessagePath":
-		return "/dev/termination-log"
-	case "terminationMessagePolicy":
-		return "File"
-	case "defaultMode":
-		return "420"
-	case "hostNetwork", "hostPID", "hostIPC", "readOnly", "stdin", "stdinOnce", "tty":
-		return "false"
-	case "initialDelaySeconds", "hostPort":
-		return "0"
-	case "timeoutSeconds", "successThreshold":
-		return "1"
-	case "failureThreshold":
-		return "3"
-	case "periodSeconds":
-		return "10"
-	case "scheme":
-		return "HTTP"
-	}
-	return ""
+// defaults are those that people and tools spell out in a pod template, a claim template or a roleRef.
+var defaults = map[string]string{
+	"apiVersion":                    "v1",
+	"kind":                          "PersistentVolumeClaim",
+	"apiGroup":                      "rbac.authorization.k8s.io",
+	"volumeMode":                    "Filesystem",
+	"protocol":                      "TCP",
+	"dnsPolicy":                     "ClusterFirst",
+	"schedulerName":                 "default-scheduler",
+	"terminationGracePeriodSeconds": "30",
+	"terminationMessagePath":        "/dev/termination-log",
+	"terminationMessagePolicy":      "File",
+	"defaultMode":                   "420",
+	"hostNetwork":                   "false",
+	"hostPID":                       "false",
+	"hostIPC":                       "false",
+	"readOnly":                      "false",
+	"stdin":                         "false",
+	"stdinOnce":                     "false",
+	"tty":                           "false",
+	"initialDelaySeconds":           "0",
+	"hostPort":                      "0",
+	"timeoutSeconds":                "1",
+	"successThreshold":              "1",
+	"failureThreshold":              "3",
+	"periodSeconds":                 "10",
+	"scheme":                        "HTTP",
 }
 
 // storedBytes returns a Secret's data with its stringData merged in, or a ConfigMap's binaryData, decoded.
 func storedBytes(root *node.Node) map[string]string {
 	encoded, stored := root.Get("binaryData"), map[string]string{}
-	if object.IsSecret(root) {
+	if IsSecret(root) {
 		encoded = root.Get("data")
 	}
 	for key, value := range encoded.Fields() {
@@ -131,13 +117,9 @@ func storedBytes(root *node.Node) map[string]string {
 	return stored
 }
 
-func sameValue(a, b *node.Node) bool { return (a == nil) == (b == nil) && node.Equal(a, b) }
-
-func quantity(amount *node.Node) (float64, bool) { return (&inspect.Value{Node: amount}).Quantity() }
-
 // canonicalQuantity makes 1Gi equal to 1024Mi.
 func canonicalQuantity(amount *node.Node) *node.Node {
-	if number, ok := quantity(amount); ok {
+	if number, ok := Quantity(amount); ok {
 		return node.NewString(strconv.FormatFloat(number, 'g', 15, 64), amount.Origin())
 	}
 	return amount

@@ -2,6 +2,7 @@ package resource
 
 import (
 	"iter"
+	"sort"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
@@ -28,6 +29,17 @@ func (l *Layer) Owner() *Layer {
 		l = l.Parent
 	}
 	return l
+}
+
+// Position is the number of the layer that a resource belongs to.
+func (r *Resource) Position() int { return r.Layer.Owner().First }
+
+// Within returns the part of a list, which is sorted by Position, that lies in the layer.
+func (l *Layer) Within(list []*Resource) []*Resource {
+	from := func(first int) int {
+		return sort.Search(len(list), func(i int) bool { return list[i].Position() >= first })
+	}
+	return list[from(l.First):from(l.Last+1)]
 }
 
 // Chain gives the folders from the root down to this one, such as "prod > app > base".

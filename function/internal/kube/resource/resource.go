@@ -23,17 +23,10 @@ type ID struct {
 func IDOf(doc *node.Node) ID {
 	metadata := doc.Get("metadata")
 	return ID{
-		GVK:       schema.ParseGVK(textOf(doc.Get("apiVersion")), textOf(doc.Get("kind"))),
-		Namespace: textOf(metadata.Get("namespace")),
-		Name:      textOf(metadata.Get("name")),
+		GVK:       schema.ParseGVK(doc.Get("apiVersion").TextOrEmpty(), doc.Get("kind").TextOrEmpty()),
+		Namespace: metadata.Get("namespace").TextOrEmpty(),
+		Name:      metadata.Get("name").TextOrEmpty(),
 	}
-}
-
-func textOf(n *node.Node) string {
-	if n.IsNull() {
-		return ""
-	}
-	return n.Text()
 }
 
 // String gives "Deployment prod/web".

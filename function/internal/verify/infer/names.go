@@ -26,7 +26,7 @@ func (x *Found) indexEveryName() map[qualifiedName][]*resource.Resource {
 			}
 		}
 	}
-	for _, r := range slices.SortedStableFunc(slices.Values(x.Deployed), func(a, b *resource.Resource) int { return position(a) - position(b) }) {
+	for _, r := range slices.SortedStableFunc(slices.Values(x.Deployed), func(a, b *resource.Resource) int { return a.Position() - b.Position() }) {
 		last := r.ID().Name
 		add(last, r)
 		for _, former := range r.Former() {
@@ -38,8 +38,6 @@ func (x *Found) indexEveryName() map[qualifiedName][]*resource.Resource {
 	}
 	return ever
 }
-
-func position(r *resource.Resource) int { return r.Layer.Owner().First }
 
 // NamespaceOf is a resource's namespace in effect. The namespace step gives one to every custom
 // kind, so the name of the kind has to tell which of those have none.
@@ -72,9 +70,9 @@ func NameOrigin(r *resource.Resource) report.Place { return r.Root().Get("metada
 func (x *Found) Nearest(ref *Reference, test func(*resource.Resource) bool) *resource.Resource {
 	everywhere := x.ever()[qualifiedName{anyNamespace, ref.Name}]
 	for layer := ref.From.Layer.Owner(); layer != nil && len(everywhere) > 0; layer = layer.Parent {
-		candidates := within(everywhere, layer)
+		candidates := layer.Within(everywhere)
 		if len(candidates) > MostCandidates {
-			candidates = within(x.ever()[qualifiedName{ref.Home(), ref.Name}], layer)
+			candidates = layer.Within(x.ever()[qualifiedName{ref.Home(), ref.Name}])
 		}
 		if len(candidates) > MostCandidates {
 			return nil
@@ -96,15 +94,6 @@ func (x *Found) Nearest(ref *Reference, test func(*resource.Resource) bool) *res
 		}
 	}
 	return nil
-}
-
-// within returns the part of a list in the order of layers that lies within a layer.
-func within(list []*resource.Resource, layer *resource.Layer) []*resource.Resource {
-	from := func(first int) int {
-		i, _ := slices.BinarySearchFunc(list, first, func(r *resource.Resource, first int) int { return position(r) - first })
-		return i
-	}
-	return list[from(layer.First):from(layer.Last+1)]
 }
 
 // Home is the namespace that a reference points into.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -24,7 +25,7 @@ func (v *review) checkSelectors() {
 			if s.value.Kind() != node.Map || s.value.IsEmpty() {
 				continue
 			}
-			if own := selectableLabels(kind, r.Root()).value; kind != "Service" && own != nil && selects(s.value, own) {
+			if own := selectableLabels(kind, r.Root()).value; kind != "Service" && own != nil && object.Selects(s.value, own) {
 				continue
 			}
 			scopes := scopesOf(r, s)
@@ -74,7 +75,7 @@ func (v *review) brokenSelector(r *resource.Resource, s selector, past labelInde
 		for _, other := range candidates {
 			// A policy for pods that are gone does no harm, but a Service without pods does.
 			counts := !other.of.Removed() || r.ID().Kind == "Service"
-			if counts && other.from < own.until && own.from < other.until && selects(was, other.labels().value) && (last == nil || other.until > last.until) {
+			if counts && other.from < own.until && own.from < other.until && object.Selects(was, other.labels().value) && (last == nil || other.until > last.until) {
 				last = other
 			}
 		}
@@ -102,8 +103,8 @@ func (v *review) describeBreak(r *resource.Resource, s selector, selected *resou
 		return result.Notef(step.At, "this step deletes %s", selected).Suggestf("delete the Service too, or point it at other pods")
 	}
 	result.Suggestf("change the selector and the labels together")
-	if key := firstUnmet(s.value, labels.value); key != nil {
-		wanted, has := requiredLabels(s.value).Get(key.Text()), labels.value.Get(key.Text())
+	if key := object.FirstUnmet(s.value, labels.value); key != nil {
+		wanted, has := object.RequiredLabels(s.value).Get(key.Text()), labels.value.Get(key.Text())
 		result.Message += fmt.Sprintf(", as it asks for %s=%s", key.Text(), wanted.Text())
 		own := v.exemptionOf(r, spec.FromLabels, spec.FromCommonLabels)
 		other := v.exemptionOf(selected, spec.FromLabels, spec.FromCommonLabels)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/verify/infer"
@@ -40,8 +41,9 @@ func (v *review) isKnownNamespaced(r *resource.Resource) bool {
 func (v *review) namespacedKindsOfCRDs() map[schema.GVK]bool {
 	kinds := map[schema.GVK]bool{}
 	for _, r := range v.Deployed {
-		if definition := r.Root().Get("spec"); r.ID().Kind == "CustomResourceDefinition" && definition.Get("scope").Text() == "Namespaced" {
-			kinds[schema.GVK{Group: definition.Get("group").Text(), Kind: definition.Get("names", "kind").Text()}] = true
+		if r.ID().Kind == "CustomResourceDefinition" {
+			kind, namespaced := object.Defines(r.Root().Get("spec"))
+			kinds[kind] = kinds[kind] || namespaced
 		}
 	}
 	return kinds

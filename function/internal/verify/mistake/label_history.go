@@ -3,6 +3,7 @@ package mistake
 import (
 	"math"
 
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -53,12 +54,7 @@ func (*Checks) Concerns(kind string, before, after *node.Node) bool {
 
 func hasOwnLabels(kind string) bool { return kind == "Pod" || kind == "Service" }
 
-var (
-	ownLabelsPath         = fieldpath.Of("metadata", "labels")
-	templateLabelsPath    = fieldpath.Of("spec", "template", "metadata", "labels")
-	jobLabelsPath         = fieldpath.Of("spec", "jobTemplate", "spec", "template", "metadata", "labels")
-	podTemplateLabelsPath = fieldpath.Of("spec", "podTemplate", "metadata", "labels")
-)
+var ownLabelsPath = fieldpath.Of("metadata", "labels")
 
 // selectableLabels returns the labels of a resource's pods, or those of a Service.
 func selectableLabels(kind string, root *node.Node) field {
@@ -68,19 +64,9 @@ func selectableLabels(kind string, root *node.Node) field {
 	return podLabels(root.Get("spec"))
 }
 
-// podLabels returns the labels of the pod template in a resource's spec.
 func podLabels(body *node.Node) field {
-	for key, template := range body.Fields() {
-		switch key.Text() {
-		case "template":
-			return field{templateLabelsPath, template.Get("metadata", "labels")}
-		case "jobTemplate":
-			return field{jobLabelsPath, template.Get("spec", "template", "metadata", "labels")}
-		case "podTemplate":
-			return field{podTemplateLabelsPath, template.Get("metadata", "labels")}
-		}
-	}
-	return field{}
+	path, labels := object.PodLabels(body)
+	return field{path, labels}
 }
 
 // version is a resource as it was from one time on the history's clock until another.

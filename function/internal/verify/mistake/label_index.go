@@ -3,6 +3,7 @@ package mistake
 import (
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -62,7 +63,7 @@ func (v *version) labels() field { return selectableLabels(v.of.ID().Kind, v.roo
 // candidates returns those that have the rarest of the selector's labels.
 func (x labelIndex) candidates(scope labelScope, selector *node.Node) []*version {
 	fewest := x[labelKey{labelScope: scope}]
-	for key, value := range requiredLabels(selector).Fields() {
+	for key, value := range object.RequiredLabels(selector).Fields() {
 		if len(fewest) <= 1 {
 			break
 		}
@@ -76,5 +77,5 @@ func (x labelIndex) candidates(scope labelScope, selector *node.Node) []*version
 // maySelect reports whether a selector matches anything, or has too many candidates to tell.
 func (x labelIndex) maySelect(scope labelScope, selector *node.Node) bool {
 	candidates := x.candidates(scope, selector)
-	return len(candidates) > mostCandidates || slices.ContainsFunc(candidates, func(v *version) bool { return selects(selector, v.labels().value) })
+	return len(candidates) > mostCandidates || slices.ContainsFunc(candidates, func(v *version) bool { return object.Selects(selector, v.labels().value) })
 }

@@ -2,6 +2,7 @@ package mistake
 
 import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 )
 
@@ -15,7 +16,7 @@ func (v *review) podsMovedAway(r *resource.Resource, s selector, present func(la
 	for _, pods := range candidates[:min(len(candidates), mostCandidates)] {
 		other := pods.of
 		wasBeside := other.Layer.Owner() == r.Layer.Owner() && resource.IDOf(other.AsRead).Namespace == written
-		if !wasBeside || other.ID().Namespace == "" || !selects(s.value, pods.labels().value) {
+		if !wasBeside || other.ID().Namespace == "" || !object.Selects(s.value, pods.labels().value) {
 			continue
 		}
 		moved := other

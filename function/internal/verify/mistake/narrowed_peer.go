@@ -2,6 +2,7 @@ package mistake
 
 import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -17,13 +18,13 @@ func (v *review) narrowedPeer(r *resource.Resource, s selector) *report.Result {
 	if s.crossesNamespaces {
 		namespace = anyNamespace
 	}
-	versions, final := v.labels.versionsOf(r), requiredLabels(s.value)
+	versions, final := v.labels.versionsOf(r), object.RequiredLabels(s.value)
 	for i, before := range versions[:len(versions)-1] {
 		if before.endedBy.Effect != resource.SetsLabels {
 			continue
 		}
-		was := requiredLabels(s.path.Get(before.root))
-		for key, value := range requiredLabels(s.path.Get(versions[i+1].root)).Fields() {
+		was := object.RequiredLabels(s.path.Get(before.root))
+		for key, value := range object.RequiredLabels(s.path.Get(versions[i+1].root)).Fields() {
 			if v.isPassedOn(namespace, key.Text(), value.Text()) {
 				continue
 			}

@@ -3,6 +3,7 @@ package mistake
 import (
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -14,7 +15,7 @@ func (v *review) operatorMayMakePods(namespace string, selector *node.Node, work
 	if v.canaried()[workload] {
 		return true
 	}
-	required := requiredLabels(selector)
+	required := object.RequiredLabels(selector)
 	for key, value := range required.Fields() {
 		if !v.isPassedOn(namespace, key.Text(), value.Text()) {
 			return false

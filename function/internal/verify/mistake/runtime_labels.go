@@ -4,12 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // asksForRuntimeLabel reports whether a selector needs a label that no template shows.
 func asksForRuntimeLabel(selector *node.Node) bool {
-	return slices.ContainsFunc(requiredLabels(selector).Keys(), isRuntimeLabel) ||
+	return slices.ContainsFunc(object.RequiredLabels(selector).Keys(), isRuntimeLabel) ||
 		slices.ContainsFunc(selector.Get("matchExpressions").Items(), func(e *node.Node) bool { return isRuntimeLabel(e.Get("key").Text()) })
 }
 

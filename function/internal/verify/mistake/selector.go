@@ -1,7 +1,6 @@
 package mistake
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -78,44 +77,4 @@ func scopesOf(r *resource.Resource, s selector) []labelScope {
 		scopes[i] = labelScope{name.Text(), services}
 	}
 	return scopes
-}
-
-// requiredLabels returns the pairs that a selector asks for. A Service's selector is just those.
-func requiredLabels(selector *node.Node) *node.Node {
-	for _, key := range [...]string{"matchLabels", "labels"} {
-		if pairs := selector.Get(key); pairs != nil && !pairs.IsScalar() {
-			return pairs
-		}
-	}
-	if selector.Get("matchExpressions") != nil {
-		return nil
-	}
-	return selector
-}
-
-func selects(selector, labels *node.Node) bool {
-	if firstUnmet(selector, labels) != nil {
-		return false
-	}
-	for _, expression := range selector.Get("matchExpressions").Items() {
-		value := labels.Get(expression.Get("key").Text())
-		holds, operator := value != nil, expression.Get("operator").Text()
-		if operator == "In" || operator == "NotIn" {
-			holds = holds && slices.ContainsFunc(expression.Get("values").Items(), func(n *node.Node) bool { return n.Text() == value.Text() })
-		}
-		if holds == (operator == "NotIn" || operator == "DoesNotExist") {
-			return false
-		}
-	}
-	return true
-}
-
-// firstUnmet returns the key of the first pair that a selector asks for in vain, or nil.
-func firstUnmet(selector, labels *node.Node) *node.Node {
-	for key, wanted := range requiredLabels(selector).Fields() {
-		if has := labels.Get(key.Text()); has == nil || has.Text() != wanted.Text() {
-			return key
-		}
-	}
-	return nil
 }

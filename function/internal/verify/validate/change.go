@@ -64,61 +64,31 @@ func follow(v *inspect.Value, before, after *node.Node) (path fieldpath.Path, wa
 
 // firstChange compares two versions of a field, and returns nil if they are equal.
 func firstChange(path fieldpath.Path, was, is *node.Node) *change {
-	switch {
-	case was == is:
-		return nil
-	case is == nil:
-		return &change{path: path}
-	case was.Kind() == node.Map && is.Kind() == node.Map:
-		return firstChangeOfMap(path, was, is)
-	case was.Kind() == node.List && is.Kind() == node.List:
-		return firstChangeOfList(path, was, is)
-	case was != nil && node.Equal(was, is):
-		return nil
-	}
-	return &change{path: path, written: is.Origin()}
-}
-
-func firstChangeOfMap(path fieldpath.Path, was, is *node.Node) *change {
-	remaining := make(map[string]*node.Node, is.Len())
-	for key, value := range is.Fields() {
-		remaining[key.Text()] = value
-	}
-	for key, old := range was.Fields() {
-		if c := firstChange(path.Key(key.Text()), old, remaining[key.Text()]); c != nil {
-			return c
-		}
-		delete(remaining, key.Text())
-	}
-	for key, value := range is.Fields() {
-		if remaining[key.Text()] != nil {
-			return &change{path: path.Key(key.Text()), written: value.Origin()}
-		}
+	for first := range (fieldpath.Pair{Path: path, Before: was, After: is}).Differences(pairByOrigin) {
+		return &change{path: first.Path, written: first.After.Origin()}
 	}
 	return nil
 }
 
-// firstChangeOfList pairs items by their origins, since a patch may add to the front of a list.
-func firstChangeOfList(path fieldpath.Path, was, is *node.Node) *change {
-	if node.Equal(was, is) {
-		return nil
+// pairByOrigin pairs items by their origins, since a patch may add to the front of a list.
+func pairByOrigin(p fieldpath.Pair) (parts []fieldpath.Pair) {
+	if p.Before.Kind() == node.Map {
+		return p.Parts()
 	}
-	remaining := make(map[report.Place]*node.Node, is.Len())
-	for _, item := range is.Items() {
-		remaining[item.Origin()] = item
+	added := make(map[report.Place]*node.Node, p.After.Len())
+	for _, item := range p.After.Items() {
+		added[item.Origin()] = item
 	}
-	for i, old := range was.Items() {
-		if c := firstChange(path.Index(i), old, remaining[old.Origin()]); c != nil {
-			return c
-		}
-		delete(remaining, old.Origin())
+	for i, old := range p.Before.Items() {
+		parts = append(parts, fieldpath.Pair{Path: p.Path.Index(i), Before: old, After: added[old.Origin()]})
+		delete(added, old.Origin())
 	}
-	for i, item := range is.Items() {
-		if remaining[item.Origin()] != nil {
-			return &change{path: path.Index(i), written: item.Origin()}
+	for i, item := range p.After.Items() {
+		if added[item.Origin()] != nil {
+			parts = append(parts, fieldpath.Pair{Path: p.Path.Index(i), After: item})
 		}
 	}
-	return nil
+	return parts
 }
 
 // place returns the line of the step that made the change. What a patch removes or moves has no

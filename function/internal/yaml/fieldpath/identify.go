@@ -6,8 +6,8 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// ItemOf returns the path of a list's item: by a field that identifies it, or for "" by its index.
-func ItemOf(list Path, item *node.Node, identifier string, index int) Path {
+// itemOf returns the path of a list's item: by a field that identifies it, or for "" by its index.
+func itemOf(list Path, item *node.Node, identifier string, index int) Path {
 	if identifier == "" {
 		return list.Index(index)
 	}
@@ -20,7 +20,7 @@ func Identified(path Path, root *node.Node) Path {
 	for _, segment := range path {
 		child := segment.Child(root)
 		if root.Kind() == node.List {
-			named = ItemOf(named, child, Identifier(root), segment.Position(root))
+			named = itemOf(named, child, Identifier(root), segment.Position(root))
 		} else {
 			named = append(named, segment)
 		}

@@ -64,7 +64,7 @@ func missing(reached Path, step string, parent *node.Node) error {
 	}
 	nearest := report.Nearest(step, steps(parent))
 	if nearest == "" && parent.Kind() == node.List && parent.Len() > 0 {
-		text += "; pick one of the list's items, as in " + ItemOf(reached, parent.Items()[0], Identifier(parent), 0).String()
+		text += "; pick one of the list's items, as in " + itemOf(reached, parent.Items()[0], Identifier(parent), 0).String()
 	}
 	return report.WithGuess(errors.New(text), nearest)
 }

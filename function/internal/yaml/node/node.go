@@ -151,6 +151,14 @@ func (n *Node) Text() string {
 	return n.text()
 }
 
+// TextOrEmpty is Text, but "" for a null however it is spelt.
+func (n *Node) TextOrEmpty() string {
+	if n.IsNull() {
+		return ""
+	}
+	return n.Text()
+}
+
 // Len counts a map's fields or a list's items.
 func (n *Node) Len() int {
 	switch n.Kind() {
@@ -183,6 +191,15 @@ func (n *Node) Fields() iter.Seq2[*Node, *Node] {
 			}
 		}
 	}
+}
+
+// FieldMap returns a map's values by their keys, for many look-ups.
+func (n *Node) FieldMap() map[string]*Node {
+	fields := map[string]*Node{}
+	for key, value := range n.Fields() {
+		fields[key.Text()] = value
+	}
+	return fields
 }
 
 // Keys returns a map's keys in their order.

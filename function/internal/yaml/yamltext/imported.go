@@ -54,7 +54,7 @@ func isSpeltLike(value, want *node.Node) bool {
 	case want.Kind() == node.List:
 		return slices.EqualFunc(value.Items(), want.Items(), isSpeltLike)
 	}
-	fields := fieldsOf(value)
+	fields := value.FieldMap()
 	for key, field := range want.Fields() {
 		if !isSpeltLike(fields[key.Text()], field) {
 			return false

@@ -99,7 +99,7 @@ func (r *rewriter) planMap(v *written, want *node.Node) []step {
 	merge, hasMerge := byText[mergeKey]
 	keepsMerge := hasMerge && !r.usesChangedAnchor(v.entries[merge].value) && hasKeysOf(want, v.node)
 	var overrides []step
-	old := fieldsOf(v.node)
+	old := v.node.FieldMap()
 	for _, field := range entriesOf(want) {
 		i, found := byText[field.key.Text()]
 		if !found {
@@ -125,21 +125,13 @@ func (r *rewriter) planMap(v *written, want *node.Node) []step {
 }
 
 func hasKeysOf(n, other *node.Node) bool {
-	keys := fieldsOf(n)
+	keys := n.FieldMap()
 	for key := range other.Fields() {
 		if keys[key.Text()] == nil {
 			return false
 		}
 	}
 	return true
-}
-
-func fieldsOf(n *node.Node) map[string]*node.Node {
-	fields := make(map[string]*node.Node, n.Len())
-	for key, value := range n.Fields() {
-		fields[key.Text()] = value
-	}
-	return fields
 }
 
 func planList(v *written, want *node.Node) []step {

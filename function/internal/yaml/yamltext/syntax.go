@@ -183,7 +183,7 @@ func (s *scanner) scanCollection(v *written, at, from int) {
 }
 
 func (s *scanner) scanFields(v *written, at int) int {
-	says := fieldsOf(v.node)
+	says := v.node.FieldMap()
 	for i := 0; i+1 < len(v.raw.Content); i += 2 {
 		e := &entry{start: s.nextToken(at)}
 		e.key = s.scanValue(v.raw.Content[i], nil, e.start)

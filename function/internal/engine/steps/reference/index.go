@@ -34,7 +34,7 @@ func newIndex(all []*resource.Resource, references []schema.References, follow b
 	for _, to := range references {
 		isTarget[to.Target.Kind] = true
 	}
-	for _, r := range slices.SortedStableFunc(slices.Values(all), func(a, b *resource.Resource) int { return cmp.Compare(position(a), position(b)) }) {
+	for _, r := range slices.SortedStableFunc(slices.Values(all), func(a, b *resource.Resource) int { return cmp.Compare(a.Position(), b.Position()) }) {
 		origin := r.Original()
 		if x.nowIn[origin.Namespace] == nil {
 			x.nowIn[origin.Namespace] = map[string]bool{}
@@ -58,8 +58,6 @@ func newIndex(all []*resource.Resource, references []schema.References, follow b
 	}
 	return x
 }
-
-func position(r *resource.Resource) int { return r.Layer.Owner().First }
 
 func (x *index) file(key kindAndName, r *resource.Resource, moved bool) {
 	group := x.sameName[key]
@@ -134,7 +132,7 @@ func (p pool) within(layer *resource.Layer) iter.Seq[*resource.Resource] {
 	return func(yield func(*resource.Resource) bool) {
 		for _, list := range p.lists {
 			if layer != nil {
-				list = list[firstFrom(list, layer.First):firstFrom(list, layer.Last+1)]
+				list = layer.Within(list)
 			}
 			for _, r := range list {
 				if !yield(r) {
@@ -143,9 +141,4 @@ func (p pool) within(layer *resource.Layer) iter.Seq[*resource.Resource] {
 			}
 		}
 	}
-}
-
-func firstFrom(list []*resource.Resource, layer int) int {
-	i, _ := slices.BinarySearchFunc(list, layer, func(r *resource.Resource, layer int) int { return cmp.Compare(position(r), layer) })
-	return i
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
@@ -64,7 +65,7 @@ func FindCrossings(set *resource.Set, exempt map[*resource.Resource]bool, table 
 func defaultAccounts(set *resource.Set, exempt map[*resource.Resource]bool) map[string]*resource.Resource {
 	accounts, divided := map[string]*resource.Resource{}, map[string]bool{}
 	for _, r := range set.All() {
-		if namespace := r.Key().Namespace; runsPods(r) {
+		if namespace := r.Key().Namespace; object.RunsPods(r.Root()) {
 			accounts[namespace] = cmp.Or(accounts[namespace], r)
 			divided[namespace] = divided[namespace] || exempt[r] != exempt[accounts[namespace]]
 		}
@@ -76,11 +77,6 @@ func defaultAccounts(set *resource.Set, exempt map[*resource.Resource]bool) map[
 		}
 	}
 	return accounts
-}
-
-func runsPods(r *resource.Resource) bool {
-	spec := r.Root().Get("spec")
-	return cmp.Or(spec.Get("containers"), spec.Get("template", "spec", "containers"), spec.Get("jobTemplate")) != nil
 }
 
 func isNamespace(r *resource.Resource) bool { return r.ID().Kind == "Namespace" && r.ID().Group == "" }

@@ -3,6 +3,7 @@
 package crd
 
 import (
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/builtin"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/rules"
@@ -36,11 +37,8 @@ func IsDefinition(doc *node.Node) bool {
 // Parse reads the spec of a CustomResourceDefinition. It returns nil for one that defines nothing,
 // as a patch does. Each part of a schema is read when a resource first reaches it.
 func Parse(spec *node.Node) *Definition {
-	d := &Definition{
-		GroupKind:  GroupKind{Group: spec.Get("group").Text(), Kind: spec.Get("names", "kind").Text()},
-		namespaced: spec.Get("scope").Text() == "Namespaced",
-		versions:   map[string]version{},
-	}
+	kind, namespaced := object.Defines(spec)
+	d := &Definition{GroupKind: GroupKind{kind.Group, kind.Kind}, namespaced: namespaced, versions: map[string]version{}}
 	for _, entry := range spec.Get("versions").Items() {
 		name, source := entry.Get("name").Text(), entry.Get("schema", "openAPIV3Schema")
 		if source.Kind() != node.Map {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -145,3 +146,6 @@ func holdsPlaceholder(n *node.Node) bool {
 	}
 	return IsPlaceholder(n.Text()) || slices.ContainsFunc(n.Items(), holdsPlaceholder)
 }
+
+// Quantity returns the value of a quantity such as 500m or 2Gi, if the server can read it.
+func (v *Value) Quantity() (float64, bool) { return object.Quantity(v.Node) }

@@ -1,8 +1,7 @@
 package rules
 
 import (
-	"slices"
-
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/builtin"
 )
 
@@ -39,8 +38,8 @@ func selectsOwnPods(spec *value) {
 	}
 	hasLabels(labels, wanted)
 	for _, expression := range expressions.Items() {
-		if label := labels.Get(expression.Get("key").Text()); !satisfies(label, expression) {
-			label.Reject("must satisfy the selector's matchExpressions").Because(expression)
+		if !object.Satisfies(labels.Node, expression.Node) {
+			labels.Get(expression.Get("key").Text()).Reject("must satisfy the selector's matchExpressions").Because(expression)
 		}
 	}
 }
@@ -58,19 +57,4 @@ func hasLabels(labels, wanted *value) {
 			label.Reject("must be the same as in the selector").Because(want)
 		}
 	}
-}
-
-func satisfies(label, expression *value) bool {
-	listed := label.Node != nil && slices.ContainsFunc(expression.Get("values").Items(), func(v *value) bool { return v.Is(label.Text()) })
-	switch expression.Get("operator").Text() {
-	case "In":
-		return listed || expression.Get("values").IsZero()
-	case "NotIn":
-		return !listed
-	case "Exists":
-		return label.Node != nil
-	case "DoesNotExist":
-		return label.Node == nil
-	}
-	return true
 }
