@@ -19,7 +19,8 @@ var _ = DescribeTable("a generator", func(list, entry, path string, want ...stri
 		"kustomization.yaml": list + "Generator: [{name: app, " + entry + "}]",
 		"conf/a.txt":         "text",
 		"logo":               "\xff\x00",
-		"a.env":              "# note\r\n  A=1=2\r\nB\r\n",
+		"a.env":              "# note\r\n  A=1=2\r\n",
+		"bare.env":           "B\n",
 	}
 	Expect(tree.Outcome(path)).To(HaveExactElements(want))
 },
@@ -27,7 +28,7 @@ var _ = DescribeTable("a generator", func(list, entry, path string, want ...stri
 	Entry("may leave the hash out", "configMap", "options: {disableNameSuffixHash: true}", "metadata.name", "app"),
 	Entry("takes a literal's quotes off", "configMap", `literals: ['A="x=y"']`, "data.A", "x=y"),
 	Entry("trims a .env line, and cuts it at the first =", "configMap", "envs: [a.env]", "data.A", "1=2"),
-	Entry("gives a bare key of a .env file no value", "configMap", "envs: [a.env]", "data.B", ""),
+	Entry("warns of a bare key there", "configMap", "envs: [bare.env]", "data.B", "value-misread", ""),
 	Entry("keys a file by its name", "configMap", "files: [conf/a.txt]", "data.[a.txt]", "text"),
 	Entry("or as it is told", "configMap", "files: [key=conf/a.txt]", "data.key", "text"),
 	Entry("puts what is not UTF-8 in binaryData", "configMap", "files: [logo]", "binaryData.logo", "/wA="),
