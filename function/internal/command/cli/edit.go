@@ -48,6 +48,11 @@ func (e editCommand) command() *cobra.Command {
 }
 
 func editKustomization(cmd *cobra.Command, flags *buildFlags, change func(*edit.Kustomization) error) error {
+	unlock, err := edit.Lock(cmd.Context())
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	b := flags.open(cmd, source.Disk(""))
 	defer b.close()
 	dir, err := b.loader.Root(".")
@@ -91,7 +96,8 @@ func newEditFixCommand() *cobra.Command {
 		Use:   "fix",
 		Short: "Replace deprecated fields by their modern forms",
 		Long: `Replace deprecated fields by their modern forms. A field whose modern form would
-build differently stays, with a warning. The build flags apply to that comparison.`,
+change this build, or one of the repository that includes it, stays, with a
+warning. The build flags apply to that comparison.`,
 		Example: "  laminate edit fix\n  laminate edit fix --vars --enable-helm",
 		Args:    cobra.NoArgs,
 	}
@@ -100,7 +106,7 @@ build differently stays, with a warning. The build flags apply to that compariso
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var fixes edit.Fixes
 		if err := editKustomization(cmd, flags, func(k *edit.Kustomization) error {
-			fixes = k.Fix(*vars)
+			fixes = k.Fix(*vars, includers(cmd, flags))
 			return nil
 		}); err != nil {
 			return err
@@ -133,6 +139,11 @@ func newCreateCommand() *cobra.Command {
 	set.BoolVar(&contents.Recursive, "recursive", false, "let --autodetect look in subfolders")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		contents.Resources, contents.Labels, contents.Annotations = commaList(*resources), commaList(*labels), commaList(*annotations)
+		unlock, err := edit.Lock(cmd.Context())
+		if err != nil {
+			return err
+		}
+		defer unlock()
 		k, err := edit.Create(contents)
 		if err != nil {
 			return err

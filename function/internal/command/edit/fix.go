@@ -3,6 +3,7 @@ package edit
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
@@ -30,7 +31,7 @@ func conversions() []conversion {
 	return []conversion{
 		{from: "bases", to: "resources", convert: appendTo("bases", "resources")},
 		{from: "imageTags", to: "images", convert: appendTo("imageTags", "images")},
-		{from: "helmChartInflationGenerator", to: "helmCharts", convert: (*Kustomization).withModernCharts},
+		{from: oldCharts, to: "helmCharts", convert: (*Kustomization).withModernCharts},
 		{from: "patchesStrategicMerge", to: "patches", convert: (*Kustomization).withModernMergePatches, risk: (*Kustomization).mergePatchRisk},
 		{from: "commonLabels", to: "labels", convert: (*Kustomization).withModernLabels, risk: (*Kustomization).provenanceRisk},
 		{from: "patchesJson6902", to: "patches", convert: appendTo("patchesJson6902", "patches"), risk: (*Kustomization).jsonPatchRisk},
@@ -41,15 +42,19 @@ func conversions() []conversion {
 type fixer struct {
 	*Kustomization
 	Fixes
-	before outcome
+	before Outcome
 	// unchecked says why there is no output to compare, if there is none.
 	unchecked error
+	// included is what the includers build to at first. It is nil until a change needs it.
+	includers Includers
+	included  map[string]Outcome
 }
 
-// Fix brings deprecated fields to their modern form, where that builds to the same output. With
-// no output to compare, it converts only what cannot make a difference.
-func (k *Kustomization) Fix(convertVars bool) Fixes {
-	f := fixer{Kustomization: k}
+// Fix brings deprecated fields to their modern form, where the folder and its includers build to the
+// same output. With no output to compare, it converts only what cannot make a difference. includers
+// is nil if they cannot be found.
+func (k *Kustomization) Fix(convertVars bool, includers Includers) Fixes {
+	f := fixer{Kustomization: k, includers: includers}
 	f.before, f.unchecked = k.baseline(k.root)
 	if k.addType() {
 		f.Done = append(f.Done, "added the missing apiVersion or kind")
@@ -82,9 +87,16 @@ func (f *fixer) convert(c conversion) {
 	} else if risk != "" {
 		obstacle = f.unchecked.Error()
 	}
+	if obstacle == "" {
+		obstacle = f.includersDifference(modern, risk != "")
+	}
 	switch at := keyOf(f.root, c.from).Origin(); {
 	case obstacle == "":
-		f.root, f.Done = modern, append(f.Done, fmt.Sprintf("moved %s to %s", c.from, c.to))
+		f.Done = append(f.Done, fmt.Sprintf("moved %s to %s", c.from, c.to))
+		if c.from == oldCharts {
+			f.noteDroppedChartKeys(get(modern, "helmGlobals"))
+		}
+		f.root = modern
 	case risk == "":
 		f.leave(at, c.from, obstacle)
 	default:
@@ -140,14 +152,36 @@ func (f *fixer) convertEnvs(list GeneratorList) {
 	f.root = f.withItems(f.root, string(list), entries)
 }
 
+const oldCharts = "helmChartInflationGenerator"
+
+// keysNotInCharts maps the keys that helmCharts lacks to their keys in helmGlobals, if they have one.
+func keysNotInCharts() map[string]string {
+	return map[string]string{
+		"chartHome": "chartHome", "helmHome": "configHome",
+		"chartRepoName": "", "helmBin": "", "releaseNamespace": "", "extraArgs": "",
+	}
+}
+
+// noteDroppedChartKeys names each value of the old charts that the modern form does not have.
+func (f *fixer) noteDroppedChartKeys(globals *node.Node) {
+	keys := keysNotInCharts()
+	for _, chart := range f.items(f.root, oldCharts) {
+		for _, key := range slices.Sorted(maps.Keys(keys)) {
+			if value := get(chart, key); value != nil && !node.Equal(value, get(globals, keys[key])) {
+				f.Done = append(f.Done,
+					fmt.Sprintf("dropped %s of the chart %s, which had no effect", key, textOf(chart, "chartName")))
+			}
+		}
+	}
+}
+
 func (k *Kustomization) withModernCharts() *node.Node {
-	const field = "helmChartInflationGenerator"
 	charts := k.items(k.root, "helmCharts")
 	var chartHome, configHome string
-	for _, chart := range k.items(k.root, field) {
+	for _, chart := range k.items(k.root, oldCharts) {
 		chartHome, configHome = cmp.Or(textOf(chart, "chartHome"), chartHome), cmp.Or(textOf(chart, "helmHome"), configHome)
-		for _, key := range []string{"chartHome", "helmHome", "chartRepoName", "helmBin", "releaseNamespace", "extraArgs"} {
-			chart = without(chart, key) // the last four have no effect
+		for key := range keysNotInCharts() {
+			chart = without(chart, key)
 		}
 		for from, to := range map[string]string{
 			"chartName": "name", "chartVersion": "version", "chartRepoUrl": "repo", "values": "valuesFile", "valuesLocal": "valuesInline",
@@ -158,7 +192,7 @@ func (k *Kustomization) withModernCharts() *node.Node {
 		}
 		charts = append(charts, chart)
 	}
-	root := k.merged(k.root, field, "helmCharts", charts)
+	root := k.merged(k.root, oldCharts, "helmCharts", charts)
 	if get(root, "helmGlobals").IsEmpty() {
 		root = with(root, "helmGlobals", newMap("chartHome", chartHome, "configHome", configHome))
 	}

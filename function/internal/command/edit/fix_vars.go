@@ -25,7 +25,7 @@ func (f *fixer) convertVars() {
 		}
 		f.root, f.Done, converted = modern, append(f.Done, "moved "+name+" to replacements"), true
 	}
-	if converted {
+	if converted && f.includers == nil {
 		f.notef("a var also reaches the overlays that include this folder, and a replacement does not: compare their output")
 	}
 }
@@ -53,7 +53,11 @@ func (f *fixer) withReplacementFor(variable *node.Node) (*node.Node, error) {
 	}
 	replacement := with(with(node.NewMap(variable.Origin()), "source", sourceOf(variable)), "targets", newList(uses.targets...))
 	root = f.appended(root, "replacements", replacement)
-	if difference := f.before.differenceFrom(f.outcomeOf(root)); difference != "" {
+	difference := f.before.differenceFrom(f.outcomeOf(root))
+	if difference == "" {
+		difference = f.includersDifference(root, true)
+	}
+	if difference != "" {
 		return nil, errors.New("with a replacement, " + difference)
 	}
 	return root, nil

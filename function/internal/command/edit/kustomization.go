@@ -35,6 +35,23 @@ type Kustomization struct {
 	misshapen error
 }
 
+// Lock keeps other runs from editing the working directory's kustomization, from before it is read
+// until after it is saved.
+func Lock(ctx context.Context) (unlock func(), err error) {
+	folder := "."
+	for _, name := range kustomizationsIn(folder) {
+		folder = filepath.Dir(realPath(name))
+	}
+	return save.Lock(ctx, folder)
+}
+
+func realPath(name string) string {
+	if linked, err := filepath.EvalSymlinks(name); err == nil {
+		return linked
+	}
+	return name
+}
+
 // Open reads the kustomization in the working directory.
 func Open(build Builder) (*Kustomization, error) {
 	names := kustomizationsIn(".")
@@ -77,11 +94,7 @@ func (k *Kustomization) Save(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	path := k.name
-	if linked, err := filepath.EvalSymlinks(path); err == nil {
-		path = linked
-	}
-	return save.Files(ctx, save.File{Path: path, Data: data})
+	return save.Files(ctx, save.File{Path: realPath(k.name), Data: data})
 }
 
 func (k *Kustomization) notef(format string, args ...any) {
