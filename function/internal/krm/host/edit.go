@@ -4,14 +4,11 @@ import (
 	"context"
 	"strings"
 
-	"github.com/kptdev/krm-functions-sdk/go/fn"
 	"go.yaml.in/yaml/v3"
-	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/krm/inplace"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
-	"github.com/laminate-fn/laminate/function/internal/yaml/graft"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -127,19 +124,12 @@ func (r *run) editInputs(targets []*item) ([]inplace.Item, error) {
 func (r *run) addEdited(e *edition, it *item, after inplace.Edited) {
 	before, _ := it.document()
 	after.Doc = withUpstreamIdentifier(after.Doc, before)
-	raw, itemsMoved := graft.Onto(selfContained(it.raw), before, after.Doc)
-	saved, err := newItem(raw, it.path, it.index).document()
-	switch {
-	case err == nil && node.Equal(saved, before):
-		e.items = append(e.items, r.asSent(it))
-		return
-	case itemsMoved:
-		// The host copies the comments of an item that it tracks by their positions in each list.
-		_, _ = kyaml.NewRNode(raw).Pipe(kyaml.ClearAnnotation(fn.IDAnnotation))
-		_, _ = kyaml.NewRNode(raw).Pipe(kyaml.ClearAnnotation(legacyID))
+	raw, changed := r.writeBack(it, after.Doc, nil)
+	e.items = append(e.items, raw)
+	if saved, _ := newItem(raw, it.path, it.index).document(); changed && !node.Equal(saved, before) {
+		after.Doc = saved
+		e.changes = append(e.changes, change{before, after})
 	}
-	after.Doc = saved
-	e.items, e.changes = append(e.items, r.asSent(newItem(raw, it.path, it.index))), append(e.changes, change{before, after})
 }
 
 // withUpstreamIdentifier gives a document the identifier by which `kpt pkg update` finds its

@@ -3,42 +3,24 @@ package host
 import (
 	"io"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
-	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/yaml/graft"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // An unchanged item goes back to the host as the yaml.Node that was parsed, which keeps its anchors
 // and tags. This file has the helpers for those nodes.
 
-// Encode prints a tree in kpt's format, after making its strings safe to pass through hosts.
+// Encode prints a tree in kpt's format.
 func Encode(w io.Writer, raw *yaml.Node) error {
-	encoder := kyaml.NewEncoder(w)
-	if err := encoder.Encode(stabilizeStyles(raw)); err != nil {
-		return err
+	text, err := graft.Print(raw)
+	if err == nil {
+		_, err = w.Write(text)
 	}
-	return encoder.Close()
-}
-
-// stabilizeStyles restyles, in place, the strings whose value yaml v3 changes each time it writes them.
-func stabilizeStyles(raw *yaml.Node) *yaml.Node {
-	for _, kid := range raw.Content {
-		stabilizeStyles(kid)
-	}
-	text := raw.Value
-	holds := func(part string) bool { return strings.Contains(text, part) }
-	switch isBlock := raw.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 || raw.Style == 0 && holds("\n"); {
-	case isBlock && strings.TrimLeft(text, "\t\n") != text:
-		raw.Style = yaml.DoubleQuotedStyle
-	case raw.Style&yaml.FoldedStyle == 0:
-	case strings.HasPrefix(text, " ") || strings.HasSuffix(text, "\n\n") || slices.ContainsFunc([]string{"\n ", "\n\t", "\u2028", "\u2029"}, holds):
-		raw.Style ^= yaml.FoldedStyle | yaml.LiteralStyle
-	}
-	return raw
+	return err
 }
 
 func resolved(raw *yaml.Node) *yaml.Node {

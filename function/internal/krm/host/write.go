@@ -8,12 +8,13 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/yaml/graft"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // Items returns the reply's items, for a library to write.
 func (r *Reply) Items() []*yaml.Node {
-	return slices.Concat(r.styled, mapSlice(r.bare, (*node.Node).YAML))
+	return mapSlice(slices.Concat(r.styled, mapSlice(r.bare, (*node.Node).YAML)), graft.Printable)
 }
 
 // Write prints the reply as a ResourceList. It encodes item by item, which takes a quarter of the

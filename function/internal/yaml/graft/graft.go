@@ -3,6 +3,7 @@
 package graft
 
 import (
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -11,123 +12,156 @@ import (
 )
 
 // Onto returns raw with the changes that lead from before to after. before is raw as the engine
-// read it, and may lack some of raw's keys, which then stay. raw itself is not modified.
-// itemsMoved reports whether any list item is no longer at its old index.
-func Onto(raw *yaml.Node, before, after *node.Node) (edited *yaml.Node, itemsMoved bool) {
-	g := grafter{anchors: map[*yaml.Node]anchor{}}
-	edited = g.value(raw, before, after)
-	return edited, g.itemsMoved
+// read it, and may lack some of raw's keys, which then stay. The result shares with raw all that
+// has not changed, so it is raw itself if nothing has.
+//
+// What is new to the document is written plainly, and a new key goes last. The exception is a key
+// or value for which restored is true: it keeps its style, its comments and its place in after.
+// restored may be nil.
+func Onto(raw *yaml.Node, before, after *node.Node, restored func(*node.Node) bool) *yaml.Node {
+	g := grafter{restored: restored}
+	g.findAnchors(raw)
+	return g.value(raw, before, after)
 }
 
 // grafter builds the new tree in document order, so an anchor is known before its aliases.
 type grafter struct {
-	// anchors holds what has become of each anchored node of the old tree.
-	anchors map[*yaml.Node]anchor
-	// inAlias is set while an alias is being written out, which must not define its anchors again.
-	inAlias    bool
-	itemsMoved bool
+	restored func(*node.Node) bool
+	anchors
 }
 
-type anchor struct {
-	raw   *yaml.Node
-	value *node.Node
-}
+func (g *grafter) isRestored(n *node.Node) bool { return g.restored != nil && g.restored(n) }
 
 func (g *grafter) value(raw *yaml.Node, before, after *node.Node) *yaml.Node {
-	var edited *yaml.Node
 	switch {
+	case before == after && !g.hasAnchors():
+		return raw
 	case raw.Kind == yaml.AliasNode:
 		return g.alias(raw, before, after)
-	case raw.Kind == yaml.MappingNode && after.Kind() == node.Map:
-		edited = g.mapping(raw, before, after)
-	case raw.Kind == yaml.SequenceNode && after.Kind() == node.List:
-		edited = g.list(raw, before, after)
-	case raw.Kind == yaml.ScalarNode && isSameScalar(before, after):
-		edited = new(*raw)
-	default:
-		edited = replacement(raw, after)
+	case raw.Anchor != "":
+		return g.anchored(raw, before, after)
 	}
-	if edited.Anchor = ""; raw.Anchor != "" && !g.inAlias {
-		edited.Anchor, g.anchors[raw] = raw.Anchor, anchor{edited, after}
-	}
-	return edited
+	return g.content(raw, before, after)
 }
 
-// alias keeps an alias whose anchor still has the value that is wanted here, and writes out any other.
-func (g *grafter) alias(raw *yaml.Node, before, after *node.Node) *yaml.Node {
-	if target, defined := g.anchors[raw.Alias]; defined && node.Equal(target.value, after) {
-		kept := *raw
-		kept.Alias = target.raw
-		return &kept
+func (g *grafter) content(raw *yaml.Node, before, after *node.Node) *yaml.Node {
+	switch {
+	case raw.Kind == yaml.MappingNode && after.Kind() == node.Map:
+		return g.withContent(raw, after, g.fields(raw, before, after))
+	case raw.Kind == yaml.SequenceNode && after.Kind() == node.List:
+		return g.withContent(raw, after, g.items(raw, before, after))
+	case raw.Kind == yaml.ScalarNode && isSameScalar(before, after):
+		return raw
 	}
-	defer func(outer bool) { g.inAlias = outer }(g.inAlias)
-	g.inAlias = true
-	written := g.value(raw.Alias, before, after)
-	copyComments(written, raw)
-	return written
+	return g.replacement(raw, after)
+}
+
+// unchanged returns a part of the text that keeps its value, whatever becomes of the anchors that it uses.
+func (g *grafter) unchanged(raw *yaml.Node) *yaml.Node {
+	if !g.hasAnchors() {
+		return raw
+	}
+	own, _ := node.FromYAML(raw, nil)
+	return g.value(raw, own, own)
 }
 
 // isSameScalar also sees through what a step does to values that it is not asked to change: it
 // makes annotations strings, and a JSON patch respells all of its resource.
 func isSameScalar(before, after *node.Node) bool {
-	if after == nil || !after.IsScalar() || node.Equal(before, after) {
+	if !before.IsScalar() || !after.IsScalar() || node.Equal(before, after) {
 		return node.Equal(before, after)
 	}
-	return before.Origin() == after.Origin() && (before.Text() == after.Text() || node.Equal(node.ViaJSON(before), after))
+	return before.Origin() == after.Origin() &&
+		(before.Text() == after.Text() || node.Equal(node.ViaJSON(before), after))
+}
+
+// asWritten returns after with before's spelling of each scalar that was only respelt.
+func asWritten(before, after *node.Node) *node.Node {
+	switch {
+	case before == nil || before == after:
+		return after
+	case after.Kind() == node.Map:
+		return after.EditChildren(func(key, value *node.Node) *node.Node {
+			return asWritten(before.Get(key.Text()), value)
+		})
+	case after.Kind() == node.List:
+		items := slices.Clone(after.Items())
+		for i, from := range matchItems(before.Items(), items) {
+			if from >= 0 {
+				items[i] = asWritten(before.Items()[from], items[i])
+			}
+		}
+		return after.WithChildren(items)
+	case isSameScalar(before, after):
+		return before
+	}
+	return after
 }
 
 // replacement returns a new value in the place of raw, with its comments and, for a string, its quotes.
-func replacement(raw *yaml.Node, value *node.Node) *yaml.Node {
-	edited := created(value)
+func (g *grafter) replacement(raw *yaml.Node, value *node.Node) *yaml.Node {
+	edited := g.created(value)
 	const quotes = yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle
-	if value.Kind() == node.String && raw.Style&quotes != 0 && !strings.Contains(value.Text(), "\n") {
+	isLine := value.Kind() == node.String && !strings.Contains(value.Text(), "\n")
+	if isLine && raw.Style&quotes != 0 && !g.isRestored(value) {
 		edited.Style = raw.Style & quotes
 	}
 	copyComments(edited, raw)
 	return edited
 }
 
-// created returns a value that is new to the document. It takes none of the patch's style or comments.
-func created(value *node.Node) *yaml.Node {
-	raw := withoutStyle(value).YAML()
-	removeComments(raw)
-	return raw
-}
-
-func withoutStyle(n *node.Node) *node.Node {
+// created returns a value that is new to the document. It takes none of a patch's style or comments.
+func (g *grafter) created(value *node.Node) *yaml.Node {
+	var raw *yaml.Node
 	switch {
-	case n == nil:
-		return nil
-	case n.IsNull():
-		return node.NewScalar(node.Null, "null", n.Origin())
+	case value != nil && g.isRestored(value):
+		raw = value.YAML()
+	case value.IsNull():
+		return (*node.Node)(nil).YAML()
+	default:
+		raw = value.WithStyle(node.Plain).YAML()
+		copyComments(raw, &yaml.Node{})
 	}
-	children := make([]*node.Node, 0, 2*n.Len())
-	for key, value := range n.Fields() {
-		children = append(children, withoutStyle(key), withoutStyle(value))
+	raw.Content = raw.Content[:0]
+	for key, child := range value.Fields() {
+		raw.Content = append(raw.Content, g.created(key), g.created(child))
 	}
-	for _, item := range n.Items() {
-		children = append(children, withoutStyle(item))
+	for _, item := range value.Items() {
+		raw.Content = append(raw.Content, g.created(item))
 	}
-	return n.WithChildren(children).WithStyle(node.Plain)
-}
-
-func removeComments(raw *yaml.Node) {
-	copyComments(raw, &yaml.Node{})
-	for _, child := range raw.Content {
-		removeComments(child)
-	}
+	return raw
 }
 
 func copyComments(to, from *yaml.Node) {
 	to.HeadComment, to.LineComment, to.FootComment = from.HeadComment, from.LineComment, from.FootComment
 }
 
-// withContent returns a copy of a map or a list with other children. A {} or [] that gains some
-// becomes a block.
-func withContent(raw *yaml.Node, content []*yaml.Node) *yaml.Node {
+// withContent returns a map or a list with other children. A {} or [] that gains some becomes a
+// block, unless a comment follows it: a block has no place for that, so a host would move it.
+func (g *grafter) withContent(raw *yaml.Node, after *node.Node, content []*yaml.Node) *yaml.Node {
+	if slices.Equal(content, raw.Content) {
+		return raw
+	}
 	edited := *raw
-	if edited.Content = content; len(raw.Content) == 0 && len(content) > 0 {
+	edited.Content = content
+	if len(raw.Content) > 0 {
+		return &edited
+	}
+	isFlow := raw.LineComment != ""
+	if g.isRestored(after) || slices.ContainsFunc(childrenOf(after), g.isRestored) {
+		isFlow = after.Style() == node.Flow
+	}
+	if !isFlow {
 		edited.Style &^= yaml.FlowStyle
 	}
 	return &edited
+}
+
+// childrenOf returns a list's items or a map's keys.
+func childrenOf(n *node.Node) []*node.Node {
+	children := slices.Clip(n.Items())
+	for key := range n.Fields() {
+		children = append(children, key)
+	}
+	return children
 }

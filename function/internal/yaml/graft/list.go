@@ -10,25 +10,28 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// list gives each item of after the text of the item that it was made from, if there is one.
-func (g *grafter) list(raw *yaml.Node, before, after *node.Node) *yaml.Node {
+// items gives each item of after the text of the item that it was made from, if there is one.
+func (g *grafter) items(raw *yaml.Node, before, after *node.Node) []*yaml.Node {
 	content := make([]*yaml.Node, after.Len())
 	for i, from := range matchItems(before.Items(), after.Items()) {
-		g.itemsMoved = g.itemsMoved || from >= 0 && from != i
 		if item := after.Items()[i]; from < 0 {
-			content[i] = created(item)
+			content[i] = g.created(item)
 		} else {
 			content[i] = g.value(raw.Content[from], before.Items()[from], item)
 		}
 	}
-	return withContent(raw, content)
+	return content
 }
 
 // matchItems returns for each new item the index of its earlier version, or -1. Items are matched
-// by value, then by where they were written, then by name, and last by position.
+// by identity, by value, by where they were written, by name, and last by position.
 func matchItems(olds, news []*node.Node) []int {
+	if len(olds) == 1 && len(news) == 1 {
+		return []int{0}
+	}
 	from, taken := slices.Repeat([]int{-1}, len(news)), make([]bool, len(olds))
 	for _, keyOf := range []func(item *node.Node, index int) string{
+		func(item *node.Node, _ int) string { return fmt.Sprintf("%p", item) },
 		func(item *node.Node, _ int) string { return string(node.AppendJSON(nil, item)) },
 		func(item *node.Node, _ int) string { return placeOf(item) },
 		func(item *node.Node, _ int) string { return item.Get("name").Text() },

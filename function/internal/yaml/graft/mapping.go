@@ -10,29 +10,46 @@ import (
 
 const mergeKey = "<<"
 
-// mapping keeps the fields that remain in their places, and adds the new ones at the end.
-func (g *grafter) mapping(raw *yaml.Node, before, after *node.Node) *yaml.Node {
+// fields returns the keys and values of a map. Those that remain keep their places.
+func (g *grafter) fields(raw *yaml.Node, before, after *node.Node) []*yaml.Node {
 	olds, news := fieldsOf(before), fieldsOf(after)
-	var content []*yaml.Node
-	var inherited map[string]*node.Node
-	written := map[string]bool{}
+	content := make([]*yaml.Node, 0, len(raw.Content)+2)
+	var inherited, wasInherited *node.Node
+	last := make(map[string]*yaml.Node, len(raw.Content)/2) // of a repeated key, only the last counts
+	for pair := range slices.Chunk(raw.Content, 2) {
+		last[keyText(pair[0])] = pair[1]
+	}
 	for pair := range slices.Chunk(raw.Content, 2) {
 		key, value := pair[0], pair[1]
-		if key.Value == mergeKey {
+		switch name := keyText(key); {
+		case name == mergeKey && key.Style&^yaml.TaggedStyle == 0:
+			wasInherited = merged(value)
 			value, inherited = g.merge(value, news)
-		} else {
-			value, written[key.Value] = g.field(value, olds[key.Value], news[key.Value]), true
+		case last[name] == value:
+			value = g.field(value, olds[name], news[name])
+		case news[name] != nil:
+			value = g.unchanged(value)
+		default:
+			value = nil
 		}
 		if value != nil {
-			content = append(content, field(key, value)...)
+			content = append(content, g.unchanged(key), value)
 		}
 	}
+	content = withoutOverrides(content, func(name string) bool {
+		now, was := inherited.Get(name), wasInherited.Get(name)
+		return now != nil && was != nil && node.Equal(now, news[name]) && !node.Equal(was, olds[name])
+	})
 	for key, value := range after.Fields() {
-		if from := inherited[key.Text()]; !written[key.Text()] && (from == nil || !node.Equal(from, value)) {
-			content = append(content, created(node.NewString(key.Text(), key.Origin())), created(value))
+		if last[key.Text()] != nil {
+			continue
+		}
+		value = asWritten(olds[key.Text()], value)
+		if from := inherited.Get(key.Text()); from == nil || !node.Equal(from, value) {
+			content = slices.Insert(content, g.placeFor(key, after, content), g.created(key), g.created(value))
 		}
 	}
-	return withContent(raw, content)
+	return content
 }
 
 // field returns the new value of a field that raw has, or nil if the field goes.
@@ -40,10 +57,11 @@ func (g *grafter) field(raw *yaml.Node, before, after *node.Node) *yaml.Node {
 	switch {
 	case after != nil:
 		return g.value(raw, before, after)
-	case before == nil || before.IsNull():
+	case before == nil && g.inAlias:
+		return nil // a copy does not take what the engine was not shown
+	case before.IsNull():
 		// The engine never saw the field, or it dropped a null, as a merge patch does with all of them.
-		own, _ := node.FromYAML(raw, nil)
-		return g.value(raw, own, own)
+		return g.unchanged(raw)
 	case raw.Kind == yaml.MappingNode && len(raw.Content) > 2*before.Len():
 		if unseen := g.value(raw, before, node.NewMap(before.Origin())); len(unseen.Content) > 0 {
 			return unseen
@@ -52,50 +70,96 @@ func (g *grafter) field(raw *yaml.Node, before, after *node.Node) *yaml.Node {
 	return nil
 }
 
-// field pairs a key with its value. The comment of a line that now opens a block belongs to the key.
-func field(key, value *yaml.Node) []*yaml.Node {
-	key = new(*key)
-	if len(value.Content) > 0 && value.Style&yaml.FlowStyle == 0 && key.LineComment == "" {
-		key.LineComment, value.LineComment = value.LineComment, ""
+// placeFor returns the index in content for a new key.
+func (g *grafter) placeFor(key *node.Node, after *node.Node, content []*yaml.Node) int {
+	if g.isRestored(key) {
+		keys := after.Keys()
+		later := keys[slices.Index(keys, key.Text())+1:]
+		for i := 0; i < len(content); i += 2 {
+			if slices.Contains(later, keyText(content[i])) {
+				return i
+			}
+		}
 	}
-	return []*yaml.Node{key, value}
+	return len(content)
+}
+
+// withoutOverrides drops the fields that the change has made needless, unless more would go with them.
+func withoutOverrides(content []*yaml.Node, isNeedless func(name string) bool) []*yaml.Node {
+	kept := content[:0]
+	for pair := range slices.Chunk(content, 2) {
+		if !isNeedless(keyText(pair[0])) || slices.ContainsFunc(pair, hasCommentOrAnchor) {
+			kept = append(kept, pair...)
+		}
+	}
+	return kept
+}
+
+func hasCommentOrAnchor(raw *yaml.Node) bool {
+	return raw.HeadComment+raw.LineComment+raw.FootComment+raw.Anchor != "" ||
+		slices.ContainsFunc(raw.Content, hasCommentOrAnchor)
 }
 
 // merge returns the value of a merge key, and the fields that it brings. It returns nil if the map
 // can no longer use it: an anchor is gone, or it would bring a field that the map must not have.
-func (g *grafter) merge(raw *yaml.Node, wanted map[string]*node.Node) (*yaml.Node, map[string]*node.Node) {
-	relinked, ok := g.relink(raw)
-	if !ok {
+func (g *grafter) merge(raw *yaml.Node, wanted map[string]*node.Node) (*yaml.Node, *node.Node) {
+	relinked := g.relink(raw)
+	if relinked == nil {
 		return nil, nil
 	}
-	holder := &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: mergeKey}, relinked}}
-	merged, err := node.FromYAML(holder, nil)
-	if err != nil {
+	inherited := merged(relinked)
+	usable := inherited != nil
+	for key, value := range inherited.Fields() {
+		usable = usable && (wanted[key.Text()] != nil || value.IsNull())
+	}
+	if !usable {
+		g.forget(relinked)
 		return nil, nil
 	}
-	for key, value := range merged.Fields() {
-		if wanted[key.Text()] == nil && !value.IsNull() {
-			return nil, nil
-		}
-	}
-	return relinked, fieldsOf(merged)
+	return relinked, inherited
 }
 
-// relink copies a tree with its aliases pointing into the new document.
-func (g *grafter) relink(raw *yaml.Node) (_ *yaml.Node, ok bool) {
-	edited := *raw
-	if edited.Anchor = ""; raw.Kind == yaml.AliasNode {
-		target, defined := g.anchors[raw.Alias]
-		edited.Alias = target.raw
-		return &edited, defined
-	}
-	edited.Content = make([]*yaml.Node, len(raw.Content))
-	for i, child := range raw.Content {
-		if edited.Content[i], ok = g.relink(child); !ok {
-			return nil, false
+// merged returns the fields that a merge key with this value brings, or nil if it cannot have the value.
+func merged(raw *yaml.Node) *node.Node {
+	key := &yaml.Node{Kind: yaml.ScalarNode, Value: mergeKey}
+	fields, _ := node.FromYAML(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, raw}}, nil)
+	return fields
+}
+
+// relink returns the value of a merge key with its aliases pointing into the new document, or nil.
+func (g *grafter) relink(raw *yaml.Node) *yaml.Node {
+	switch raw.Kind {
+	case yaml.AliasNode:
+		if target, ok := g.defined[raw.Value]; ok {
+			return aliasOf(target, raw)
 		}
+		return nil
+	case yaml.SequenceNode:
+		content := make([]*yaml.Node, len(raw.Content))
+		for i, source := range raw.Content {
+			if content[i] = g.relink(source); content[i] == nil {
+				g.forget(content[:i]...)
+				return nil
+			}
+		}
+		return withAnchor(g.withContent(raw, nil, content), "")
 	}
-	return &edited, true
+	return g.unchanged(raw)
+}
+
+// forget undefines the anchors in trees that will not be written after all.
+func (a *anchors) forget(trees ...*yaml.Node) {
+	for _, raw := range trees {
+		delete(a.defined, raw.Anchor)
+		a.forget(raw.Content...)
+	}
+}
+
+func keyText(key *yaml.Node) string {
+	if key.Alias != nil {
+		return key.Alias.Value
+	}
+	return key.Value
 }
 
 func fieldsOf(n *node.Node) map[string]*node.Node {
