@@ -3,7 +3,6 @@ package graft
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"go.yaml.in/yaml/v3"
 
@@ -26,7 +25,7 @@ func (g *grafter) items(raw *yaml.Node, before, after *node.Node) []*yaml.Node {
 // matchItems returns for each new item the index of its earlier version, or -1. Items are matched
 // by identity, by value, by where they were written, by name, and last by position.
 func matchItems(olds, news []*node.Node) []int {
-	if len(olds) == 1 && len(news) == 1 {
+	if len(olds) == 1 && len(news) == 1 && olds[0].Kind() == news[0].Kind() {
 		return []int{0}
 	}
 	from, taken := slices.Repeat([]int{-1}, len(news)), make([]bool, len(olds))
@@ -35,7 +34,7 @@ func matchItems(olds, news []*node.Node) []int {
 		func(item *node.Node, _ int) string { return string(node.AppendJSON(nil, item)) },
 		func(item *node.Node, _ int) string { return placeOf(item) },
 		func(item *node.Node, _ int) string { return item.Get("name").Text() },
-		func(_ *node.Node, index int) string { return strconv.Itoa(index) },
+		func(item *node.Node, index int) string { return fmt.Sprint(index, item.IsScalar()) },
 	} {
 		free := map[string][]int{}
 		for i, old := range olds {

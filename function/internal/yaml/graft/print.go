@@ -71,13 +71,12 @@ func printable(raw *yaml.Node, inFlow, keepSpacers bool) *yaml.Node {
 // placeLineComment gives the comment of a field's line to the key if a block follows, and else to the value.
 func placeLineComment(key, value *yaml.Node, inFlow, keepSpacers bool) (_, _ *yaml.Node) {
 	opensBlock := isBlock(value) && !inFlow
-	hasProperties := value.Anchor != "" || value.Style&yaml.TaggedStyle != 0
-	if key.LineComment == "" && !opensBlock || value.LineComment == "" && opensBlock && !hasProperties ||
-		key.LineComment+value.LineComment == "" {
+	if key.LineComment == "" && (value.LineComment == "" || !opensBlock) ||
+		value.LineComment == "" && opensBlock && !hasProperties(value) {
 		return key, value
 	}
 	key, value = new(*key), new(*value)
-	if key.LineComment == Spacer && isEmpty(value) && !inFlow && !hasProperties {
+	if key.LineComment == Spacer && isEmpty(value) && !inFlow && !hasProperties(value) {
 		if value.Style |= yaml.FlowStyle; keepSpacers {
 			value.Style &^= yaml.FlowStyle
 			return key, value
@@ -89,7 +88,7 @@ func placeLineComment(key, value *yaml.Node, inFlow, keepSpacers bool) (_, _ *ya
 	switch {
 	case !opensBlock:
 		value.LineComment = comment
-	case hasProperties: // yaml v3 would print the anchor or tag at the start of the next line
+	case hasProperties(value): // yaml v3 would print the anchor or tag at the start of the next line
 		key.HeadComment = join("\n", key.HeadComment, comment)
 	default:
 		key.LineComment = comment
@@ -113,6 +112,8 @@ func safeStyle(raw *yaml.Node) yaml.Style {
 }
 
 func isBlock(raw *yaml.Node) bool { return len(raw.Content) > 0 && raw.Style&yaml.FlowStyle == 0 }
+
+func hasProperties(raw *yaml.Node) bool { return raw.Anchor != "" || raw.Style&yaml.TaggedStyle != 0 }
 
 func isEmpty(raw *yaml.Node) bool {
 	return len(raw.Content) == 0 && (raw.Kind == yaml.MappingNode || raw.Kind == yaml.SequenceNode)

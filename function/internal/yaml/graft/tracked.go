@@ -25,13 +25,36 @@ type Tracking struct {
 // Track compares an item as the host sent it with its edited version.
 func Track(sent, edited *yaml.Node) Tracking {
 	var t tracker
-	if spaced := t.value(sent, Printable(edited)); !t.fails {
+	if spaced := t.value(sent, Printable(edited)); !t.fails && !t.breaksBlock(spaced) {
 		return Tracking{Disturbs: t.disturbs, Spaced: spaced}
 	}
 	return Tracking{Disturbs: true}
 }
 
-type tracker struct{ disturbs, fails bool }
+type tracker struct {
+	disturbs, fails bool
+	// adrift is set while the host holds a key's spacer, which it prints on the next line that can take one.
+	adrift bool
+}
+
+// breaksBlock reports whether the host would print a spacer before a block's anchor or tag, which is not YAML.
+func (t *tracker) breaksBlock(raw *yaml.Node) bool {
+	for i, child := range raw.Content {
+		switch {
+		case raw.Kind != yaml.MappingNode || i%2 == 0:
+		case isEmpty(child) && raw.Content[i-1].LineComment == Spacer:
+			t.adrift = true
+		case isBlock(child) && t.adrift && hasProperties(child):
+			return true
+		case isBlock(child) || child.Kind == yaml.ScalarNode && child.LineComment == "":
+			t.adrift = false
+		}
+		if isBlock(child) && t.breaksBlock(child) {
+			return true
+		}
+	}
+	return false
+}
 
 func (t *tracker) value(sent, edited *yaml.Node) *yaml.Node {
 	switch {

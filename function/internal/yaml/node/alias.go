@@ -52,7 +52,12 @@ func (c *converter) alias(raw *yaml.Node, depth int) *Node {
 	c.aliased.add(a.extent)
 	c.fail(c.aliased.checkAliases(c.place(raw)))
 	c.reach(depth+a.depth, raw)
-	return a.node
+	if raw.HeadComment == "" && raw.LineComment == "" && raw.FootComment == "" {
+		return a.node
+	}
+	commented := a.node.withOwnNotes()
+	commented.notes.head, commented.notes.line, commented.notes.foot = raw.HeadComment, raw.LineComment, raw.FootComment
+	return commented
 }
 
 // merge adds the fields that a merge key brings. The map's own fields win, and then those of the
