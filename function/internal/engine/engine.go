@@ -4,6 +4,7 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
@@ -17,6 +18,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -65,10 +67,8 @@ type Options struct {
 	InPlace bool
 	// Trace keeps each resource's revisions and references.
 	Trace bool
-	// KeepRevisions keeps what a later validation needs to blame a step.
+	// KeepRevisions keeps what a later validation needs to blame a step. The option Validate implies it.
 	KeepRevisions bool
-	// ReadCRDs, if set, returns further definitions of custom kinds for validation.
-	ReadCRDs func() ([]*node.Node, report.Results)
 }
 
 // Output is what a build gives. It has no resources if a result is an error.
@@ -93,9 +93,15 @@ func (o *Output) Documents() []*node.Node {
 	return docs
 }
 
-// Add appends the results of a step after the engine. An error among them leaves no resources.
+// Add takes in the results of a step after the engine. An error among them leaves no resources.
 func (o *Output) Add(results report.Results) {
-	if o.Results = append(o.Results, results...); o.Results.Failed() {
+	var log report.Log
+	for i := range results {
+		log.Add(&results[i])
+	}
+	o.Results = append(o.Results, log.Results()...)
+	slices.SortStableFunc(o.Results, func(a, b report.Result) int { return cmp.Compare(b.Severity, a.Severity) })
+	if o.Results.Failed() {
 		o.Resources = nil
 	}
 }
@@ -139,10 +145,14 @@ func Build(input Input, options Options) *Output {
 	if b.log.Failed() {
 		resources = nil
 	}
-	return &Output{
+	output := &Output{
 		Resources: resources, LocalConfig: b.localConfig, Fields: cmp.Or(b.finalFields, schema.DefaultFields()),
 		Results: b.log.Results(), Work: b.shared.Work, Removals: b.shared.Removals,
 	}
+	if options.InPlace {
+		output.Add(validate.Rejections(resources, &options.Options, nil))
+	}
+	return output
 }
 
 func newBuild(options Options) *build {

@@ -50,7 +50,6 @@ func (l *layer) finish() []*resource.Resource {
 	l.labelAsManaged()
 	l.tidy()
 	l.check(l.Set.All())
-	l.rejectInvalid(l.Set.All())
 	return l.sorted(l.Set.All())
 }
 

@@ -19,7 +19,7 @@ type Unvalidated struct {
 	Kinds []string `json:"kinds"`
 }
 
-// validation validates the builds of a check. Unlike the engine's own, it only warns, and it waits
+// validation validates the builds of a check. Unlike validate.Rejections, it only warns, and it waits
 // for all builds, since one overlay often has the CRDs that the others need.
 type validation struct {
 	validator *validate.Validator // nil if validation is off
@@ -32,7 +32,7 @@ func startValidation(version *fleet.Version, builds int) *validation {
 	v := &validation{outcomes: make([]*validate.Outcome, builds)}
 	if version.Validate {
 		version.Builder.Options.KeepRevisions = true
-		v.validator, v.problems = version.Builder.Options.Validator(report.Warning)
+		v.validator, v.problems = validate.New(version.Builder.Options.KubeVersion, version.ReadCRDs, report.Warning)
 	}
 	return v
 }

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/engine"
@@ -34,7 +32,7 @@ below DIR deploys from this repository.`,
 		defer b.close()
 		var output *engine.Output
 		if cmd.Flags().Changed("app") {
-			output = b.buildApp(cmd.Context(), orHere(args)[0], *app)
+			output = b.judge(b.fleet().BuildApp(cmd.Context(), fleet.Tree{Loader: b.loader}, orHere(args)[0], *app))
 		} else {
 			_, output = b.build(orHere(args)[0])
 		}
@@ -44,11 +42,4 @@ below DIR deploys from this repository.`,
 		return writeOutput(cmd, *target, output.Resources)
 	}
 	return cmd
-}
-
-// buildApp builds a Flux or Argo CD object, and applies the policy.
-func (b *builder) buildApp(ctx context.Context, folder, name string) *engine.Output {
-	output := b.fleet().BuildApp(ctx, fleet.Tree{Loader: b.loader}, folder, name)
-	output.Results = b.policy.Apply(output.Results)
-	return output
 }

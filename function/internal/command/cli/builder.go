@@ -13,6 +13,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/option"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate"
 )
 
 // buildFlags are the flags of every command that builds: kustomize's, and a few of laminate's own.
@@ -55,6 +56,7 @@ func addBuildFlags(cmd *cobra.Command) *buildFlags {
 type builder struct {
 	loader   *source.Loader
 	options  engine.Options
+	readCRDs validate.CRDReader
 	policy   report.Policy
 	progress *progress
 }
@@ -76,7 +78,8 @@ func (f *buildFlags) open(cmd *cobra.Command, files source.FS) *builder {
 			Fetcher:            network,
 			Inflater:           inflater,
 		}),
-		options:  engine.Options{Options: options, Functions: &plugins, ReadCRDs: fleet.CRDReader(f.crds, source.Disk(""))},
+		options:  engine.Options{Options: options, Functions: &plugins},
+		readCRDs: fleet.CRDReader(f.crds, source.Disk("")),
 		policy:   f.Policy(),
 		progress: progress,
 	}
@@ -95,15 +98,20 @@ func (b *builder) close() {
 	b.progress.clear()
 }
 
-// build builds a path or a git URL, and applies the policy. The folder is nil if there is none.
+// build builds a path or a git URL, and judges it. The folder is nil if there is none.
 func (b *builder) build(name string) (*source.Dir, *engine.Output) {
 	dir, err := b.loader.Root(name)
 	if err != nil {
 		return nil, &engine.Output{Results: report.Results{*report.From(err, report.FileMissing, report.Place{})}}
 	}
-	output := engine.Build(engine.Input{Dir: dir}, b.options)
+	return dir, b.judge(engine.Build(engine.Input{Dir: dir}, b.options))
+}
+
+// judge validates a build if the flags ask for that, and applies the policy.
+func (b *builder) judge(output *engine.Output) *engine.Output {
+	output.Add(validate.Rejections(output.Resources, &b.options.Options, b.readCRDs))
 	output.Results = b.policy.Apply(output.Results)
-	return dir, output
+	return output
 }
 
 // fleet returns a builder of many overlays, which shows its progress.

@@ -54,13 +54,13 @@ func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS) 
 	p, problems := project.Find(files)
 	flags, refused := f.withProject(cmd, p)
 	b := flags.open(cmd, files)
-	b.policy.IgnoreRules, b.options.ReadCRDs = p.Ignore, fleet.CRDReader(flags.crds, files)
+	b.policy.IgnoreRules = p.Ignore
 	tree := fleet.Tree{Loader: b.loader, Overlays: p.Overlays, Exclude: slices.Concat(project.Patterns(f.exclude), p.Exclude)}
 	tree.GitIgnores = git.Ignored(cmd.Context())
-	// No build of a repository fails for validation: check validates afterwards, and diff does not.
-	validates := flags.Validate == nil || *flags.Validate
-	b.options.Validate = nil
-	return &version{builder: b, Version: fleet.Version{Tree: tree, Builder: b.fleet(), Policy: b.policy, Validate: validates}, project: p}, append(problems, refused...)
+	return &version{builder: b, project: p, Version: fleet.Version{
+		Tree: tree, Builder: b.fleet(), Policy: b.policy,
+		Validate: flags.Validate == nil || *flags.Validate, ReadCRDs: fleet.CRDReader(flags.crds, files),
+	}}, append(problems, refused...)
 }
 
 func (f *repositoryFlags) openWorkTree(cmd *cobra.Command) (*version, report.Results) {

@@ -17,6 +17,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/option"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/krm/host"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -129,6 +130,7 @@ func (a *adoption) build(top *source.Dir) {
 			continue
 		}
 		output := engine.Build(engine.Input{Dir: dir}, engine.Options{Options: adopted.config.Options})
+		output.Add(validate.Rejections(output.Resources, &adopted.config.Options, nil))
 		a.keepErrors(output.Results)
 		adopted.built = output.Documents()
 		for _, name := range host.FileNames(output.Resources) {

@@ -15,6 +15,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/krm/config"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -36,6 +37,7 @@ func (r *run) build(ctx context.Context) *engine.Output {
 		options.Ignore = append(slices.Clip(options.Ignore), report.KustomizeDiffers)
 	}
 	output := engine.Build(input, options)
+	output.Add(validate.Rejections(output.Resources, &options.Options, nil))
 	if options.KustomizeMerges {
 		explainGenerator(output.Results, r.config.file)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -37,6 +38,8 @@ func (r *run) validate(ctx context.Context) {
 			r.fail(err, r.config.place())
 			return
 		}
-		r.built = append(r.built, engine.Build(input, engine.Options{Options: r.overlay.Options}).Results...)
+		output := engine.Build(input, engine.Options{Options: r.overlay.Options})
+		output.Add(validate.Rejections(output.Resources, &r.overlay.Options, nil))
+		r.built = append(r.built, output.Results...)
 	}
 }

@@ -30,29 +30,11 @@ func (b Builder) Build(target Target) (output *engine.Output) {
 	if target.Results.Failed() {
 		return &engine.Output{Results: target.Results}
 	}
-	input := engine.Input{Dir: target.Dir, Spec: target.Spec, Items: target.Items}
-	if target.PostProcess == nil {
-		output = engine.Build(input, b.Options)
-	} else {
-		output = b.buildAndProcess(input, target.PostProcess)
+	output = engine.Build(engine.Input{Dir: target.Dir, Spec: target.Spec, Items: target.Items}, b.Options)
+	if target.PostProcess != nil && !output.Results.Failed() {
+		target.PostProcess(output)
 	}
 	output.Results = slices.Concat(target.Results, output.Results)
-	return output
-}
-
-// buildAndProcess leaves validation until after the post-processing, whose output the cluster gets.
-func (b Builder) buildAndProcess(input engine.Input, postProcess func(*engine.Output)) *engine.Output {
-	options := b.Options
-	options.Validate, options.KeepRevisions = nil, options.KeepRevisions || options.Validates()
-	output := engine.Build(input, options)
-	if !output.Results.Failed() {
-		postProcess(output)
-	}
-	if b.Options.Validates() && !output.Results.Failed() {
-		if output.Results = append(output.Results, b.Options.Rejections(output.Resources)...); output.Results.Failed() {
-			output.Resources = nil
-		}
-	}
 	return output
 }
 

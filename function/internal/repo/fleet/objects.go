@@ -82,8 +82,6 @@ func (f *Fleet) includedFiles(isSearched func(string) bool) map[string]bool {
 
 func (f *Fleet) repositoryAt(ctx context.Context, top string, builder Builder) gitops.Repository {
 	dir, _ := f.Tree.folder(top) // it holds .git
-	// These builds only show the objects, and may have variables left in them. Each is judged when it is built again.
-	builder.Options.Validate = nil
 	return gitops.Repository{
 		Top:   dir,
 		Graph: &f.graph,

@@ -44,11 +44,10 @@ func (pp postProcess) apply(output *engine.Output) {
 		}
 		seen[r.Key()] = r
 	}
-	var log report.Log
 	for _, problem := range s.problems {
-		log.Add(problem.Notef(p.postBuild.At, "the variables of %s are set here", p.object.id))
+		results = append(results, *problem.Notef(p.postBuild.At, "the variables of %s are set here", p.object.id))
 	}
-	output.Add(append(results, log.Results()...))
+	output.Add(results)
 }
 
 // withPairs sets labels or annotations in a resource's own metadata, and not in its templates.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/option"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/crd"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
@@ -25,6 +26,40 @@ type Validator struct {
 	CRDs []*node.Node
 
 	parsed sync.Map // from a CRD's spec to its *crd.Definition, as builds share their bases
+}
+
+// CRDReader returns further definitions of custom kinds. A nil one has none.
+type CRDReader func() ([]*node.Node, report.Results)
+
+// New returns the validator for a Kubernetes version, or nil and what is wrong with the arguments.
+func New(kubeVersion string, readCRDs CRDReader, severity report.Severity) (*Validator, report.Results) {
+	version, err := ParseVersion(kubeVersion)
+	if err != nil {
+		return nil, report.Results{*report.From(err, report.ConfigInvalid, report.Place{})}
+	}
+	v := &Validator{Version: version, Severity: severity}
+	if readCRDs != nil {
+		var problems report.Results
+		if v.CRDs, problems = readCRDs(); problems.Failed() {
+			return nil, problems
+		}
+	}
+	return v, nil
+}
+
+// Rejections is the step after a build. If the options ask for validation, it returns an error for
+// each thing in the resources that a cluster would refuse. A failed build has none to judge.
+func Rejections(resources []*resource.Resource, options *option.Options, readCRDs CRDReader) report.Results {
+	if !options.Validates() || len(resources) == 0 {
+		return nil
+	}
+	v, problems := New(options.KubeVersion, readCRDs, report.Error)
+	if v == nil {
+		return problems
+	}
+	outcome := v.Build(resources)
+	v.Complete(outcome)
+	return outcome.Results
 }
 
 // Outcome is the validation of one build.
