@@ -40,9 +40,10 @@ func PartsQuery(id resource.ID, written *node.Node, otherwise string) Query {
 	return Query{want: selector.Literal(), anyName: true, Otherwise: otherwise}
 }
 
-// SelectorQuery asks for what a selector does.
-func SelectorQuery(m *resource.Matcher, otherwise string) Query {
-	return Query{want: m, Otherwise: otherwise}
+// ReportUnmatched records that a target selects nothing. result gives the code, the place and the words.
+func (c *Context) ReportUnmatched(result *report.Result, target *resource.Matcher, otherwise string) {
+	result.Severity = c.UnmatchedSeverity()
+	c.ReportMiss(result.About(target.ID().Ref(), ""), Query{want: target, Otherwise: otherwise})
 }
 
 // mostDiagnoses bounds the searches for a nearest resource, each of which reads the whole set.

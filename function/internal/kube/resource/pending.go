@@ -1,6 +1,8 @@
 package resource
 
 import (
+	"slices"
+
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -18,19 +20,14 @@ func (r *Resource) ReportIfKept(value *node.Node, result *report.Result) {
 
 // PendingResults returns the results held back for the values that the resource still has.
 func (r *Resource) PendingResults() (results []*report.Result) {
+	if len(r.pending) == 0 {
+		return nil
+	}
+	kept := slices.Collect(r.root.All())
 	for _, p := range r.pending {
-		if holds(r.root, p.value) {
+		if slices.Contains(kept, p.value) {
 			results = append(results, p.result)
 		}
 	}
 	return results
-}
-
-func holds(n, value *node.Node) bool {
-	found := n == value
-	n.EditChildren(func(_, child *node.Node) *node.Node {
-		found = found || holds(child, value)
-		return child
-	})
-	return found
 }

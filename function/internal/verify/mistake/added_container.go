@@ -29,16 +29,16 @@ func (v *review) checkAddedContainers(r *resource.Resource, lists []infer.Field)
 		}
 		for _, container := range list.Value.Items() {
 			if name := container.Get("name"); hasNoImage(container) && written[name.Text()] == nil {
-				v.report(addedContainer(r, field{list.Path.Select("name", name.Text()), name}, complete))
+				v.report(addedContainer(r, infer.Field{Path: list.Path.Select("name", name.Text()), Value: name}, complete))
 			}
 		}
 	}
 }
 
-func addedContainer(r *resource.Resource, name field, others []string) *report.Result {
-	given := name.value.Text()
-	result := report.Warnf(report.PatchSideEffect, name.value.Origin(), "%s has no container %s, so this adds one, which has no image", r, given).
-		About(r.Ref(), name.path.Unescaped()).Suggestf("give the new container an image")
+func addedContainer(r *resource.Resource, name infer.Field, others []string) *report.Result {
+	given := name.Value.Text()
+	result := report.Warnf(report.PatchSideEffect, name.Value.Origin(), "%s has no container %s, so this adds one, which has no image", r, given).
+		About(r.Ref(), name.Path.Unescaped()).Suggestf("give the new container an image")
 	if len(others) == 0 {
 		return result
 	}

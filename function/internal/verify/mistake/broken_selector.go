@@ -22,16 +22,16 @@ func (v *review) checkSelectors() {
 	for _, r := range v.Deployed {
 		kind := r.ID().Kind
 		for _, s := range selectorsOf(r) {
-			if s.value.Kind() != node.Map || s.value.IsEmpty() {
+			if s.Value.Kind() != node.Map || s.Value.IsEmpty() {
 				continue
 			}
-			if own := selectableLabels(kind, r.Root()).value; kind != "Service" && own != nil && object.Selects(s.value, own) {
+			if own := selectableLabels(kind, r.Root()).Value; kind != "Service" && own != nil && object.Selects(s.Value, own) {
 				continue
 			}
 			scopes := scopesOf(r, s)
 			switch {
-			case slices.ContainsFunc(scopes, func(scope labelScope) bool { return present(scope).maySelect(scope, s.value) }):
-			case asksForRuntimeLabel(s.value):
+			case slices.ContainsFunc(scopes, func(scope labelScope) bool { return present(scope).maySelect(scope, s.Value) }):
+			case asksForRuntimeLabel(s.Value):
 			case s.crossesNamespaces:
 				v.report(v.narrowedPeer(r, s))
 			default:
@@ -47,7 +47,7 @@ func (v *review) checkSelectors() {
 
 func (v *review) presentVersions(services bool) (versions []version) {
 	for _, r := range v.Deployed {
-		if (r.ID().Kind == "Service") == services && selectableLabels(r.ID().Kind, r.Root()).value != nil {
+		if (r.ID().Kind == "Service") == services && selectableLabels(r.ID().Kind, r.Root()).Value != nil {
 			versions = append(versions, presentVersion(r))
 		}
 	}
@@ -66,7 +66,7 @@ func (v *review) pastVersions(services bool) (versions []version) {
 // brokenSelector finds the last time at which a selector matched, and blames the step that ended it.
 func (v *review) brokenSelector(r *resource.Resource, s selector, past labelIndex, scope labelScope) *report.Result {
 	for _, own := range slices.Backward(v.labels.versionsOf(r)) {
-		was := s.path.Get(own.root)
+		was := s.Path.Get(own.root)
 		candidates := past.candidates(scope, was)
 		if was.IsEmpty() || len(candidates) > mostCandidates {
 			continue
@@ -75,13 +75,13 @@ func (v *review) brokenSelector(r *resource.Resource, s selector, past labelInde
 		for _, other := range candidates {
 			// A policy for pods that are gone does no harm, but a Service without pods does.
 			counts := !other.of.Removed() || r.ID().Kind == "Service"
-			if counts && other.from < own.until && own.from < other.until && object.Selects(was, other.labels().value) && (last == nil || other.until > last.until) {
+			if counts && other.from < own.until && own.from < other.until && object.Selects(was, other.labels().Value) && (last == nil || other.until > last.until) {
 				last = other
 			}
 		}
 		switch {
 		case last == nil:
-		case !scope.services && v.operatorMayMakePods(scope.namespace, s.value, last.of):
+		case !scope.services && v.operatorMayMakePods(scope.namespace, s.Value, last.of):
 			return nil
 		case last.until < own.until:
 			return v.describeBreak(r, s, last.of, last.endedBy, true)
@@ -95,16 +95,16 @@ func (v *review) brokenSelector(r *resource.Resource, s selector, past labelInde
 // describeBreak words the result. byLabels says that the step changed the labels, and not the selector.
 func (v *review) describeBreak(r *resource.Resource, s selector, selected *resource.Resource, step resource.Revision, byLabels bool) *report.Result {
 	what, labels := "the pods of "+selected.String(), selectableLabels(selected.ID().Kind, selected.Root())
-	if labels.path.Is("metadata", "labels") {
+	if labels.Path.Is("metadata", "labels") {
 		what = selected.String()
 	}
-	result := report.Warnf(report.SelectorBroken, s.value.Origin(), "%s selected %s, and now selects nothing", r, what).About(r.Ref(), s.path.Unescaped())
+	result := report.Warnf(report.SelectorBroken, s.Value.Origin(), "%s selected %s, and now selects nothing", r, what).About(r.Ref(), s.Path.Unescaped())
 	if selected.Removed() {
 		return result.Notef(step.At, "this step deletes %s", selected).Suggestf("delete the Service too, or point it at other pods")
 	}
 	result.Suggestf("change the selector and the labels together")
-	if key := object.FirstUnmet(s.value, labels.value); key != nil {
-		wanted, has := object.RequiredLabels(s.value).Get(key.Text()), labels.value.Get(key.Text())
+	if key := object.FirstUnmet(s.Value, labels.Value); key != nil {
+		wanted, has := object.RequiredLabels(s.Value).Get(key.Text()), labels.Value.Get(key.Text())
 		result.Message += fmt.Sprintf(", as it asks for %s=%s", key.Text(), wanted.Text())
 		own := v.exemptionOf(r, spec.FromLabels, spec.FromCommonLabels)
 		other := v.exemptionOf(selected, spec.FromLabels, spec.FromCommonLabels)
@@ -114,7 +114,7 @@ func (v *review) describeBreak(r *resource.Resource, s selector, selected *resou
 				Suggestf("exempt both %s and %s from labels, or neither", r, selected)
 		case step.Effect == resource.SetsLabels && has == nil:
 			result.Suggestf("add {kind: %s, path: %s, create: true} to commonLabels in a configurations file, or keep the label out of selectors",
-				selected.ID().Kind, labels.path.Slashed())
+				selected.ID().Kind, labels.Path.Slashed())
 		case step.Effect == resource.SetsLabels:
 			result.Suggestf("give the label another key, or let the step change both the selector and the labels")
 		case byLabels:
@@ -127,5 +127,5 @@ func (v *review) describeBreak(r *resource.Resource, s selector, selected *resou
 	if step.At.File != nil {
 		result.Notef(step.At, "it matched until this step")
 	}
-	return result.Notef(cmp.Or(labels.value, selected.Root()).Origin(), "the labels are here")
+	return result.Notef(cmp.Or(labels.Value, selected.Root()).Origin(), "the labels are here")
 }

@@ -25,6 +25,7 @@ type Checks struct {
 	openAPIAt report.Place
 
 	images   map[*resource.Layer][]ImageRewriter
+	exempt   map[*resource.Resource][]*spec.Exemption
 	labels   labelHistory
 	envLines map[report.Place]*report.Result
 	held     []heldResult
@@ -75,12 +76,6 @@ func listed(words []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(words[:most-1], ", "), len(words)-most+1)
 	}
 	return strings.Join(words, ", ")
-}
-
-// field is a value and the way to it.
-type field struct {
-	path  fieldpath.Path
-	value *node.Node
 }
 
 // replacementPath spells a path as a replacement does. It picks an entry by its name where it

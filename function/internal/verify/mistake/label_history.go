@@ -5,6 +5,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -49,7 +50,7 @@ func (*Checks) Concerns(kind string, before, after *node.Node) bool {
 	if was == is || kind == "NetworkPolicy" {
 		return was != is
 	}
-	return podLabels(was).value != podLabels(is).value || mainSelector(kind, was).value != mainSelector(kind, is).value
+	return podLabels(was).Value != podLabels(is).Value || was.Get(mainSelector(kind, was)) != is.Get(mainSelector(kind, is))
 }
 
 func hasOwnLabels(kind string) bool { return kind == "Pod" || kind == "Service" }
@@ -57,16 +58,16 @@ func hasOwnLabels(kind string) bool { return kind == "Pod" || kind == "Service" 
 var ownLabelsPath = fieldpath.Of("metadata", "labels")
 
 // selectableLabels returns the labels of a resource's pods, or those of a Service.
-func selectableLabels(kind string, root *node.Node) field {
+func selectableLabels(kind string, root *node.Node) infer.Field {
 	if hasOwnLabels(kind) {
-		return field{ownLabelsPath, root.Get("metadata", "labels")}
+		return infer.Field{Path: ownLabelsPath, Value: root.Get("metadata", "labels")}
 	}
 	return podLabels(root.Get("spec"))
 }
 
-func podLabels(body *node.Node) field {
+func podLabels(body *node.Node) infer.Field {
 	path, labels := object.PodLabels(body)
-	return field{path, labels}
+	return infer.Field{Path: path, Value: labels}
 }
 
 // version is a resource as it was from one time on the history's clock until another.

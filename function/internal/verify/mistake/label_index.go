@@ -46,7 +46,7 @@ func lazyIndex(versions func(services bool) []version) func(labelScope) labelInd
 }
 
 func (x labelIndex) add(v version, namespace string) {
-	labels := v.labels().value
+	labels := v.labels().Value
 	if labels == nil {
 		return
 	}
@@ -58,7 +58,7 @@ func (x labelIndex) add(v version, namespace string) {
 	}
 }
 
-func (v *version) labels() field { return selectableLabels(v.of.ID().Kind, v.root) }
+func (v *version) labels() infer.Field { return selectableLabels(v.of.ID().Kind, v.root) }
 
 // candidates returns those that have the rarest of the selector's labels.
 func (x labelIndex) candidates(scope labelScope, selector *node.Node) []*version {
@@ -77,5 +77,5 @@ func (x labelIndex) candidates(scope labelScope, selector *node.Node) []*version
 // maySelect reports whether a selector matches anything, or has too many candidates to tell.
 func (x labelIndex) maySelect(scope labelScope, selector *node.Node) bool {
 	candidates := x.candidates(scope, selector)
-	return len(candidates) > mostCandidates || slices.ContainsFunc(candidates, func(v *version) bool { return object.Selects(selector, v.labels().value) })
+	return len(candidates) > mostCandidates || slices.ContainsFunc(candidates, func(v *version) bool { return object.Selects(selector, v.labels().Value) })
 }

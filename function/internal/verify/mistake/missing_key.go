@@ -18,20 +18,20 @@ func (v *review) checkKeys(ref *infer.Reference) {
 	}
 	holderPath := ref.Path[:len(ref.Path)-1]
 	for _, key := range [...]string{"key", "valuesKey"} {
-		v.checkKey(ref, field{holderPath.Key(key), ref.Holder.Get(key)})
+		v.checkKey(ref, infer.Field{Path: holderPath.Key(key), Value: ref.Holder.Get(key)})
 	}
 	for i, item := range ref.Holder.Get("items").Items() {
-		v.checkKey(ref, field{holderPath.Key("items").Index(i).Key("key"), item.Get("key")})
+		v.checkKey(ref, infer.Field{Path: holderPath.Key("items").Index(i).Key("key"), Value: item.Get("key")})
 	}
 }
 
-func (v *review) checkKey(ref *infer.Reference, key field) {
-	wanted, target := infer.StringOf(key.value), ref.Target
+func (v *review) checkKey(ref *infer.Reference, key infer.Field) {
+	wanted, target := infer.StringOf(key.Value), ref.Target
 	if wanted == "" || strings.Contains(wanted, "$") || v.keysOf(target)[wanted] {
 		return
 	}
-	result := report.Warnf(report.ReferenceBroken, key.value.Origin(), "%s reads the key %s, which %s %s does not have", ref.From, wanted, target.ID().Kind, target.Unhashed()).
-		About(ref.From.Ref(), key.path.Unescaped()).Notef(target.At(), "its keys are set here").
+	result := report.Warnf(report.ReferenceBroken, key.Value.Origin(), "%s reads the key %s, which %s %s does not have", ref.From, wanted, target.ID().Kind, target.Unhashed()).
+		About(ref.From.Ref(), key.Path.Unescaped()).Notef(target.At(), "its keys are set here").
 		Suggestf("add the key, or give the reference optional: true")
 	// The keys of a generated Secret may be the lines of a value that was pasted into a .env file.
 	if keys := v.keysOf(target); target.ID().Kind == "ConfigMap" && len(keys) <= mostCandidates {

@@ -12,11 +12,11 @@ func (v *review) podsMovedAway(r *resource.Resource, s selector, present func(la
 		return nil
 	}
 	everywhere := labelScope{namespace: anyNamespace}
-	candidates, written := present(everywhere).candidates(everywhere, s.value), resource.IDOf(r.AsRead).Namespace
+	candidates, written := present(everywhere).candidates(everywhere, s.Value), resource.IDOf(r.AsRead).Namespace
 	for _, pods := range candidates[:min(len(candidates), mostCandidates)] {
 		other := pods.of
 		wasBeside := other.Layer.Owner() == r.Layer.Owner() && resource.IDOf(other.AsRead).Namespace == written
-		if !wasBeside || other.ID().Namespace == "" || !object.Selects(s.value, pods.labels().value) {
+		if !wasBeside || other.ID().Namespace == "" || !object.Selects(s.Value, pods.labels().Value) {
 			continue
 		}
 		moved := other
@@ -25,7 +25,7 @@ func (v *review) podsMovedAway(r *resource.Resource, s selector, present func(la
 		}
 		return report.Warnf(report.SelectorBroken, moved.Root().Get("metadata", "namespace").Origin(),
 			"%s selected the pods of %s, which are now in another namespace", r, other).
-			About(r.Ref(), s.path.Unescaped()).Notef(s.value.Origin(), "the selector is here").Suggestf("move both to one namespace")
+			About(r.Ref(), s.Path.Unescaped()).Notef(s.Value.Origin(), "the selector is here").Suggestf("move both to one namespace")
 	}
 	return nil
 }

@@ -18,19 +18,19 @@ func (v *review) narrowedPeer(r *resource.Resource, s selector) *report.Result {
 	if s.crossesNamespaces {
 		namespace = anyNamespace
 	}
-	versions, final := v.labels.versionsOf(r), object.RequiredLabels(s.value)
+	versions, final := v.labels.versionsOf(r), object.RequiredLabels(s.Value)
 	for i, before := range versions[:len(versions)-1] {
 		if before.endedBy.Effect != resource.SetsLabels {
 			continue
 		}
-		was := object.RequiredLabels(s.path.Get(before.root))
-		for key, value := range object.RequiredLabels(s.path.Get(versions[i+1].root)).Fields() {
+		was := object.RequiredLabels(s.Path.Get(before.root))
+		for key, value := range object.RequiredLabels(s.Path.Get(versions[i+1].root)).Fields() {
 			if v.isPassedOn(namespace, key.Text(), value.Text()) {
 				continue
 			}
 			if now := final.Get(key.Text()); now != nil && now.Origin() == value.Origin() && !node.Equal(was.Get(key.Text()), value) {
 				return report.Warnf(report.SelectorBroken, final.Origin(), "a peer of %s now needs the label %s=%s, but its pods are not in this build", r, key.Text(), value.Text()).
-					About(r.Ref(), s.path.Unescaped()).Notef(value.Origin(), "this label is added to selectors too").
+					About(r.Ref(), s.Path.Unescaped()).Notef(value.Origin(), "this label is added to selectors too").
 					Suggestf("set the label under labels with includeTemplates, and without includeSelectors")
 			}
 		}

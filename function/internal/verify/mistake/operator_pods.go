@@ -35,7 +35,7 @@ func (v *review) isPassedOn(namespace, key, value string) bool {
 func (v *review) indexPassedOnLabels() map[labelKey]bool {
 	index := map[labelKey]bool{}
 	for _, r := range v.Deployed {
-		if !strings.Contains(r.ID().Group, ".") || podLabels(r.Root().Get("spec")).value != nil {
+		if !strings.Contains(r.ID().Group, ".") || podLabels(r.Root().Get("spec")).Value != nil {
 			continue
 		}
 		eachPassedOnLabel("spec", r.Root().Get("spec"), func(key, value string) {

@@ -6,16 +6,12 @@ import (
 )
 
 // RepeatedKeys checks a document that kustomize reads without minding a key that is given twice.
-func RepeatedKeys(n *node.Node) (results []*report.Result) {
-	if result := repeatedKey(n); result != nil {
-		results = append(results, result)
-	}
-	n.EditChildren(func(_, child *node.Node) *node.Node {
-		if !child.IsScalar() {
-			results = append(results, RepeatedKeys(child)...)
+func RepeatedKeys(doc *node.Node) (results []*report.Result) {
+	for n := range doc.All() {
+		if result := repeatedKey(n); result != nil {
+			results = append(results, result)
 		}
-		return child
-	})
+	}
 	return results
 }
 

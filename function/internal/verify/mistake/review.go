@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/verify/infer"
@@ -29,7 +28,6 @@ type review struct {
 
 	// Few builds need these, so they are worked out on first use.
 	dataKeys              map[*resource.Resource]map[string]bool
-	exempt                map[*spec.Exemption]map[*resource.Resource]bool
 	kindsNamed            map[kindField]map[string][]string
 	byKind                map[string][]*resource.Resource
 	passedOn              func() map[labelKey]bool
@@ -42,7 +40,7 @@ type review struct {
 func newReview(c *Checks, output Output) *review {
 	v := &review{
 		Checks: c, Output: output, dataKeys: map[*resource.Resource]map[string]bool{}, byKind: map[string][]*resource.Resource{},
-		exempt: map[*spec.Exemption]map[*resource.Resource]bool{}, kindsNamed: map[kindField]map[string][]string{},
+		kindsNamed: map[kindField]map[string][]string{},
 	}
 	v.used = sync.OnceValue(func() map[*resource.Resource]bool { return v.TargetsOf(func(*resource.Resource) bool { return true }) })
 	v.bound = sync.OnceValue(func() map[*resource.Resource]bool { return v.TargetsOf(isBinding) })

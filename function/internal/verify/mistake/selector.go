@@ -11,37 +11,30 @@ import (
 
 // selector is a label selector of a resource.
 type selector struct {
-	field
+	infer.Field
 	// isPeer is set for a selector in the rules of a NetworkPolicy, and crossesNamespaces if it has
 	// a namespaceSelector beside it.
 	isPeer, crossesNamespaces bool
 }
 
-// specField is a field of a resource's spec.
-type specField struct {
-	key   string
-	value *node.Node
-}
-
-// mainSelector returns the selector in a resource's spec.
-func mainSelector(kind string, body *node.Node) specField {
-	if kind == "PersistentVolumeClaim" { // it selects volumes
-		return specField{}
-	}
-	for key, value := range body.Fields() {
+// mainSelector returns the key of the selector in a resource's spec, or "".
+func mainSelector(kind string, body *node.Node) string {
+	for key := range body.Fields() {
 		switch key.Text() {
 		case "selector", "podSelector", "endpointSelector", "workloadSelector":
-			return specField{key.Text(), value}
+			if kind != "PersistentVolumeClaim" { // it selects volumes
+				return key.Text()
+			}
 		}
 	}
-	return specField{}
+	return ""
 }
 
 func selectorsOf(r *resource.Resource) []selector {
 	var selectors []selector
 	body := r.Root().Get("spec")
-	if main := mainSelector(r.ID().Kind, body); main.value != nil && body.Get("type").Text() != "ExternalName" {
-		selectors = append(selectors, selector{field: field{fieldpath.Of("spec", main.key), main.value}})
+	if key := mainSelector(r.ID().Kind, body); key != "" && body.Get("type").Text() != "ExternalName" {
+		selectors = append(selectors, selector{Field: infer.Field{Path: fieldpath.Of("spec", key), Value: body.Get(key)}})
 	}
 	if r.ID().Kind != "NetworkPolicy" {
 		return selectors
@@ -50,7 +43,7 @@ func selectorsOf(r *resource.Resource) []selector {
 		for i, rule := range body.Get(direction[0]).Items() {
 			for j, peer := range rule.Get(direction[1]).Items() {
 				path := fieldpath.Of("spec", direction[0]).Index(i).Key(direction[1]).Index(j).Key("podSelector")
-				selectors = append(selectors, selector{field{path, peer.Get("podSelector")}, true, peer.Get("namespaceSelector") != nil})
+				selectors = append(selectors, selector{infer.Field{Path: path, Value: peer.Get("podSelector")}, true, peer.Get("namespaceSelector") != nil})
 			}
 		}
 	}

@@ -98,12 +98,7 @@ func mayShow(r *resource.Resource, path fieldpath.Path, b blame) bool {
 		return false
 	}
 	isWrittenOut := b.step.Root == nil || b.step.Patch != nil && b.direct && b.finding.At.Node.Origin().File == b.step.Patch.Origin().File
-	return isWrittenOut || !slices.ContainsFunc(r.Revisions, mayCopy)
-}
-
-// mayCopy reports whether a step may have copied text from another resource.
-func mayCopy(revision resource.Revision) bool {
-	return revision.Effect == resource.CopiesValues
+	return isWrittenOut || !slices.ContainsFunc(r.Revisions, func(step resource.Revision) bool { return step.Effect == resource.CopiesValues })
 }
 
 func quoted(v *inspect.Value) string {

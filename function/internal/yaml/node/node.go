@@ -7,6 +7,7 @@ package node
 
 import (
 	"iter"
+	"slices"
 	"unsafe"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
@@ -200,6 +201,15 @@ func (n *Node) FieldMap() map[string]*Node {
 		fields[key.Text()] = value
 	}
 	return fields
+}
+
+// All yields the node and everything below it, keys included, in the order of the text.
+func (n *Node) All() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.each(yield) }
+}
+
+func (n *Node) each(yield func(*Node) bool) bool {
+	return n == nil || yield(n) && !slices.ContainsFunc(n.kids(), func(kid *Node) bool { return !kid.each(yield) })
 }
 
 // Keys returns a map's keys in their order.

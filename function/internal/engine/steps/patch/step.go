@@ -147,11 +147,10 @@ func (s Step) targets(entry spec.Patch, doc *node.Node) []*resource.Resource {
 	}
 	if len(targets) == 0 && !s.hasDeletedBefore(doc) {
 		result := report.Warnf(report.PatchUnmatched, entry.Target.At, "the patch's target %s selects no resource", entry.Target)
-		result.Severity = s.UnmatchedSeverity()
 		if s.NextNamespace != "" && entry.Target.Namespace == s.NextNamespace {
 			result.Suggestf("patches run before this layer sets namespace %s, so leave the namespace out of the target", s.NextNamespace)
 		}
-		s.ReportMiss(result.About(entry.Target.ID().Ref(), ""), step.SelectorQuery(matcher, "correct the target, or remove the patch"))
+		s.ReportUnmatched(result, matcher, "correct the target, or remove the patch")
 	}
 	if !s.mayApply(doc, len(targets)) {
 		return nil

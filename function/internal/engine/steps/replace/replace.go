@@ -151,8 +151,7 @@ func (s Step) targets(target spec.Target) ([]*resource.Resource, error) {
 	selected := s.Set.Selection(matcher)
 	if len(selected) == 0 {
 		result := report.Warnf(report.ReplacementUnmatched, cmp.Or(target.Select.At, target.At), "the replacement's target %s selects no resource", target.Select)
-		result.Severity = s.UnmatchedSeverity()
-		s.ReportMiss(result.About(target.Select.ID().Ref(), ""), step.SelectorQuery(matcher, "correct the select, or remove the target"))
+		s.ReportUnmatched(result, matcher, "correct the select, or remove the target")
 	}
 	for i := range target.Reject {
 		reject, err := target.Reject[i].Compile()

@@ -13,7 +13,7 @@ type Exempt map[spec.ExemptStep]map[*resource.Resource]bool
 // SelectExempt finds the resources that the entries of exempt select, as a patch's target would.
 func SelectExempt(c *step.Context, entries []spec.Exemption) Exempt {
 	exempt := Exempt{}
-	for _, entry := range entries {
+	for i, entry := range entries {
 		if entry.Target == nil || len(entry.From) == 0 {
 			c.Report(report.Errorf(report.SpecInvalid, entry.At, "an entry of exempt needs both target and from").
 				Suggestf("write it like {target: {kind: RoleBinding}, from: [namespace]}"))
@@ -27,8 +27,7 @@ func SelectExempt(c *step.Context, entries []spec.Exemption) Exempt {
 		selected := c.Set.Targets(matcher)
 		if len(selected) == 0 {
 			result := report.Warnf(report.PatchUnmatched, entry.Target.At, "the exemption's target %s selects no resource", entry.Target)
-			result.Severity = c.UnmatchedSeverity()
-			c.ReportMiss(result.About(entry.Target.ID().Ref(), ""), step.SelectorQuery(matcher, "correct the target, or remove the entry"))
+			c.ReportUnmatched(result, matcher, "correct the target, or remove the entry")
 		}
 		for _, from := range entry.From {
 			if exempt[from] == nil {
@@ -36,6 +35,7 @@ func SelectExempt(c *step.Context, entries []spec.Exemption) Exempt {
 			}
 			for _, r := range selected {
 				exempt[from][r] = true
+				c.Checks.Exempted(r, &entries[i])
 			}
 		}
 	}
