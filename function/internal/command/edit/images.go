@@ -16,19 +16,12 @@ const keepValue = "*"
 func (k *Kustomization) SetImages(args []string) error {
 	var changes []namedChange
 	for _, arg := range args {
-		name, image, renames := strings.Cut(arg, "=")
-		if !renames {
-			name, image = "", arg
-		}
-		newName, tag, digest := schema.SplitImage(image)
-		if newName == arg {
+		name, fields := schema.ImageOverride(arg)
+		if fields == nil {
 			return fmt.Errorf("%q sets nothing; write NAME:TAG, NAME@DIGEST or NAME=NEWNAME[:TAG][@DIGEST]", arg)
 		}
-		if name == "" {
-			name, newName = newName, ""
-		}
 		changes = append(changes, namedChange{name, func(entry *node.Node) *node.Node {
-			for _, field := range [][2]string{{"newName", newName}, {"newTag", tag}, {"digest", digest}, {"tagSuffix", ""}} {
+			for _, field := range append(fields, [2]string{"tagSuffix", ""}) {
 				if key, text := field[0], field[1]; text != keepValue {
 					entry = withText(entry, key, text)
 				}

@@ -29,17 +29,17 @@ func (f *finder) planArgo(o *object) []*plan {
 
 // planArgoSource returns nil for a source that is not ours, or that needs helm, jsonnet or a plugin.
 func (f *finder) planArgoSource(o *object, source *node.Node) *plan {
-	written := spec.Text{Value: textOf(source.Get("path")), Node: source.Get("path")}
-	if written.Value == "" || hasPlaceholder(written.Value) || textOf(source.Get("chart")) != "" || !f.Clone().hasRemote(textOf(source.Get("repoURL"))) {
+	written := spec.Text{Value: source.Get("path").TextOrEmpty(), Node: source.Get("path")}
+	if written.Value == "" || hasPlaceholder(written.Value) || source.Get("chart").TextOrEmpty() != "" || !f.Clone().hasRemote(source.Get("repoURL").TextOrEmpty()) {
 		return nil
 	}
-	folder, relation := path.Clean(written.Value), f.Clone().relationTo(textOf(source.Get("targetRevision")))
+	folder, relation := path.Clean(written.Value), f.Clone().relationTo(source.Get("targetRevision").TextOrEmpty())
 	if relation == unrelated || f.isExcused(o, folder, relation) {
 		return nil
 	}
 	p := newPlan(o, written)
 	namespace := o.doc.Get("spec", "destination", "namespace")
-	p.defaultNamespace = spec.Text{Value: textOf(namespace), Node: namespace}
+	p.defaultNamespace = spec.Text{Value: namespace.TextOrEmpty(), Node: namespace}
 	if !f.openFolder(p, folder) {
 		return p
 	}
@@ -107,12 +107,5 @@ func isSet(value *node.Node) bool {
 	if value.Kind() == node.Bool {
 		return value.Bool()
 	}
-	return len(value.Items()) > 0 || textOf(value) != ""
-}
-
-func textOf(scalar *node.Node) string {
-	if scalar.IsNull() {
-		return ""
-	}
-	return scalar.Text()
+	return len(value.Items()) > 0 || value.TextOrEmpty() != ""
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
+	kubeobject "github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -89,14 +90,14 @@ func (f *finder) readManifests(p *plan, name string) (docs []*node.Node, used bo
 	case path.Ext(name) == ".json": // Argo CD takes any JSON object for an OCI manifest, and goes on
 		return nil, false
 	}
-	return openLists(file.Documents), true
+	return kubeobject.OpenLists(file.Documents), true
 }
 
 // withGeneratedNames gives a name to each resource, such as a hook, that leaves it to the server.
 func withGeneratedNames(docs []*node.Node) []*node.Node {
 	uses := map[string]int{}
 	for i, doc := range docs {
-		if prefix := doc.Get("metadata", "generateName"); textOf(prefix) != "" && resource.IDOf(doc).Name == "" {
+		if prefix := doc.Get("metadata", "generateName"); prefix.TextOrEmpty() != "" && resource.IDOf(doc).Name == "" {
 			uses[prefix.Text()]++
 			docs[i] = doc.Put(text(fmt.Sprintf("%s%05d", prefix.Text(), uses[prefix.Text()]), prefix.Origin()), "metadata", "name")
 		}

@@ -84,11 +84,11 @@ func buildEnvironment(o *object, source *node.Node) environment {
 	e := environment{
 		"$":                                 "$",
 		"ARGOCD_APP_NAME":                   o.id.Name,
-		"ARGOCD_APP_NAMESPACE":              textOf(o.doc.Get("spec", "destination", "namespace")),
-		"ARGOCD_APP_PROJECT_NAME":           textOf(o.doc.Get("spec", "project")),
-		"ARGOCD_APP_SOURCE_REPO_URL":        textOf(source.Get("repoURL")),
-		"ARGOCD_APP_SOURCE_PATH":            textOf(source.Get("path")),
-		"ARGOCD_APP_SOURCE_TARGET_REVISION": textOf(source.Get("targetRevision")),
+		"ARGOCD_APP_NAMESPACE":              o.doc.Get("spec", "destination", "namespace").TextOrEmpty(),
+		"ARGOCD_APP_PROJECT_NAME":           o.doc.Get("spec", "project").TextOrEmpty(),
+		"ARGOCD_APP_SOURCE_REPO_URL":        source.Get("repoURL").TextOrEmpty(),
+		"ARGOCD_APP_SOURCE_PATH":            source.Get("path").TextOrEmpty(),
+		"ARGOCD_APP_SOURCE_TARGET_REVISION": source.Get("targetRevision").TextOrEmpty(),
 	}
 	// The commit that will be deployed does not exist yet.
 	for _, name := range []string{"ARGOCD_APP_REVISION", "ARGOCD_APP_REVISION_SHORT", "ARGOCD_APP_REVISION_SHORT_8"} {
@@ -106,25 +106,18 @@ func (e environment) expand(text string) string {
 func withArgoImages(k *node.Node, p *plan, overrides []spec.Text, e environment) *node.Node {
 	for _, override := range overrides {
 		argument := e.expand(override.Value)
-		name, image, renames := strings.Cut(argument, "=")
-		if !renames {
-			image = argument
-		}
-		newName, tag, digest := schema.SplitImage(image)
-		if newName == argument {
+		name, fields := schema.ImageOverride(argument)
+		if fields == nil {
 			p.report(report.Errorf(report.SpecInvalid, override.At(), "the image %s has no new name, tag or digest", argument).
 				Suggestf("write NAME:TAG, NAME@DIGEST or NAME=NEW_NAME:TAG"))
 			continue
 		}
-		if !renames {
-			name, newName = newName, ""
-		}
 		k = withNamedEntry(k, "images", name, func(old *node.Node) *node.Node {
 			entry := node.NewMap(override.At())
-			for _, field := range [][2]string{{"name", name}, {"newName", newName}, {"newTag", tag}, {"digest", digest}} {
+			for _, field := range slices.Insert(fields, 0, [2]string{"name", name}) {
 				key, value := field[0], field[1]
 				if value == "*" {
-					value = textOf(old.Get(key))
+					value = old.Get(key).TextOrEmpty()
 				}
 				entry = withText(entry, key, spec.Text{Value: value, Node: override.Node})
 			}

@@ -2,13 +2,13 @@ package gitops
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
+	kubeobject "github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -112,22 +112,10 @@ func (f *finder) parse(names []string) {
 		file := &report.File{Path: f.Top.Display(names[i]), Text: f.files.Text(names[i], source.Parsed)}
 		docs, err := node.Parse(file)
 		remoteurl.ConcealCredentials(file)
-		files[i] = writtenFile{text: file.Text, docs: openLists(docs), err: err}
+		files[i] = writtenFile{text: file.Text, docs: kubeobject.OpenLists(docs), err: err}
 		return true
 	})
 	for i, name := range names {
 		f.written[name] = &files[i]
 	}
-}
-
-func openLists(docs []*node.Node) []*node.Node {
-	var opened []*node.Node
-	for _, doc := range docs {
-		if items := doc.Get("items"); items != nil && strings.HasSuffix(doc.Get("kind").Text(), "List") {
-			opened = append(opened, items.Items()...)
-		} else {
-			opened = append(opened, doc)
-		}
-	}
-	return opened
 }

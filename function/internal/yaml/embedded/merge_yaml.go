@@ -53,10 +53,7 @@ func mergeValues(base, upper *node.Node) *node.Node {
 	if !mergesInto(base, upper) {
 		base = upper.WithChildren(nil)
 	}
-	changes := make(map[string]*node.Node, upper.Len())
-	for key, value := range upper.Fields() {
-		changes[key.Text()] = value
-	}
+	changes := upper.FieldMap()
 	var pairs []*node.Node
 	for key, value := range base.Fields() {
 		switch change := changes[key.Text()]; {

@@ -40,8 +40,7 @@ func FindCrossings(set *resource.Set, exempt map[*resource.Resource]bool, table 
 	defaults := defaultAccounts(set, exempt)
 	for _, holder := range set.All() {
 		for _, path := range namespacedReferences(holder, table) {
-			x := Crossing{holder: holder, path: path, referents: map[namespacedName]referent{}}
-			x.written = x.value()
+			x := Crossing{holder, path, path.Get(holder.Root()), map[namespacedName]referent{}}
 			for _, entry := range append(x.written.Items(), x.written) {
 				ref := x.nameIn(entry)
 				to := referent{Resource: x.find(set, ref)}
@@ -91,13 +90,6 @@ func namespacedReferences(r *resource.Resource, table *schema.Table) (paths []fi
 		}
 	}
 	return paths
-}
-
-func (x Crossing) value() *node.Node {
-	if value, rest := x.path.Find(x.holder.Root()); len(rest) == 0 {
-		return value
-	}
-	return nil
 }
 
 func (x Crossing) nameIn(entry *node.Node) namespacedName {
@@ -182,7 +174,7 @@ func withText(entry *node.Node, key string, value *node.Node) *node.Node {
 }
 
 func (x Crossing) edit(set *resource.Set, edit func(i int, entry *node.Node) *node.Node) {
-	old := x.value()
+	old := x.path.Get(x.holder.Root())
 	if old == nil || x.holder.Removed() {
 		return
 	}
