@@ -52,7 +52,7 @@ type version struct {
 // openVersion returns the problems of the project file too. The caller must close the version.
 func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS) (*version, report.Results) {
 	p, problems := project.Find(files)
-	flags, refused := f.withProject(cmd, p)
+	flags := f.withProject(cmd, p)
 	b := flags.open(cmd, files)
 	b.policy.IgnoreRules = p.Ignore
 	tree := fleet.Tree{Loader: b.loader, Overlays: p.Overlays, Exclude: slices.Concat(project.Patterns(f.exclude), p.Exclude)}
@@ -60,7 +60,7 @@ func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS) 
 	return &version{builder: b, project: p, Version: fleet.Version{
 		Tree: tree, Builder: b.fleet(), Policy: b.policy,
 		Validate: flags.Validate == nil || *flags.Validate, ReadCRDs: fleet.CRDReader(flags.crds, files),
-	}}, append(problems, refused...)
+	}}, problems
 }
 
 func (f *repositoryFlags) openWorkTree(cmd *cobra.Command) (*version, report.Results) {
@@ -68,28 +68,16 @@ func (f *repositoryFlags) openWorkTree(cmd *cobra.Command) (*version, report.Res
 }
 
 // withProject returns the flags with each of the project's settings that the command line leaves open.
-func (f *repositoryFlags) withProject(cmd *cobra.Command, p *project.Project) (*buildFlags, report.Results) {
-	// Flags of its own give a setting exactly its flag's meaning, and leave the command's as they are.
-	flags, parser := *f.buildFlags, &cobra.Command{}
-	addOptionFlags(parser, &flags.Options)
-	flags.Options = f.Options
-
-	var refused report.Results
-	for _, setting := range p.Settings {
-		if cmd.Flags().Changed(setting.Flag) {
-			continue
-		}
-		if err := parser.Flags().Set(setting.Flag, setting.Value); err != nil {
-			refused = append(refused, *report.Errorf(report.ConfigInvalid, setting.At, "%v", err))
-		}
-	}
+func (f *repositoryFlags) withProject(cmd *cobra.Command, p *project.Project) *buildFlags {
+	flags := *f.buildFlags
+	flags.Fill(p.Options, cmd.Flags().Changed)
 	if !cmd.Flags().Changed("crds") {
 		flags.crds = p.CRDs
 	}
 	if flags.LoadRestrictor != f.LoadRestrictor {
 		flags.unrestrictedWithin = p.Top
 	}
-	return &flags, refused
+	return &flags
 }
 
 // comparison is the work tree and an earlier version of it.

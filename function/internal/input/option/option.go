@@ -1,8 +1,12 @@
 // Package option declares the choices that every front end offers. Each is one field of Options,
-// whose tags give its key in an Overlay or a ConfigMap, its flag, and its entry in the schema.
+// whose tags give its key in an Overlay, a ConfigMap or a project file, its flag, and its schema.
 package option
 
-import "github.com/laminate-fn/laminate/function/internal/base/report"
+import (
+	"reflect"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+)
 
 // Options are the user's choices for a build. The zero Options are the defaults.
 //
@@ -11,17 +15,18 @@ import "github.com/laminate-fn/laminate/function/internal/base/report"
 //
 //	yaml         the key
 //	flag         the flag's name
+//	project      set if a project file, which a pull request can edit, may give the key
 //	help         the text for --help and for the schema
 //	choices      the values that a string may have
 //	flagChoices  how the flag spells those values, if it spells them otherwise
 //	default      what --help shows for an option that is not given
 type Options struct {
-	LoadRestrictor string        `yaml:"loadRestrictor" flag:"load-restrictor" help:"whether a kustomization may read files outside its folder" choices:"rootOnly none" flagChoices:"LoadRestrictionsRootOnly LoadRestrictionsNone" default:"LoadRestrictionsRootOnly"`
-	Strict         bool          `yaml:"strict" flag:"strict" help:"make warnings errors"`
+	LoadRestrictor string        `yaml:"loadRestrictor" flag:"load-restrictor" project:"yes" help:"whether a kustomization may read files outside its folder" choices:"rootOnly none" flagChoices:"LoadRestrictionsRootOnly LoadRestrictionsNone" default:"LoadRestrictionsRootOnly"`
+	Strict         bool          `yaml:"strict" flag:"strict" project:"yes" help:"make warnings errors"`
 	Ignore         []report.Code `yaml:"ignore" flag:"ignore" help:"silence the warnings and remarks with this code"`
-	Portable       bool          `yaml:"portable" flag:"portable" help:"fail where kustomize would fail or print other bytes"`
-	Validate       *bool         `yaml:"validate" flag:"validate" help:"report the resources that a cluster would reject; on by default in check, as warnings"`
-	KubeVersion    string        `yaml:"kubeVersion" flag:"kube-version" help:"the Kubernetes version whose API versions validation accepts" default:"1.34"`
+	Portable       bool          `yaml:"portable" flag:"portable" project:"yes" help:"fail where kustomize would fail or print other bytes"`
+	Validate       *bool         `yaml:"validate" flag:"validate" project:"yes" help:"report the resources that a cluster would reject; on by default in check, as warnings"`
+	KubeVersion    string        `yaml:"kubeVersion" flag:"kube-version" project:"yes" help:"the Kubernetes version whose API versions validation accepts" default:"1.34"`
 	FollowRenames  *bool         `yaml:"followRenames" flag:"follow-renames" help:"let a name copied by a replacement follow later renames" default:"true"`
 	Reorder        string        `yaml:"reorder" flag:"reorder" help:"order of the output, unless sortOptions gives one" choices:"legacy none"`
 	ManagedByLabel bool          `yaml:"managedByLabel" flag:"enable-managedby-label" help:"add the label app.kubernetes.io/managed-by"`
@@ -44,3 +49,12 @@ func (o *Options) Validates() bool { return o.Validate != nil && *o.Validate }
 
 // Policy returns the options that decide which results count.
 func (o *Options) Policy() report.Policy { return report.Policy{Strict: o.Strict, Ignore: o.Ignore} }
+
+// Fill takes each option that defaults sets, unless its flag was given.
+func (o *Options) Fill(defaults Options, given func(flag string) bool) {
+	for field, value := range reflect.ValueOf(defaults).Fields() {
+		if !value.IsZero() && !given(field.Tag.Get("flag")) {
+			reflect.ValueOf(o).Elem().FieldByIndex(field.Index).Set(value)
+		}
+	}
+}

@@ -15,13 +15,14 @@ import (
 // that there are none, or else the remark that kustomize would fail.
 func MatchFiles(dir *source.Dir, glob spec.Text) ([]spec.Text, *report.Result) {
 	var refs []spec.Text
-	for _, found := range matchesOf(dir, glob.Value) {
+	matches, err := matchesOf(dir, glob.Value)
+	for _, found := range matches {
 		if !found.IsDir {
 			refs = append(refs, spec.Text{Value: found.Ref, Node: glob.Node})
 		}
 	}
 	if len(refs) == 0 {
-		return nil, noMatch(glob, "file")
+		return nil, noMatch(glob, "file", err)
 	}
 	return refs, remark(glob)
 }
@@ -35,13 +36,12 @@ func ExpandResources(dir *source.Dir, k *spec.Kustomization) []*report.Result {
 	e := newExpansion(dir, k)
 	var results []*report.Result
 	for _, ref := range k.Resources {
-		switch {
-		case !IsGlob(dir, ref.Value):
+		if !IsGlob(dir, ref.Value) {
 			e.resources = append(e.resources, ref)
-		case e.expand(ref):
+		} else if matches, err := matchesOf(dir, ref.Value); e.add(ref, matches) {
 			results = append(results, remark(ref))
-		default:
-			results = append(results, noMatch(ref, "resource file or kustomization folder"))
+		} else {
+			results = append(results, noMatch(ref, "resource file or kustomization folder", err))
 			k.Unreadable = append(k.Unreadable, ref.Node)
 		}
 	}
@@ -49,9 +49,9 @@ func ExpandResources(dir *source.Dir, k *spec.Kustomization) []*report.Result {
 	return results
 }
 
-func noMatch(glob spec.Text, what string) *report.Result {
-	if alternatives(glob.Value) == nil {
-		return report.Errorf(report.LimitExceeded, glob.At(), "the braces of this glob give more than the limit of %d patterns", mostAlternatives).
+func noMatch(glob spec.Text, what string, refused error) *report.Result {
+	if refused != nil {
+		return report.Errorf(report.LimitExceeded, glob.At(), "%v", refused).
 			Suggestf("use wildcards, or several entries")
 	}
 	return report.Errorf(report.FileMissing, glob.At(), "%s matches no %s", glob.Value, what).
@@ -110,9 +110,9 @@ func (e *expansion) useOf(name string) use {
 	return unused
 }
 
-// expand adds a glob's matches. It reports whether any is a resource, even one that is listed already.
-func (e *expansion) expand(glob spec.Text) (matched bool) {
-	for _, found := range matchesOf(e.dir, glob.Value) {
+// add adds a glob's matches. It reports whether any is a resource, even one that is listed already.
+func (e *expansion) add(glob spec.Text, matches []match) (matched bool) {
+	for _, found := range matches {
 		as := e.useOf(found.Name)
 		if as == asSetting || !e.holdsResources(found) {
 			continue

@@ -2,7 +2,9 @@ package outline
 
 import (
 	"bytes"
+	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -12,6 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
@@ -41,41 +44,67 @@ func IsGlob(d *source.Dir, ref string) bool {
 // matchesOf returns the matches of a pattern in byte order. As in a shell, a wildcard does not match a
 // leading dot, and ** stands for any number of folders but follows no symbolic link. A match is
 // not yet read, so the load restrictor applies to it as to a path that is written out.
-func matchesOf(d *source.Dir, glob string) []match {
+func matchesOf(d *source.Dir, glob string) ([]match, error) {
 	start := "."
 	if path.IsAbs(glob) {
 		start = "/"
 	}
 	var matches []match
-	for _, pattern := range alternatives(glob) {
-		matches = append(matches, matchesFrom(d, start, pattern)...)
+	patterns, err := pattern.ParseGlob(glob)
+	s := search{Dir: d, visits: map[string]int{}, err: err}
+	for _, alternative := range patterns {
+		matches = append(matches, s.matchesFrom(start, alternative)...)
+	}
+	if s.err != nil {
+		return nil, s.err
 	}
 	slices.SortFunc(matches, func(a, b match) int { return strings.Compare(a.Ref, b.Ref) })
-	return slices.CompactFunc(matches, func(a, b match) bool { return a.Ref == b.Ref })
+	return slices.CompactFunc(matches, func(a, b match) bool { return a.Ref == b.Ref }), nil
+}
+
+// mostVisits bounds how often one glob looks into one folder. Links that lead back to a folder
+// multiply the paths to it with each wildcard.
+const mostVisits = 5000
+
+// search is the walk of one glob, which ends at its first error.
+type search struct {
+	*source.Dir
+	visits map[string]int // by the real names of folders
+	err    error
+}
+
+// enters reports whether the walk may look into a folder.
+func (s *search) enters(name string) bool {
+	if s.visits[name]++; s.visits[name] > mostVisits {
+		s.err = fmt.Errorf("%w: it may look into one folder %d times at most", pattern.ErrTooLarge, mostVisits)
+	} else if s.Interrupted() {
+		s.err = context.Canceled
+	}
+	return s.err == nil
 }
 
 // matchesFrom takes a pattern without braces.
-func matchesFrom(d *source.Dir, start, pattern string) []match {
+func (s *search) matchesFrom(start, glob string) []match {
 	refs := map[string]bool{start: true}
-	elements := strings.Split(pattern, "/")
+	elements := strings.Split(glob, "/")
 	if elements[len(elements)-1] == "**" {
 		elements = append(elements, "*")
 	}
 	for _, element := range elements {
 		next := map[string]bool{}
 		for ref := range refs {
-			addMatches(d, next, ref, element)
+			s.addMatches(next, ref, element)
 		}
 		refs = next
 	}
 	var matches []match
-	own, _ := d.Find(".")
+	own, _ := s.Find(".")
 	for _, ref := range slices.Sorted(maps.Keys(refs)) {
-		switch entry, err := d.Find(ref); {
-		case errors.Is(err, fs.ErrNotExist), entry.IsPipe, strings.HasSuffix(pattern, "/") && !entry.IsDir:
+		switch entry, err := s.Find(ref); {
+		case errors.Is(err, fs.ErrNotExist), entry.IsPipe, strings.HasSuffix(glob, "/") && !entry.IsDir:
 		case err != nil: // reading it will say what is wrong
 			matches = append(matches, match{Ref: ref, Entry: source.Entry{Name: fspath.Join(own.Name, ref)}})
-		case entry.IsDir || !isAboutPackage(d, entry, hasWildcard(path.Dir(pattern)) || strings.HasSuffix(pattern, "**")):
+		case entry.IsDir || !isAboutPackage(s.Dir, entry, hasWildcard(path.Dir(glob)) || strings.HasSuffix(glob, "**")):
 			matches = append(matches, match{Ref: ref, Entry: entry})
 		}
 	}
@@ -83,23 +112,28 @@ func matchesFrom(d *source.Dir, start, pattern string) []match {
 }
 
 // addMatches adds the paths that one element of a pattern leads to from a folder.
-func addMatches(d *source.Dir, found map[string]bool, folder, element string) {
-	entry, _ := d.Find(folder)
+func (s *search) addMatches(found map[string]bool, folder, element string) {
+	if s.err != nil {
+		return
+	}
+	entry, _ := s.Find(folder)
 	switch {
 	case !entry.IsDir || element == "**" && found[folder]:
 		return
 	case !hasWildcard(element) && !strings.Contains(element, `\`):
 		found[path.Join(folder, element)] = true
 		return
+	case !s.enters(entry.Name):
+		return
 	case element == "**":
 		found[folder] = true
 	}
-	for _, name := range d.List(folder) {
+	for _, name := range s.List(folder) {
 		switch ref := path.Join(folder, name); {
 		case name[0] == '.' && element[0] != '.':
 		case element == "**":
-			if child, _ := d.Find(ref); child.Name == path.Join(entry.Name, name) {
-				addMatches(d, found, ref, element)
+			if child, _ := s.Find(ref); child.Name == path.Join(entry.Name, name) {
+				s.addMatches(found, ref, element)
 			}
 		case doublestar.MatchUnvalidated(element, name):
 			found[ref] = true
@@ -128,4 +162,10 @@ func isAboutPackage(d *source.Dir, entry source.Entry, orOutput bool) bool {
 		isOutput := doc.Get("metadata", "annotations", resource.RenderedBy) != nil
 		return group != "laminate.dev" && !isInventory && (!orOutput || !isOutput)
 	})
+}
+
+// alternatives returns the patterns without braces that a glob stands for. One that is refused has none.
+func alternatives(text string) pattern.Glob {
+	glob, _ := pattern.ParseGlob(text)
+	return glob
 }

@@ -14,6 +14,7 @@ import (
 // Decode fills the struct that into points at, by its yaml tags and without regard to case, and
 // returns all that is wrong. A field of type report.Place gets the position of its map, and an
 // untagged *node.Node the map itself. A tag such as choices:"add replace" limits a string's values.
+// An embedded struct with a tag such as only:"project" gives just the fields that have that tag.
 func Decode(n *node.Node, into any) []*report.Result {
 	var d decoder
 	d.decode(n, reflect.ValueOf(into).Elem(), nil)

@@ -29,7 +29,8 @@ func shapeOf(t reflect.Type) *shape {
 	s := &shape{}
 	for _, field := range reflect.VisibleFields(t) {
 		key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-		switch {
+		switch only := t.Field(field.Index[0]).Tag.Get("only"); {
+		case only != "" && field.Tag.Get(only) == "":
 		case field.Type == reflect.TypeFor[report.Place]():
 			s.places = append(s.places, field.Index)
 		case field.Type == reflect.TypeFor[*node.Node]() && key == "":

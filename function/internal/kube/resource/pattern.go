@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 )
 
 // Pattern is a regular expression that must match a whole text. Nearly all that users write are
@@ -19,7 +21,7 @@ func CompilePattern(text string) (Pattern, error) {
 	if IsPlain(text) {
 		return Pattern{text: text, dotted: strings.Contains(text, ".")}, nil
 	}
-	compiled, err := regexp.Compile("^(?:" + text + ")$")
+	compiled, err := pattern.Regexp("^(?:" + text + ")$")
 	return Pattern{text: text, regexp: compiled}, err
 }
 

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -96,6 +97,9 @@ func (s *Selector) Compile() (*Matcher, error) {
 		if invalid, ok := errors.AsType[*syntax.Error](err); ok {
 			return nil, report.Errorf(report.SpecInvalid, s.At, "%s %q is not a regular expression: %s", p.name, p.text, invalid.Code).
 				Suggestf(`to match any text write .* rather than *`)
+		}
+		if errors.Is(err, pattern.ErrTooLarge) {
+			return nil, report.From(err, report.LimitExceeded, s.Node.Get(p.name).Origin())
 		}
 		if err != nil {
 			return nil, s.invalidLabelSelector(p)

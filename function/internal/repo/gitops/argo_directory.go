@@ -3,15 +3,15 @@ package gitops
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
@@ -24,8 +24,8 @@ import (
 // argoDirectory is an Application's source.directory: plain manifests, which kustomize never sees.
 type argoDirectory struct {
 	Recurse                bool       `yaml:"recurse"`
-	Include                string     `yaml:"include"`
-	Exclude                string     `yaml:"exclude"`
+	Include                spec.Text  `yaml:"include"`
+	Exclude                spec.Text  `yaml:"exclude"`
 	DisableExtensionFilter bool       `yaml:"disableExtensionFilter"`
 	Jsonnet                *node.Node `yaml:"jsonnet"`
 }
@@ -34,10 +34,13 @@ type argoDirectory struct {
 func (f *finder) planArgoDirectory(p *plan, written *node.Node) bool {
 	var settings argoDirectory
 	p.report(spec.DecodeLoosely(written, &settings)...)
+	include, exclude := argoGlob(p, settings.Include), argoGlob(p, settings.Exclude)
 	var files []string
 	appFiles := p.input.Dir.View()
 	unlisted := appFiles.Walk(".", func(name string, _ fs.DirEntry) bool {
-		if settings.selects(name) && appFiles.IsFile(name) {
+		hasKnownType := fspath.IsManifest(name) || path.Ext(name) == ".jsonnet" || settings.DisableExtensionFilter
+		selected := !exclude.Matches(flatten(name)) && (settings.Include.Value == "" || include.Matches(flatten(name)))
+		if hasKnownType && selected && appFiles.IsFile(name) {
 			files = append(files, name)
 		}
 		return settings.Recurse
@@ -59,16 +62,17 @@ func (f *finder) planArgoDirectory(p *plan, written *node.Node) bool {
 	return true
 }
 
-func (s argoDirectory) selects(file string) bool {
-	// In Argo CD's patterns a "*" matches "/" too, so both sides get an ordinary character for it.
-	flatten := func(text string) string { return strings.ReplaceAll(text, "/", "\x00") }
-	matches := func(pattern string) bool {
-		matched, _ := doublestar.Match(flatten(pattern), flatten(file))
-		return matched
+// argoGlob reads one of Argo CD's patterns. A broken one matches nothing, as it does there.
+func argoGlob(p *plan, text spec.Text) pattern.Glob {
+	glob, err := pattern.ParseGlob(flatten(text.Value))
+	if errors.Is(err, pattern.ErrTooLarge) {
+		p.report(report.From(err, report.LimitExceeded, text.At()))
 	}
-	hasKnownType := fspath.IsManifest(file) || path.Ext(file) == ".jsonnet" || s.DisableExtensionFilter
-	return hasKnownType && !matches(s.Exclude) && (s.Include == "" || matches(s.Include))
+	return glob
 }
+
+// flatten turns each slash into an ordinary character, since a "*" of Argo CD matches a slash too.
+func flatten(text string) string { return strings.ReplaceAll(text, "/", "\x00") }
 
 // readManifests returns a file's resources, or false if Argo CD passes over the file. It does that
 // where it cannot read one as resources and sees no sign that it was meant to hold any.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/fluxcd/pkg/envsubst"
+	"github.com/fluxcd/pkg/envsubst/parse"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -25,9 +26,9 @@ var errTooLarge = errors.New("the result is larger than the limit")
 type substitution struct {
 	variables
 	problems []*report.Result
-	// resource is the one being edited, and size counts the bytes put into all of them.
+	// resource is the one being edited, and spent is the cost of the expressions in all of them.
 	resource resource.ID
-	size     int
+	spent    float64
 }
 
 func (s *substitution) apply(doc *node.Node) *node.Node {
@@ -96,12 +97,14 @@ func firstKey(fields *node.Node) *node.Node {
 // reread prints a small document that holds a string, substitutes in the text, and takes the
 // string's successor from what that parses as.
 func (s *substitution) reread(scalar, holder *node.Node, take func(*node.Node) *node.Node) *node.Node {
+	if s.spent > node.MaxInputSize {
+		return scalar // that has been reported
+	}
 	at, printed := scalar.Origin(), string(node.Append(nil, holder))
-	expanded, undefined, err := s.expand(printed, node.MaxInputSize-s.size)
+	expanded, undefined, err := s.expand(printed, &s.spent)
 	switch {
 	case errors.Is(err, errTooLarge):
-		s.report(report.Errorf(report.LimitExceeded, at, "substituting Flux's variables makes more than the limit of %d MiB", node.MaxInputSize>>20))
-		s.size = node.MaxInputSize
+		s.report(report.Errorf(report.LimitExceeded, at, "substituting Flux's variables makes or searches more than the limit of %d MiB", node.MaxInputSize>>20))
 		return scalar
 	case err != nil:
 		s.report(report.Errorf(report.VarUnresolved, at, "Flux cannot read a ${...} in %s: %v", s.resource, err).
@@ -110,7 +113,6 @@ func (s *substitution) reread(scalar, holder *node.Node, take func(*node.Node) *
 	case expanded == printed:
 		return scalar
 	}
-	s.size += len(expanded)
 	for _, name := range undefined {
 		if s.resource.Kind == "Secret" { // the name may be part of a password
 			name = "..."
@@ -132,15 +134,13 @@ func (s *substitution) report(problem *report.Result) {
 }
 
 // expand is Flux's envsubst, except that it keeps an expression whose value only the cluster knows.
-// It also returns the variables that are needed and surely not defined.
-func (v variables) expand(text string, limit int) (expanded string, undefined []string, err error) {
+// It also returns the variables that are needed and surely not defined, and adds its cost to spent.
+func (v variables) expand(text string, spent *float64) (expanded string, undefined []string, err error) {
 	var out strings.Builder
 	for {
 		before, rest, found := strings.Cut(text, "$")
 		out.WriteString(before)
 		switch {
-		case out.Len() > limit:
-			return "", nil, errTooLarge
 		case !found:
 			return out.String(), undefined, nil
 		case !strings.HasPrefix(rest, "{"):
@@ -150,7 +150,7 @@ func (v variables) expand(text string, limit int) (expanded string, undefined []
 		}
 		text = text[len(before):]
 		expression := text[:expressionLength(text)]
-		value, missing, err := v.evaluate(expression)
+		value, missing, err := v.evaluate(expression, spent)
 		if err != nil {
 			return "", nil, err
 		}
@@ -174,7 +174,7 @@ func expressionLength(text string) int {
 	return len(text)
 }
 
-func (v variables) evaluate(expression string) (value string, undefined []string, err error) {
+func (v variables) evaluate(expression string, spent *float64) (value string, undefined []string, err error) {
 	if len(expression) > maxExpressionSize {
 		return "", nil, errors.New("it is too long")
 	}
@@ -183,6 +183,13 @@ func (v variables) evaluate(expression string) (value string, undefined []string
 			err = errors.New("bad substitution")
 		}
 	}()
+	tree, err := parse.Parse(expression)
+	if err != nil {
+		return "", nil, err
+	}
+	if v.measure(tree.Root, spent); *spent > node.MaxInputSize {
+		return "", nil, errTooLarge
+	}
 	// The outermost variable is the last to be looked up.
 	lastMissing, outermostMissing := "", false
 	evalWith := func(fallback string, fallbackExists bool) (string, error) {
@@ -199,7 +206,7 @@ func (v variables) evaluate(expression string) (value string, undefined []string
 		return value, nil, err
 	}
 	if v.incomplete {
-		if other, _ := evalWith("unknown", true); outermostMissing || other != value {
+		if other, _ := evalWith(unknownValue, true); outermostMissing || other != value {
 			return expression, nil, nil
 		}
 	} else if _, strictErr := evalWith("", false); strictErr != nil {

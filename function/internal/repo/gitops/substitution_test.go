@@ -1,6 +1,7 @@
 package gitops
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -8,6 +9,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
+
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 var someValues = map[string]string{"a": "one.two", "b": "${a}", "empty": ""}
@@ -20,7 +23,7 @@ var _ = Describe("expanding variables", func() {
 		rapid.Check(GinkgoT(), func(t *rapid.T) {
 			text := strings.Join(rapid.SliceOfN(pieces, 0, 8).Draw(t, "pieces"), "")
 			want, wantErr := envsubst.Eval(text, func(name string) (string, bool) { return someValues[name], true })
-			got, _, err := variables{values: someValues}.expand(text, 1<<20)
+			got, _, err := variables{values: someValues}.expand(text, new(0.0))
 			if (err != nil) != (wantErr != nil) || err == nil && got != want {
 				t.Fatalf("%q gives %q, %v; Flux gives %q, %v", text, got, err, want, wantErr)
 			}
@@ -29,7 +32,7 @@ var _ = Describe("expanding variables", func() {
 
 	DescribeTable("keeps only what depends on the cluster",
 		func(text, want string) {
-			got, undefined, err := variables{values: someValues, incomplete: true}.expand(text, 1<<20)
+			got, undefined, err := variables{values: someValues, incomplete: true}.expand(text, new(0.0))
 			Expect(err).NotTo(HaveOccurred())
 			Expect(undefined).To(BeEmpty())
 			Expect(got).To(Equal(want))
@@ -40,10 +43,20 @@ var _ = Describe("expanding variables", func() {
 		Entry("a default that is", "${empty:=${c}}", "${empty:=${c}}"),
 	)
 
-	It("stops at the limit", func() {
-		_, _, err := variables{values: someValues}.expand(strings.Repeat("${a}", 100), 500)
-		Expect(err).To(MatchError(errTooLarge))
-	})
+	DescribeTable("refuses what would cost too much, before it is evaluated", func(text string, refused bool) {
+		long := variables{values: map[string]string{"a": strings.Repeat("a", 100_000), "b": "b"}}
+		_, _, err := long.expand(text, new(node.MaxInputSize-1e7))
+		Expect(errors.Is(err, errTooLarge)).To(Equal(refused))
+	},
+		Entry("many uses", strings.Repeat("${a}", 101), true),
+		Entry("fewer", strings.Repeat("${a}", 10), false),
+		Entry("a value for each of its letters", "${a//a/${a}}", true),
+		Entry("for a letter that it lacks", "${a//b/${a}}", false),
+		Entry("for a computed letter", "${a//${c:=a}/${a}}", true),
+		Entry("in a default that is not used", "${b:=${a//a/${a}}}", true),
+		Entry("a star that is tried everywhere", "${a##*b}", true),
+		Entry("a plain prefix", "${a#b}", false),
+	)
 })
 
 func FuzzExpand(f *testing.F) {
@@ -51,7 +64,7 @@ func FuzzExpand(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		got, _, err := variables{incomplete: true}.expand(text, 1<<20)
+		got, _, err := variables{incomplete: true}.expand(text, new(0.0))
 		if err == nil && !strings.Contains(text, "$$") && got != text {
 			t.Errorf("with no variable known, %q became %q", text, got)
 		}

@@ -1,12 +1,13 @@
 package project
 
 import (
+	"errors"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/option"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
@@ -32,12 +33,8 @@ type document struct {
 			Paths []spec.Text `yaml:"paths"`
 			At    report.Place
 		} `yaml:"ignore"`
-		Strict         *bool       `yaml:"strict"`
-		Portable       *bool       `yaml:"portable"`
-		Validate       *bool       `yaml:"validate"`
-		KubeVersion    *node.Node  `yaml:"kubeVersion"`
+		option.Options `only:"project"`
 		CRDs           []spec.Text `yaml:"crds"`
-		LoadRestrictor spec.Text   `yaml:"loadRestrictor"`
 	} `yaml:"spec"`
 }
 
@@ -69,39 +66,39 @@ func (r *reader) parse(file *report.File) {
 }
 
 func (r *reader) decode(root *node.Node) {
+	// A version is taken as written, so 1.30 needs no quotes.
+	if version := root.Get("spec", "kubeVersion"); version.IsScalar() {
+		root = root.Put(node.NewString(version.TextOrEmpty(), version.Origin()), "spec", "kubeVersion")
+	}
 	var written document
 	for _, problem := range spec.Decode(root, &written) {
 		r.report(problem)
 	}
 	s, p := written.Spec, r.project
-	p.Overlays, p.Exclude = r.globs(s.Overlays), r.globs(s.Exclude)
+	p.Options, p.Overlays, p.Exclude = s.Options, r.globs(s.Overlays), r.globs(s.Exclude)
 	for _, rule := range s.Ignore {
 		r.ignore(rule.Code, rule.Paths, rule.At)
 	}
 	for _, ref := range s.CRDs {
 		r.crds(ref)
 	}
-	at := func(key string) report.Place { return root.Get("spec", key).Origin() }
-	r.toggle("strict", s.Strict, at("strict"))
-	r.toggle("portable", s.Portable, at("portable"))
-	r.toggle("validate", s.Validate, at("validate"))
-	r.kubeVersion(s.KubeVersion)
-	r.loadRestrictor(s.LoadRestrictor)
 }
 
 func (r *reader) globs(texts []spec.Text) Patterns {
 	var patterns Patterns
 	for _, text := range texts {
-		pattern, err := NewPattern(text.Value, fspath.Relative(path.Dir(r.project.Name), r.files.WorkDir()))
+		glob, err := NewPattern(text.Value, fspath.Relative(path.Dir(r.project.Name), r.files.WorkDir()))
 		switch {
+		case errors.Is(err, pattern.ErrTooLarge):
+			r.problems = append(r.problems, *report.From(err, report.LimitExceeded, text.At()))
 		case err != nil:
 			r.report(invalid(text.Node, "%v", err))
 		case slices.Contains(strings.Split(text.Value, "/"), ".."):
 			r.report(invalid(text.Node, "%s leads out of the project file's folder", text.Value).
 				Suggestf("move %s up to a folder that holds it", FileName))
 		default:
-			pattern.At = text.At()
-			patterns = append(patterns, pattern)
+			glob.At = text.At()
+			patterns = append(patterns, glob)
 		}
 	}
 	return patterns
@@ -131,38 +128,5 @@ func (r *reader) crds(ref spec.Text) {
 		r.report(invalid(ref.Node, "%s does not exist", r.files.Display(name)))
 	default:
 		r.project.CRDs = append(r.project.CRDs, r.files.Display(entry.Name))
-	}
-}
-
-func (r *reader) set(flag, value string, at report.Place) {
-	r.project.Settings = append(r.project.Settings, Setting{Flag: flag, Value: value, At: at})
-}
-
-func (r *reader) toggle(flag string, on *bool, at report.Place) {
-	if on != nil {
-		r.set(flag, strconv.FormatBool(*on), at)
-	}
-}
-
-// kubeVersion takes the text as written, so 1.30 needs no quotes.
-func (r *reader) kubeVersion(version *node.Node) {
-	switch {
-	case version.IsNull():
-	case version.IsScalar():
-		r.set("kube-version", version.Text(), version.Origin())
-	default:
-		r.report(invalid(version, "spec.kubeVersion is %s, but must be a version such as 1.34", version.Kind()))
-	}
-}
-
-func (r *reader) loadRestrictor(value spec.Text) {
-	switch value.Value {
-	case "":
-	case option.RootOnly:
-		r.set("load-restrictor", "LoadRestrictionsRootOnly", value.At())
-	case option.Unrestricted:
-		r.set("load-restrictor", "LoadRestrictionsNone", value.At())
-	default:
-		r.report(invalid(value.Node, "spec.loadRestrictor is %q, but must be %s or %s", value.Value, option.RootOnly, option.Unrestricted))
 	}
 }

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 )
 
@@ -18,6 +20,7 @@ type Pattern struct {
 	At report.Place
 
 	text string
+	glob pattern.Glob
 	// workDir is the path from the folder that the pattern starts at down to the working directory.
 	workDir string
 }
@@ -25,13 +28,17 @@ type Pattern struct {
 // NewPattern reads a pattern that starts at the working directory, or at the folder from which the
 // path workDir leads down to it.
 func NewPattern(text, workDir string) (Pattern, error) {
-	if text == "" || !doublestar.ValidatePattern(text) {
+	glob, err := pattern.ParseGlob(path.Clean(text))
+	if errors.Is(err, pattern.ErrTooLarge) {
+		return Pattern{}, err
+	}
+	if text == "" || err != nil {
 		return Pattern{}, fmt.Errorf("%q is not a valid glob", text)
 	}
 	if fspath.IsAbsolute(text) {
 		return Pattern{}, fmt.Errorf("a glob cannot be an absolute path")
 	}
-	return Pattern{text: path.Clean(text), workDir: workDir}, nil
+	return Pattern{text: path.Clean(text), glob: glob, workDir: workDir}, nil
 }
 
 func (p Pattern) String() string { return p.text }
@@ -63,7 +70,7 @@ func (p Pattern) matches(name string) bool {
 	if name == "." {
 		return p.text == "." || p.text == "**"
 	}
-	return strings.Count(name+"/", "../") == strings.Count(p.text+"/", "../") && doublestar.MatchUnvalidated(p.text, name)
+	return strings.Count(name+"/", "../") == strings.Count(p.text+"/", "../") && p.glob.Matches(name)
 }
 
 // Patterns is several patterns, of which any may match.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/option"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -27,16 +28,10 @@ type Project struct {
 
 	Overlays, Exclude Patterns
 	Ignore            []report.IgnoreRule
-	// Settings are the keys that stand for a flag.
-	Settings []Setting
+	// Options are the defaults for the flags.
+	Options option.Options
 	// CRDs are paths from the working directory.
 	CRDs []string
-}
-
-// Setting is a value for a flag, as it would be given on the command line.
-type Setting struct {
-	Flag, Value string
-	At          report.Place
 }
 
 // Find reads the nearest project file from the working directory up to the repository's top.

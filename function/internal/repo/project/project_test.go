@@ -11,6 +11,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/option"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/project"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -30,16 +31,10 @@ func find(dir, text string) (*project.Project, report.Results) {
 }
 
 var _ = Describe("a project file", func() {
-	It("gives each key as its flag's value", func() {
+	It("gives each key as its option's value", func() {
 		p, problems := find(GinkgoT().TempDir(), header+"spec: "+everyKey)
 		Expect(problems).To(BeEmpty())
-		flags := map[string]string{}
-		for _, setting := range p.Settings {
-			flags[setting.Flag] = setting.Value
-		}
-		Expect(flags).To(Equal(map[string]string{
-			"strict": "true", "portable": "false", "validate": "true", "kube-version": "1.30", "load-restrictor": "LoadRestrictionsNone",
-		}))
+		Expect(p.Options).To(Equal(option.Options{Strict: true, Validate: new(true), KubeVersion: "1.30", LoadRestrictor: "none"}))
 		Expect(p.CRDs).To(Equal([]string{"."}))
 	})
 
@@ -64,6 +59,7 @@ var _ = Describe("a project file", func() {
 		Entry(nil, header+"metadata: {name: shop}\nspec: "+everyKey, true),
 		Entry(nil, "kind: Project", false),
 		Entry(nil, header+"spec: {enableHelm: true}", false),
+		Entry(nil, header+"spec: {followRenames: false}", false),
 		Entry(nil, header+"spec: {strict: 'true'}", false),
 		Entry(nil, header+"spec: {overlays: [/srv]}", false),
 		Entry(nil, header+"spec: {exclude: [a/../..]}", false),

@@ -1,12 +1,14 @@
 package replace
 
 import (
+	"errors"
 	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine/portable"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -30,7 +32,9 @@ func (w *writer) selectorFor(segment fieldpath.Segment) (*entrySelector, error) 
 	selector.key, selector.text, _ = segment.Selector()
 	if regexp.QuoteMeta(selector.text) != selector.text {
 		var err error
-		if selector.pattern, err = regexp.Compile(selector.text); err != nil {
+		if selector.pattern, err = pattern.Regexp(selector.text); errors.Is(err, pattern.ErrTooLarge) {
+			return nil, report.From(err, report.LimitExceeded, w.at)
+		} else if err != nil {
 			return nil, report.Errorf(report.SpecInvalid, w.at, "the value in %s is not a regular expression", segment).
 				Suggestf("to mean the text itself, write [%s=^%s$]", selector.key, regexp.QuoteMeta(selector.text))
 		}

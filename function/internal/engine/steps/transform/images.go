@@ -2,12 +2,14 @@ package transform
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine/portable"
 	"github.com/laminate-fn/laminate/function/internal/engine/step"
@@ -202,9 +204,11 @@ func newImageRule(c *step.Context, entry spec.Image) *imageRule {
 	rule := &imageRule{Image: entry}
 	if !resource.IsPlain(entry.Name) {
 		var err error
-		if rule.pattern, err = regexp.Compile("^" + entry.Name + tagAndDigest); err != nil {
+		rule.pattern, err = pattern.Regexp("^" + entry.Name + tagAndDigest)
+		if rule.used = err != nil; errors.Is(err, pattern.ErrTooLarge) {
+			c.Report(report.From(err, report.LimitExceeded, entry.At))
+		} else if err != nil {
 			c.Report(report.Warnf(report.ImageUnmatched, entry.At, "the image name %s is not a regular expression, so it matches nothing", entry.Name))
-			rule.used = true
 		}
 	}
 	return rule
