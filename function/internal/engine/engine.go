@@ -65,6 +65,8 @@ type Options struct {
 	KustomizeMerges bool
 	// InPlace means that the output replaces the items, and will be the input of the next build.
 	InPlace bool
+	// Kpt is set if the output is for a kpt package.
+	Kpt *KptPackage
 	// Trace keeps each resource's revisions and references.
 	Trace bool
 	// KeepRevisions keeps what a later validation needs to blame a step. The option Validate implies it.

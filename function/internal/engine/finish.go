@@ -31,6 +31,9 @@ func (l *layer) finish() []*resource.Resource {
 		l.followCrossings()
 		reference.Resolve(l.Context, l.fields.References, reference.Options{FollowRenames: l.FollowsRenames(), KustomizeFinishes: l.KustomizeFinishes})
 	}
+	if l.Kpt != nil && l.beginFinal("references") {
+		reference.FollowForKpt(l.Context)
+	}
 	if l.beginFinal("follow") {
 		l.copies.Follow(l.Context, l.fields)
 	}
@@ -45,6 +48,9 @@ func (l *layer) finish() []*resource.Resource {
 
 	if !l.beginFinal("output") {
 		return nil
+	}
+	if l.Kpt != nil {
+		l.unsetClusterNamespaces()
 	}
 	l.dropLocalConfig()
 	l.labelAsManaged()

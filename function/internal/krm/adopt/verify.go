@@ -32,7 +32,7 @@ func (a *adoption) verify(ctx context.Context, sent sentFiles, carried *node.Nod
 		lenient := adopted.doc.With("spec", adopted.doc.Get("spec").Without("strict"))
 		list.Items = append(list.Items, resource.Annotate(lenient, fn.PathAnnotation, adopted.file, nowhere).YAML())
 	}
-	var options host.Options
+	options := host.Options{AsBuild: true}
 	if a.Exec {
 		options.Root = a.Dir
 	}

@@ -89,7 +89,8 @@ func decodeConfigMap(data *node.Node) (*Config, []*report.Result) {
 		NamePrefix spec.Text `yaml:"namePrefix"`
 		NameSuffix spec.Text `yaml:"nameSuffix"`
 	}
-	problems := decode(data.EditChildren(typed), &decoded)
+	plain, kustomization, problems := takeEntries(data)
+	problems = append(problems, decode(plain.EditChildren(typed), &decoded)...)
 	overlay := Overlay{Path: decoded.Path, Delivery: decoded.Delivery, Options: decoded.Options}
 	problems = append(problems, overlay.check(nil)...)
 	if decoded.Overlays.Value != "" && data.Len() > 1 {
@@ -98,6 +99,7 @@ func decodeConfigMap(data *node.Node) (*Config, []*report.Result) {
 	}
 
 	// Unlike an Overlay, a ConfigMap may give both: its fields then make a layer around the path.
+	overlay.Kustomization = kustomization
 	set := func(key string, field spec.Text) {
 		if field.Value != "" {
 			overlay.Kustomization = overlay.Kustomization.With(key, field.Node)

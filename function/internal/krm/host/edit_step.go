@@ -29,7 +29,7 @@ func (r *run) editStep(loader *source.Loader) (*inplace.Step, []*item, error) {
 	}
 	step := &inplace.Step{
 		Input:   engine.Input{Dir: dir, Spec: cmp.Or(r.overlay.Kustomization, node.NewMap(r.config.place())), PackageContext: r.packageContext},
-		Options: engine.Options{Options: r.overlay.Options},
+		Options: r.engineOptions(),
 	}
 	step.Name, step.Pipeline = r.stepName()
 	step.SelectedNamespaces = map[string]bool{}

@@ -24,6 +24,8 @@ type List struct {
 	Config *yaml.Node
 	// Results are those of earlier functions.
 	Results []*yaml.Node
+
+	sources sources
 }
 
 // Read reads one ResourceList, in YAML or JSON. An error is a *report.Result.
@@ -32,6 +34,9 @@ func Read(r io.Reader) (*List, error) {
 	text, problem := readText(r, stdin)
 	if problem != nil {
 		return nil, problem
+	}
+	if doc, sources := parseInPieces(text); scalar(doc, "kind") == listKind {
+		return unwrap(doc, &List{sources: sources}, stdin)
 	}
 	var docs []*yaml.Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); len(docs) < 2; {
@@ -53,7 +58,7 @@ func Read(r io.Reader) (*List, error) {
 	case len(docs) > 1:
 		return nil, notAList(stdin, docs[1], "another document follows the ResourceList")
 	}
-	return unwrap(docs[0], stdin)
+	return unwrap(docs[0], &List{}, stdin)
 }
 
 func readText(r io.Reader, stdin *report.File) ([]byte, *report.Result) {
@@ -86,8 +91,7 @@ func diagnose(err error, text []byte, stdin *report.File) *report.Result {
 	return report.From(err, report.YAMLInvalid, report.Place{File: stdin})
 }
 
-func unwrap(doc *yaml.Node, stdin *report.File) (*List, error) {
-	list := &List{}
+func unwrap(doc *yaml.Node, list *List, stdin *report.File) (*List, error) {
 	var seen []string
 	for pair := range slices.Chunk(doc.Content, 2) {
 		key, value := pair[0].Value, resolved(pair[1])

@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/krm/config"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -20,6 +21,8 @@ type Options struct {
 	// Root is the one folder on disk that may be read, or "" for none.
 	// Under `kpt fn render` a relative one starts at the package.
 	Root string
+	// AsBuild leaves out what only the output for kpt gets, so that it can be compared with that of a build.
+	AsBuild bool
 }
 
 // Reply is the function's answer. On failure it has the input's items.
@@ -30,6 +33,7 @@ type Reply struct {
 
 	content
 	earlier []*yaml.Node
+	sources sources
 }
 
 // content is a reply's items, in one of two forms.
@@ -42,7 +46,7 @@ type content struct {
 
 // Echo returns the reply that changes nothing.
 func Echo(list *List) *Reply {
-	return &Reply{content: content{styled: list.Items}, earlier: list.Results}
+	return &Reply{content: content{styled: list.Items}, earlier: list.Results, sources: list.sources}
 }
 
 // Run answers a ResourceList.
@@ -59,6 +63,10 @@ func Run(ctx context.Context, list *List, options Options) (reply *Reply) {
 		return reply
 	}
 	r := &run{request: newRequest(list), options: options}
+	parallel.Each(len(r.items), itemBatch, func(i int) bool {
+		_, _ = r.items[i].document() // kept, with its error, for whatever needs it
+		return true
+	})
 	reply.styled = mapSlice(r.items, func(it *item) *yaml.Node { return selfContained(it.raw) })
 	reply.earlier, reply.Shown = mapSlice(list.Results, selfContained), r.caller == kpt
 
@@ -123,6 +131,7 @@ func (r *run) configure() {
 			r.log.Add(report.Errorf(report.ResourceInvalid, it.place(), "this item is not a map"))
 		}
 	}
+	r.findConfigFile()
 	r.decodeConfig()
 	if r.mode() == config.Replace && r.caller.writesInPlace() && !r.overlay.DeleteSources {
 		r.log.Add(report.Errorf(report.SourcesReplaced, r.overlay.Mode.At(),

@@ -30,11 +30,20 @@ func withoutStrayComments(text []byte) []byte {
 	return kept
 }
 
-// withoutClosingComments returns a copy of a tree without the comments after its last field. A host
+// withoutClosingComments returns a tree without the comments after its last field. A host
 // that tracks the item restores them, and would also keep the returned ones, at another indentation.
 func withoutClosingComments(raw *yaml.Node) *yaml.Node {
-	edited := *raw
-	edited.FootComment, edited.Content = "", slices.Clone(raw.Content)
+	edited := raw
+	own := func() *yaml.Node {
+		if edited == raw {
+			edited = new(*raw)
+			edited.Content = slices.Clone(raw.Content)
+		}
+		return edited
+	}
+	if raw.FootComment != "" {
+		own().FootComment = ""
+	}
 	last := 1
 	if raw.Kind == yaml.MappingNode {
 		last = 2 // a key and its value
@@ -43,9 +52,11 @@ func withoutClosingComments(raw *yaml.Node) *yaml.Node {
 		}
 	}
 	for i := max(0, len(raw.Content)-last); i < len(raw.Content); i++ {
-		edited.Content[i] = withoutClosingComments(raw.Content[i])
+		if bare := withoutClosingComments(raw.Content[i]); bare != raw.Content[i] {
+			own().Content[i] = bare
+		}
 	}
-	return &edited
+	return edited
 }
 
 // stableOutput formats a rendered resource so that it is the same before and after kpt has reformatted

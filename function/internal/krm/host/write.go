@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/yaml/graft"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -32,7 +33,7 @@ func (r *Reply) Write(w io.Writer) error {
 		_, _ = out.WriteString(" []")
 	}
 	_ = out.WriteByte('\n')
-	if err := writeEntries(out, r.styled); err != nil {
+	if err := r.writeEntries(out, r.styled); err != nil {
 		return err
 	}
 	var text []byte
@@ -43,7 +44,7 @@ func (r *Reply) Write(w io.Writer) error {
 	if len(results) > 0 {
 		_, _ = out.WriteString("results:\n")
 	}
-	if err := writeEntries(out, results); err != nil {
+	if err := r.writeEntries(out, results); err != nil {
 		return err
 	}
 	return out.Flush()
@@ -61,11 +62,21 @@ func (r *Reply) encodeResults() ([]*yaml.Node, error) {
 	return encoded, nil
 }
 
-func writeEntries(out *bufio.Writer, entries []*yaml.Node) error {
-	for _, entry := range entries {
-		if err := Encode(out, &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{entry}}); err != nil {
-			return cmp.Or(out.Flush(), err)
-		}
+// itemBatch is how many items a core takes at a time.
+const itemBatch = 32
+
+// writeEntries prints the entries of a list on all cores.
+func (r *Reply) writeEntries(out *bufio.Writer, entries []*yaml.Node) error {
+	texts, errs := make([][]byte, len(entries)), make([]error, len(entries))
+	parallel.Each(len(entries), itemBatch, func(i int) bool {
+		texts[i], errs[i] = graft.PrintItem(entries[i], r.sources.of(entries[i]))
+		return errs[i] == nil
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return err
+	}
+	for _, text := range texts {
+		_, _ = out.Write(text)
 	}
 	return nil
 }

@@ -29,8 +29,8 @@ type Found struct {
 // UsualDepth is the room that a walk makes for its path at the start.
 const UsualDepth = 12
 
-// Search walks each resource once, on all cores, and binds each reference to the resource that it means.
-func Search(set *resource.Set, fields *schema.Fields) *Found {
+// Index knows the resources by their names, and has scanned none.
+func Index(set *resource.Set) *Found {
 	all := slices.DeleteFunc(slices.Clone(set.All()), (*resource.Resource).LocalConfig)
 	x := &Found{Deployed: all, Scans: make([]Scan, len(all)), current: make(map[qualifiedName][]*resource.Resource, len(all)/2)}
 	x.ever, x.madeSecrets = sync.OnceValue(x.indexEveryName), sync.OnceValue(x.indexMadeSecrets)
@@ -38,7 +38,13 @@ func Search(set *resource.Set, fields *schema.Fields) *Found {
 		key := qualifiedName{NamespaceOf(r), r.ID().Name}
 		x.current[key] = append(x.current[key], r)
 	}
-	declared := declaredReferences(fields)
+	return x
+}
+
+// Search walks each resource once, on all cores, and binds each reference to the resource that it means.
+func Search(set *resource.Set, fields *schema.Fields) *Found {
+	x, declared := Index(set), declaredReferences(fields)
+	all := x.Deployed
 	parallel.Each(len(all), resource.Batch, func(i int) bool {
 		s := &x.Scans[i]
 		s.Resource, s.names = all[i], x

@@ -96,6 +96,25 @@ func (x *Found) Nearest(ref *Reference, test func(*resource.Resource) bool) *res
 	return nil
 }
 
+// Meant returns the resource that another means by a group, kind, name and perhaps a namespace, or nil.
+// One that was written with that id beside the referrer comes before one that has got it since.
+func (x *Found) Meant(from *resource.Resource, id resource.ID) *resource.Resource {
+	ref := &Reference{From: from, Name: id.Name, Namespace: id.Namespace, kind: kindEvidence{kind: id.Kind, group: &id.Group}}
+	reaches := func(r *resource.Resource) bool {
+		if id.Namespace == "" || r.ID().Namespace == "" {
+			return ref.reaches(r)
+		}
+		return r.Key().Namespace == id.Namespace ||
+			slices.ContainsFunc(r.Former(), func(f resource.Former) bool { return f.Namespace == id.Namespace })
+	}
+	asWritten := func(r *resource.Resource) bool {
+		was := r.Original()
+		return r.Layer.Owner() == from.Layer.Owner() && was.Name == id.Name &&
+			(was.Namespace == cmp.Or(id.Namespace, from.Original().Namespace) || r.ClusterScoped())
+	}
+	return cmp.Or(x.Nearest(ref, asWritten), x.Nearest(ref, reaches))
+}
+
 // Home is the namespace that a reference points into.
 func (ref *Reference) Home() string { return cmp.Or(ref.Namespace, NamespaceOf(ref.From)) }
 

@@ -25,10 +25,12 @@ func (s *Scan) addInText(path fieldpath.Path, value *node.Node, id resource.ID, 
 	})
 }
 
+// DependsOnAnnotation lists the resources that kpt applies before the one that has it.
+const DependsOnAnnotation = "config.kubernetes.io/depends-on"
+
 const (
-	dependsOnAnnotation = "config.kubernetes.io/depends-on"
-	injectCAAnnotation  = "cert-manager.io/inject-ca-from"
-	certManagerGroup    = "cert-manager.io"
+	injectCAAnnotation = "cert-manager.io/inject-ca-from"
+	certManagerGroup   = "cert-manager.io"
 )
 
 // namingAnnotations hold a name and nothing else.
@@ -42,7 +44,7 @@ func (s *Scan) addAnnotations(annotations *node.Node) {
 	if annotations == nil {
 		return
 	}
-	if value := annotations.Get(dependsOnAnnotation); value != nil {
+	if value := annotations.Get(DependsOnAnnotation); value != nil {
 		s.addDependencies(value)
 	}
 	if value := annotations.Get(injectCAAnnotation); value != nil {
@@ -69,29 +71,45 @@ func (s *Scan) addQualified(path fieldpath.Path, value *node.Node, kind schema.G
 	return ok
 }
 
-// addDependencies reads kpt's list of GROUP/namespaces/NAMESPACE/KIND/NAME and GROUP/KIND/NAME.
+// addDependencies reads a list with commas.
 func (s *Scan) addDependencies(value *node.Node) {
 	offset := 0
 	for entry := range strings.SplitSeq(value.Text(), ",") {
 		trimmed := strings.TrimSpace(entry)
 		start := offset + strings.Index(entry, trimmed)
 		offset += len(entry) + 1
-		parts := strings.Split(trimmed, "/")
-		if len(parts) != 3 && len(parts) != 5 {
+		id, ok := ParseDependency(trimmed)
+		if !ok {
 			continue
-		}
-		id := resource.ID{GVK: schema.GVK{Group: parts[0], Kind: parts[len(parts)-2]}, Name: parts[len(parts)-1]}
-		if len(parts) == 5 {
-			id.Namespace = parts[2]
 		}
 		spell := func(namespace, name string) string {
 			if id.Namespace == "" {
-				return id.Group + "/" + id.Kind + "/" + name
+				namespace = ""
 			}
-			return id.Group + "/namespaces/" + namespace + "/" + id.Kind + "/" + name
+			return Dependency(resource.ID{GVK: id.GVK, Namespace: namespace, Name: name})
 		}
-		s.addInText(fieldpath.Of("metadata", "annotations", dependsOnAnnotation), value, id, TextSpan{start, start + len(trimmed), spell})
+		s.addInText(fieldpath.Of("metadata", "annotations", DependsOnAnnotation), value, id, TextSpan{start, start + len(trimmed), spell})
 	}
+}
+
+// ParseDependency reads GROUP/namespaces/NAMESPACE/KIND/NAME or GROUP/KIND/NAME.
+func ParseDependency(text string) (id resource.ID, ok bool) {
+	parts := strings.Split(text, "/")
+	if len(parts) == 5 && parts[1] == "namespaces" {
+		id.Namespace = parts[2]
+	} else if len(parts) != 3 {
+		return id, false
+	}
+	id.Group, id.Kind, id.Name = parts[0], parts[len(parts)-2], parts[len(parts)-1]
+	return id, true
+}
+
+// Dependency is the reverse of ParseDependency.
+func Dependency(id resource.ID) string {
+	if id.Namespace == "" {
+		return id.Group + "/" + id.Kind + "/" + id.Name
+	}
+	return id.Group + "/namespaces/" + id.Namespace + "/" + id.Kind + "/" + id.Name
 }
 
 var serviceHost = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z0-9-]+)\.([a-z0-9-]+)\.svc\b`) })

@@ -21,7 +21,7 @@ import (
 
 // Document is the first document of a YAML file.
 type Document struct {
-	// Root is a map, which is empty if the file is.
+	// Root is an empty map if the file is.
 	Root *node.Node
 
 	path     string
@@ -32,6 +32,15 @@ type Document struct {
 
 // Parse reads a file whose first document is a map, or which has none.
 func Parse(path string, data []byte) (*Document, error) {
+	d, err := ParseAny(path, data)
+	if err == nil && d.Root.Kind() != node.Map {
+		return nil, report.Errorf(report.SpecInvalid, d.Root.Origin(), "this document is %s, but must be a map", d.Root.Kind())
+	}
+	return d, err
+}
+
+// ParseAny is Parse for a file whose first document may also be a list.
+func ParseAny(path string, data []byte) (*Document, error) {
 	file := &report.File{Path: path, Text: data}
 	docs, err := node.Parse(file)
 	if err != nil {
@@ -40,9 +49,6 @@ func Parse(path string, data []byte) (*Document, error) {
 	d := &Document{Root: node.NewMap(report.Place{File: file}), path: path, text: string(file.Text), encoding: EncodingOf(data)}
 	if len(docs) > 0 {
 		d.Root, d.later = docs[0], docs[1:]
-	}
-	if kind := d.Root.Kind(); kind != node.Map {
-		return nil, report.Errorf(report.SpecInvalid, d.Root.Origin(), "this document is %s, but must be a map", kind)
 	}
 	return d, nil
 }
@@ -72,7 +78,7 @@ func (d *Document) Rewrite(want *node.Node) ([]byte, error) {
 		return data, nil
 	}
 	// A block scalar's value depends on the line break after it, so here the file must gain one.
-	ended, err := Parse(d.path, []byte(d.text+newline))
+	ended, err := ParseAny(d.path, []byte(d.text+newline))
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +100,7 @@ func (d *Document) verified(text string, want *node.Node) ([]byte, error) {
 	data, err := d.encoding.NewEncoder().Bytes([]byte(text))
 	if err == nil {
 		var reread *Document
-		if reread, err = Parse(d.path, data); err == nil && says(reread.Root, want) && slices.EqualFunc(reread.later, d.later, node.Equal) {
+		if reread, err = ParseAny(d.path, data); err == nil && says(reread.Root, want) && slices.EqualFunc(reread.later, d.later, node.Equal) {
 			return data, nil
 		}
 	}

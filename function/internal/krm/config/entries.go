@@ -1,0 +1,58 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// takeEntries makes a kustomization of a ConfigMap's keys labels.KEY, annotations.KEY and images.NAME,
+// and returns the other keys too. It goes by the keys' sorted order, since hosts keep no other.
+func takeEntries(data *node.Node) (others, kustomization *node.Node, problems []*report.Result) {
+	others = data
+	var labels *node.Node
+	var images []*node.Node
+	for _, key := range slices.Sorted(slices.Values(data.Keys())) {
+		list, name, isEntry := strings.Cut(key, ".")
+		if !isEntry || !slices.Contains([]string{"labels", "annotations", "images"}, list) {
+			continue
+		}
+		others = others.Without(key)
+		value := data.Get(key)
+		switch text := resource.Text(value.Text(), value.Origin()); {
+		case name == "":
+			problems = append(problems, invalid(data.Key(key), "the key %s needs a name after its dot", key))
+		case !value.IsScalar():
+			problems = append(problems, invalid(value, "%s is %s, but must be a string", key, value.Kind()))
+		case list == "labels":
+			labels = labels.With(name, text)
+		case list == "annotations":
+			kustomization = kustomization.Put(text, "commonAnnotations", name)
+		case value.IsNull() || value.Text() == "":
+			problems = append(problems, invalid(value, "%s is empty", key).Suggestf("write NEWNAME[:TAG][@DIGEST], or :TAG alone"))
+		default:
+			images = append(images, imageEntry(name, text))
+		}
+	}
+	if labels != nil {
+		kustomization = kustomization.With("labels", node.NewList(labels.Origin(), node.NewMap(labels.Origin()).With("pairs", labels)))
+	}
+	if images != nil {
+		kustomization = kustomization.With("images", node.NewList(images[0].Origin(), images...))
+	}
+	return others, kustomization, problems
+}
+
+func imageEntry(name string, image *node.Node) (entry *node.Node) {
+	newName, tag, digest := schema.SplitImage(image.Text())
+	for _, field := range [][2]string{{"name", name}, {"newName", newName}, {"newTag", tag}, {"digest", digest}} {
+		if field[1] != "" {
+			entry = entry.With(field[0], resource.Text(field[1], image.Origin()))
+		}
+	}
+	return entry
+}
