@@ -10,6 +10,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/fetch"
 	"github.com/laminate-fn/laminate/function/internal/input/helm"
+	"github.com/laminate-fn/laminate/function/internal/input/hosts"
 	"github.com/laminate-fn/laminate/function/internal/input/option"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
@@ -22,9 +23,12 @@ type buildFlags struct {
 	// unrestrictedWithin is the top of the repository, if its project file has lifted the load restrictor.
 	unrestrictedWithin string
 	crds               []string
-	offline            bool
-	helm               helm.Options
-	plugins            engine.PluginRunner
+	// boundary and hosts bind only check and diff.
+	boundary source.Boundary
+	hosts    *hosts.Rule
+	offline  bool
+	helm     helm.Options
+	plugins  engine.PluginRunner
 }
 
 func addBuildFlags(cmd *cobra.Command) *buildFlags {
@@ -62,16 +66,16 @@ type builder struct {
 }
 
 // open returns a builder, which the caller must close. The working directory is source.Disk("").
-func (f *buildFlags) open(cmd *cobra.Command, files source.FS) *builder {
+func (f *buildFlags) open(cmd *cobra.Command, files source.LocalFS) *builder {
 	plugins, progress := f.plugins, newProgress(cmd.ErrOrStderr())
-	network := &fetch.Network{Offline: f.offline, CacheDir: cacheDir(), Progress: progress.fetching}
+	network := &fetch.Network{Offline: f.offline, Hosts: f.hosts, CacheDir: cacheDir(), Progress: progress.fetching}
 	inflater := &helm.Inflater{Options: f.helm, Network: network}
 	inflater.Options.Enabled = f.helm.Enabled || plugins.Enabled // as in kustomize
 	plugins.Context = cmd.Context()
 	options := f.Options
 	options.ManagedByLabel = options.ManagedByLabel || os.Getenv("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on"
 	return &builder{
-		loader: source.NewLoader(files, source.Options{
+		loader: source.NewLoader(f.boundary.Confine(files), source.Options{
 			Context:            cmd.Context(),
 			Unrestricted:       f.LoadRestrictor == option.Unrestricted,
 			UnrestrictedWithin: f.unrestrictedWithin,

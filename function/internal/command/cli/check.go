@@ -29,8 +29,10 @@ The nearest .laminate.yaml gives the default paths and flags.`,
 	}
 	cmd.Flags().String("since", "", "report only the problems that this `commit` does not have")
 	format := addFormat(cmd, formatJSON, formatSARIF, formatGitHub)
+	reach := addReachFlags(cmd)
 	flags := addRepositoryFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		reach.limit(cmd, flags.buildFlags, args, "since")
 		checked, err := flags.check(cmd, args)
 		if err != nil {
 			return err

@@ -33,8 +33,10 @@ The nearest .laminate.yaml gives the default paths and flags.`,
 	cmd.Flags().String("ref", "", "compare the work tree with this `commit`")
 	exitCode := cmd.Flags().Bool("exit-code", false, "exit with 1 if there are differences")
 	format := addFormat(cmd, formatMarkdown, formatJSON)
+	reach := addReachFlags(cmd)
 	flags := addRepositoryFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		reach.limit(cmd, flags.buildFlags, args, "ref")
 		changes, results, err := flags.diff(cmd, args)
 		if err != nil {
 			return err

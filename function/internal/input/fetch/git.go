@@ -16,6 +16,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/base/save"
 	"github.com/laminate-fn/laminate/function/internal/input/git"
+	"github.com/laminate-fn/laminate/function/internal/input/hosts"
 	"github.com/laminate-fn/laminate/function/internal/input/program"
 	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
@@ -87,25 +88,18 @@ func (n *Network) cachePath(c remoteurl.Checkout) string {
 
 // fetch checks the ref out in dir. It then removes .git, whose config holds the URL with its credentials.
 func (n *Network) fetch(ctx context.Context, repo remoteurl.Git, dir string) error {
-	steps := [][]string{
-		{"init", "--quiet"},
-		{"remote", "add", "--", "origin", repo.URL}, // a submodule's relative URL starts from it
-		{"fetch", "--quiet", "--depth=1", "--no-tags", "--", repo.URL, cmp.Or(repo.Ref, "HEAD")},
-		{"checkout", "--quiet", "FETCH_HEAD"},
-		{"submodule", "--quiet", "update", "--init", "--recursive"},
-	}
-	runner := n.gitIn(dir)
-	runner.Timeout, runner.Detached = repo.Timeout, true
-	for _, args := range steps {
-		if _, err := os.Lstat(filepath.Join(dir, ".gitmodules")); args[0] == "submodule" && (err != nil || !repo.Submodules) {
-			break
+	err := n.Hosts.Proxied(ctx, func(proxyURL string) error {
+		c := checkout{repo: repo, git: n.gitIn(dir), hosts: n.Hosts}
+		c.git.Timeout, c.git.Detached = repo.Timeout, true
+		if proxyURL != "" {
+			c.git = c.git.Set("http.proxy=" + proxyURL).With(hosts.ProxyVariables(proxyURL)...)
 		}
-		if _, err := runner.Run(ctx, args...); err != nil {
-			failure, _ := errors.AsType[*git.Error](err)
-			return gitFailure(repo, args[0], failure.Cause, program.Sanitize(failure.Stderr, dir, "."))
-		}
+		return c.fetch(ctx)
+	})
+	if failure, ok := errors.AsType[*git.Error](err); ok {
+		return gitFailure(repo, failure.Step, failure.Cause, program.Sanitize(failure.Stderr, dir, "."))
 	}
-	return os.RemoveAll(filepath.Join(dir, ".git"))
+	return cmp.Or(err, os.RemoveAll(filepath.Join(dir, ".git")))
 }
 
 // gitIn keeps the user's environment, with terminal prompts off; askpass programs still run, as CI

@@ -7,12 +7,15 @@ import (
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/hosts"
 )
 
 // Network fetches from git repositories and web servers.
 type Network struct {
 	// Offline leaves only the cache and repositories on this machine.
 	Offline bool
+	// Hosts says which hosts may be contacted; nil allows all.
+	Hosts *hosts.Rule
 	// CacheDir keeps pinned commits from one run to the next; "" keeps nothing.
 	CacheDir string
 	// Progress, if set, is told when each fetch starts and ends, from several goroutines.

@@ -33,8 +33,10 @@ func (n *Network) Download(ctx context.Context, ref string) ([]byte, error) {
 		return nil, OfflineError(shown).Suggestf("leave out --offline, or keep a copy of the file beside the kustomization")
 	}
 	defer n.ShowProgress(shown)()
-	data, err := get(ctx, ref)
-	switch {
+	data, err := get(ctx, n.Hosts.Client(), ref)
+	switch refusal, refused := errors.AsType[*report.Result](err); {
+	case refused:
+		return nil, refusal
 	case errors.Is(err, osfile.ErrTooLarge):
 		return nil, err
 	case errors.Is(err, errStalled):
@@ -47,7 +49,7 @@ func (n *Network) Download(ctx context.Context, ref string) ([]byte, error) {
 }
 
 // get downloads a file, and gives up when nothing has come for as long as the URL's timeout.
-func get(ctx context.Context, ref string) ([]byte, error) {
+func get(ctx context.Context, client *http.Client, ref string) ([]byte, error) {
 	ctx, stopAll := context.WithTimeoutCause(ctx, maxDownloadTime, errStalled)
 	defer stopAll()
 	ctx, stop := context.WithCancelCause(ctx)
@@ -60,7 +62,7 @@ func get(ctx context.Context, ref string) ([]byte, error) {
 	stall := time.AfterFunc(timeout, func() { stop(errStalled) })
 	defer stall.Stop()
 
-	response, err := doWithRetries(request, timeout, func() { stall.Reset(timeout) })
+	response, err := doWithRetries(client, request, timeout, func() { stall.Reset(timeout) })
 	if err != nil {
 		return nil, networkCause(err)
 	}
@@ -77,10 +79,10 @@ func get(ctx context.Context, ref string) ([]byte, error) {
 
 // doWithRetries repeats a request that is answered 429 or 503, as long as the waits end within the
 // timeout. It returns the last answer, and calls progress before and after each wait.
-func doWithRetries(request *http.Request, timeout time.Duration, progress func()) (*http.Response, error) {
+func doWithRetries(client *http.Client, request *http.Request, timeout time.Duration, progress func()) (*http.Response, error) {
 	deadline := time.Now().Add(timeout)
 	for retries := 0; ; retries++ {
-		response, err := http.DefaultClient.Do(request)
+		response, err := client.Do(request)
 		if err != nil {
 			return nil, err
 		}

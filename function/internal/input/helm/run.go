@@ -14,6 +14,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/save"
 	"github.com/laminate-fn/laminate/function/internal/input/fetch"
 	"github.com/laminate-fn/laminate/function/internal/input/helmchart"
+	"github.com/laminate-fn/laminate/function/internal/input/hosts"
 	"github.com/laminate-fn/laminate/function/internal/input/program"
 	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
@@ -30,7 +31,8 @@ func (r *release) render(ctx context.Context) (output, filesDigest string, err e
 	if err != nil {
 		return "", "", err
 	}
-	if filesDigest, err = digestFolder(chart, readIgnoreRules(chart)); err != nil {
+	folder := filepath.Join(scratch, "copy", chart.Base())
+	if filesDigest, err = r.copyChart(ctx, chart, folder); err != nil {
 		return "", "", err
 	}
 	if r.inRemoteLayer() {
@@ -39,10 +41,6 @@ func (r *release) render(ctx context.Context) (output, filesDigest string, err e
 	values, err := r.finalValues(chart)
 	if err != nil {
 		return "", "", err
-	}
-	folder, onDisk := chart.OSPath()
-	if !onDisk {
-		return "", "", r.notOnDisk()
 	}
 	output, err = r.template(ctx, folder, values, scratch)
 	return output, filesDigest, err
@@ -65,7 +63,7 @@ func (r *release) locate(ctx context.Context, scratch string) (*source.Dir, erro
 	}
 	layerPath, onDisk := r.layer.OSPath()
 	if !onDisk {
-		return nil, r.notOnDisk()
+		return nil, report.Errorf(report.HelmFailed, report.Place{}, "helm cannot save the chart %s, as its layer is not on disk", r.Name)
 	}
 	target := filepath.FromSlash(r.ref)
 	if !filepath.IsAbs(target) {
@@ -78,10 +76,6 @@ func (r *release) locate(ctx context.Context, scratch string) (*source.Dir, erro
 		return nil, missing
 	}
 	return chart, nil
-}
-
-func (r *release) notOnDisk() error {
-	return report.Errorf(report.HelmFailed, report.Place{}, "helm cannot read the chart %s, which is not on disk", r.Name)
 }
 
 func (r *release) findFolder() (*source.Dir, *report.Result) {
@@ -141,8 +135,10 @@ func (r *release) pull(ctx context.Context, scratch string) (string, error) {
 	}
 	defer network.ShowProgress(what)()
 	into := filepath.Join(scratch, "pulled")
-	_, err := r.helm(ctx, r.PullArguments(into), scratch, what+" cannot be pulled")
-	return into, err
+	return into, r.withRepository(ctx, func(chart helmchart.Chart) error {
+		_, err := r.helm(ctx, chart.PullArguments(into), scratch, what+" cannot be pulled", chart.Repo, r.Repo)
+		return err
+	})
 }
 
 func (r *release) template(ctx context.Context, folder string, values []valuesFile, scratch string) (string, error) {
@@ -165,12 +161,18 @@ func (r *release) template(ctx context.Context, folder string, values []valuesFi
 func (r *release) helm(ctx context.Context, args []string, scratch, failure string, shown ...string) (string, error) {
 	command := cmp.Or(r.inflater.Options.Command, "helm")
 	home := r.globals.ConfigHome
-	if home == "" || r.inRemoteLayer() { // helm runs the plugins that it finds there
+	if home == "" || r.inRemoteLayer() || r.layer.Confined() { // helm runs the plugins that it finds there
 		home = filepath.Join(scratch, "helm")
 	}
 	env := append(os.Environ(), "HELM_CONFIG_HOME="+home, "HELM_CACHE_HOME="+home+"/.cache", "HELM_DATA_HOME="+home+"/.data")
-	output, err := program.Command{Path: command, Args: args, Env: env, Detached: true}.Run(ctx)
-	switch {
+	var output program.Output
+	err := r.inflater.Network.Hosts.Proxied(ctx, func(proxyURL string) (err error) {
+		output, err = program.Command{Path: command, Args: args, Env: append(env, hosts.ProxyVariables(proxyURL)...), Detached: true}.Run(ctx)
+		return err
+	})
+	switch refusal, refused := errors.AsType[*report.Result](err); {
+	case refused:
+		return "", refusal
 	case err == nil:
 		return string(output.Stdout), nil
 	case errors.Is(err, program.ErrNotFound):

@@ -40,6 +40,20 @@ func (g *Graph) Inputs(l *Layer) Inputs {
 	return in
 }
 
+// Named returns the paths and URLs that a layer names, with the repositories of its charts and all
+// texts of its plugins' configs.
+func (g *Graph) Named(l *Layer) []string {
+	var in Inputs
+	g.addConfigs(&in, l.Dir, configsOf(l.Spec), map[string]bool{})
+	for _, ref := range Refs(l.Spec, Entry|Setting) {
+		in.Files = append(in.Files, ref.Value)
+	}
+	for _, chart := range l.Spec.HelmCharts {
+		in.Files = append(in.Files, chart.Repo)
+	}
+	return in.Files
+}
+
 // addTexts counts each text as a file's path, and each item of a list as a folder's or a glob too.
 func (in *Inputs) addTexts(n *node.Node, isItem bool) {
 	switch n.Kind() {

@@ -34,14 +34,17 @@ type disk struct {
 	top     string // what "/" stands for: a real name, or "" for the whole machine
 	workDir string
 	machine Resolver
+	git     gitFolders
 	pipes   sync.Map // for each pipe, a function that reads it once
 }
 
 func newDisk(top, workDir string) *disk {
-	return &disk{top: top, workDir: workDir, machine: Resolver{
+	d := &disk{top: top, workDir: workDir, machine: Resolver{
 		Lstat:    func(name string) (fs.FileInfo, error) { return os.Lstat(fspath.ToOS(name)) },
 		ReadLink: func(name string) (string, error) { return os.Readlink(fspath.ToOS(name)) },
 	}}
+	d.git.exists = func(name string) bool { _, err := os.Lstat(d.osPath(name)); return err == nil }
+	return d
 }
 
 func (d *disk) Stat(name string) (Entry, error) {
@@ -70,6 +73,9 @@ func (d *disk) addPipe(name string) Entry {
 }
 
 func (d *disk) Read(name string, _ Use) (content Content, err error) {
+	if isDotGit(name) || d.git.hold(path.Dir(name)) {
+		return content, gitsOwn(d.Display(name))
+	}
 	if readPipe, ok := d.pipes.Load(name); ok {
 		content.Data, err = readPipe.(func() ([]byte, error))()
 	} else { // O_NONBLOCK keeps the call from waiting if the file has become a pipe since Stat
@@ -82,6 +88,9 @@ func (d *disk) ReadDir(name string) ([]fs.DirEntry, error) {
 	folder, err := d.Stat(name)
 	if err != nil {
 		return nil, err
+	}
+	if d.git.hold(folder.Name) {
+		return nil, nil
 	}
 	return os.ReadDir(d.osPath(folder.Name))
 }

@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"context"
-	"strings"
 	"sync/atomic"
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
@@ -24,12 +23,8 @@ type Options struct {
 	Inflater Inflater
 }
 
-// liftsRestrictorFor keeps .git out of UnrestrictedWithin, since a CI job's token may be stored there.
 func (o Options) liftsRestrictorFor(name string) bool {
-	if !o.Unrestricted || o.UnrestrictedWithin == "" {
-		return o.Unrestricted
-	}
-	return fspath.Within(o.UnrestrictedWithin, name) && !strings.Contains(name[len(o.UnrestrictedWithin):], "/.git/")
+	return o.Unrestricted && fspath.Within(cmp.Or(o.UnrestrictedWithin, "/"), name)
 }
 
 // Fetcher gets remote files. A Loader asks once for each, from several goroutines.
@@ -62,7 +57,7 @@ func NewLoader(fsys FS, options Options) *Loader {
 // Root returns the folder to build: a name in the FS, a path on the Disk or a git URL.
 func (l *Loader) Root(name string) (*Dir, error) {
 	if repo, ok := remoteurl.ParseGit(name); ok {
-		return l.remoteDir(repo, l.local)
+		return l.remoteDir(repo, nil)
 	}
 	start := l.workDir()
 	entry, err := l.local.fs.Stat(fspath.Join(start, name))

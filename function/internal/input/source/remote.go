@@ -14,11 +14,14 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// remoteDir returns a folder of a git repository, for a layer in the tree from.
+// remoteDir returns a folder of a git repository, for a layer in the tree from, or for the user if that is nil.
 func (l *Loader) remoteDir(repo remoteurl.Git, from *tree) (*Dir, error) {
-	if repo.IsLocal() && from.remote != nil && !from.remote.IsLocal() {
+	if repo.IsLocal() && from != nil && from.remote != nil && !from.remote.IsLocal() {
 		return nil, report.Errorf(report.FileOutsideRoot, report.Place{}, "a layer of %s names a repository on this machine", from.remote).
 			Suggestf("a remote layer can use only its own repository and other remote ones")
+	}
+	if err := l.checkLocalRepository(repo); err != nil && from != nil {
+		return nil, err
 	}
 	t, err := l.repositories.Get(repo.Checkout, func() (*tree, error) {
 		if l.options.Fetcher == nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/source/memfs"
 )
 
-// export is the part of a revision that was written to disk, for helm and plugins to read.
+// export is the part of a revision that was written to disk, for plugins to read and for helm to pull into.
 // A file's path is its name below the scratch folder, so relative paths between files still hold.
 type export struct {
 	mu      sync.Mutex
@@ -70,11 +70,7 @@ func (r *Revision) OSPath(folder string) (string, error) {
 }
 
 func (r *Revision) writeTracked() error {
-	names := r.Changed()
-	for inRepo := range r.tracked {
-		names = append(names, path.Join(r.top, inRepo))
-	}
-	for _, name := range names {
+	for _, name := range r.trackedNames() {
 		if folder, _, err := r.links.Resolve(path.Dir(name)); err == nil && folder == path.Dir(name) {
 			if err := r.write(name); err != nil {
 				return err

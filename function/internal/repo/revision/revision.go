@@ -36,6 +36,7 @@ type Revision struct {
 	source.LocalFS // the work tree
 
 	options      Options
+	repo         repository
 	top, workDir string
 	// tracked has the index, by paths from the top.
 	tracked map[string]object
@@ -76,7 +77,7 @@ func Open(ctx context.Context, ref string, options Options) (*Revision, error) {
 	}
 	top := fspath.FromOS(repo.Dir)
 	r := &Revision{
-		options: options, top: top, workDir: path.Join(top, prefix), LocalFS: source.Disk(""),
+		options: options, repo: repo, top: top, workDir: path.Join(top, prefix), LocalFS: source.Disk(""),
 		changed: map[string]*entry{}, restored: map[string]map[string]bool{},
 	}
 	r.links.Lstat, r.links.ReadLink = r.lstat, r.readLink
@@ -170,6 +171,15 @@ func (r *Revision) WorkDir() string { return r.workDir }
 // Changed returns the names of the files that were added, edited or deleted since the commit.
 // A folder's name stands for all that is below it.
 func (r *Revision) Changed() []string { return slices.Sorted(maps.Keys(r.changed)) }
+
+// trackedNames returns the names that git tracks, in the work tree or at the commit.
+func (r *Revision) trackedNames() []string {
+	names := r.Changed()
+	for inRepo := range r.tracked {
+		names = append(names, path.Join(r.top, inRepo))
+	}
+	return names
+}
 
 // Symlinks returns the names that each tracked symlink of the work tree leads to: its own target,
 // and the real file or folder if that is another.

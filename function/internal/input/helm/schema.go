@@ -1,0 +1,92 @@
+package helm
+
+import (
+	"archive/tar"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/hosts"
+	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
+	"github.com/laminate-fn/laminate/function/internal/input/source/osfile"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// maxPacking bounds how deeply packed charts hold packed charts.
+const maxPacking = 10
+
+// checkSchemas takes a file of a chart that must keep to a boundary. helm follows the references of a
+// values.schema.json, in a packed subchart too, to any file and to loopback addresses.
+func (r *release) checkSchemas(ctx context.Context, name string, data []byte, depth int) error {
+	switch {
+	case !r.layer.Confined():
+	case depth > maxPacking:
+		return report.Errorf(report.LimitExceeded, report.Place{}, "the chart %s is packed more than %d deep", r.Name, maxPacking)
+	case path.Base(name) == "values.schema.json":
+		text, _ := node.DecodeText(data)
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.UseNumber()
+		var schema any
+		_ = decoder.Decode(&schema) // helm reports a broken one
+		return r.checkReferences(ctx, name, "", schema)
+	case path.Ext(name) == ".tgz":
+		return r.checkArchive(ctx, name, data, depth)
+	}
+	return nil
+}
+
+// checkArchive leaves it to helm to report an archive that is broken.
+func (r *release) checkArchive(ctx context.Context, name string, data []byte, depth int) error {
+	unzipped, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil
+	}
+	archive := tar.NewReader(io.LimitReader(unzipped, node.MaxInputSize)) // helm unpacks less
+	for header, _ := archive.Next(); header != nil; header, _ = archive.Next() {
+		file, _ := osfile.ReadLimited(archive, header.Size)
+		if err := r.checkSchemas(ctx, name+path.Clean("/"+strings.ReplaceAll(header.Name, `\`, "/")), file, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *release) checkReferences(ctx context.Context, file, key string, value any) (err error) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			err = cmp.Or(err, r.checkReferences(ctx, file, key, value[key]))
+		}
+	case []any:
+		for _, item := range value {
+			err = cmp.Or(err, r.checkReferences(ctx, file, "", item))
+		}
+	case string:
+		if slices.Contains([]string{"$ref", "$dynamicRef", "$recursiveRef", "$schema"}, key) {
+			return r.checkReference(ctx, file, value)
+		}
+	}
+	return err
+}
+
+func (r *release) checkReference(ctx context.Context, file, ref string) error {
+	host, _ := hosts.Of(ref)
+	switch {
+	case ref == "" || ref[0] == '#' || strings.HasPrefix(ref, "urn:"):
+		return nil
+	case host.SkipsProxy():
+		return r.inflater.Network.Hosts.Check(ctx, ref)
+	case remoteurl.IsWeb(ref):
+		return nil
+	}
+	return report.Errorf(report.FileOutsideRoot, report.Place{}, "%s refers to %s, which helm would look for outside the repository", file, ref).
+		Suggestf("put the definition into the schema itself")
+}
