@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"sigs.k8s.io/yaml"
@@ -25,16 +26,15 @@ func (r *release) withRepository(ctx context.Context, pull func(helmchart.Chart)
 	if network.Hosts == nil {
 		return pull(chart)
 	}
-	if !remoteurl.IsWeb(r.Repo) {
+	if host, _ := hosts.Of(r.Repo); host.SkipsProxy() || !remoteurl.IsWeb(r.Repo) {
 		if err := network.Hosts.Check(ctx, r.Repo); err != nil {
 			return err
 		}
+	}
+	if !remoteurl.IsWeb(r.Repo) {
 		return pull(chart)
 	}
-	m := &mirror{network: &fetch.Network{Hosts: network.Hosts}}
-	if err := m.readIndex(ctx, r.Repo, r.Name); err != nil {
-		return err
-	}
+	m := &mirror{network: &fetch.Network{Hosts: network.Hosts}, repo: r.Repo, name: r.Name}
 	address, stop, err := hosts.Serve(ctx, m)
 	if err != nil {
 		return err
@@ -50,10 +50,10 @@ func (r *release) withRepository(ctx context.Context, pull func(helmchart.Chart)
 
 // mirror is a chart repository with one chart of another, so that helm still chooses the version.
 type mirror struct {
-	network *fetch.Network
-	index   []byte
+	network    *fetch.Network
+	repo, name string
 	// archives has the real URL for each path that the index names.
-	archives map[string]string
+	archives sync.Map
 	failure  atomic.Pointer[report.Result]
 }
 
@@ -70,45 +70,47 @@ type indexEntry struct {
 	URLs       []string `json:"urls"`
 }
 
-func (m *mirror) readIndex(ctx context.Context, repo, name string) error {
-	invalid := report.Errorf(report.HelmFailed, report.Place{}, "%s is not a chart repository", remoteurl.Redact(repo))
-	base, err := url.Parse(repo)
+func (m *mirror) index(ctx context.Context) ([]byte, error) {
+	invalid := report.Errorf(report.HelmFailed, report.Place{}, "%s is not a chart repository", remoteurl.Redact(m.repo))
+	base, err := url.Parse(m.repo)
 	if err != nil {
-		return invalid
+		return nil, invalid
 	}
 	base = base.JoinPath("index.yaml")
 	data, err := m.network.Download(ctx, base.String())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var all index
 	if yaml.Unmarshal(data, &all) != nil {
-		return invalid
+		return nil, invalid
 	}
-	m.archives = map[string]string{}
-	versions := slices.DeleteFunc(all.Entries[name], func(entry indexEntry) bool { return len(entry.URLs) == 0 })
+	versions := slices.DeleteFunc(all.Entries[m.name], func(entry indexEntry) bool { return len(entry.URLs) == 0 })
 	for i, entry := range versions {
 		archive := fmt.Sprintf("%d.tgz", i)
 		if target, err := base.Parse(entry.URLs[0]); err == nil {
 			if target.Host == base.Host && target.Scheme == base.Scheme { // as helm passes them on
 				target.User, target.RawQuery = base.User, cmp.Or(target.RawQuery, base.RawQuery)
 			}
-			m.archives["/"+archive] = target.String()
+			m.archives.Store("/"+archive, target.String())
 		}
 		versions[i].URLs = []string{archive}
 	}
-	m.index, err = yaml.Marshal(index{all.APIVersion, map[string][]indexEntry{name: versions}})
-	return err
+	return yaml.Marshal(index{all.APIVersion, map[string][]indexEntry{m.name: versions}})
 }
 
 func (m *mirror) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	data, err := m.index, error(nil)
-	if request.URL.Path != "/index.yaml" {
-		data, err = m.network.Download(request.Context(), m.archives[request.URL.Path])
-	}
+	data, err := m.file(request.Context(), request.URL.Path)
 	if err != nil {
 		m.failure.Store(report.From(err, report.RemoteFailed, report.Place{}))
 		w.WriteHeader(http.StatusBadGateway)
 	}
 	_, _ = w.Write(data)
+}
+
+func (m *mirror) file(ctx context.Context, path string) ([]byte, error) {
+	if target, ok := m.archives.Load(path); ok {
+		return m.network.Download(ctx, target.(string))
+	}
+	return m.index(ctx)
 }
