@@ -1,6 +1,10 @@
 package parallel
 
-import "sync"
+import (
+	"maps"
+	"slices"
+	"sync"
+)
 
 // Memo computes each key's value once, and different keys in parallel. The zero Memo is ready.
 type Memo[K comparable, V any] struct {
@@ -26,10 +30,7 @@ func (m *Memo[K, V]) Get(key K, compute func() (V, error)) (V, error) {
 // Values returns what was computed without error, in no order. It waits for work under way.
 func (m *Memo[K, V]) Values() []V {
 	m.mu.Lock()
-	pending := make([]func() (V, error), 0, len(m.known))
-	for _, value := range m.known {
-		pending = append(pending, value)
-	}
+	pending := slices.Collect(maps.Values(m.known))
 	m.mu.Unlock()
 
 	values := make([]V, 0, len(pending))

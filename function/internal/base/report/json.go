@@ -27,27 +27,19 @@ func (p Place) Location() *Location {
 
 // JSONResult is a Result in JSON.
 type JSONResult struct {
-	Severity   string       `json:"severity"`
-	Code       Code         `json:"code"`
-	Message    string       `json:"message"`
-	Location   *Location    `json:"location,omitempty"`
-	Resource   JSONResource `json:"resource,omitzero"`
-	Field      string       `json:"field,omitempty"`
-	Related    []JSONNote   `json:"related,omitempty"`
-	Suggestion string       `json:"suggestion,omitempty"`
+	Severity   string      `json:"severity"`
+	Code       Code        `json:"code"`
+	Message    string      `json:"message"`
+	Location   *Location   `json:"location,omitempty"`
+	Resource   ResourceRef `json:"resource,omitzero"`
+	Field      string      `json:"field,omitempty"`
+	Related    []JSONNote  `json:"related,omitempty"`
+	Suggestion string      `json:"suggestion,omitempty"`
 
-	CurrentValue  string         `json:"currentValue,omitempty"`
-	ProposedValue string         `json:"proposedValue,omitempty"`
-	Nearest       JSONResource   `json:"nearest,omitzero"`
-	Candidates    []JSONResource `json:"candidates,omitempty"`
-}
-
-// JSONResource is a ResourceRef in JSON.
-type JSONResource struct {
-	APIVersion string `json:"apiVersion,omitempty"`
-	Kind       string `json:"kind,omitempty"`
-	Namespace  string `json:"namespace,omitempty"`
-	Name       string `json:"name,omitempty"`
+	CurrentValue  string        `json:"currentValue,omitempty"`
+	ProposedValue string        `json:"proposedValue,omitempty"`
+	Nearest       ResourceRef   `json:"nearest,omitzero"`
+	Candidates    []ResourceRef `json:"candidates,omitempty"`
 }
 
 // JSONNote is a Note in JSON.
@@ -63,11 +55,9 @@ func (rs Results) JSON() []JSONResult {
 		proposal, _ := r.OnlyProposal()
 		list[i] = JSONResult{
 			Severity: r.Severity.String(), Code: r.Code, Message: r.Message, Location: r.Place.Location(),
-			Resource: JSONResource(r.Resource), Field: r.Field, Suggestion: r.Help(),
-			CurrentValue: proposal.Current, ProposedValue: proposal.Proposed, Nearest: JSONResource(r.Nearest),
-		}
-		for _, candidate := range r.Candidates {
-			list[i].Candidates = append(list[i].Candidates, JSONResource(candidate))
+			Resource: r.Resource, Field: r.Field, Suggestion: r.Help(),
+			CurrentValue: proposal.Current, ProposedValue: proposal.Proposed, Nearest: r.Nearest,
+			Candidates: r.Candidates,
 		}
 		for _, note := range r.Related {
 			list[i].Related = append(list[i].Related, JSONNote{Message: note.Message, Location: note.Place.Location()})

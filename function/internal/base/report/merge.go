@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -29,7 +28,7 @@ func Merge(builds []Build) Results {
 		r := &merged[i]
 		paths := slices.Compact(raisedBy[causeOf(r)])
 		if len(builds) > 1 && (len(paths) > 1 || !strings.HasPrefix(r.Place.Path(), paths[0]+"/")) {
-			r.Notef(Place{}, "raised by the build of %s", FirstFew(paths))
+			r.Notef(Place{}, "raised by the build of %s", FirstFew(paths, mostFolded))
 		}
 	}
 	return merged
@@ -38,12 +37,4 @@ func Merge(builds []Build) Results {
 // Errors returns the results that are errors.
 func (rs Results) Errors() Results {
 	return slices.DeleteFunc(slices.Clone(rs), func(r Result) bool { return r.Severity != Error })
-}
-
-// FirstFew gives "a, b, c and 5 more".
-func FirstFew(words []string) string {
-	if more := len(words) - mostFolded; more > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(words[:mostFolded], ", "), more)
-	}
-	return strings.Join(words, ", ")
 }

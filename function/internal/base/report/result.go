@@ -47,7 +47,10 @@ type Result struct {
 
 // ResourceRef names the resource that a result concerns.
 type ResourceRef struct {
-	APIVersion, Kind, Namespace, Name string
+	APIVersion string `json:"apiVersion,omitempty"`
+	Kind       string `json:"kind,omitempty"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name,omitempty"`
 }
 
 // Slashed gives "apiVersion/kind/namespace/name", or "" if no resource is named.
@@ -111,9 +114,4 @@ func (r *Result) Suggestf(format string, args ...any) *Result {
 }
 
 // Error lets a function return a result as its error.
-func (r *Result) Error() string {
-	if at := r.Place.String(); at != "" {
-		return at + ": " + r.Message
-	}
-	return r.Message
-}
+func (r *Result) Error() string { return Note{r.Place, r.Message}.String() }

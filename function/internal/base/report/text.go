@@ -113,5 +113,16 @@ func Count(n int, noun string) string {
 // Either gives "a, b or c".
 func Either(words []string) string {
 	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
 	return strings.Join(words[:last], ", ") + " or " + words[last]
+}
+
+// FirstFew names at most so many words, as in "a, b, c and 5 more".
+func FirstFew(words []string, most int) string {
+	if more := len(words) - most; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(words[:most], ", "), more)
+	}
+	return strings.Join(words, ", ")
 }

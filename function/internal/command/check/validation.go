@@ -72,10 +72,6 @@ func (u *Unvalidated) line() string {
 	if u == nil {
 		return ""
 	}
-	const most = 3
-	kinds := strings.Join(u.Kinds[:min(most, len(u.Kinds))], ", ")
-	if more := len(u.Kinds) - most; more > 0 {
-		kinds += fmt.Sprintf(" and %d more", more)
-	}
+	kinds := report.FirstFew(u.Kinds, 3)
 	return fmt.Sprintf("%s not validated: there is no schema for %s (see --crds)\n", report.Count(u.Resources, "resource"), report.Printable(kinds))
 }

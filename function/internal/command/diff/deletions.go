@@ -30,7 +30,7 @@ func (d *deletion) describe(quote func(string) string) string {
 		text = quote(d.id.String()) + " from " + quote(d.overlays[0]) + " to " + quote(d.movedTo)
 	}
 	if len(d.overlays) > 1 {
-		text += ", and likewise in " + quote(report.FirstFew(d.overlays[1:]))
+		text += ", and likewise in " + quote(report.FirstFew(d.overlays[1:], namesInHeading))
 	}
 	return text
 }

@@ -19,11 +19,11 @@ type (
 		NotCompared string         `json:"notCompared,omitempty"`
 	}
 	jsonResource struct {
-		Change string              `json:"change"`
-		Before report.JSONResource `json:"before,omitzero"`
-		After  report.JSONResource `json:"after,omitzero"`
-		Object json.RawMessage     `json:"object,omitempty"`
-		Fields []jsonField         `json:"fields,omitempty"`
+		Change string             `json:"change"`
+		Before report.ResourceRef `json:"before,omitzero"`
+		After  report.ResourceRef `json:"after,omitzero"`
+		Object json.RawMessage    `json:"object,omitempty"`
+		Fields []jsonField        `json:"fields,omitempty"`
 	}
 	jsonField struct {
 		Field    string           `json:"field"`
@@ -52,8 +52,8 @@ func (c Changes) WriteJSON(w io.Writer, results report.Results) error {
 func (r Resource) json() jsonResource {
 	out := jsonResource{
 		Change: r.status(),
-		Before: report.JSONResource(resource.IDOf(r.before).Ref()),
-		After:  report.JSONResource(resource.IDOf(r.after).Ref()),
+		Before: resource.IDOf(r.before).Ref(),
+		After:  resource.IDOf(r.after).Ref(),
 	}
 	if out.Change != modified {
 		out.Object = node.RawJSON(cmp.Or(r.before, r.after))

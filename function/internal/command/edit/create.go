@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -85,7 +86,7 @@ func (k *Kustomization) holdsObjects(path string) (bool, error) {
 		return false, err
 	}
 	docs, err := node.Parse(&report.File{Path: filepath.ToSlash(path), Text: data})
-	if extension := filepath.Ext(path); err != nil && (extension == ".yaml" || extension == ".yml") {
+	if err != nil && fspath.IsYAML(path) {
 		k.notef("passed over %v", err)
 	}
 	docs = slices.DeleteFunc(docs, (*node.Node).IsEmpty)

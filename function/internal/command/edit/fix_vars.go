@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -65,12 +66,9 @@ func (f *fixer) withReplacementFor(variable *node.Node) (*node.Node, error) {
 
 func sourceOf(variable *node.Node) *node.Node {
 	object := get(variable, "objref")
-	group, version, hasGroup := strings.Cut(textOf(object, "apiVersion"), "/")
-	if !hasGroup {
-		group, version = "", group
-	}
+	given := schema.ParseGVK(textOf(object, "apiVersion"), "")
 	path := regexp.MustCompile(`([^.])\[(\d+)\]`).ReplaceAllString(textOf(get(variable, "fieldref"), "fieldPath"), "$1.$2")
-	return newMap("group", cmp.Or(group, textOf(object, "group")), "version", cmp.Or(version, textOf(object, "version")),
+	return newMap("group", cmp.Or(given.Group, textOf(object, "group")), "version", cmp.Or(given.Version, textOf(object, "version")),
 		"kind", textOf(object, "kind"), "name", nameOf(object), "namespace", textOf(object, "namespace"), "fieldPath", path)
 }
 

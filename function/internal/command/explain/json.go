@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -16,9 +15,9 @@ type (
 		CopiedFrom []jsonSource     `json:"copiedFrom,omitempty"`
 	}
 	jsonSource struct {
-		Resource report.JSONResource `json:"resource,omitzero"`
-		Field    string              `json:"field,omitempty"`
-		Location *report.Location    `json:"location,omitempty"`
+		Resource report.ResourceRef `json:"resource,omitzero"`
+		Field    string             `json:"field,omitempty"`
+		Location *report.Location   `json:"location,omitempty"`
 	}
 	jsonStep struct {
 		Step     string           `json:"step"`
@@ -26,12 +25,12 @@ type (
 		Location *report.Location `json:"location,omitempty"`
 	}
 	jsonNaming struct {
-		Resource report.JSONResource `json:"resource"`
+		Resource report.ResourceRef `json:"resource"`
 		jsonStep
 	}
 	jsonTie struct {
-		Resource report.JSONResource `json:"resource"`
-		Field    string              `json:"field"`
+		Resource report.ResourceRef `json:"resource"`
+		Field    string             `json:"field"`
 	}
 	jsonSetting struct {
 		Value json.RawMessage `json:"value,omitempty"`
@@ -42,17 +41,17 @@ type (
 
 // WriteJSON prints the overview for programs.
 func (o *Overview) WriteJSON(w io.Writer) error {
-	tieJSON := func(t tie) jsonTie { return jsonTie{idJSON(t.other), t.field} }
+	tieJSON := func(t tie) jsonTie { return jsonTie{t.other.Ref(), t.field} }
 	return report.EncodeJSON(w, struct {
-		Resource   report.JSONResource `json:"resource"`
-		Lines      []jsonLine          `json:"lines"`
-		Names      []jsonNaming        `json:"names"`
-		RefersTo   []jsonTie           `json:"refersTo"`
-		ReferredBy []jsonTie           `json:"referredToBy"`
+		Resource   report.ResourceRef `json:"resource"`
+		Lines      []jsonLine         `json:"lines"`
+		Names      []jsonNaming       `json:"names"`
+		RefersTo   []jsonTie          `json:"refersTo"`
+		ReferredBy []jsonTie          `json:"referredToBy"`
 	}{
-		Resource:   idJSON(o.id),
+		Resource:   o.id.Ref(),
 		Lines:      each(o.lines, func(l line) jsonLine { return jsonLine{l.text, l.origin.Location(), each(l.sources, copySource.json)} }),
-		Names:      each(o.names, func(n naming) jsonNaming { return jsonNaming{idJSON(n.id), n.json()} }),
+		Names:      each(o.names, func(n naming) jsonNaming { return jsonNaming{n.id.Ref(), n.json()} }),
 		RefersTo:   each(o.refersTo, tieJSON),
 		ReferredBy: each(o.referredBy, tieJSON),
 	})
@@ -61,21 +60,19 @@ func (o *Overview) WriteJSON(w io.Writer) error {
 // WriteJSON prints the history for programs.
 func (h *History) WriteJSON(w io.Writer) error {
 	return report.EncodeJSON(w, struct {
-		Resource report.JSONResource `json:"resource"`
-		Field    string              `json:"field"`
-		Values   []jsonSetting       `json:"values"`
-	}{idJSON(h.id), h.path.String(), each(h.values, setting.json)})
+		Resource report.ResourceRef `json:"resource"`
+		Field    string             `json:"field"`
+		Values   []jsonSetting      `json:"values"`
+	}{h.id.Ref(), h.path.String(), each(h.values, setting.json)})
 }
 
 func (s setting) json() jsonSetting {
 	return jsonSetting{node.RawJSON(s.value), s.step.json(), each(s.sources, copySource.json)}
 }
 
-func (s copySource) json() jsonSource { return jsonSource{idJSON(s.id), s.field, s.at.Location()} }
+func (s copySource) json() jsonSource { return jsonSource{s.id.Ref(), s.field, s.at.Location()} }
 
 func (s step) json() jsonStep { return jsonStep{s.name, s.layer, s.at.Location()} }
-
-func idJSON(id resource.ID) report.JSONResource { return report.JSONResource(id.Ref()) }
 
 // each converts a list, and gives [] rather than null for an empty one.
 func each[From, To any](list []From, convert func(From) To) []To {

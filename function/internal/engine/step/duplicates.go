@@ -47,7 +47,7 @@ func (c *Context) reportDuplicate(first, second *resource.Resource) {
 		result.Message += ", and the copies differ in " + path.String()
 		result.Field = path.Unescaped()
 		for _, r := range []*resource.Resource{first, second} {
-			if value, rest := path.Find(r.Root()); len(rest) == 0 {
+			if value := path.Get(r.Root()); value != nil {
 				result.Notef(value.Origin(), "one copy has that field from here")
 			}
 		}

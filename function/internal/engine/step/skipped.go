@@ -2,9 +2,9 @@ package step
 
 import (
 	"path"
-	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -82,7 +82,7 @@ func (s *Skipped) AddUnknown() { s.any, s.unknown = true, true }
 // AddFile notes that an entry of resources could not be read.
 func (s *Skipped) AddFile(ref string) {
 	stem, isFile := strings.CutSuffix(strings.ToLower(path.Base(ref)), path.Ext(ref))
-	if !isFile || !slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(ref)) {
+	if !isFile || !fspath.IsManifest(ref) {
 		s.AddUnknown()
 		return
 	}

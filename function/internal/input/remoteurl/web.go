@@ -2,10 +2,10 @@ package remoteurl
 
 import (
 	"net/http"
-	"path"
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -34,7 +34,7 @@ func TryFileAndRepository(ref string, download func() ([]byte, []*node.Node, err
 	repo, maybeRepo := ParseGit(ref)
 	address, _, _ := strings.Cut(ref, "?")
 	switch {
-	case !maybeRepo || slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(address)):
+	case !maybeRepo || fspath.IsManifest(address):
 		return true, nil
 	case mustBeGit(address):
 		return false, checkOut(repo)

@@ -98,10 +98,7 @@ func (d *decoder) expect(n *node.Node, kind node.Kind, at *path) bool {
 	if n.Kind() == kind || n.IsNull() {
 		return !n.IsNull()
 	}
-	subject := at.String()
-	if subject == "" {
-		subject = "this document"
-	}
+	subject := cmp.Or(at.String(), "this document")
 	problem := report.Errorf(report.SpecInvalid, n.Origin(), "%s is %s, but must be %s", subject, n.Kind(), kind)
 	switch problem.Field = at.String(); {
 	case kind == node.String && n.IsScalar():

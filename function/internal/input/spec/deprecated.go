@@ -9,37 +9,29 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
+// modernForms has what replaces each deprecated key, by the key in lower case.
+var modernForms = map[string]string{
+	"bases":                 "the same entries under resources",
+	"imagetags":             "the same entries under images",
+	"commonlabels":          "labels: [{pairs: {KEY: VALUE}, includeSelectors: true}]",
+	"patchesstrategicmerge": "patches: [{path: FILE}]",
+	"patchesjson6902":       "the same entries under patches, which run before namespace, prefix and labels",
+	"vars":                  "replacements: [{source: {kind, name, fieldPath}, targets: [{select, fieldPaths}]}]",
+
+	"helmchartinflationgenerator": "helmCharts: [{name, repo, version, releaseName}]",
+}
+
 // deprecations gives a result for each deprecated key, with the form that replaces it.
 func deprecations(doc *node.Node) []*report.Result {
 	var results []*report.Result
 	for key := range doc.Fields() {
-		if modern := modernForm(key.Text()); modern != "" {
+		if modern := modernForms[strings.ToLower(key.Text())]; modern != "" {
 			result := report.Infof(report.SpecDeprecated, key.Origin(), "%s is deprecated", key.Text()).Suggestf("write %s", modern)
 			result.Field = key.Text()
 			results = append(results, result)
 		}
 	}
 	return results
-}
-
-func modernForm(key string) string {
-	switch strings.ToLower(key) {
-	case "bases":
-		return "the same entries under resources"
-	case "imagetags":
-		return "the same entries under images"
-	case "commonlabels":
-		return "labels: [{pairs: {KEY: VALUE}, includeSelectors: true}]"
-	case "patchesstrategicmerge":
-		return "patches: [{path: FILE}]"
-	case "patchesjson6902":
-		return "the same entries under patches, which run before namespace, prefix and labels"
-	case "vars":
-		return "replacements: [{source: {kind, name, fieldPath}, targets: [{select, fieldPaths}]}]"
-	case "helmchartinflationgenerator":
-		return "helmCharts: [{name, repo, version, releaseName}]"
-	}
-	return ""
 }
 
 // OldChart is an entry of helmChartInflationGenerator.

@@ -78,7 +78,8 @@ func (t *Table) For(gvk GVK) []Field {
 //
 // Quirk: the order of joining decides which specs are left out.
 func (t *Table) Join(other *Table) (*Table, error) {
-	if t == nil && other != nil && other.builtin {
+	// Every layer brings the built-in tables along.
+	if t == other || t == nil && other != nil && other.builtin {
 		return other, nil
 	}
 	specs := slices.Clip(t.Specs())
@@ -111,7 +112,7 @@ func conflict(a, b FieldSpec) error {
 // sorted returns the table in the order that kustomize keeps its configuration in, which decides
 // what a later Join leaves out.
 func (t *Table) sorted() *Table {
-	byKind := func(a, b FieldSpec) int { return defaultRanks().Compare(a.GVK, b.GVK) }
+	byKind := func(a, b FieldSpec) int { return DefaultRanks().Compare(a.GVK, b.GVK) }
 	if slices.IsSortedFunc(t.Specs(), byKind) {
 		return t
 	}

@@ -50,13 +50,13 @@ func (f *Fields) Merge(other *Fields) (*Fields, error) {
 	}
 	var errs []error
 	for purpose, table := range other.Tables {
-		joined, err := joinUnlessSame(merged.Tables[purpose], table)
+		joined, err := merged.Tables[purpose].Join(table)
 		merged.Tables[purpose], errs = joined.sorted(), append(errs, err)
 	}
 	for _, references := range other.References {
 		errs = append(errs, merged.addReferences(references))
 	}
-	slices.SortStableFunc(merged.References, func(a, b References) int { return defaultRanks().Compare(a.Target, b.Target) })
+	slices.SortStableFunc(merged.References, func(a, b References) int { return DefaultRanks().Compare(a.Target, b.Target) })
 	return &merged, errors.Join(errs...)
 }
 
@@ -75,14 +75,6 @@ func (f *Fields) addReferences(references References) (err error) {
 		f.References = append(f.References, references)
 		return nil
 	}
-	f.References[i].From, err = joinUnlessSame(f.References[i].From, references.From)
+	f.References[i].From, err = f.References[i].From.Join(references.From)
 	return err
-}
-
-// joinUnlessSame spares the work for the built-in tables, which every layer brings along.
-func joinUnlessSame(t, other *Table) (*Table, error) {
-	if t == other {
-		return t, nil
-	}
-	return t.Join(other)
 }

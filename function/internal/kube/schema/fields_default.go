@@ -12,9 +12,7 @@ const (
 
 // DefaultFields returns the fields that every layer starts from. They are kustomize's, gaps and
 // all, since a field more or less would change the output.
-func DefaultFields() *Fields { return defaultFields() }
-
-var defaultFields = sync.OnceValue(func() *Fields {
+var DefaultFields = sync.OnceValue(func() *Fields {
 	name := in(GVK{}, "metadata/name")
 	fields := &Fields{References: defaultReferences(), Tables: [purposes]*Table{
 		Prefixes: table(name),
@@ -36,7 +34,7 @@ var defaultFields = sync.OnceValue(func() *Fields {
 		Replicas: table(created(inEach(kinds("Deployment", "ReplicationController", "ReplicaSet", "StatefulSet"), "spec/replicas"))),
 		Vars:     table(varFields()),
 	}}
-	slices.SortStableFunc(fields.References, func(a, b References) int { return defaultRanks().Compare(a.Target, b.Target) })
+	slices.SortStableFunc(fields.References, func(a, b References) int { return DefaultRanks().Compare(a.Target, b.Target) })
 	return fields
 })
 

@@ -34,9 +34,7 @@ func (r Ranks) Compare(a, b GVK) int {
 
 // DefaultRanks is the legacy order: what others depend on first, and last the webhooks, which
 // could refuse the rest before their own backends run.
-func DefaultRanks() Ranks { return defaultRanks() }
-
-var defaultRanks = sync.OnceValue(func() Ranks {
+var DefaultRanks = sync.OnceValue(func() Ranks {
 	return NewRanks([]string{
 		"Namespace", "ResourceQuota", "StorageClass", "CustomResourceDefinition",
 		"ServiceAccount", "PodSecurityPolicy", "Role", "ClusterRole", "RoleBinding", "ClusterRoleBinding",

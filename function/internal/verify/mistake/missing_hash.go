@@ -29,17 +29,11 @@ func InGeneratorMerge(g spec.Generator, r *resource.Resource) []*report.Result {
 
 // overruledHashes reports the generators whose request generatorOptions overrules.
 func overruledHashes(k *spec.Kustomization) (results []*report.Result) {
-	check := func(g spec.Generator) {
-		if request := hashRequest(g); request != nil && k.GeneratorOptions.DisableNameSuffixHash {
+	for _, g := range k.DataGenerators() {
+		if request := hashRequest(*g); request != nil && k.GeneratorOptions.DisableNameSuffixHash {
 			results = append(results, report.Warnf(report.SpecInvalid, request.Origin(), "%s gets no hash, as generatorOptions disables it for all generators", g.Name.Value).
 				Suggestf("move disableNameSuffixHash: true from generatorOptions to the generators that need it"))
 		}
-	}
-	for _, g := range k.ConfigMapGenerator {
-		check(g)
-	}
-	for _, g := range k.SecretGenerator {
-		check(g.Generator)
 	}
 	return results
 }

@@ -53,7 +53,7 @@ func (v *review) hasFixedKeys(r *resource.Resource) bool {
 func hasValues(root *node.Node) bool {
 	for _, name := range infer.DataFields {
 		for _, value := range root.Get(name).Fields() {
-			if !value.IsNull() && value.Text() != "" {
+			if value.TextOrEmpty() != "" {
 				return true
 			}
 		}

@@ -121,7 +121,7 @@ func keysAsYAML11(n *Node) *Node {
 		}
 		n = n.WithChildren(fields.pairs)
 	}
-	if n.notes != nil && n.notes.repeatedKey != nil {
+	if n.RepeatedKey() != nil {
 		n = n.withOwnNotes()
 		n.notes.repeatedKey = nil
 	}

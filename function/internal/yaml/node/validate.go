@@ -48,8 +48,7 @@ func (v validator) check(n *Node, depth int) *report.Result {
 }
 
 func (v validator) checkKeys(n *Node, depth int) *report.Result {
-	if n.notes != nil && n.notes.repeatedKey != nil && n != v.annotations {
-		first := n.notes.repeatedKey
+	if first := n.RepeatedKey(); first != nil && n != v.annotations {
 		if last := n.Key(first.text()); last != nil {
 			return report.Errorf(report.YAMLInvalid, last.origin, "the key %q appears twice in one map", first.text()).
 				Notef(first.origin, "it first appears here").

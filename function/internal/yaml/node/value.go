@@ -1,6 +1,7 @@
 package node
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -18,12 +19,7 @@ func Equal(a, b *Node) bool {
 	case a.kind == Map:
 		return equalFields(a, b)
 	}
-	for i, item := range a.kids() {
-		if !Equal(item, b.kids()[i]) {
-			return false
-		}
-	}
-	return true
+	return slices.EqualFunc(a.kids(), b.kids(), Equal)
 }
 
 func equalScalars(a, b *Node) bool {

@@ -11,31 +11,23 @@ import (
 const directiveKey = "$patch"
 
 // directive is the value of a map's $patch field.
-type directive uint8
+type directive string
 
 const (
-	noDirective directive = iota
-	mergeDirective
-	replaceDirective
-	deleteDirective
-	unknownDirective
+	noDirective      directive = ""
+	mergeDirective   directive = "merge"
+	replaceDirective directive = "replace"
+	deleteDirective  directive = "delete"
+	unknownDirective directive = "unknown"
 )
 
 func directiveOf(n *node.Node) directive {
 	value := n.Get(directiveKey)
-	if value == nil {
-		return noDirective
+	switch d := directive(value.Text()); {
+	case value == nil, d == mergeDirective, d == replaceDirective, d == deleteDirective:
+		return d
 	}
-	switch value.Text() {
-	case "merge":
-		return mergeDirective
-	case "replace":
-		return replaceDirective
-	case "delete":
-		return deleteDirective
-	default:
-		return unknownDirective
-	}
+	return unknownDirective
 }
 
 // listDirective returns the directive for a whole list, and the list without it. Only the first

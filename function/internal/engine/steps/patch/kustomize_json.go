@@ -69,13 +69,13 @@ func (s Step) remarkOnTests(operations Operations, asJSON []byte) {
 	}
 }
 
-func hasNullItem(n *node.Node) bool {
-	for _, value := range n.Fields() {
-		if hasNullItem(value) {
+func hasNullItem(value *node.Node) bool {
+	for n := range value.All() {
+		if slices.ContainsFunc(n.Items(), (*node.Node).IsNull) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(n.Items(), func(item *node.Node) bool { return item.IsNull() || hasNullItem(item) })
+	return false
 }
 
 // isSpeltAsGoDoes reports whether encoding/json would write each scalar of a value as it is written.

@@ -155,11 +155,11 @@ func possibleMatches(ids []identity) map[string][]int {
 	keyless := slices.ContainsFunc(ids, func(id identity) bool { return id[0] == "" })
 	groups := map[string][]int{}
 	for i, id := range ids {
+		key := id[0]
 		if keyless {
-			groups[""] = append(groups[""], i)
-		} else {
-			groups[id[0]] = append(groups[id[0]], i)
+			key = ""
 		}
+		groups[key] = append(groups[key], i)
 	}
 	return groups
 }

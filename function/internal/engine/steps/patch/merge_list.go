@@ -123,12 +123,7 @@ func (m Merger) mergeSet(s sides, t *schema.Type) ([]*node.Node, *report.Result)
 }
 
 // keyText returns the value of an item's merge key, or "" if it has none.
-func keyText(item *node.Node, key string) string {
-	if value := item.Get(key); !value.IsNull() {
-		return value.Text()
-	}
-	return ""
-}
+func keyText(item *node.Node, key string) string { return item.Get(key).TextOrEmpty() }
 
 // isNullOrEmptyMap reports whether an item is null or {}, which a merged list does not keep.
 func isNullOrEmptyMap(item *node.Node) bool { return item.IsEmpty() && item.Kind() != node.List }

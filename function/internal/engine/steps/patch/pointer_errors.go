@@ -159,24 +159,16 @@ func emptyFor(segment string) string {
 }
 
 func countItems(list *node.Node) string {
-	switch list.Len() {
-	case 0:
+	if list.Len() == 0 {
 		return "no items"
-	case 1:
-		return "only 1 item"
-	default:
-		return fmt.Sprintf("only %d items", list.Len())
 	}
+	return "only " + report.Count(list.Len(), "item")
 }
 
 func describeKeys(n *node.Node) string {
 	const mostNamed = 8
-	switch keys := n.Keys(); {
-	case len(keys) == 0:
+	if n.Len() == 0 {
 		return "the map is empty"
-	case len(keys) > mostNamed:
-		return fmt.Sprintf("the map has %s and %d more", strings.Join(keys[:mostNamed], ", "), len(keys)-mostNamed)
-	default:
-		return "the map has " + strings.Join(keys, ", ")
 	}
+	return "the map has " + report.FirstFew(n.Keys(), mostNamed)
 }

@@ -86,7 +86,7 @@ func (c *call) legacyArguments() ([]string, error) {
 		return nil, c.errorf(report.SpecInvalid, "has an argsOneLiner that cannot be split: %v", err)
 	}
 	ref := c.config.Get("argsFromFile")
-	if ref.IsNull() || ref.Text() == "" {
+	if ref.TextOrEmpty() == "" {
 		return args, nil
 	}
 	file, err := c.dir.Exact(ref.Text())

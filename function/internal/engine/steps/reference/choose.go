@@ -49,7 +49,7 @@ func (res *resolver) decide(q query) *resource.Resource {
 // choose prefers the nearest layer around the referrer that has a candidate.
 func (res *resolver) choose(q query, pool pool) choice {
 	var nearest []*resource.Resource
-	for layer := q.referrer.Layer.Owner(); len(nearest) == 0 && layer != nil && !pool.isEmpty(); layer = layer.Parent {
+	for layer := q.referrer.Layer.Owner(); len(nearest) == 0 && layer != nil && pool.size() > 0; layer = layer.Parent {
 		if !layer.Component || layer.Parent == nil {
 			nearest = res.candidates(q, pool, layer)
 		}

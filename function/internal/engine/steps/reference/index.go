@@ -125,8 +125,6 @@ func (p pool) size() (n int) {
 	return n
 }
 
-func (p pool) isEmpty() bool { return p.size() == 0 }
-
 // within yields the pool's resources that lie in a layer, or all of them for a nil one.
 func (p pool) within(layer *resource.Layer) iter.Seq[*resource.Resource] {
 	return func(yield func(*resource.Resource) bool) {

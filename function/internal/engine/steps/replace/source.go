@@ -132,9 +132,8 @@ func areCopies(resources []*resource.Resource) bool {
 }
 
 func agree(resources []*resource.Resource, path fieldpath.Path) bool {
-	first, missing := path.Find(resources[0].Root())
+	first := path.Get(resources[0].Root())
 	return !slices.ContainsFunc(resources[1:], func(r *resource.Resource) bool {
-		value, rest := path.Find(r.Root())
-		return (len(rest) > 0) != (len(missing) > 0) || len(rest) == 0 && !node.Equal(value, first)
+		return fieldpath.Pair{Before: first, After: path.Get(r.Root())}.Differs()
 	})
 }

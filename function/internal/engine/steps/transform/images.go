@@ -229,9 +229,7 @@ func (r *imageRule) isIdle() bool {
 
 func (r *imageRule) rewrite(image string) string {
 	name, tag, digest := schema.SplitImage(image)
-	if r.NewName != "" {
-		name = r.NewName
-	}
+	name = cmp.Or(r.NewName, name)
 	switch {
 	case r.NewTag != "" || r.Digest != "":
 		tag, digest = r.NewTag, r.Digest

@@ -27,10 +27,7 @@ func Namespace(c *step.Context, namespace spec.Text, table *schema.Table, option
 		c.Report(report.From(err, report.SpecInvalid, namespace.At()))
 		return
 	}
-	if namespace.Value == "" {
-		return
-	}
-	if !c.MayAdd(0, len(namespace.Value), len(c.Set.All()), namespace.At()) {
+	if namespace.Value == "" || !c.MayAdd(0, len(namespace.Value), len(c.Set.All()), namespace.At()) {
 		return
 	}
 	c.EditAll(namespace.At(), func(r *resource.Resource) (*node.Node, error) {

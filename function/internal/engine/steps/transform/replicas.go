@@ -3,7 +3,6 @@ package transform
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine/step"
@@ -47,12 +46,8 @@ func kindsOf(table *schema.Table) string {
 			kinds = append(kinds, field.Kind)
 		}
 	}
-	switch last := len(kinds) - 1; last {
-	case -1:
+	if len(kinds) == 0 {
 		return "resource"
-	case 0:
-		return kinds[0]
-	default:
-		return strings.Join(kinds[:last], ", ") + " or " + kinds[last]
 	}
+	return report.Either(kinds)
 }
