@@ -148,6 +148,24 @@ var _ = Describe("Build", func() {
 		Entry("for a plugin", "transformers: [plugin.yaml]"),
 	)
 
+	It("stops within a glob once its context ends", func(ctx context.Context) {
+		tree := sourcetest.Tree{"kustomization.yaml": "resources: ['**/x.yaml']"}
+		for i := range 100 {
+			tree[fmt.Sprintf("below/%d/other.yaml", i)] = ""
+		}
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		var opened atomic.Int32
+		_, err := function.Build(ctx, struct{ fs.FS }{watchedFS{mapFS(tree), func(name string) {
+			if strings.HasPrefix(name, "below/") {
+				opened.Add(1)
+				cancel()
+			}
+		}}}, ".", defaults)
+		Expect(err).To(MatchError(context.Canceled))
+		Expect(opened.Load()).To(BeNumerically("~", 5, 4))
+	})
+
 	It("opens no further files once its context ends", func(ctx context.Context) {
 		const layers = 100
 		tree := sourcetest.Tree{}

@@ -130,7 +130,7 @@ func (s *search) addMatches(found map[string]bool, folder, element string) {
 	}
 	for _, name := range s.List(folder) {
 		switch ref := path.Join(folder, name); {
-		case name[0] == '.' && element[0] != '.':
+		case s.err != nil, name[0] == '.' && element[0] != '.':
 		case element == "**":
 			if child, _ := s.Find(ref); child.Name == path.Join(entry.Name, name) {
 				s.addMatches(found, ref, element)

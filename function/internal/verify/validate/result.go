@@ -21,6 +21,10 @@ func (v *Validator) results(r *resource.Resource, check inspector) report.Result
 	if len(findings) == 0 {
 		return nil
 	}
+	if findings[0].Subject == inspect.TooCostly {
+		return report.Results{*report.Errorf(report.LimitExceeded, r.At(), "checking %s against its CRD takes too many steps", r).
+			About(r.Ref(), "").Suggestf("look in the CRD for defaults within defaults, or for a huge enum or pattern")}
+	}
 	history := newHistory(r, check, findings)
 	results := make(report.Results, min(len(findings), mostResults))
 	for i := range results {

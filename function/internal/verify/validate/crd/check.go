@@ -9,23 +9,26 @@ import (
 )
 
 // check applies the schema to a value that is present and has its defaults.
-func (s *schema) check(v *inspect.Value) {
-	if s == nil || inspect.IsPlaceholder(v.Text()) || !s.load().checkType(v) || !v.IsSet() {
+func (s *schema) check(v *inspect.Value, b *budget) {
+	if s == nil || !b.spend(lookUps(1, s.source)+len(v.Text())/bytesPerStep) {
+		return
+	}
+	if inspect.IsPlaceholder(v.Text()) || !s.load().checkType(v) || !v.IsSet() {
 		return
 	}
 	switch v.Node.Kind() {
 	case node.Map:
-		s.checkMap(v)
+		s.checkMap(v, b)
 	case node.List:
-		s.checkList(v)
+		s.checkList(v, b)
 	case node.Int, node.Float:
 		s.checkNumber(v)
 	case node.String:
-		s.checkString(v)
+		s.checkString(v, b)
 	default:
 	}
-	s.checkEnum(v)
-	s.checkAlternatives(v)
+	s.checkEnum(v, b)
+	s.checkAlternatives(v, b)
 }
 
 func (s *schema) checkType(v *inspect.Value) bool {
@@ -55,12 +58,15 @@ func (s *schema) checkType(v *inspect.Value) bool {
 	return fits
 }
 
-func (s *schema) checkMap(v *inspect.Value) {
-	for field := range v.Fields() {
-		s.of(field.Key).check(field)
+func (s *schema) checkMap(v *inspect.Value, b *budget) {
+	required := s.source.Get("required").Items()
+	if !b.spend(v.Node.Len() + lookUps(len(required), v.Node)) {
+		return
 	}
-
-	for _, key := range s.source.Get("required").Items() {
+	for field := range v.Fields() {
+		s.of(field.Key).check(field, b)
+	}
+	for _, key := range required {
 		if field := v.Get(key.Text()); field.Node == nil {
 			field.Missing("")
 		}
@@ -72,15 +78,18 @@ func (s *schema) checkMap(v *inspect.Value) {
 	s.checkCount(v, v.Node.Len(), "Properties", "field")
 }
 
-func (s *schema) checkList(v *inspect.Value) {
+func (s *schema) checkList(v *inspect.Value, b *budget) {
+	if !b.spend(v.Node.Len() * (1 + s.source.Get("x-kubernetes-list-map-keys").Len())) {
+		return
+	}
 	items := v.Items()
 	for _, item := range items {
-		s.items.check(item)
+		s.items.check(item, b)
 	}
 	s.checkCount(v, len(items), "Items", "item")
 	switch s.source.Get("x-kubernetes-list-type").Text() {
 	case "set":
-		inspect.UniqueBy(items, "must be unique", func(item *inspect.Value) string { return string(node.AppendJSON(nil, item.Node)) })
+		inspect.UniqueBy(items, "must be unique", func(item *inspect.Value) string { return b.spell(item.Node) })
 	case "map":
 		var keys []string
 		for _, key := range s.source.Get("x-kubernetes-list-map-keys").Items() {
@@ -89,16 +98,20 @@ func (s *schema) checkList(v *inspect.Value) {
 		inspect.UniqueBy(items, "repeats the "+strings.Join(keys, " and ")+" of an earlier item", func(item *inspect.Value) string {
 			var identity []byte
 			for _, key := range keys {
-				identity = append(node.AppendJSON(identity, item.Node.Get(key)), ',')
+				identity = append(append(identity, b.spell(item.Node.Get(key))...), ',')
 			}
 			return string(identity)
 		})
 	}
 }
 
-func (s *schema) checkEnum(v *inspect.Value) {
+func (s *schema) checkEnum(v *inspect.Value, b *budget) {
 	allowed := s.source.Get("enum").Items()
-	if len(allowed) == 0 || slices.ContainsFunc(allowed, func(n *node.Node) bool { return node.Equal(n, v.Node) }) {
+	if len(allowed) == 0 || s.enum[scalar{v.Node.Kind(), v.Node.Text()}] {
+		return
+	}
+	// Looking for what was meant takes longer for a long word.
+	if !b.spend(len(allowed)*(1+min(len(v.Text()), 256)/keysPerStep)) || slices.ContainsFunc(allowed, func(n *node.Node) bool { return node.Equal(n, v.Node) }) {
 		return
 	}
 	var texts []string
@@ -113,13 +126,16 @@ func (s *schema) checkEnum(v *inspect.Value) {
 }
 
 // checkAlternatives applies allOf, anyOf, oneOf and not.
-func (s *schema) checkAlternatives(v *inspect.Value) {
+func (s *schema) checkAlternatives(v *inspect.Value, b *budget) {
+	if !b.spend(len(s.allOf) + len(s.anyOf) + len(s.oneOf)) {
+		return
+	}
 	for _, part := range s.allOf {
-		part.check(v)
+		part.check(v, b)
 	}
 	passed := func(schemas []*schema) (count int) {
 		for _, alternative := range schemas {
-			if v.Passes(alternative.check) {
+			if alternative.passes(v, b) {
 				count++
 			}
 		}
@@ -132,9 +148,13 @@ func (s *schema) checkAlternatives(v *inspect.Value) {
 	if len(s.oneOf) > 0 && passed(s.oneOf) != 1 {
 		v.Reject("must fit exactly one of the alternatives in its schema%s", requiredBy(s.oneOf)).Because(v)
 	}
-	if s.not != nil && v.Passes(s.not.check) {
+	if s.not != nil && s.not.passes(v, b) {
 		v.Reject("must not be what its schema rules out").Because(v)
 	}
+}
+
+func (s *schema) passes(v *inspect.Value, b *budget) bool {
+	return v.Passes(func(v *inspect.Value) { s.check(v, b) })
 }
 
 // requiredBy names the fields that tell alternatives apart, as most often they do.

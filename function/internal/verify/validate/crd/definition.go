@@ -60,14 +60,16 @@ func (d *Definition) Serves(version string) bool { return d.versions[version].sc
 
 // Check returns what is wrong with a resource of a version that the definition serves.
 func (d *Definition) Check(doc *node.Node, versionName string) []*inspect.Finding {
-	version := d.versions[versionName]
-	root := inspect.New(version.schema.withDefaults(doc))
+	version, b := d.versions[versionName], &budget{baseSteps + stepsFor(doc)}
+	root := inspect.New(version.schema.withDefaults(doc, b))
 	builtin.DecodeMetadata(root.Get("metadata"))
 	rules.CustomMetadata(root.Get("metadata"), d.namespaced)
-	version.schema.findUnknown(root, false)
+	version.schema.findUnknown(root, false, b)
 	if version.ownStatus {
 		root.Node = root.Node.Without("status")
 	}
-	version.schema.check(root)
+	if version.schema.check(root, b); b.left < 0 {
+		return []*inspect.Finding{{At: root, Subject: inspect.TooCostly}}
+	}
 	return root.Findings()
 }

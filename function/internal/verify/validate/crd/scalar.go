@@ -43,9 +43,9 @@ func (s *schema) checkNumber(v *inspect.Value) {
 	}
 }
 
-func (s *schema) checkString(v *inspect.Value) {
+func (s *schema) checkString(v *inspect.Value, b *budget) {
 	s.checkCount(v, utf8.RuneCountInString(v.Text()), "Length", "character")
-	if s.pattern != nil && !s.pattern.MatchString(v.Text()) {
+	if b.spend(s.patternSize*len(v.Text())/bytesPerStep) && s.pattern != nil && !s.pattern.MatchString(v.Text()) {
 		v.Reject("must match %s", s.pattern)
 	}
 	if !hasFormat(v.Text(), s.format) {

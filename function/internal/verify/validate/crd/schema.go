@@ -1,9 +1,12 @@
 package crd
 
 import (
+	"errors"
+	"math"
 	"regexp"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -16,6 +19,8 @@ type schema struct {
 	nullable, intOrString, preservesUnknown, embedded bool
 	fallback                                          *node.Node // the default
 	pattern                                           *regexp.Regexp
+	patternSize                                       int
+	enum                                              map[scalar]bool
 
 	properties map[string]*schema
 	// defaulted lists the properties that have a default.
@@ -27,6 +32,12 @@ type schema struct {
 
 	allOf, anyOf, oneOf []*schema
 	not                 *schema
+}
+
+// scalar is a value as it is spelt.
+type scalar struct {
+	kind node.Kind
+	text string
 }
 
 func newSchema(source *node.Node) *schema {
@@ -53,8 +64,17 @@ func (s *schema) load() *schema {
 		if !get("default").IsNull() {
 			s.fallback = get("default")
 		}
-		if pattern := get("pattern"); !pattern.IsNull() {
-			s.pattern, _ = regexp.Compile(pattern.Text()) // a bad one is the definition's fault
+		if text := get("pattern").TextOrEmpty(); text != "" {
+			var err error // a bad pattern is the definition's fault
+			if s.pattern, err = pattern.Regexp(text); errors.Is(err, pattern.ErrTooLarge) {
+				s.patternSize = math.MaxInt32
+			} else {
+				s.patternSize = pattern.Size(text)
+			}
+		}
+		s.enum = map[scalar]bool{}
+		for _, value := range get("enum").Items() {
+			s.enum[scalar{value.Kind(), value.Text()}] = value.IsScalar()
 		}
 		s.properties = make(map[string]*schema, get("properties").Len())
 		for key, property := range get("properties").Fields() {
@@ -80,27 +100,30 @@ func (s *schema) of(key string) *schema {
 
 // withDefaults returns a value as the server goes on to check it. A null that the schema does not
 // allow counts as left out.
-func (s *schema) withDefaults(n *node.Node) *node.Node {
+func (s *schema) withDefaults(n *node.Node, b *budget) *node.Node {
 	if s == nil {
 		return n
 	}
 	if s.load(); n.IsNull() && !s.nullable && s.fallback != nil {
 		n = s.fallback
 	}
+	if !b.spend(1 + n.Len() + lookUps(len(s.defaulted), n)) {
+		return n
+	}
 	if n.Kind() != node.Map {
-		return n.EditChildren(func(_, item *node.Node) *node.Node { return s.items.withDefaults(item) })
+		return n.EditChildren(func(_, item *node.Node) *node.Node { return s.items.withDefaults(item, b) })
 	}
 	pairs := make([]*node.Node, 0, 2*n.Len())
 	for key, value := range n.Fields() {
 		field := s.of(key.Text())
-		if value = field.withDefaults(value); !value.IsNull() || field == nil || field.nullable {
+		if value = field.withDefaults(value, b); !value.IsNull() || field == nil || field.nullable {
 			pairs = append(pairs, key, value)
 		}
 	}
 	for _, key := range s.defaulted {
 		if n.Key(key) == nil {
 			field := s.properties[key].load()
-			pairs = append(pairs, node.NewString(key, n.Origin()), field.withDefaults(field.fallback))
+			pairs = append(pairs, node.NewString(key, n.Origin()), field.withDefaults(field.fallback, b))
 		}
 	}
 	return n.WithChildren(pairs)

@@ -10,13 +10,13 @@ import (
 
 // findUnknown reports the fields that the server would prune, which a strict request may not have.
 // preserved is set for the items of a list that preserves unknown fields.
-func (s *schema) findUnknown(v *inspect.Value, preserved bool) {
-	if s == nil || v.Node.IsScalar() {
+func (s *schema) findUnknown(v *inspect.Value, preserved bool, b *budget) {
+	if s == nil || v.Node.IsScalar() || !b.spend(v.Node.Len()) {
 		return
 	}
 	preserved = preserved || s.load().preservesUnknown
 	for _, item := range v.Items() {
-		s.load().items.findUnknown(item, preserved)
+		s.load().items.findUnknown(item, preserved, b)
 	}
 	if s.load().kind != "object" && s.kind != "" { // a map where none belongs is one fault, not one for each key
 		return
@@ -28,8 +28,8 @@ func (s *schema) findUnknown(v *inspect.Value, preserved bool) {
 				builtin.DecodeMetadata(field)
 			}
 		case s.of(field.Key) != nil:
-			s.of(field.Key).findUnknown(field, false)
-		case !preserved && !s.allowsAdditional:
+			s.of(field.Key).findUnknown(field, false, b)
+		case !preserved && !s.allowsAdditional && b.spend(len(s.properties)):
 			field.Unknown(slices.Collect(maps.Keys(s.properties)), s.homeOf(field.Key))
 		}
 	}

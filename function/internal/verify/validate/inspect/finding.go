@@ -15,6 +15,8 @@ const (
 	UnknownField
 	// MissingField is a field that is absent, null or empty.
 	MissingField
+	// TooCostly is a whole resource whose check was given up. It is the only finding.
+	TooCostly
 )
 
 // Finding is one reason for which the server would refuse a resource.
