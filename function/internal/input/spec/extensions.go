@@ -5,6 +5,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -20,13 +21,16 @@ type Extension struct {
 // tree that builds, so it is ignored too, unless its struct has such a field.
 type Lenient bool
 
-// MergeKeys are the keys of a patch's mergeBy.
+// MergeKeys are the keys of a patch's mergeBy. Each may be a path, which fieldpath.Lookup follows.
 type MergeKeys []string
 
 // KeyFor returns the first key under which every entry of some lists has a scalar, or "".
 func (keys MergeKeys) KeyFor(lists ...*node.Node) string {
 	for _, key := range keys {
-		lacksKey := func(entry *node.Node) bool { return !entry.Get(key).IsScalar() || entry.Get(key).IsNull() }
+		lacksKey := func(entry *node.Node) bool {
+			value := fieldpath.Lookup(entry, key)
+			return !value.IsScalar() || value.IsNull()
+		}
 		if !slices.ContainsFunc(lists, func(list *node.Node) bool { return slices.ContainsFunc(list.Items(), lacksKey) }) {
 			return key
 		}

@@ -114,7 +114,7 @@ const keyless = "an entry without a key"
 // entryID returns the value of the first of some keys that an entry has.
 func entryID(entry *node.Node, keys []string) string {
 	for _, key := range keys {
-		if id := entry.Get(key); id.IsScalar() && !id.IsNull() {
+		if id := fieldpath.Lookup(entry, key); id.IsScalar() && !id.IsNull() {
 			return id.Text()
 		}
 	}

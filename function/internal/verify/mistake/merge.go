@@ -79,7 +79,7 @@ func (w mergeWalk) walkList(path fieldpath.Path, key *node.Node, site mergeSite)
 	}
 	old := entriesBy(site.old, keys[0])
 	for _, item := range site.patch.Items() {
-		if id := item.Get(keys[0]).Text(); old[id] != nil {
+		if id := fieldpath.Lookup(item, keys[0]).Text(); old[id] != nil {
 			w.walkMap(append(path, fieldpath.Path(nil).Select(keys[0], id)...), mergeSite{old[id], item, site.used.Item(), site.kubernetes.Item()})
 		}
 	}
@@ -104,7 +104,7 @@ func holdsCollection(n *node.Node) bool {
 func entriesBy(list *node.Node, key string) map[string]*node.Node {
 	entries := make(map[string]*node.Node, list.Len())
 	for _, item := range list.Items() {
-		if id := item.Get(key); id.IsScalar() {
+		if id := fieldpath.Lookup(item, key); id.IsScalar() {
 			entries[id.Text()] = item
 		}
 	}

@@ -39,7 +39,16 @@ var _ = DescribeTable("merging a file", func(name, base, upper, want string) {
 		"a: !T\n  x: 1\nb: !T\n  x: 1\nc: !T\n  x: 1\n", "a: {z: 2}\nb: !T {z: 2}\nc: !U {z: 2}\n", "a: !T\n  x: 1\n  z: 2\nb: !T\n  x: 1\n  z: 2\nc: !U\n  z: 2\n"),
 	Entry("keeps the tags of an alias that it writes out", "a.yaml",
 		"d: &d\n  pw: !secret old\n  t: 1\no: *d\n", "o: {t: 2}\n", "d: &d\n  pw: !secret old\n  t: 1\no:\n  pw: !secret old\n  t: 2\n"),
-	Entry("leaves the users of an anchor with its old value", "a.yaml", "d: &d\n  t: 1\no: *d\n", "d: {t: 9}\n", "d: &d\n  t: 9\no:\n  t: 1\n"),
+	Entry("gives the users of an anchor its new value", "a.yaml",
+		"d: &d\n  t: 1\no: *d\n", "d: {t: 9}\n", "d: &d\n  t: 9\no:\n  t: 9\n"),
+	Entry("also those of a scalar, in a list", "a.yaml", "a: &v x\nb: [*v, y]\n", "a: !t z\n", "a: !t z\nb: [!t z, y]\n"),
+	Entry("as it is spelt", "a.yaml", "a: &v x\nb: *v\n", "a: yes\n", "a: yes\nb: yes\n"),
+	Entry("also through merge keys, with what is added and deleted", "a.yaml",
+		"a: &a\n  t: 1\n  u: 1\nb: &b\n  <<: *a\nc:\n  <<: *b\n", "a: {t: 2, u: null, v: 3}\n",
+		"a: &a\n  t: 2\n  v: 3\nb: &b\n  t: 2\n  v: 3\nc:\n  t: 2\n  v: 3\n"),
+	Entry("unless a user, or the change, sets its own", "a.yaml",
+		"a: &a\n  t: 1\nb:\n  <<: *a\n  t: 5\nc: *a\n", "c: {t: 1}\na: {t: 2}\n", "a: &a\n  t: 2\nb:\n  t: 5\nc:\n  t: 1\n"),
+	Entry("removes an anchor with its users", "a.yaml", "a: &v x\nb: *v\nc: 1\n", "{a: null, b: null}", "c: 1\n"),
 	Entry("leaves a comment below the key of a map that it empties", "a.yaml",
 		"# about a\na:\n  # about x\n  x: 1\nb: 2\n", "a: {x: null}\n", "# about a\na: {}\n  # about x\nb: 2\n"),
 	Entry("keeps a null that the base has", "a.yaml", "a: null\nb: 1\n", "b: 2\n", "a: null\nb: 2\n"),
@@ -94,3 +103,12 @@ func FuzzMerge(f *testing.F) {
 		_, _ = embedded.MergerFor("a.yaml")(base, upper) // it checks its own result, and must not panic
 	})
 }
+
+var _ = DescribeTable("a merge that could only guess is refused", func(base, upper, problem string) {
+	Expect(embedded.MergerFor("a.yaml")(base, upper)).Error().To(MatchError(ContainSubstring(problem)))
+},
+	Entry(nil, "a: &v x\nb: *v\n", "a: null", "removes an anchor"),
+	Entry(nil, "a: [&v x]\nb: *v\n", "a: [y]", "removes an anchor"),
+	Entry(nil, "a: &v {x: 1}\nb: {<<: *v}\n", "a: text", "removes an anchor"),
+	Entry(nil, "a: 1\n", "b: {x: 1}\nb: {y: 1}\n", "repeats the key of its line 1"),
+)

@@ -2,6 +2,7 @@ package embedded
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -22,11 +23,20 @@ func mergeYAML(base, upper string) (string, error) {
 	case upperRoot.Kind() != node.Map || baseRoot != nil && !mergesInto(baseRoot, upperRoot):
 		return upper, nil
 	}
+	for n := range upperRoot.All() {
+		if first := n.RepeatedKey(); first != nil {
+			return "", fmt.Errorf("this file repeats the key of its line %d", first.Origin().Line)
+		}
+	}
 	doc, err := yamltext.Parse("base", []byte(base))
 	if err != nil {
 		return "", err
 	}
-	text, err := doc.Rewrite(mergeValues(doc.Root, yamltext.Imported(upperRoot)))
+	merged, err := withAnchorsFollowed(mergeValues(doc.Root, yamltext.Imported(upperRoot)), base, upperRoot)
+	if err != nil {
+		return "", err
+	}
+	text, err := doc.Rewrite(merged)
 	if err != nil {
 		return "", errors.New("the base's file cannot be changed to say that in the way that it is written")
 	}

@@ -28,3 +28,11 @@ func (p Path) Slashed() string {
 	}
 	return strings.Join(keys, "/")
 }
+
+// Lookup returns a map's value for a key, or else for the dotted path that the key spells.
+func Lookup(fields *node.Node, key string) *node.Node {
+	if value := fields.Get(key); value != nil || !strings.Contains(key, ".") {
+		return value
+	}
+	return ParseDotted(key).Get(fields)
+}

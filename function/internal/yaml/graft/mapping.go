@@ -12,7 +12,7 @@ const mergeKey = "<<"
 
 // fields returns the keys and values of a map. Those that remain keep their places.
 func (g *grafter) fields(raw *yaml.Node, before, after *node.Node) []*yaml.Node {
-	olds, news := fieldsOf(before), fieldsOf(after)
+	olds, news := before.FieldMap(), after.FieldMap()
 	content := make([]*yaml.Node, 0, len(raw.Content)+2)
 	var inherited, wasInherited *node.Node
 	last := make(map[string]*yaml.Node, len(raw.Content)/2) // of a repeated key, only the last counts
@@ -160,12 +160,4 @@ func keyText(key *yaml.Node) string {
 		return key.Alias.Value
 	}
 	return key.Value
-}
-
-func fieldsOf(n *node.Node) map[string]*node.Node {
-	fields := make(map[string]*node.Node, n.Len())
-	for key, value := range n.Fields() {
-		fields[key.Text()] = value
-	}
-	return fields
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -24,10 +25,11 @@ func (m Merger) mergeByChosenKey(s sides, t *schema.Type) (*node.Node, *report.R
 	}
 	items, positions := slices.Clone(s.target.Items()), map[string][]int{}
 	for i, item := range items {
-		positions[keyText(item, key)] = append(positions[keyText(item, key)], i)
+		id := fieldpath.Lookup(item, key).Text()
+		positions[id] = append(positions[id], i)
 	}
 	for i, entry := range given.Items() {
-		found := positions[keyText(entry, key)]
+		found := positions[fieldpath.Lookup(entry, key).Text()]
 		switch len(found) {
 		case 0:
 			items, found = append(items, nil), []int{len(items)}

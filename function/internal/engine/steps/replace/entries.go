@@ -53,8 +53,8 @@ func (s *entrySelector) fieldOf(entry *node.Node) *node.Node {
 	return entry.Get(s.key)
 }
 
-// selects looks at a field as kustomize does, which is as YAML: with its quotes, or with all that
-// it holds.
+// selects looks at a field's text, and also at the field as kustomize does, which is as YAML: with
+// its quotes, or with all that it holds.
 //
 // Quirk: so a pattern can match a quote, or a key of a nested map.
 func (s *entrySelector) selects(field *node.Node) bool {
@@ -63,12 +63,22 @@ func (s *entrySelector) selects(field *node.Node) bool {
 		return false
 	case !field.IsScalar():
 		return s.matches(strings.TrimSpace(string(node.Append(nil, field))))
-	case s.matches(field.Text()):
-		return true
-	case field.Style() == node.SingleQuoted:
-		return s.matches("'" + field.Text() + "'")
 	}
-	return field.Style() == node.DoubleQuoted && s.matches(strconv.Quote(field.Text()))
+	return s.matches(field.Text()) || field.Style().Quoted() && s.kustomizeSelects(field)
+}
+
+// kustomizeSelects takes a field that the pattern selects, and reports whether it does so with its quotes.
+func (s *entrySelector) kustomizeSelects(field *node.Node) bool {
+	switch field.Style() {
+	case node.SingleQuoted:
+		return s.matches("'" + field.Text() + "'")
+	case node.DoubleQuoted:
+		return s.matches(strconv.Quote(field.Text()))
+	case node.Literal, node.Folded:
+		return s.matches("|-\n  " + strings.TrimSpace(field.Text()))
+	default:
+		return true
+	}
 }
 
 func (s *entrySelector) matches(text string) bool {
@@ -101,14 +111,21 @@ func (w *writer) walkSelected(list *node.Node, rest fieldpath.Path, at fieldCont
 	}
 	var hits []*node.Node
 	edited, err := schema.EditEach(list, func(entry *node.Node) (*node.Node, error) {
-		if !selector.selects(selector.fieldOf(entry)) {
+		field := selector.fieldOf(entry)
+		if !selector.selects(field) {
 			return entry, nil
 		}
-		hits = append(hits, selector.fieldOf(entry))
+		if !selector.kustomizeSelects(field) && w.AsKustomize(w.r, nil, w.quotesRemark(rest[0], field, "passes over an entry")) {
+			return entry, nil
+		}
+		hits = append(hits, field)
 		return w.walk(entry, rest[1:], at.item())
 	})
 	switch {
 	case len(hits) > 0:
+		if w.options.Create && !slices.ContainsFunc(hits, selector.kustomizeSelects) {
+			w.Report(w.quotesRemark(rest[0], hits[0], "never returns"))
+		}
 		w.warnIfInexact(selector, rest[0], hits)
 		return edited, err
 	case !w.options.Create:
@@ -130,6 +147,12 @@ func (w *writer) walkSelected(list *node.Node, rest fieldpath.Path, at fieldCont
 	}
 	entry, err = w.walk(entry, rest[1:], at.item())
 	return list.WithChildren(append(list.Items(), entry)), err
+}
+
+func (w *writer) quotesRemark(segment fieldpath.Segment, field *node.Node, outcome string) *report.Result {
+	return portable.Remarkf(w.at, "kustomize %s, as %s does not match a value in quotes", outcome, segment).
+		About(w.r.Ref(), w.path.Dotted()).Notef(field.Origin(), "the value is here").
+		Suggestf("write the value without quotes, or the selector without ^ and $")
 }
 
 // warnIfInexact reports plain text that hits a longer value. In a list of scalars, such as args,
