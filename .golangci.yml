@@ -38,6 +38,92 @@ linters:
   settings:
     depguard:
       rules:
+        # Each group imports only itself and the groups below it: see docs/architecture.md.
+        krm:
+          files: ["**/internal/krm/**", "!$test"]
+          deny:
+            - {pkg: github.com/laminate-fn/laminate/function/internal/command, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/repo, desc: imports point down}
+        repo:
+          files: ["**/internal/repo/**", "!$test"]
+          deny:
+            - {pkg: github.com/laminate-fn/laminate/function/internal/command, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/krm, desc: imports point down}
+        engine:
+          files: ["**/internal/engine/**", "!$test"]
+          deny:
+            - {pkg: github.com/laminate-fn/laminate/function/internal/command, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/krm, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/repo, desc: imports point down}
+        verify:
+          files: ["**/internal/verify/**", "!$test"]
+          deny:
+            - {pkg: github.com/laminate-fn/laminate/function/internal/command, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/krm, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/repo, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/engine, desc: imports point down}
+        input:
+          files: ["**/internal/input/**", "!$test"]
+          deny:
+            - {pkg: github.com/laminate-fn/laminate/function/internal/command, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/krm, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/repo, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/engine, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/verify, desc: imports point down}
+        kube:
+          files: ["**/internal/kube/**", "!$test"]
+          deny:
+            - {pkg: github.com/laminate-fn/laminate/function/internal/command, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/krm, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/repo, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/engine, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/verify, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/input, desc: imports point down}
+        yaml:
+          files: ["**/internal/yaml/**", "!$test"]
+          deny:
+            - {pkg: github.com/laminate-fn/laminate/function/internal/command, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/krm, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/repo, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/engine, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/verify, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/input, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/kube, desc: imports point down}
+        base:
+          files: ["**/internal/base/**", "!$test"]
+          deny:
+            - {pkg: github.com/laminate-fn/laminate/function/internal/command, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/krm, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/repo, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/engine, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/verify, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/input, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/kube, desc: imports point down}
+            - {pkg: github.com/laminate-fn/laminate/function/internal/yaml, desc: imports point down}
+        public-package:
+          files: ["**/internal/**", "!**/internal/command/cli/**", "!$test"]
+          deny:
+            - {pkg: github.com/laminate-fn/laminate/function$, desc: only cli imports the public package}
+        engine-is-closed:
+          files: ["!**/internal/engine/**", "!$test"]
+          deny:
+            - {pkg: github.com/laminate-fn/laminate/function/internal/engine/, desc: use the package engine}
+        steps:
+          files: ["**/internal/engine/steps/**", "!$test"]
+          deny:
+            - {pkg: github.com/laminate-fn/laminate/function/internal/engine/steps, desc: no step imports another}
+        validation:
+          files: ["**/internal/engine/**", "!$test"]
+          deny:
+            - {pkg: github.com/laminate-fn/laminate/function/internal/verify/validate, desc: it runs after the engine}
+        programs:
+          files: ["!**/internal/input/program/**", "!**/internal/testkit/**", "!**/tablegen/**", "!$test"]
+          deny:
+            - {pkg: os/exec, desc: use input/program}
+        testkit:
+          files: ["!**/internal/testkit/**", "!$test"]
+          deny:
+            - {pkg: github.com/laminate-fn/laminate/function/internal/testkit, desc: only tests import it}
         oracles:
           files: ["!$test"]
           deny:

@@ -1,5 +1,3 @@
-// Package engine builds: it takes a folder and options, and returns resources and results.
-// It has no global state and does not know which front end called it.
 package engine
 
 import (

@@ -1,0 +1,9 @@
+// Package base groups what every other group may use.
+//
+//   - report: results and their renderings
+//   - parallel: work on all cores
+//   - fspath: arithmetic on paths
+//   - pattern: globs and regular expressions, within limits
+//   - save: writes that leave the old file if they fail
+//   - digest: stored fingerprints
+package base

@@ -1,0 +1,7 @@
+// Package repo groups what concerns a repository of many overlays.
+//
+//   - fleet: what the repository has to build, and what a change reaches
+//   - gitops: Flux and Argo CD objects into builds; no group below knows of either tool
+//   - project: the project file, and the patterns of exclude and ignore
+//   - revision: a commit, read as the work tree with its changes undone
+package repo

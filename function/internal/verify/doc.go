@@ -1,0 +1,6 @@
+// Package verify groups the judges of finished resources. None changes a resource.
+//
+//   - mistake: what builds and yet is wrong, one file for each rule
+//   - infer: the references that no table lists
+//   - validate: what a cluster would refuse, and which step is to blame
+package verify
