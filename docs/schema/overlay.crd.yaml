@@ -27,6 +27,10 @@ spec:
             type: object
           spec:
             properties:
+              allowSecretFiles:
+                description: Write a Secret that was generated from a file into the
+                  package, also where git cannot say whether it ignores that file.
+                type: boolean
               binaryFiles:
                 additionalProperties:
                   type: string
@@ -123,6 +127,7 @@ spec:
                   - output-unowned
                   - comments-dropped
                   - sources-replaced
+                  - secret-exposed
                   - secret-rendered
                   - internal-error
                   type: string

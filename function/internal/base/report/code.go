@@ -85,6 +85,7 @@ const (
 	OutputUnowned     Code = "output-unowned"
 	CommentsDropped   Code = "comments-dropped"
 	SourcesReplaced   Code = "sources-replaced"
+	SecretExposed     Code = "secret-exposed"
 	SecretRendered    Code = "secret-rendered"
 	InternalError     Code = "internal-error"
 )
@@ -103,7 +104,7 @@ func Codes() []Code {
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,
 		FieldImmutable,
 		ConfigInvalid, EditNotRepeatable, OutputConflict, OutputHidden, OutputSkipped, OutputUnowned,
-		CommentsDropped, SourcesReplaced, SecretRendered, InternalError,
+		CommentsDropped, SourcesReplaced, SecretExposed, SecretRendered, InternalError,
 	}
 }
 

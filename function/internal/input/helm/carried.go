@@ -99,6 +99,9 @@ func (i *Inflater) Inflated() []helmchart.Carried {
 		chart.Folder = inflated.release.layer.StoredName()
 		if chart.Source != "" {
 			chart.LegacySource = inflated.release.legacyDigest()
+			if folder, _ := inflated.release.findFolder(); folder != nil && inflated.release.Repo == "" {
+				chart.LocalFolder, _ = folder.OSPath()
+			}
 		}
 		charts = append(charts, chart)
 	}

@@ -52,6 +52,8 @@ type Carried struct {
 
 	// LegacySource is Source as the first release computed it, with the ignored files. It is not stored.
 	LegacySource string `json:"-" yaml:"-"`
+	// LocalFolder is where a chart that has no repo is on this machine. It is not stored.
+	LocalFolder string `json:"-" yaml:"-"`
 }
 
 // KeepLegacyDigests gives each chart its legacy digest if that is the stored one, so that a package

@@ -39,6 +39,8 @@ type Request struct {
 	Folders []string
 	// KeepLocal records the files of a fetched package as they are, although `kpt pkg update` may have skipped them.
 	KeepLocal bool
+	// AllowSecretFiles is set on the Overlays named.
+	AllowSecretFiles bool
 	// Runner replaces that of adopt's steps, unless it is zero.
 	Runner Runner
 	// Options are set on the Overlays named, except those that are zero.
@@ -54,7 +56,7 @@ type Plan struct {
 	Overlays []*Overlay
 	// Carried and Ignored count files.
 	Carried, Ignored int
-	// Secrets are the files of secretGenerators that are carried.
+	// Secrets are the files of secretGenerators that are carried, and that a container would refuse to render.
 	Secrets []string
 	Exec    bool
 }
@@ -114,7 +116,7 @@ func (a *adoption) prepare(ctx context.Context) error {
 	if err != nil || a.log.Failed() {
 		return err
 	}
-	carried, err := a.planCarried(loader, top, sent)
+	carried, err := a.planCarried(ctx, loader, top, sent)
 	if err != nil {
 		return err
 	}

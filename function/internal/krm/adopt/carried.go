@@ -2,11 +2,13 @@ package adopt
 
 import (
 	"bytes"
+	"context"
 	"encoding/base64"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/helmchart"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
@@ -19,7 +21,7 @@ import (
 const carriedName = "carried"
 
 // planCarried copies every input that kpt will not send into a Carried. It returns nil if none is needed.
-func (a *adoption) planCarried(loader *source.Loader, top *source.Dir, sent sentFiles) (*node.Node, error) {
+func (a *adoption) planCarried(ctx context.Context, loader *source.Loader, top *source.Dir, sent sentFiles) (*node.Node, error) {
 	saved, err := a.readCarried()
 	if err != nil {
 		return nil, err
@@ -34,16 +36,15 @@ func (a *adoption) planCarried(loader *source.Loader, top *source.Dir, sent sent
 		maps.DeleteFunc(carried.Text, isSent)
 		maps.DeleteFunc(carried.Binary, isSent)
 	}
+	public := a.checkSecrets(ctx, loader.Reads(), &carried, saved)
 	for _, read := range loader.Reads() {
 		if a.Exec && strings.HasPrefix(read.Path, "../") {
 			return nil, report.Errorf(report.FileOutsideRoot, placeOf(read.Path), "this file is outside the package, where --exec cannot read it").
 				Suggestf("adopt a folder that holds it too, or use --image, which carries it")
 		}
-		if read.Secret && !a.Exec {
-			a.Secrets = append(a.Secrets, read.Path)
-		}
-		// A short secret could be guessed from its digest, so it gets none.
-		if a.Exec && sent[read.Path] == nil && config.IsYAML(read.Path) && !read.Secret {
+		// A short secret could be guessed from its digest, so only a file that is known to be public gets one.
+		isPublic := public[read.Path] || public == nil && (!read.Secret || saved.Digests[read.Path] != "")
+		if a.Exec && sent[read.Path] == nil && fspath.IsYAML(read.Path) && isPublic {
 			carried.Digests[read.Path] = config.Digest(read.Data)
 		}
 	}

@@ -77,7 +77,7 @@ func (a *adoption) readOverlay(file string) error {
 func (a *adoption) addOverlay(file string, doc *node.Node) {
 	folder := path.Clean(doc.Get("spec", "path").Text())
 	if slices.Contains(a.Folders, folder) {
-		given := config.Overlay{Options: a.Options}
+		given := config.Overlay{Options: a.Options, Delivery: config.Delivery{AllowSecretFiles: a.AllowSecretFiles}}
 		for key, value := range given.Document("").Get("spec").Fields() {
 			doc = doc.Put(value, "spec", key.Text())
 		}

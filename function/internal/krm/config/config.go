@@ -8,8 +8,8 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"maps"
-	"path"
 
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/input/option"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
@@ -36,9 +36,10 @@ type Overlay struct {
 
 // Delivery says how the function returns what it has rendered. A ConfigMap can give it too.
 type Delivery struct {
-	Mode          spec.Text `yaml:"mode" choices:"add edit replace" help:"mode add returns the sources and rendered copies, edit changes the sources where they are, and replace returns only the rendered resources. The default is add where the host may write in place"`
-	Output        spec.Text `yaml:"output" help:"the folder that mode add writes. The default is rendered/NAME. Mode edit writes generated resources there, by default to generated/NAME"`
-	DeleteSources bool      `yaml:"deleteSources" help:"allow mode replace under a host that may write in place, which then deletes every other file of the package"`
+	Mode             spec.Text `yaml:"mode" choices:"add edit replace" help:"mode add returns the sources and rendered copies, edit changes the sources where they are, and replace returns only the rendered resources. The default is add where the host may write in place"`
+	Output           spec.Text `yaml:"output" help:"the folder that mode add writes. The default is rendered/NAME. Mode edit writes generated resources there, by default to generated/NAME"`
+	DeleteSources    bool      `yaml:"deleteSources" help:"allow mode replace under a host that may write in place, which then deletes every other file of the package"`
+	AllowSecretFiles bool      `yaml:"allowSecretFiles" help:"write a Secret that was generated from a file into the package, also where git cannot say whether it ignores that file"`
 }
 
 // Attachments is what a host cannot send as items.
@@ -66,12 +67,9 @@ func (c *Carried) SkippedFiles() map[string]string {
 		data, _ := base64.StdEncoding.DecodeString(text) // DecodeCarried has checked it
 		digests[name] = Digest(data)
 	}
-	maps.DeleteFunc(digests, func(name, _ string) bool { return !IsYAML(name) })
+	maps.DeleteFunc(digests, func(name, _ string) bool { return !fspath.IsYAML(name) })
 	return digests
 }
-
-// IsYAML reports whether a file has one of the extensions of YAML.
-func IsYAML(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }
 
 // Digest fingerprints a text file. Line ends do not count, since they depend on the checkout.
 func Digest(text []byte) string {

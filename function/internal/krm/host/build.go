@@ -47,12 +47,16 @@ func (r *run) build(ctx context.Context) *engine.Output {
 
 func (r *run) newLoader(ctx context.Context) *source.Loader {
 	files, carried := r.fileSystem()
-	return source.NewLoader(files, source.Options{
+	loader := source.NewLoader(files, source.Options{
 		Context:      ctx,
 		Fetcher:      fetch.Carried(carried.Remotes),
 		Inflater:     &helm.Inflater{Carried: carried.Charts},
 		Unrestricted: r.overlay.LoadRestrictor == option.Unrestricted,
 	})
+	r.files.mu.Lock()
+	defer r.files.mu.Unlock()
+	r.files.readings = append(r.files.readings, reading{loader, &r.overlay})
+	return loader
 }
 
 // input says what to build: a folder, an inline spec, or a ConfigMap's fields around a folder.

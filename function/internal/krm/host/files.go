@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/source/memfs"
@@ -219,7 +220,7 @@ func (c carriedFiles) Read(name string, use source.Use) (source.Content, error) 
 	}
 	file := display(name)
 	content.Remark = report.Infof(report.FileCarried, c.at, "%s is read from its carried copy", file)
-	if original, ok := c.originals.read(file); ok && (!c.fetched || !config.IsYAML(file)) &&
+	if original, ok := c.originals.read(file); ok && (!c.fetched || !fspath.IsYAML(file)) &&
 		config.Digest(original) != config.Digest(content.Data) {
 		content.Remark = report.Errorf(report.FileOutdated, placeOf(file), "this file differs from its carried copy")
 	}

@@ -9,9 +9,9 @@ import (
 	"go.yaml.in/yaml/v3"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
-	"github.com/laminate-fn/laminate/function/internal/krm/config"
 	"github.com/laminate-fn/laminate/function/internal/krm/inplace"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -69,7 +69,7 @@ func (r *run) checkPruned(owner string, written map[string]*yaml.Node) {
 	isOwn := func(doc *node.Node) bool { return resource.Annotation(doc, RenderedBy).Text() == owner }
 	_ = fs.WalkDir(os.DirFS(disk.dir), owner, func(file string, _ fs.DirEntry, _ error) error {
 		isHidden := r.files.byPath[file] == nil && written[file] == nil
-		if isHidden && config.IsYAML(file) && slices.ContainsFunc(disk.documents(file), isOwn) {
+		if isHidden && fspath.IsYAML(file) && slices.ContainsFunc(disk.documents(file), isOwn) {
 			r.log.Add(report.Errorf(report.OutputHidden, placeOf(file),
 				"this file is no longer rendered, but kpt does not send it, so laminate cannot remove it").
 				Suggestf("delete it, and let neither .krmignore nor the step's selectors hide %s", owner))

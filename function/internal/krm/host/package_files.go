@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
@@ -28,6 +29,10 @@ type packageFiles struct {
 
 	byPath           map[string]*item
 	subpackageOutput map[string][]string
+
+	// mu guards readings, since the Overlays of a step are built at once.
+	mu       sync.Mutex
+	readings []reading
 }
 
 func (r *run) openFiles() *packageFiles {

@@ -22,6 +22,7 @@ type Options struct {
 	// Under `kpt fn render` a relative one starts at the package.
 	Root string
 	// AsBuild leaves out what only the output for kpt gets, so that it can be compared with that of a build.
+	// Such a reply is not saved, so it can expose no Secret.
 	AsBuild bool
 }
 
@@ -71,6 +72,9 @@ func Run(ctx context.Context, list *List, options Options) (reply *Reply) {
 	reply.earlier, reply.Shown = mapSlice(list.Results, selfContained), r.caller == kpt
 
 	answer := r.answer(ctx)
+	if len(answer.styled) > 0 && r.writesFiles() && !options.AsBuild && !r.results().Failed() {
+		r.checkSecrets(ctx, answer.styled)
+	}
 	if reply.Results = r.results(); !reply.Results.Failed() {
 		reply.content = answer
 	}
@@ -161,6 +165,11 @@ func (r *run) mode() string {
 		return cmp.Or(r.overlay.Mode.Value, config.Add)
 	}
 	return cmp.Or(r.overlay.Mode.Value, config.Replace)
+}
+
+// writesFiles reports whether the reply is meant to be saved in a package.
+func (r *run) writesFiles() bool {
+	return r.caller != kustomizeBuild && (r.mode() != config.Replace || r.overlay.Overlays.Value != "")
 }
 
 // fail records an error, at a place unless it has its own.

@@ -1,0 +1,53 @@
+package private
+
+import (
+	"context"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/git"
+)
+
+// Sort asks git, from a folder, which files it ignores and which it would commit.
+func Sort(ctx context.Context, folder string, files []File) (ignored, committed []File, err error) {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.OSPath
+	}
+	isIgnored, err := git.Ignores(ctx, folder, paths)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, file := range files {
+		if isIgnored[file.OSPath] {
+			ignored = append(ignored, file)
+		} else {
+			committed = append(committed, file)
+		}
+	}
+	return ignored, committed, nil
+}
+
+// CheckWritten reports each file that git would commit and that has one of the values in its one document.
+func (v *Values) CheckWritten(ctx context.Context, folder string, files []File, log *report.Log) error {
+	_, committed, err := Sort(ctx, folder, files)
+	for _, file := range committed {
+		if from := v.SourceOf(file.Documents[0]); from != "" {
+			log.Add(Exposed(from, file.Path).Suggestf("have git ignore that file too, or supply the value in another way"))
+		}
+	}
+	return err
+}
+
+// Exposed is the error for a value of an ignored file that would be written to a file that is not ignored.
+func Exposed(from, to string) *report.Result {
+	return report.Errorf(report.SecretExposed, report.Place{File: &report.File{Path: from}},
+		"git ignores this file, but a value of it would be written to %s, which git would commit", to)
+}
+
+// Unvetted is the error for a Secret's file of which git cannot say whether it is ignored.
+func Unvetted(from, to string) *report.Result {
+	return report.Errorf(report.SecretExposed, report.Place{File: &report.File{Path: from}},
+		"this file feeds a Secret, which would be written to %s, and laminate cannot ask git whether it ignores the file", to).
+		Suggestf("if its values may be in the package, set allowSecretFiles: true in the config, " +
+			"as `laminate adopt --allow-secret-files` does")
+}
