@@ -163,9 +163,3 @@ func isAboutPackage(d *source.Dir, entry source.Entry, orOutput bool) bool {
 		return group != "laminate.dev" && !isInventory && (!orOutput || !isOutput)
 	})
 }
-
-// alternatives returns the patterns without braces that a glob stands for. One that is refused has none.
-func alternatives(text string) pattern.Glob {
-	glob, _ := pattern.ParseGlob(text)
-	return glob
-}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
@@ -82,7 +83,8 @@ func (in *Inputs) addPath(ref string, isItem bool) {
 		in.Folders = append(in.Folders, ref)
 	}
 	if isItem && hasWildcard(ref) {
-		in.Globs = append(in.Globs, alternatives(ref)...)
+		glob, _ := pattern.ParseGlob(ref) // one that is refused reads nothing
+		in.Globs = append(in.Globs, glob...)
 	}
 }
 

@@ -87,7 +87,7 @@ func parseIgnoreRules(folder, patterns string) []ignoreRule {
 		if !strings.Contains(pattern, "/") {
 			pattern = "**/" + pattern
 		}
-		pattern = path.Join(escapeAny(folder, `\*?[]{}`), escapeAny(pattern, "{}"))
+		pattern = path.Join(escapeAny(folder, `\*?[]{}`), literalBraces.Replace(pattern))
 		rules = append(rules, ignoreRule{pattern + "/**/*", keep})
 		if !foldersOnly {
 			rules = append(rules, ignoreRule{pattern, keep})
@@ -95,6 +95,9 @@ func parseIgnoreRules(folder, patterns string) []ignoreRule {
 	}
 	return rules
 }
+
+// literalBraces escapes the braces that are not escaped yet, since git gives them no meaning.
+var literalBraces = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`)
 
 func escapeAny(text, special string) string {
 	for _, c := range special {

@@ -71,6 +71,14 @@ func FuzzExpand(f *testing.F) {
 	})
 }
 
+var _ = DescribeTable("braces in .sourceignore are text", func(pattern, file string, want bool) {
+	Expect(ignoreRules{fromFiles: parseIgnoreRules(".", pattern)}.match(file)).To(Equal(want))
+},
+	Entry(nil, "{a,b}", "a", false),
+	Entry(nil, "{a,b}", "{a,b}", true),
+	Entry(nil, `\{a,b\}`, "{a,b}", true),
+)
+
 func FuzzIgnoreRules(f *testing.F) {
 	for _, seed := range []string{"*.yaml\n!keep.yaml", "/*\n!/apps/", "a/**/b", "[", "\\", "!"} {
 		f.Add(seed)
