@@ -41,7 +41,7 @@ Modes:
            in a pipe. A host that writes in place deletes the sources.
 
 A Kustomization is a config too, and so is a ConfigMap with keys such as mode,
-path, namespace, namePrefix and nameSuffix:
+path, namespace, namePrefix, labels.KEY, annotations.KEY and images.NAME:
 
   kpt fn eval DIR --exec laminate -- mode=edit namespace=test`
 
