@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine/portable"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -41,10 +42,7 @@ func (l *layer) runPlugin(config *node.Node, input []*node.Node) ([]*node.Node, 
 }
 
 func (p *pluginRecord) noteReturned(resources []*resource.Resource) {
-	p.returned = make(map[*node.Node]bool, len(resources))
-	for _, r := range resources {
-		p.returned[r.Root()] = true
-	}
+	p.returned = collect.Set(resources, (*resource.Resource).Root)
 }
 
 // runValidator runs a validator. kustomize compares its parser's state before and after, so it

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"sync"
+
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 )
 
 // Memo computes each key's value once, and different keys in parallel. The zero Memo is ready.
@@ -17,11 +19,8 @@ func (m *Memo[K, V]) Get(key K, compute func() (V, error)) (V, error) {
 	m.mu.Lock()
 	value, ok := m.known[key]
 	if !ok {
-		if m.known == nil {
-			m.known = map[K]func() (V, error){}
-		}
 		value = sync.OnceValues(compute)
-		m.known[key] = value
+		collect.Put(&m.known, key, value)
 	}
 	m.mu.Unlock()
 	return value()

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 )
 
 // GitHub's limits on a SARIF file. It keeps no more than these, and refuses a file with five times
@@ -99,10 +101,7 @@ func (r *Result) annotation() string {
 	if help := r.Help(); help != "" {
 		text += "\nhelp: " + help
 	}
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = Printable(line)
-	}
+	lines := collect.Map(strings.Split(text, "\n"), Printable)
 	if text = strings.Join(lines, "\n"); len(text) > maxAnnotationBytes {
 		return strings.ToValidUTF8(text[:maxAnnotationBytes], "") + "..."
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"path"
 	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 )
 
 // Log gathers the results of a run. A base used forty times raises its problems forty times,
@@ -45,13 +47,11 @@ func (l *Log) Add(r *Result) {
 	byPlace, bySubject, this := causeOf(r), subjectOf(r), repeat{r.Place.Line, r.Message, r.Resource}
 	group := cmp.Or(l.byCause[byPlace], l.byCause[bySubject])
 	if group == nil {
-		if l.byCause == nil {
-			l.byCause = map[cause]*folded{}
-		}
 		own := *r
 		own.Related, own.Folded = slices.Clone(r.Related), slices.Clip(r.Folded)
 		group = &folded{first: &own, repeats: map[repeat]bool{this: true}}
-		l.byCause[byPlace], l.byCause[bySubject] = group, group
+		collect.Put(&l.byCause, byPlace, group)
+		collect.Put(&l.byCause, bySubject, group)
 		l.results = append(l.results, &own)
 		return
 	}

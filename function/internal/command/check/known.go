@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
@@ -44,7 +45,7 @@ func (f *findings) dropKnown(earlier findings, c fleet.Comparison) int {
 		case len(was.errors) == 0 && !b.Results.Failed(): // it fails now, even if it had a warning at the same line
 			b.Results = slices.Concat(b.errors, b.Results)
 		case len(b.errors) < len(was.errors): // the errors that are mended kept warnings from being raised
-			isError := among(sitesOf(b.errors))
+			isError := among(collect.Set(b.errors, siteOf))
 			b.Results = drop(b.Results, func(r report.Result) bool { return !isError(r) && oldText.has(r.Place) })
 		}
 	}
@@ -56,14 +57,6 @@ func (f *findings) dropKnown(earlier findings, c fleet.Comparison) int {
 
 // withoutBuild returns the results that come from no build, in the form of one.
 func (f findings) withoutBuild() build { return build{Build: report.Build{Results: f.others}} }
-
-func sitesOf(results report.Results) map[site]bool {
-	sites := map[site]bool{}
-	for _, r := range results {
-		sites[siteOf(r)] = true
-	}
-	return sites
-}
 
 func among(sites map[site]bool) func(report.Result) bool {
 	return func(r report.Result) bool { return sites[siteOf(r)] }

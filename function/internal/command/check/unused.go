@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
@@ -18,10 +19,7 @@ import (
 // layers, and beside the files that those list in their subfolders. A layer that was not built in
 // full counts as using each file that it names.
 func unusedFiles(found *fleet.Fleet, layers, built map[string]bool) report.Results {
-	used := map[string]bool{}
-	for _, file := range found.Tree.Loader.Reads() {
-		used[file.Path] = true
-	}
+	used := collect.Set(found.Tree.Loader.Reads(), func(file source.Read) string { return file.Path })
 	listers := foldersToSearch(found, layers, built, used)
 	for _, dir := range found.Folders {
 		if !built[dir.Path()] { // it was skipped, or its build may have stopped early

@@ -46,7 +46,7 @@ The nearest .laminate.yaml gives the default paths and flags.`,
 }
 
 func (f *repositoryFlags) check(cmd *cobra.Command, args []string) (*check.Report, error) {
-	now, problems := f.openWorkTree(cmd)
+	now, problems := f.openVersion(cmd, source.Disk(""))
 	defer now.close()
 	if problems.Failed() {
 		return &check.Report{Overlays: []check.Overlay{}, Results: problems}, nil

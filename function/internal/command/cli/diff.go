@@ -7,6 +7,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/command/diff"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
 )
 
 func newDiffCommand() *cobra.Command {
@@ -58,7 +59,7 @@ The nearest .laminate.yaml gives the default paths and flags.`,
 }
 
 func (f *repositoryFlags) diff(cmd *cobra.Command, args []string) (diff.Changes, report.Results, error) {
-	now, problems := f.openWorkTree(cmd)
+	now, problems := f.openVersion(cmd, source.Disk(""))
 	defer now.close()
 	if problems.Failed() {
 		return nil, problems, nil

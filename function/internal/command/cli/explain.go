@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/command/explain"
 	"github.com/laminate-fn/laminate/function/internal/engine"
@@ -80,9 +81,7 @@ func (f *buildFlags) completeExplain(cmd *cobra.Command, args []string, typed st
 		b := (&buildFlags{offline: true, Options: f.Options}).open(cmd, source.Disk(""))
 		defer b.close()
 		_, output := b.build(args[0])
-		for _, name := range explain.Targets(output.Resources) {
-			names = append(names, report.Printable(name))
-		}
+		names = collect.Map(explain.Targets(output.Resources), report.Printable)
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }

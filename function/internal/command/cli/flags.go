@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 )
 
@@ -60,11 +61,7 @@ func (c *codes) Set(list string) error {
 func complete[Word ~string](cmd *cobra.Command, flag string, words []Word) {
 	// This fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		offers := make([]string, len(words))
-		for i, word := range words {
-			offers[i] = string(word)
-		}
-		return offers, cobra.ShellCompDirectiveNoFileComp
+		return collect.Map(words, func(word Word) string { return string(word) }), cobra.ShellCompDirectiveNoFileComp
 	})
 }
 

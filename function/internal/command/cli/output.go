@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/base/save"
@@ -63,11 +64,7 @@ func appendStream(cmd *cobra.Command, target string, info fs.FileInfo, resources
 }
 
 func writeStream(w io.Writer, resources []*resource.Resource) error {
-	docs := make([]*node.Node, len(resources))
-	for i, r := range resources {
-		docs[i] = r.Root()
-	}
-	return node.Write(w, docs)
+	return node.Write(w, collect.Map(resources, (*resource.Resource).Root))
 }
 
 // filesIn gives each resource the file that kustomize would, or says why it cannot have it.

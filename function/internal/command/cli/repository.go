@@ -63,10 +63,6 @@ func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS) 
 	}}, problems
 }
 
-func (f *repositoryFlags) openWorkTree(cmd *cobra.Command) (*version, report.Results) {
-	return f.openVersion(cmd, source.Disk(""))
-}
-
 // withProject returns the flags with each of the project's settings that the command line leaves open.
 func (f *repositoryFlags) withProject(cmd *cobra.Command, p *project.Project) *buildFlags {
 	flags := *f.buildFlags

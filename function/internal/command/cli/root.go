@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 )
 
@@ -114,10 +115,7 @@ func noUnknownCommand(root *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
-	var names []string
-	for _, cmd := range root.Commands() {
-		names = append(names, cmd.Name())
-	}
+	names := collect.Map(root.Commands(), (*cobra.Command).Name)
 	return usageError{report.WithGuess(fmt.Errorf("unknown command %q", args[0]), report.Nearest(args[0], names))}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -31,7 +32,8 @@ func pairAsRead(p fieldpath.Pair) []fieldpath.Pair {
 }
 
 func pairIdentified(lists fieldpath.Pair, identifier string) (parts []fieldpath.Pair) {
-	olds, news := index(lists.Before, identifier), index(lists.After, identifier)
+	idOf := func(item *node.Node) string { return item.Get(identifier).Text() }
+	olds, news := collect.Index(lists.Before.Items(), idOf), collect.Index(lists.After.Items(), idOf)
 	var oldOrder, newOrder []*node.Node
 	for _, item := range lists.After.Items() {
 		id := item.Get(identifier)
@@ -56,19 +58,12 @@ func pairIdentified(lists fieldpath.Pair, identifier string) (parts []fieldpath.
 	return parts
 }
 
-func index(list *node.Node, identifier string) map[string]*node.Node {
-	items := map[string]*node.Node{}
-	for _, item := range list.Items() {
-		items[item.Get(identifier).Text()] = item
-	}
-	return items
-}
-
 // pairAligned aligns equal items, so that one inserted item is one change.
 // A removed item keeps its old index; any other has its new one.
 func pairAligned(lists fieldpath.Pair) (parts []fieldpath.Pair) {
 	before, after := lists.Before.Items(), lists.After.Items()
-	for _, edit := range lcs.DiffLines(spellings(before), spellings(after)) {
+	spelling := func(item *node.Node) string { return string(node.RawJSON(item)) }
+	for _, edit := range lcs.DiffLines(collect.Map(before, spelling), collect.Map(after, spelling)) {
 		old := edit.Start
 		for i := edit.ReplStart; i < edit.ReplEnd; i++ {
 			part := fieldpath.Pair{Path: lists.Path.Index(i), After: after[i]}
@@ -82,12 +77,4 @@ func pairAligned(lists fieldpath.Pair) (parts []fieldpath.Pair) {
 		}
 	}
 	return parts
-}
-
-func spellings(items []*node.Node) []string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = string(node.RawJSON(item))
-	}
-	return texts
 }

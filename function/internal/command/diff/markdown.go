@@ -7,6 +7,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 )
 
@@ -164,15 +165,7 @@ func (d *details) write(sections []renderedSection) {
 func (d *details) opening(s *section) string {
 	text := "\n<details><summary><code>" + html.EscapeString(shorten(report.Printable(s.heading()), 2*summaryLineBytes)) + "</code></summary>\n\n"
 	if len(s.overlays) > namesInHeading {
-		names := make([]string, min(d.names, len(s.overlays)))
-		for i := range names {
-			names[i] = codeSpan(s.overlays[i])
-		}
-		text += strings.Join(names, ", ")
-		if more := len(s.overlays) - len(names); more > 0 {
-			text += fmt.Sprintf(" and %d more", more)
-		}
-		text += "\n\n"
+		text += report.FirstFew(collect.Map(s.overlays, codeSpan), d.names) + "\n\n"
 	}
 	if len(s.resources) == 0 {
 		return text

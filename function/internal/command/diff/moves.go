@@ -3,6 +3,7 @@ package diff
 import (
 	"path"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 )
@@ -54,16 +55,10 @@ func pairSides(leaving, arriving []side, pair func(from, to side)) {
 		pair(leaving[0], arriving[0])
 		return
 	}
-	byFolder := func(sides []side) map[string][]side {
-		groups := map[string][]side{}
-		for _, s := range sides {
-			groups[path.Base(s.of.name)] = append(groups[path.Base(s.of.name)], s)
-		}
-		return groups
-	}
-	olds, news := byFolder(leaving), byFolder(arriving)
+	folderOf := func(s side) string { return path.Base(s.of.name) }
+	olds, news := collect.Group(leaving, folderOf), collect.Group(arriving, folderOf)
 	for _, from := range leaving {
-		if name := path.Base(from.of.name); len(olds[name]) == 1 && len(news[name]) == 1 {
+		if name := folderOf(from); len(olds[name]) == 1 && len(news[name]) == 1 {
 			pair(from, news[name][0])
 		}
 	}

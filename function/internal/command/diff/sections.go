@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 )
@@ -63,9 +64,7 @@ func (c Changes) sections() []*section {
 		s := byOverlays[key]
 		if s == nil {
 			s = &section{notCompared: it.key.notCompared}
-			for _, i := range it.overlays {
-				s.overlays = append(s.overlays, c[i].title())
-			}
+			s.overlays = collect.Map(it.overlays, func(i int) string { return c[i].title() })
 			byOverlays[key], sections = s, append(sections, s)
 		}
 		if it.resource != lastResource[s] {

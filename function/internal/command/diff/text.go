@@ -10,6 +10,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
@@ -71,14 +72,11 @@ func (o Overlay) title() string {
 
 // count gives "1 added, 2 modified".
 func count(resources []Resource) string {
-	counts := map[string]int{}
-	for _, r := range resources {
-		counts[r.status()]++
-	}
+	byStatus := collect.Group(resources, Resource.status)
 	var parts []string
 	for _, status := range []string{added, modified, removed} {
-		if counts[status] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
+		if n := len(byStatus[status]); n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, status))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
@@ -65,10 +66,7 @@ func searchProblems(before, after *fleet.Fleet, changes *fleet.Changes) report.R
 }
 
 func reachedCandidates(before, after *fleet.Fleet, changes *fleet.Changes) []*candidate {
-	isTarget := map[string]bool{}
-	for _, target := range slices.Concat(before.Targets, after.Targets) {
-		isTarget[target.Name] = true
-	}
+	isTarget := collect.Set(slices.Concat(before.Targets, after.Targets), func(t fleet.Target) string { return t.Name })
 	var candidates []*candidate
 	for _, name := range slices.Sorted(maps.Keys(fleet.ReachedNames(before, after, changes))) {
 		c := &candidate{name: name, before: lookup(before, name), after: lookup(after, name)}

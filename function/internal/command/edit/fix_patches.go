@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -13,10 +14,7 @@ import (
 // withModernMergePatches puts the entries of patchesStrategicMerge first, since they run first.
 func (k *Kustomization) withModernMergePatches() *node.Node {
 	const field = "patchesStrategicMerge"
-	entries := k.items(k.root, field)
-	for i, entry := range entries {
-		entries[i] = modernMergePatch(entry)
-	}
+	entries := collect.Map(k.items(k.root, field), modernMergePatch)
 	return k.merged(k.root, field, "patches", append(entries, k.items(k.root, "patches")...))
 }
 

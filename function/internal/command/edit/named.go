@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -74,10 +75,7 @@ func (l namedList) sorted(entries []namedEntry) []namedEntry {
 		}
 	}
 	places := l.overlapping(kept)
-	overlapping := make([]*node.Node, len(places))
-	for i, place := range places {
-		overlapping[i] = kept[place].Node
-	}
+	overlapping := collect.Map(places, func(place int) *node.Node { return kept[place].Node })
 	slices.SortFunc(overlapping, func(a, b *node.Node) int { return strings.Compare(nameOf(a), nameOf(b)) })
 	for i, place := range places {
 		kept[place].Node = overlapping[i]

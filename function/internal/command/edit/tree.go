@@ -3,6 +3,7 @@ package edit
 import (
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -72,13 +73,7 @@ func renamed(in *node.Node, from, to string, value *node.Node) *node.Node {
 
 func newText(text string) *node.Node { return node.NewString(text, report.Place{}) }
 
-func newTexts(texts []string) []*node.Node {
-	nodes := make([]*node.Node, len(texts))
-	for i, text := range texts {
-		nodes[i] = newText(text)
-	}
-	return nodes
-}
+func newTexts(texts []string) []*node.Node { return collect.Map(texts, newText) }
 
 func newTrue() *node.Node { return node.NewScalar(node.Bool, "true", report.Place{}) }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -41,7 +42,6 @@ type (
 
 // WriteJSON prints the overview for programs.
 func (o *Overview) WriteJSON(w io.Writer) error {
-	tieJSON := func(t tie) jsonTie { return jsonTie{t.other.Ref(), t.field} }
 	return report.EncodeJSON(w, struct {
 		Resource   report.ResourceRef `json:"resource"`
 		Lines      []jsonLine         `json:"lines"`
@@ -50,10 +50,10 @@ func (o *Overview) WriteJSON(w io.Writer) error {
 		ReferredBy []jsonTie          `json:"referredToBy"`
 	}{
 		Resource:   o.id.Ref(),
-		Lines:      each(o.lines, func(l line) jsonLine { return jsonLine{l.text, l.origin.Location(), each(l.sources, copySource.json)} }),
-		Names:      each(o.names, func(n naming) jsonNaming { return jsonNaming{n.id.Ref(), n.json()} }),
-		RefersTo:   each(o.refersTo, tieJSON),
-		ReferredBy: each(o.referredBy, tieJSON),
+		Lines:      collect.Map(o.lines, line.json),
+		Names:      collect.Map(o.names, func(n naming) jsonNaming { return jsonNaming{n.id.Ref(), n.json()} }),
+		RefersTo:   collect.Map(o.refersTo, tie.json),
+		ReferredBy: collect.Map(o.referredBy, tie.json),
 	})
 }
 
@@ -63,22 +63,19 @@ func (h *History) WriteJSON(w io.Writer) error {
 		Resource report.ResourceRef `json:"resource"`
 		Field    string             `json:"field"`
 		Values   []jsonSetting      `json:"values"`
-	}{h.id.Ref(), h.path.String(), each(h.values, setting.json)})
+	}{h.id.Ref(), h.path.String(), collect.Map(h.values, setting.json)})
 }
 
+func (l line) json() jsonLine {
+	return jsonLine{l.text, l.origin.Location(), collect.Map(l.sources, copySource.json)}
+}
+
+func (t tie) json() jsonTie { return jsonTie{t.other.Ref(), t.field} }
+
 func (s setting) json() jsonSetting {
-	return jsonSetting{node.RawJSON(s.value), s.step.json(), each(s.sources, copySource.json)}
+	return jsonSetting{node.RawJSON(s.value), s.step.json(), collect.Map(s.sources, copySource.json)}
 }
 
 func (s copySource) json() jsonSource { return jsonSource{s.id.Ref(), s.field, s.at.Location()} }
 
 func (s step) json() jsonStep { return jsonStep{s.name, s.layer, s.at.Location()} }
-
-// each converts a list, and gives [] rather than null for an empty one.
-func each[From, To any](list []From, convert func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, item := range list {
-		converted[i] = convert(item)
-	}
-	return converted
-}

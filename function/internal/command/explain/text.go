@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -13,7 +14,7 @@ import (
 // WriteText prints the overview for people.
 func (o *Overview) WriteText(w io.Writer, palette report.Palette) error {
 	p := printer{Palette: palette, out: bufio.NewWriter(w)}
-	var lines, names, copies, refersTo, referredBy table
+	var lines, names, copies table
 	var inks []report.Ink
 	for _, l := range o.lines {
 		lines = append(lines, []string{l.origin.String(), "| " + l.text})
@@ -34,16 +35,11 @@ func (o *Overview) WriteText(w io.Writer, palette report.Palette) error {
 	for _, n := range o.names {
 		names = append(names, []string{n.id.String(), n.layer, n.name, n.at.String()})
 	}
-	for _, t := range o.refersTo {
-		refersTo = append(refersTo, []string{t.other.String(), t.field})
-	}
-	for _, t := range o.referredBy {
-		referredBy = append(referredBy, []string{t.other.String(), t.field})
-	}
+	tieRow := func(t tie) []string { return []string{t.other.String(), t.field} }
 	p.section("Names", names)
 	p.section("Copied by replacements", copies)
-	p.section("Refers to", refersTo)
-	p.section("Referred to by", referredBy)
+	p.section("Refers to", collect.Map(o.refersTo, tieRow))
+	p.section("Referred to by", collect.Map(o.referredBy, tieRow))
 	return p.out.Flush()
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -41,9 +42,7 @@ const mostNoted = 8
 
 // NoteEach lists candidates in a result, each with the layers that it came through.
 func NoteEach(result *report.Result, candidates []*resource.Resource) *report.Result {
-	for _, r := range candidates {
-		result.Candidates = append(result.Candidates, r.Ref())
-	}
+	result.Candidates = append(result.Candidates, collect.Map(candidates, (*resource.Resource).Ref)...)
 	for _, r := range candidates[:min(len(candidates), mostNoted)] {
 		result.Notef(r.At(), "%s, from %s", r, r.Layer.Chain())
 	}

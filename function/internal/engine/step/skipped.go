@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -26,11 +27,8 @@ type Skipped struct {
 type words map[string]bool
 
 func (w *words) add(more ...string) {
-	if *w == nil {
-		*w = words{}
-	}
 	for _, word := range more {
-		(*w)[word] = true
+		collect.Put(w, word, true)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/base64"
 	"unicode/utf8"
+
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 )
 
 // Files is a tree of files in a form that YAML can hold. Paths are relative to its top.
@@ -19,15 +21,8 @@ type Files struct {
 // Add stores a file as text if it is text.
 func (f *Files) Add(path string, data []byte) {
 	if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 {
-		put(&f.Text, path, string(data))
+		collect.Put(&f.Text, path, string(data))
 	} else {
-		put(&f.Binary, path, base64.StdEncoding.EncodeToString(data))
+		collect.Put(&f.Binary, path, base64.StdEncoding.EncodeToString(data))
 	}
-}
-
-func put(m *map[string]string, key, value string) {
-	if *m == nil {
-		*m = map[string]string{}
-	}
-	(*m)[key] = value
 }

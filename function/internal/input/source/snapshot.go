@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/input/helmchart"
 	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
@@ -125,10 +126,10 @@ func (t *tree) store(folder string) Files {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for name, target := range t.links {
-		put(&files.Links, pathOf(name), pathOf(target))
+		collect.Put(&files.Links, pathOf(name), pathOf(target))
 	}
 	for name, target := range t.absolute {
-		put(&files.Links, name, pathOf(target))
+		collect.Put(&files.Links, name, pathOf(target))
 	}
 	return files
 }

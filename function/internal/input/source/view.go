@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -39,13 +40,8 @@ func (v View) IsFile(ref string) bool {
 
 // KustomizationFiles returns the paths of the kustomization files in a folder, which should be one.
 func (v View) KustomizationFiles(folder string) []string {
-	var files []string
-	for _, name := range KustomizationNames() {
-		if file := path.Join(folder, name); v.IsFile(file) {
-			files = append(files, file)
-		}
-	}
-	return files
+	files := collect.Map(KustomizationNames(), func(name string) string { return path.Join(folder, name) })
+	return collect.Filter(files, v.IsFile)
 }
 
 // HasKustomization reports whether a folder has a kustomization file.
@@ -124,9 +120,5 @@ func WorkTreeTop(files FS, folder string) (top string, found bool) {
 
 // Names turns the results of a ReadDir into those of an FS's List.
 func Names(entries []fs.DirEntry, _ error) []string {
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names
+	return collect.Map(entries, fs.DirEntry.Name)
 }

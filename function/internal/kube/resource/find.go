@@ -2,13 +2,15 @@ package resource
 
 import (
 	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 )
 
 // Find returns the resources that a patch without a target may mean by an id. nextNamespace is the
 // namespace that the layer is about to set, which the id may name already.
 func (s *Set) Find(id ID, nextNamespace string) []*Resource {
 	found := s.PreferOwnLocalConfig(s.candidates(id, nextNamespace))
-	if current := keep(found, func(r *Resource) bool { return r.id.Name == id.Name }); len(current) > 0 {
+	if current := collect.Filter(found, func(r *Resource) bool { return r.id.Name == id.Name }); len(current) > 0 {
 		return current
 	}
 	return found
@@ -42,19 +44,9 @@ func (s *Set) PreferOwnLocalConfig(found []*Resource) []*Resource {
 		return found
 	}
 	home := s.Layer.Owner()
-	own := keep(found, func(r *Resource) bool { return r.Layer.Owner() == home })
-	return keep(found, func(r *Resource) bool {
+	own := collect.Filter(found, func(r *Resource) bool { return r.Layer.Owner() == home })
+	return collect.Filter(found, func(r *Resource) bool {
 		return r.Layer.Owner() == home || !r.LocalConfig() ||
 			!slices.ContainsFunc(own, func(o *Resource) bool { return o.key == r.key })
 	})
-}
-
-func keep(resources []*Resource, test func(*Resource) bool) []*Resource {
-	var kept []*Resource
-	for _, r := range resources {
-		if test(r) {
-			kept = append(kept, r)
-		}
-	}
-	return kept
 }

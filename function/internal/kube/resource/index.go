@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -99,14 +100,11 @@ func (x *fieldIndex) addValue(r *Resource, old *node.Node) {
 
 func (x *index) add(t indexKey, r *Resource) {
 	listed := x.resources[t]
-	if x.resources == nil {
-		x.resources = map[indexKey][]*Resource{}
-	}
 	if len(listed) == 0 && x.texts != nil {
 		x.texts.add(t[0])
 	}
 	if len(listed) == 0 || listed[len(listed)-1] != r {
-		x.resources[t] = append(listed, r)
+		collect.Put(&x.resources, t, append(listed, r))
 	}
 }
 
@@ -189,12 +187,7 @@ func (s *Set) search(lookups []lookup, test func(*Resource) bool) []*Resource {
 		}
 	}
 	s.build.Work.Examined += len(candidates)
-	var found []*Resource
-	for _, r := range candidates {
-		if !r.removed && test(r) {
-			found = append(found, r)
-		}
-	}
+	found := collect.Filter(candidates, func(r *Resource) bool { return !r.removed && test(r) })
 	return slices.Compact(inOrder(found))
 }
 

@@ -1,6 +1,10 @@
 package resource
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
+)
 
 // trie holds texts, and finds those that start with a plain pattern.
 type trie struct {
@@ -12,10 +16,7 @@ type trie struct {
 func (t *trie) add(text string) {
 	for _, r := range text {
 		if t.next[r] == nil {
-			if t.next == nil {
-				t.next = map[rune]*trie{}
-			}
-			t.next[r] = &trie{}
+			collect.Put(&t.next, r, &trie{})
 		}
 		t = t.next[r]
 	}

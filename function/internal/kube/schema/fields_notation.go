@@ -1,6 +1,10 @@
 package schema
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
+)
 
 // The shorthand that the default fields are written in.
 
@@ -14,13 +18,7 @@ func kind(name string) GVK           { return GVK{Kind: name} }
 func core(name string) GVK           { return GVK{Version: "v1", Kind: name} }
 func grouped(group, name string) GVK { return GVK{Group: group, Kind: name} }
 
-func kinds(names ...string) []GVK {
-	gvks := make([]GVK, len(names))
-	for i, name := range names {
-		gvks[i] = kind(name)
-	}
-	return gvks
-}
+func kinds(names ...string) []GVK { return collect.Map(names, kind) }
 
 func in(gvk GVK, paths ...string) []FieldSpec { return inEach([]GVK{gvk}, paths...) }
 
@@ -60,11 +58,7 @@ func inContainers(paths ...string) []string {
 }
 
 func below(parent string, paths ...string) []string {
-	joined := make([]string, len(paths))
-	for i, path := range paths {
-		joined[i] = parent + "/" + path
-	}
-	return joined
+	return collect.Map(paths, func(path string) string { return parent + "/" + path })
 }
 
 func created(specs []FieldSpec) []FieldSpec {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/input/outline"
 )
@@ -54,11 +55,8 @@ func (c *Changes) add(name string) {
 
 // Paths returns what has changed, as results show it.
 func (c *Changes) Paths() []string {
-	var paths []string
-	for _, name := range slices.Sorted(maps.Keys(c.changed)) {
-		paths = append(paths, fspath.Relative(c.workDir, name))
-	}
-	return paths
+	names := slices.Sorted(maps.Keys(c.changed))
+	return collect.Map(names, func(name string) string { return fspath.Relative(c.workDir, name) })
 }
 
 // Touches reports whether a path, or anything below it, has changed.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/outline"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
@@ -85,11 +86,8 @@ func (f *Fleet) classify(declared []Target) {
 		}
 	}
 	slices.SortFunc(f.Targets, ByName)
-	for _, dir := range f.Folders {
-		if f.IsComponent(dir) && !reached[dir.Path()] {
-			f.UnusedComponents = append(f.UnusedComponents, dir)
-		}
-	}
+	isUnused := func(dir *source.Dir) bool { return f.IsComponent(dir) && !reached[dir.Path()] }
+	f.UnusedComponents = collect.Filter(f.Folders, isUnused)
 	f.graph.Visit(map[string]bool{}, f.Folders...) // completes the graph
 }
 
@@ -123,11 +121,7 @@ func (f *Fleet) topOf(target Target) *outline.Layer {
 
 // NamedFiles returns the paths that a folder's kustomization may read, as results show them.
 func (f *Fleet) NamedFiles(dir *source.Dir) []string {
-	var names []string
-	for _, ref := range f.graph.Inputs(f.graph.At(dir)).Files {
-		names = append(names, dir.Display(ref))
-	}
-	return names
+	return collect.Map(f.graph.Inputs(f.graph.At(dir)).Files, dir.Display)
 }
 
 // Lookup returns the target with a name, or else the folder at that path if it has a kustomization.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
@@ -13,11 +14,7 @@ import (
 
 // declaredTargets returns the builds that the Flux and Argo CD objects below the paths ask for.
 func (f *Fleet) declaredTargets(ctx context.Context, builder Builder) []Target {
-	var targets []Target
-	for _, app := range f.findApps(ctx, builder) {
-		targets = append(targets, appTarget(app))
-	}
-	return targets
+	return collect.Map(f.findApps(ctx, builder), appTarget)
 }
 
 func appTarget(app gitops.App) Target {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 )
@@ -77,12 +78,9 @@ func (x *Found) Nearest(ref *Reference, test func(*resource.Resource) bool) *res
 		if len(candidates) > MostCandidates {
 			return nil
 		}
-		var found []*resource.Resource
-		for _, r := range candidates {
-			if r != ref.From && ref.kind.admits(r) && test(r) {
-				found = append(found, r)
-			}
-		}
+		found := collect.Filter(candidates, func(r *resource.Resource) bool {
+			return r != ref.From && ref.kind.admits(r) && test(r)
+		})
 		if i := slices.IndexFunc(found, ref.isSpeltAs); i >= 0 {
 			return found[i]
 		}

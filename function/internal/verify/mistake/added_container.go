@@ -1,6 +1,7 @@
 package mistake
 
 import (
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
@@ -49,13 +50,8 @@ func addedContainer(r *resource.Resource, name infer.Field, others []string) *re
 	return result.Propose(given, report.Nearest(given, others[:min(len(others), mostCandidates)]))
 }
 
-func countWithoutImage(containers *node.Node) (count int) {
-	for _, container := range containers.Items() {
-		if hasNoImage(container) {
-			count++
-		}
-	}
-	return count
+func countWithoutImage(containers *node.Node) int {
+	return len(collect.Filter(containers.Items(), hasNoImage))
 }
 
 func hasNoImage(container *node.Node) bool {

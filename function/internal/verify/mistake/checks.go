@@ -9,6 +9,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -44,10 +45,7 @@ func (c *Checks) hold(r *resource.Resource, result *report.Result, stillTrue fun
 
 // EnterLayer notes the kustomization of a layer that is about to run.
 func (c *Checks) EnterLayer(layer *resource.Layer, k *spec.Kustomization) {
-	if c.layers == nil {
-		c.layers = map[*resource.Layer][]*spec.Kustomization{}
-	}
-	c.layers[layer.Owner()] = append(c.layers[layer.Owner()], k)
+	collect.Append(&c.layers, layer.Owner(), k)
 	if k.OpenAPI != nil {
 		c.openAPIAt = cmp.Or(c.openAPIAt, k.OpenAPI.Path.At())
 	}

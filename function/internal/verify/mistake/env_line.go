@@ -3,6 +3,7 @@ package mistake
 import (
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 )
 
@@ -24,10 +25,7 @@ func (c *Checks) EnvLine(line string, at report.Place) {
 	default:
 		return
 	}
-	if c.envLines == nil {
-		c.envLines = map[report.Place]*report.Result{}
-	}
-	c.envLines[at] = report.Warnf(report.ValueMisread, at, "%s", problem).Suggestf("%s", cure)
+	collect.Put(&c.envLines, at, report.Warnf(report.ValueMisread, at, "%s", problem).Suggestf("%s", cure))
 }
 
 // isQuoted is false for a value such as "a","b", whose quotes are its own.

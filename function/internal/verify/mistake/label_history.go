@@ -3,6 +3,7 @@ package mistake
 import (
 	"math"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/verify/infer"
@@ -32,13 +33,10 @@ func (c *Checks) Changed(r *resource.Resource, before *node.Node, step resource.
 	if r.Removed() {
 		h.removed = append(h.removed, r)
 	}
-	if h.changes == nil {
-		h.changes = map[*resource.Resource][]labelChange{}
-	}
 	if step.At != h.latest.At || step.Layer != h.latest.Layer {
 		h.clock, h.latest = h.clock+1, step
 	}
-	h.changes[r] = append(h.changes[r], labelChange{before, h.clock, step})
+	collect.Append(&h.changes, r, labelChange{before, h.clock, step})
 }
 
 // Concerns reports whether two trees may differ in what selects them or in what they select.

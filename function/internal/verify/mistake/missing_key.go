@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/verify/infer"
@@ -70,7 +71,7 @@ func (v *review) keysOf(r *resource.Resource) map[string]bool {
 				keys[key.Text()] = true
 			}
 		}
-		v.dataKeys[r] = keys
+		collect.Put(&v.dataKeys, r, keys)
 	}
 	return keys
 }

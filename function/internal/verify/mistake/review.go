@@ -38,10 +38,7 @@ type review struct {
 }
 
 func newReview(c *Checks, output Output) *review {
-	v := &review{
-		Checks: c, Output: output, dataKeys: map[*resource.Resource]map[string]bool{}, byKind: map[string][]*resource.Resource{},
-		kindsNamed: map[kindField]map[string][]string{},
-	}
+	v := &review{Checks: c, Output: output}
 	v.used = sync.OnceValue(func() map[*resource.Resource]bool { return v.TargetsOf(func(*resource.Resource) bool { return true }) })
 	v.bound = sync.OnceValue(func() map[*resource.Resource]bool { return v.TargetsOf(isBinding) })
 	v.canaried = sync.OnceValue(func() map[*resource.Resource]bool { return v.TargetsOf(isCanary) })

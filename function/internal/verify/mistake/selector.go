@@ -3,6 +3,7 @@ package mistake
 import (
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
@@ -65,9 +66,5 @@ func scopesOf(r *resource.Resource, s selector) []labelScope {
 	case len(names) == 0:
 		return []labelScope{{infer.NamespaceOf(r), services}}
 	}
-	scopes := make([]labelScope, len(names))
-	for i, name := range names {
-		scopes[i] = labelScope{name.Text(), services}
-	}
-	return scopes
+	return collect.Map(names, func(name *node.Node) labelScope { return labelScope{name.Text(), services} })
 }

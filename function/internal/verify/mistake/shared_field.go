@@ -3,6 +3,7 @@ package mistake
 import (
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -31,16 +32,14 @@ func (v *review) namesOtherKindToo(ref *infer.Reference) bool {
 				}
 			})
 		}
-		v.kindsNamed[key] = kindsByName
+		collect.Put(&v.kindsNamed, key, kindsByName)
 	}
 	return slices.ContainsFunc(kindsByName[ref.Name], func(kind string) bool { return kind != ref.Target.ID().Kind })
 }
 
 func (v *review) ofKind(kind string) []*resource.Resource {
-	if len(v.byKind) == 0 {
-		for _, r := range v.Deployed {
-			v.byKind[r.ID().Kind] = append(v.byKind[r.ID().Kind], r)
-		}
+	if v.byKind == nil {
+		v.byKind = collect.Group(v.Deployed, func(r *resource.Resource) string { return r.ID().Kind })
 	}
 	return v.byKind[kind]
 }

@@ -1,6 +1,7 @@
 package mistake
 
 import (
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/verify/infer"
@@ -11,10 +12,7 @@ type ImageRewriter func(image string) (rewritten string, by report.Place)
 
 // ImagesRewritten notes a run of the images step on a layer's resources.
 func (c *Checks) ImagesRewritten(layer *resource.Layer, rewriter ImageRewriter) {
-	if c.images == nil {
-		c.images = map[*resource.Layer][]ImageRewriter{}
-	}
-	c.images[layer.Owner()] = append(c.images[layer.Owner()], rewriter)
+	collect.Append(&c.images, layer.Owner(), rewriter)
 }
 
 // checkImages reports the images that a layer has updated in other fields only.

@@ -3,6 +3,7 @@ package fieldpath
 import (
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -66,12 +67,8 @@ func counterpart(list, other *node.Node, index int) int {
 
 // Identifier returns a field that tells apart the items within each of the lists, or "".
 func Identifier(lists ...*node.Node) string {
-	for _, key := range []string{"name", "mountPath", "containerPort", "port", "protocol", "host", "path", "key"} {
-		if identifies(key, lists) {
-			return key
-		}
-	}
-	return ""
+	keys := []string{"name", "mountPath", "containerPort", "port", "protocol", "host", "path", "key"}
+	return collect.Find(keys, func(key string) bool { return identifies(key, lists) })
 }
 
 func identifies(key string, lists []*node.Node) bool {

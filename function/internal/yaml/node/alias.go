@@ -5,6 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 )
 
@@ -18,11 +19,8 @@ type anchor struct {
 }
 
 func (c *converter) define(raw *yaml.Node, depth int) *anchor {
-	if c.anchors == nil {
-		c.anchors = map[*yaml.Node]*anchor{}
-	}
 	a := &anchor{}
-	c.anchors[raw] = a
+	collect.Put(&c.anchors, raw, a)
 	before, deepest := c.made, c.deepest
 	c.deepest = depth
 	a.node = c.build(raw, depth)

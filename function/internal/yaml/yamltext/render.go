@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -147,10 +148,7 @@ func (l layout) untagged(n *node.Node, inFlow bool) string {
 	if n.IsScalar() {
 		return l.scalar(n, inFlow)
 	}
-	var entries []string
-	for _, want := range entriesOf(n) {
-		entries = append(entries, l.inlineEntry(want))
-	}
+	entries := collect.Map(entriesOf(n), l.inlineEntry)
 	if n.Kind() == node.Map {
 		return "{" + strings.Join(entries, ", ") + "}"
 	}

@@ -3,6 +3,7 @@ package patch
 import (
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -99,13 +100,9 @@ func (l *keyedList) set(conditions []condition, item *node.Node) {
 
 // find returns the positions of the items that meet all conditions.
 func (l *keyedList) find(conditions []condition) []int {
-	var positions []int
-	for _, at := range l.candidates(conditions) {
-		if !slices.ContainsFunc(conditions, func(c condition) bool { return !c.holds(l.items[at]) }) {
-			positions = append(positions, at)
-		}
-	}
-	return positions
+	return collect.Filter(l.candidates(conditions), func(at int) bool {
+		return !slices.ContainsFunc(conditions, func(c condition) bool { return !c.holds(l.items[at]) })
+	})
 }
 
 // candidates returns the positions that meet the most telling of the conditions.

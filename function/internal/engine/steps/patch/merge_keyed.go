@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -122,15 +123,9 @@ func (k *keyedMerge) restore(item *node.Node) {
 
 // identities lists those of the patch's items and then the target's, each once.
 func identities(s sides, keys []string) []identity {
-	var ids []identity
-	for _, item := range slices.Concat(s.patch.Items(), s.target.Items()) {
-		id := make(identity, len(keys))
-		for i, key := range keys {
-			id[i] = keyText(item, key)
-		}
-		ids = append(ids, id)
-	}
-	ids = distinct(ids)
+	ids := distinct(collect.Map(slices.Concat(s.patch.Items(), s.target.Items()), func(item *node.Node) identity {
+		return collect.Map(keys, func(key string) string { return keyText(item, key) })
+	}))
 	if len(keys) == 1 {
 		return ids
 	}

@@ -3,6 +3,7 @@ package patch
 import (
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -56,15 +57,10 @@ func explainRepeat(s sides, keys []string, merged []*node.Node) *report.Result {
 		return nil
 	}
 	key := keys[0]
-	count, stayed := map[string]int{}, map[string]*node.Node{}
-	for _, item := range s.target.Items() {
-		count[keyText(item, key)]++
-	}
-	for _, item := range merged {
-		stayed[keyText(item, key)] = item
-	}
+	idOf := func(item *node.Node) string { return keyText(item, key) }
+	written, stayed := collect.Group(s.target.Items(), idOf), collect.Index(merged, idOf)
 	for _, item := range s.patch.Items() {
-		if id := keyText(item, key); count[id] > 1 && stayed[id] != nil && directiveOf(item) != replaceDirective {
+		if id := idOf(item); len(written[id]) > 1 && stayed[id] != nil && directiveOf(item) != replaceDirective {
 			return report.Warnf(report.PatchLosesItems, item.Origin(), "this item is ignored, because the resource has several with its %s", key).
 				Notef(stayed[id].Origin(), "the last one stays, as it is").
 				Suggestf("remove the repeats from the resource")

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -86,10 +87,7 @@ func (at *location) badSelector(matches []int) error {
 	}
 	fault := at.failure(origin, "no item of %s matches %s", at.parentName(), at.lastSegment()).Notef(list.Origin(), "the list is here")
 	key, wanted, _ := at.walked[last].Selector()
-	var names []string
-	for _, item := range list.Items() {
-		names = append(names, keyText(item, "name"))
-	}
+	names := collect.Map(list.Items(), func(item *node.Node) string { return keyText(item, "name") })
 	// Only names are proposed, since any other value may have been copied from a Secret.
 	if name := report.Nearest(wanted, names); key == "name" && name != "" {
 		fault.Propose(at.pointer.source.Text(), append(at.pointer.segments[:last].Select(key, name), at.pointer.segments[last+1:]...).Pointer())

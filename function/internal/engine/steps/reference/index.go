@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 )
@@ -30,10 +31,7 @@ type sameName struct {
 
 func newIndex(all []*resource.Resource, references []schema.References, follow bool) *index {
 	x := &index{sameName: map[kindAndName]*sameName{}, nowIn: map[string]map[string]bool{}}
-	isTarget := map[string]bool{}
-	for _, to := range references {
-		isTarget[to.Target.Kind] = true
-	}
+	isTarget := collect.Set(references, func(to schema.References) string { return to.Target.Kind })
 	for _, r := range slices.SortedStableFunc(slices.Values(all), func(a, b *resource.Resource) int { return cmp.Compare(a.Position(), b.Position()) }) {
 		origin := r.Original()
 		if x.nowIn[origin.Namespace] == nil {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine/step"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -79,10 +80,7 @@ func (m miss) diagnoseList() diagnosis {
 		return diagnosis{found: "is a list", cure: "pick its entries first, with an index, [name=NAME] or *"}
 	}
 	d := diagnosis{found: "has no entry " + segment.Text}
-	var names []string
-	for _, item := range m.reached.Items() {
-		names = append(names, item.Get("name").Text())
-	}
+	names := collect.Map(m.reached.Items(), func(item *node.Node) string { return item.Get("name").Text() })
 	// Only names are proposed, since any other value may have been copied from a Secret.
 	if name := report.Nearest(wanted, names); key == "name" && name != "" {
 		d.meant = "[name=" + name + "]"

@@ -1,6 +1,7 @@
 package replace
 
 import (
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -38,12 +39,9 @@ func (c *sourceCache) keep(id resource.ID, m *sourceMatches) *sourceMatches {
 	if len(m.all) < 2 {
 		return m
 	}
-	if c.byID == nil {
-		c.byID, c.members = map[resource.ID]*sourceMatches{}, map[*resource.Resource]bool{}
-	}
-	c.byID[id] = m
+	collect.Put(&c.byID, id, m)
 	for _, r := range m.all {
-		c.members[r] = true
+		collect.Put(&c.members, r, true)
 	}
 	return m
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine/portable"
@@ -135,10 +136,7 @@ func (e *imageEditor) apply(image *node.Node) *node.Node {
 		return image
 	}
 	next := resource.Overwrite(image, node.Infer(result.image, result.by.At))
-	if e.made == nil {
-		e.made = map[*node.Node]visits{}
-	}
-	e.made[next] = visits{image.Text(), 1}
+	collect.Put(&e.made, next, visits{image.Text(), 1})
 	return next
 }
 
@@ -180,13 +178,10 @@ func (s *images) nearest(wanted string) string {
 	}
 	base := func(name string) string { return name[strings.LastIndex(name, "/")+1:] }
 	wanted, _, _ = schema.SplitImage(wanted)
-	if i := slices.IndexFunc(names, func(name string) bool { return base(name) == base(wanted) }); i >= 0 {
-		return names[i]
-	}
-	if i := slices.IndexFunc(names, func(name string) bool { return report.Distance(name, wanted) <= 2 }); i >= 0 {
-		return names[i]
-	}
-	return ""
+	return cmp.Or(
+		collect.Find(names, func(name string) bool { return base(name) == base(wanted) }),
+		collect.Find(names, func(name string) bool { return report.Distance(name, wanted) <= 2 }),
+	)
 }
 
 // imageRule is an entry of images, whose name is a pattern.
