@@ -29,7 +29,7 @@ func (r *run) build(ctx context.Context) *engine.Output {
 		r.fail(err, cmp.Or(r.overlay.Path.At(), r.config.place()))
 		return nil
 	}
-	options := engine.Options{Options: r.overlay.Options}
+	options := r.engineOptions()
 	// A folder built from nothing else is finished here, or kustomize would resolve it again in its own way.
 	r.unfinished = r.caller == kustomizeBuild && (input.Spec != nil || len(input.Items) > 0)
 	options.KustomizeFinishes, options.KustomizeMerges = r.unfinished, r.unfinished && r.isGenerator()

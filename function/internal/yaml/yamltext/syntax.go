@@ -87,7 +87,7 @@ func (s *scanner) scanDocument(root *node.Node) *written {
 		if decoder.Decode(&doc) != nil {
 			return nil
 		}
-		if raw := doc.Content[0]; raw.Kind == yaml.MappingNode {
+		if raw := doc.Content[0]; raw.Kind == yaml.MappingNode || raw.Kind == yaml.SequenceNode {
 			return s.scanValue(raw, root, 0)
 		}
 	}
