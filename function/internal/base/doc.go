@@ -4,6 +4,6 @@
 //   - parallel: work on all cores
 //   - fspath: arithmetic on paths
 //   - pattern: globs and regular expressions, within limits
-//   - save: writes that leave the old file if they fail
+//   - save: writes that leave the old file if they fail, and a lock for edits
 //   - digest: stored fingerprints
 package base

@@ -76,7 +76,8 @@ func (f *fixer) includersDifference(spec *node.Node, mayDiffer bool) string {
 		before := f.included[name]
 		switch failure := firstError(before[0]); {
 		case failure != nil && mayDiffer:
-			return fmt.Sprintf("%s includes this folder, and cannot be compared, since it fails (%s)", name, failure.Message)
+			return fmt.Sprintf("%s includes this folder, and cannot be compared, since it fails (%s)",
+				name, failure.Message)
 		case failure != nil:
 		case after[name][0] == nil:
 			return name + " would no longer be built"

@@ -21,7 +21,9 @@ import (
 const carriedName = "carried"
 
 // planCarried copies every input that kpt will not send into a Carried. It returns nil if none is needed.
-func (a *adoption) planCarried(ctx context.Context, loader *source.Loader, top *source.Dir, sent sentFiles) (*node.Node, error) {
+func (a *adoption) planCarried(
+	ctx context.Context, loader *source.Loader, top *source.Dir, sent sentFiles,
+) (*node.Node, error) {
 	saved, err := a.readCarried()
 	if err != nil {
 		return nil, err

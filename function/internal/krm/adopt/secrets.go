@@ -98,9 +98,11 @@ func (a *adoption) chartFiles(carried *config.Carried) (files []private.File) {
 				return fs.SkipDir
 			}
 			osPath := filepath.Join(chart.LocalFolder, name)
-			if file, err := top.Stat(fspath.FromOS(osPath)); err == nil && !file.IsDir && !file.IsPipe && filepath.Ext(name) != ".tgz" {
+			file, err := top.Stat(fspath.FromOS(osPath))
+			if err == nil && !file.IsDir && !file.IsPipe && filepath.Ext(name) != ".tgz" {
 				content, _ := top.Read(file.Name, source.Exact)
-				files = append(files, private.File{Path: top.Display(file.Name), OSPath: fspath.ToOS(file.Name), Data: content.Data})
+				files = append(files,
+					private.File{Path: top.Display(file.Name), OSPath: fspath.ToOS(file.Name), Data: content.Data})
 			}
 			return nil
 		})

@@ -32,7 +32,8 @@ func (v *Values) CheckWritten(ctx context.Context, folder string, files []File, 
 	_, committed, err := Sort(ctx, folder, files)
 	for _, file := range committed {
 		if from := v.SourceOf(file.Documents[0]); from != "" {
-			log.Add(Exposed(from, file.Path).Suggestf("have git ignore that file too, or supply the value in another way"))
+			log.Add(Exposed(from, file.Path).
+				Suggestf("have git ignore that file too, or supply the value in another way"))
 		}
 	}
 	return err
@@ -47,7 +48,8 @@ func Exposed(from, to string) *report.Result {
 // Unvetted is the error for a Secret's file of which git cannot say whether it is ignored.
 func Unvetted(from, to string) *report.Result {
 	return report.Errorf(report.SecretExposed, report.Place{File: &report.File{Path: from}},
-		"this file feeds a Secret, which would be written to %s, and laminate cannot ask git whether it ignores the file", to).
+		"this file feeds a Secret, which would be written to %s, "+
+			"and laminate cannot ask git whether it ignores the file", to).
 		Suggestf("if its values may be in the package, set allowSecretFiles: true in the config, " +
 			"as `laminate adopt --allow-secret-files` does")
 }
