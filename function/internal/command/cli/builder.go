@@ -104,11 +104,17 @@ func (b *builder) close() {
 
 // build builds a path or a git URL, and judges it. The folder is nil if there is none.
 func (b *builder) build(name string) (*source.Dir, *engine.Output) {
+	dir, output := b.render(name)
+	return dir, b.judge(output)
+}
+
+// render is build without validation or the policy.
+func (b *builder) render(name string) (*source.Dir, *engine.Output) {
 	dir, err := b.loader.Root(name)
 	if err != nil {
 		return nil, &engine.Output{Results: report.Results{*report.From(err, report.FileMissing, report.Place{})}}
 	}
-	return dir, b.judge(engine.Build(engine.Input{Dir: dir}, b.options))
+	return dir, engine.Build(engine.Input{Dir: dir}, b.options)
 }
 
 // judge validates a build if the flags ask for that, and applies the policy.

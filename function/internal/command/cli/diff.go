@@ -78,9 +78,9 @@ func (f *repositoryFlags) diff(cmd *cobra.Command, args []string) (diff.Changes,
 }
 
 func (b *builder) diffFolders(first, second string) (diff.Changes, report.Results) {
-	beforeDir, before := b.build(first)
-	afterDir, after := b.build(second)
-	if failures := slices.Concat(before.Results, after.Results).Errors(); len(failures) > 0 {
+	beforeDir, before := b.render(first)
+	afterDir, after := b.render(second)
+	if failures := b.policy.Apply(slices.Concat(before.Results, after.Results)).Errors(); len(failures) > 0 {
 		return nil, report.Merge([]report.Build{{Results: failures}})
 	}
 	resources := diff.Compare(before.Resources, after.Resources)

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
@@ -29,13 +30,14 @@ func (g *Graph) Layout(top *source.Dir, dirs []*source.Dir) *Layout {
 		}
 		layout.partial[folder] = layout.partial[folder] || l.Spec.IsComponent()
 		for _, ref := range refsWithMatches(dir, l.Spec, Setting) {
-			layout.partial[path.Join(folder, ref.Value)] = true
+			layout.partial[layout.fileName(dir, ref.Value)] = true
 		}
 		var configured Inputs
 		g.addConfigs(&configured, dir, configsOf(l.Spec), map[string]bool{})
 		for _, ref := range configured.Files {
-			if fspath.IsManifest(ref) {
-				layout.partial[path.Join(folder, ref)] = true
+			// Any text of a config may be a path, and a wrong guess must not hide another folder's objects.
+			if fspath.IsManifest(ref) && filepath.IsLocal(ref) {
+				layout.partial[layout.fileName(dir, ref)] = true
 			}
 		}
 	}
@@ -47,10 +49,19 @@ func (layout *Layout) resourcesOf(l *Layer) (names []string) {
 		if folder := subfolder(l.Dir, ref.Value); folder != nil {
 			names = append(names, folder.PathFrom(layout.top)) // through any symlink
 		} else {
-			names = append(names, path.Join(l.Dir.PathFrom(layout.top), ref.Value))
+			names = append(names, layout.fileName(l.Dir, ref.Value))
 		}
 	}
 	return names
+}
+
+// fileName returns the path by which a walk, which enters no symlink, finds a file that a layer names.
+func (layout *Layout) fileName(dir *source.Dir, ref string) string {
+	top, _ := layout.top.Find(".")
+	if folder, err := dir.Find(path.Dir(ref)); err == nil {
+		return path.Join(fspath.Relative(top.Name, folder.Name), path.Base(ref))
+	}
+	return path.Join(dir.PathFrom(layout.top), ref)
 }
 
 // IsLayer reports whether a path is that of a folder with a kustomization.

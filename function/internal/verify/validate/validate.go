@@ -48,9 +48,9 @@ func New(kubeVersion string, readCRDs CRDReader, severity report.Severity) (*Val
 }
 
 // Rejections is the step after a build. If the options ask for validation, it returns an error for
-// each thing in the resources that a cluster would refuse. A failed build has none to judge.
+// each thing in the resources that a cluster would refuse.
 func Rejections(resources []*resource.Resource, options *option.Options, readCRDs CRDReader) report.Results {
-	if !options.Validates() || len(resources) == 0 {
+	if !options.Validates() {
 		return nil
 	}
 	v, problems := New(options.KubeVersion, readCRDs, report.Error)
