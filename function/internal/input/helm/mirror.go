@@ -71,10 +71,9 @@ type indexEntry struct {
 }
 
 func (m *mirror) index(ctx context.Context) ([]byte, error) {
-	invalid := report.Errorf(report.HelmFailed, report.Place{}, "%s is not a chart repository", remoteurl.Redact(m.repo))
 	base, err := url.Parse(m.repo)
-	if err != nil {
-		return nil, invalid
+	if err != nil { // the parser's reason may quote part of a password
+		return nil, fmt.Errorf("%s is not a valid URL", remoteurl.Redact(m.repo))
 	}
 	base = base.JoinPath("index.yaml")
 	data, err := m.network.Download(ctx, base.String())
@@ -82,8 +81,8 @@ func (m *mirror) index(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	var all index
-	if yaml.Unmarshal(data, &all) != nil {
-		return nil, invalid
+	if err := yaml.Unmarshal(data, &all); err != nil {
+		return nil, fmt.Errorf("%s is not a chart repository's index: %w", remoteurl.Redact(base.String()), err)
 	}
 	versions := slices.DeleteFunc(all.Entries[m.name], func(entry indexEntry) bool { return len(entry.URLs) == 0 })
 	for i, entry := range versions {

@@ -35,11 +35,23 @@ func (r *Resolver) resolve(name string, linksLeft *int) (string, fs.FileMode, er
 	if name == "/" {
 		return name, fs.ModeDir, nil
 	}
-	folder, err := r.realFolder(path.Dir(name), linksLeft)
-	if err != nil {
-		return "", 0, err
+	if known, ok := r.folders.Load(name); ok {
+		return known.(string), fs.ModeDir, nil
 	}
-	name = path.Join(folder, path.Base(name))
+	folder, mode, err := r.resolve(path.Dir(name), linksLeft)
+	if err != nil || !mode.IsDir() {
+		return "", 0, cmp.Or(err, fs.ErrNotExist)
+	}
+	resolved, mode, err := r.follow(folder, path.Base(name), linksLeft)
+	if mode.IsDir() {
+		r.folders.Store(name, resolved)
+	}
+	return resolved, mode, err
+}
+
+// follow resolves one entry of a real folder.
+func (r *Resolver) follow(folder, entry string, linksLeft *int) (string, fs.FileMode, error) {
+	name := path.Join(folder, entry)
 	info, err := r.Lstat(name)
 	if err != nil {
 		return "", 0, err
@@ -65,16 +77,4 @@ func (r *Resolver) resolve(name string, linksLeft *int) (string, fs.FileMode, er
 		return name, fs.ModeSymlink, err
 	}
 	return resolved, mode, nil
-}
-
-func (r *Resolver) realFolder(name string, linksLeft *int) (string, error) {
-	if known, ok := r.folders.Load(name); ok {
-		return known.(string), nil
-	}
-	folder, mode, err := r.resolve(name, linksLeft)
-	if err != nil || !mode.IsDir() {
-		return "", cmp.Or(err, fs.ErrNotExist)
-	}
-	r.folders.Store(name, folder)
-	return folder, nil
 }
