@@ -1,5 +1,7 @@
 package report
 
+import "github.com/laminate-fn/laminate/function/internal/base/collect"
+
 // Location is a Place in JSON. An item has a document and a field where a file has a line.
 type Location struct {
 	File     string `json:"file"`
@@ -50,18 +52,15 @@ type JSONNote struct {
 
 // JSON returns the results as a list, never nil, for EncodeJSON.
 func (rs Results) JSON() []JSONResult {
-	list := make([]JSONResult, len(rs))
-	for i, r := range rs {
+	return collect.Map(rs, func(r Result) JSONResult {
 		proposal, _ := r.OnlyProposal()
-		list[i] = JSONResult{
+		return JSONResult{
 			Severity: r.Severity.String(), Code: r.Code, Message: r.Message, Location: r.Place.Location(),
-			Resource: r.Resource, Field: r.Field, Suggestion: r.Help(),
-			CurrentValue: proposal.Current, ProposedValue: proposal.Proposed, Nearest: r.Nearest,
-			Candidates: r.Candidates,
+			Resource: r.Resource, Field: r.Field, Related: collect.Map(r.Related, Note.json), Suggestion: r.Help(),
+			CurrentValue: proposal.Current, ProposedValue: proposal.Proposed,
+			Nearest: r.Nearest, Candidates: r.Candidates,
 		}
-		for _, note := range r.Related {
-			list[i].Related = append(list[i].Related, JSONNote{Message: note.Message, Location: note.Place.Location()})
-		}
-	}
-	return list
+	})
 }
+
+func (n Note) json() JSONNote { return JSONNote{n.Message, n.Place.Location()} }

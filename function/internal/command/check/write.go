@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 )
 
@@ -42,12 +43,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 }
 
 func (r *Report) summary() string {
-	failed := 0
-	for _, overlay := range r.Overlays {
-		if overlay.Failed {
-			failed++
-		}
-	}
+	failed := len(collect.Filter(r.Overlays, func(overlay Overlay) bool { return overlay.Failed }))
 	text := report.Count(len(r.Overlays), "overlay") + " checked"
 	if failed > 0 {
 		text += fmt.Sprintf(", %d failed", failed)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/base/save"
 	"github.com/laminate-fn/laminate/function/internal/input/option"
@@ -51,7 +52,7 @@ no OVERLAY and no --all or --check, it lists the candidates.`,
 }
 
 func (c *adoptCommand) run(dir string, overlays []string) (err error) {
-	if !isFolder(dir) {
+	if !save.FolderExists(dir) {
 		return fmt.Errorf("%s is not a folder", dir)
 	}
 	c.request.Dir, c.request.Options, c.request.Open = dir, c.flags.Options, c.open
@@ -86,16 +87,11 @@ func (c *adoptCommand) open(anyFile bool) *source.Loader {
 	return flags.open(c.Command, source.Disk(c.request.Dir)).loader
 }
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // foldersIn takes paths from dir, or from the working directory as a shell completes them.
 func foldersIn(dir string, paths []string) ([]string, error) {
 	folders := make([]string, len(paths))
 	for i, path := range paths {
-		if !isFolder(filepath.Join(dir, path)) && isFolder(path) {
+		if !save.FolderExists(filepath.Join(dir, path)) && save.FolderExists(path) {
 			top, _ := filepath.Abs(dir)
 			path, _ = filepath.Abs(path)
 			path, _ = filepath.Rel(top, path)
@@ -115,10 +111,7 @@ func (c *adoptCommand) candidates() ([]string, error) {
 	if len(found.Targets) == 0 {
 		return nil, report.Errorf(report.FileMissing, report.Place{}, "there is no overlay in or below %s", c.request.Dir)
 	}
-	folders := make([]string, len(found.Targets))
-	for i, target := range found.Targets {
-		folders[i] = target.Name
-	}
+	folders := collect.Map(found.Targets, func(target fleet.Target) string { return target.Name })
 	return folders, printResults(c.Command, found.Results)
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -36,13 +37,9 @@ type (
 
 // WriteJSON prints the changes and their results for programs.
 func (c Changes) WriteJSON(w io.Writer, results report.Results) error {
-	overlays := make([]jsonOverlay, len(c))
-	for i, overlay := range c {
-		overlays[i] = jsonOverlay{Before: overlay.Before, After: overlay.After, App: overlay.App, Resources: []jsonResource{}, NotCompared: overlay.NotCompared}
-		for _, r := range overlay.Resources {
-			overlays[i].Resources = append(overlays[i].Resources, r.json())
-		}
-	}
+	overlays := collect.Map(c, func(o Overlay) jsonOverlay {
+		return jsonOverlay{o.Before, o.After, o.App, collect.Map(o.Resources, Resource.json), o.NotCompared}
+	})
 	return report.EncodeJSON(w, struct {
 		Overlays []jsonOverlay       `json:"overlays"`
 		Results  []report.JSONResult `json:"results,omitempty"`

@@ -34,7 +34,10 @@ func (c Changes) WriteMarkdown(w io.Writer, results report.Results) error {
 		_, err := fmt.Fprintln(w, "No rendered resource changes.")
 		return err
 	}
-	summary, sections := c.markdownSummary(results), renderSections(c.sections())
+	summary, sections := c.markdownSummary(results), c.sections()
+	for _, s := range sections {
+		s.lines = collect.Map(s.resources, resourceLines)
+	}
 	var d details
 	for _, l := range []limits{{math.MaxInt, math.MaxInt, math.MaxInt}, {100, 400, 2000}, {50, 100, 500}, {20, 30, 200}, {10, 10, 200}} {
 		d = details{limits: l, room: markdownBytes - noticeBytes - len(summary)}
@@ -62,13 +65,12 @@ func (c Changes) markdownSummary(results report.Results) string {
 		parts = append(parts, report.Count(failed, "overlay")+" not compared")
 	}
 
-	var deletions, problems []string
-	for _, d := range c.deletions() {
-		deletions = append(deletions, "**"+strings.ToUpper(d.verb()[:1])+d.verb()[1:]+"** "+d.describe(codeSpan))
-	}
-	for _, r := range results {
-		problems = append(problems, fmt.Sprintf("**%s[%s]** %s", r.Severity, r.Code, codeSpan(r.Error())))
-	}
+	deletions := collect.Map(c.deletions(), func(d *deletion) string {
+		return "**" + strings.ToUpper(d.verb()[:1]) + d.verb()[1:] + "** " + d.describe(codeSpan)
+	})
+	problems := collect.Map(results, func(r report.Result) string {
+		return fmt.Sprintf("**%s[%s]** %s", r.Severity, r.Code, codeSpan(r.Error()))
+	})
 	return "### " + strings.Join(parts, "; ") + "\n" + quotedList(deletions, "deletions") + quotedList(problems, "results")
 }
 
@@ -103,23 +105,11 @@ func shorten(text string, size int) string {
 	return strings.ToValidUTF8(text[:size], "") + "..."
 }
 
-// renderedSection has the lines of each of a section's resources.
-type renderedSection struct {
-	*section
-	lines [][]string
-}
-
-func renderSections(sections []*section) []renderedSection {
-	rendered := make([]renderedSection, len(sections))
-	for i, s := range sections {
-		rendered[i].section = s
-		for _, r := range s.resources {
-			var text strings.Builder
-			printer{out: &text}.resource(r)
-			rendered[i].lines = append(rendered[i].lines, strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n"))
-		}
-	}
-	return rendered
+// resourceLines returns a resource as the text form shows it.
+func resourceLines(r Resource) []string {
+	var text strings.Builder
+	printer{out: &text}.resource(r)
+	return strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
 }
 
 // details is one attempt to fit the sections into the room that the summary leaves.
@@ -131,10 +121,10 @@ type details struct {
 	shortenedResources, droppedResources, droppedSections, droppedNames int
 }
 
-func (d *details) write(sections []renderedSection) {
+func (d *details) write(sections []*section) {
 	const closing = "```\n\n</details>\n"
 	for _, s := range sections {
-		opening := d.opening(s.section)
+		opening := d.opening(s)
 		if d.text.Len()+len(opening)+len(closing) > d.room {
 			d.droppedSections++
 			d.droppedResources += len(s.resources)

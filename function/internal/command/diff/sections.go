@@ -14,6 +14,8 @@ type section struct {
 	overlays    []string
 	resources   []Resource
 	notCompared string
+	// lines has those of each resource, once they are printed for markdown.
+	lines [][]string
 }
 
 // namesInHeading is how many overlays a heading names. More are listed below it.

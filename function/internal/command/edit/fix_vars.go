@@ -11,6 +11,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -80,23 +81,19 @@ type varUses struct {
 	undelimited string
 }
 
-func (u *varUses) find(id resource.ID, path []string, written, expanded *node.Node) {
+func (u *varUses) find(id resource.ID, path fieldpath.Path, written, expanded *node.Node) {
 	for key, value := range written.Fields() {
-		segment := key.Text()
-		if strings.Contains(segment, ".") {
-			segment = "[" + segment + "]"
-		}
-		u.find(id, append(path, segment), value, expanded.Get(key.Text()))
+		u.find(id, path.Key(key.Text()), value, expanded.Get(key.Text()))
 	}
 	for i, item := range written.Items()[:min(len(written.Items()), len(expanded.Items()))] {
-		segment := strconv.Itoa(i)
+		itemPath := path.Index(i)
 		if name := item.Get("name").Text(); name != "" && regexp.QuoteMeta(name) == name {
-			segment = "[name=" + name + "]"
+			itemPath = path.Select("name", name)
 		}
-		u.find(id, append(path, segment), item, expanded.Items()[i])
+		u.find(id, itemPath, item, expanded.Items()[i])
 	}
 	if strings.Contains(written.Text(), u.reference) && written.Text() != expanded.Text() {
-		u.add(id, strings.Join(path, "."), written.Text())
+		u.add(id, path.Dotted(), written.Text())
 	}
 }
 

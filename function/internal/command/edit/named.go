@@ -86,13 +86,8 @@ func (l namedList) sorted(entries []namedEntry) []namedEntry {
 func (k *Kustomization) withEntries(list namedList, entries []namedEntry) *node.Node {
 	root := k.root
 	for _, key := range list.keys {
-		var items []*node.Node
-		for _, entry := range entries {
-			if entry.key == key {
-				items = append(items, entry.Node)
-			}
-		}
-		root = k.withItems(root, key, items)
+		own := collect.Filter(entries, func(entry namedEntry) bool { return entry.key == key })
+		root = k.withItems(root, key, collect.Map(own, func(entry namedEntry) *node.Node { return entry.Node }))
 	}
 	return root
 }

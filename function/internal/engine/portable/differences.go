@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -85,13 +86,8 @@ func (d *Differences) Reaching(changes Changes) []*report.Result {
 	})
 }
 
-func (d *Differences) remarksWhere(counts func(possible) bool) (remarks []*report.Result) {
-	for _, p := range d.possible {
-		if counts(p) {
-			remarks = append(remarks, p.remark)
-		}
-	}
-	return remarks
+func (d *Differences) remarksWhere(counts func(possible) bool) []*report.Result {
+	return collect.Map(collect.Filter(d.possible, counts), func(p possible) *report.Result { return p.remark })
 }
 
 // Sorted orders remarks by their places, so that the order does not depend on the scheduling.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -59,10 +60,7 @@ type Carried struct {
 // KeepLegacyDigests gives each chart its legacy digest if that is the stored one, so that a package
 // which has not changed is not rewritten.
 func KeepLegacyDigests(charts, stored []Carried) {
-	isStored := map[string]bool{}
-	for _, chart := range stored {
-		isStored[chart.Source] = true
-	}
+	isStored := collect.Set(stored, func(chart Carried) string { return chart.Source })
 	for i, chart := range charts {
 		if chart.LegacySource != "" && isStored[chart.LegacySource] {
 			charts[i].Source = chart.LegacySource

@@ -85,13 +85,11 @@ func keepsDataSource(u update) bool {
 	return source(u.before) != nil && source(u.after) != nil && node.Equal(source(u.before), source(u.after))
 }
 
-func wasMutable(u update) bool { return !isTrue(u.before.Get("immutable")) }
+func wasMutable(u update) bool { return !u.before.Get("immutable").Bool() }
 
 func keepsBytes(u update) bool {
 	return wasMutable(u) || maps.Equal(storedBytes(u.before), storedBytes(u.after))
 }
-
-func isTrue(n *node.Node) bool { return n.Kind() == node.Bool && n.Bool() }
 
 func grows(u update) bool {
 	old, oldOK := Quantity(u.old)
@@ -113,7 +111,7 @@ func reschedulesSuspendedJob(u update) bool {
 		}
 		return asStored("spec", pod)
 	}
-	return isTrue(u.before.Get("spec", "suspend")) && node.Equal(rest(u.old), rest(u.now))
+	return u.before.Get("spec", "suspend").Bool() && node.Equal(rest(u.old), rest(u.now))
 }
 
 // keepsAllocatedIP allows leaving the address to the server, and writing down the one that it chose.

@@ -40,7 +40,7 @@ type Fleet struct {
 // It builds only the overlays that hold Flux or Argo CD objects, which they may patch.
 func Find(ctx context.Context, version Version, paths []string) *Fleet {
 	f := search(version.Tree, paths)
-	f.classify(f.declaredTargets(ctx, version.Builder))
+	f.classify(collect.Map(f.findApps(ctx, version.Builder), appTarget))
 	return f
 }
 

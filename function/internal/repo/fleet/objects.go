@@ -6,17 +6,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
 )
 
-// declaredTargets returns the builds that the Flux and Argo CD objects below the paths ask for.
-func (f *Fleet) declaredTargets(ctx context.Context, builder Builder) []Target {
-	return collect.Map(f.findApps(ctx, builder), appTarget)
-}
-
+// appTarget returns the build that a Flux or Argo CD object asks for.
 func appTarget(app gitops.App) Target {
 	return Target{
 		Name: app.Title(), Place: app.Place, Results: app.Results, Definition: app.Definition,

@@ -18,7 +18,7 @@ func (v *review) checkChartNamespace(r *resource.Resource) {
 		return
 	}
 	var namespace spec.Text
-	for k := range v.kustomizationsOver(r) {
+	for _, k := range v.kustomizationsOver(r) {
 		namespace = k.Namespace.Or(namespace)
 	}
 	if namespace.Value == "" {

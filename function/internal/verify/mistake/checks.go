@@ -5,8 +5,6 @@ package mistake
 
 import (
 	"cmp"
-	"fmt"
-	"iter"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
@@ -51,17 +49,12 @@ func (c *Checks) EnterLayer(layer *resource.Layer, k *spec.Kustomization) {
 	}
 }
 
-// kustomizationsOver yields the kustomizations that worked on a resource, innermost first.
-func (c *Checks) kustomizationsOver(r *resource.Resource) iter.Seq[*spec.Kustomization] {
-	return func(yield func(*spec.Kustomization) bool) {
-		for layer := range r.Layers() {
-			for _, k := range c.layers[layer] {
-				if !yield(k) {
-					return
-				}
-			}
-		}
+// kustomizationsOver returns the kustomizations that worked on a resource, innermost first.
+func (c *Checks) kustomizationsOver(r *resource.Resource) (over []*spec.Kustomization) {
+	for layer := range r.Layers() {
+		over = append(over, c.layers[layer]...)
 	}
+	return over
 }
 
 // mostCandidates bounds the work for one finding. Past it, a rule says nothing.
@@ -71,7 +64,7 @@ const mostCandidates = infer.MostCandidates
 func listed(words []string) string {
 	const most = 4
 	if len(words) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(words[:most-1], ", "), len(words)-most+1)
+		return report.FirstFew(words, most-1)
 	}
 	return strings.Join(words, ", ")
 }

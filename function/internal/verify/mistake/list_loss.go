@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -89,10 +90,7 @@ func compareFields(path fieldpath.Path, old, given *node.Node) (lost []fieldpath
 func (l listLoss) String() string {
 	var parts []string
 	if l.partial != "" {
-		fields := make([]string, len(l.fields))
-		for i, path := range l.fields {
-			fields[i] = path.Unescaped()
-		}
+		fields := collect.Map(l.fields, fieldpath.Path.Unescaped)
 		parts = append(parts, "the entry "+l.partial+" loses "+listed(fields))
 	}
 	if len(l.entries) > 0 {
@@ -122,9 +120,5 @@ func entryID(entry *node.Node, keys []string) string {
 }
 
 func entriesByID(list *node.Node, keys []string) map[string]*node.Node {
-	entries := make(map[string]*node.Node, list.Len())
-	for _, item := range list.Items() {
-		entries[entryID(item, keys)] = item
-	}
-	return entries
+	return collect.Index(list.Items(), func(item *node.Node) string { return entryID(item, keys) })
 }

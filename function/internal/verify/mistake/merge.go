@@ -3,6 +3,7 @@ package mistake
 import (
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
@@ -113,9 +114,5 @@ func entriesBy(list *node.Node, key string) map[string]*node.Node {
 
 // namesIn returns the name of each entry of a list.
 func namesIn(list *node.Node) []string {
-	names := make([]string, list.Len())
-	for i, item := range list.Items() {
-		names[i] = item.Get("name").Text()
-	}
-	return names
+	return collect.Map(list.Items(), func(item *node.Node) string { return item.Get("name").Text() })
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/verify/infer"
@@ -76,9 +77,6 @@ func entryNames(n *node.Node) []string {
 }
 
 func missingFrom(n *node.Node, names []string) []string {
-	has := map[string]bool{}
-	for _, name := range entryNames(n) {
-		has[name] = true
-	}
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return has[name] })
+	has := collect.Set(entryNames(n), func(name string) string { return name })
+	return collect.Filter(names, func(name string) bool { return !has[name] })
 }

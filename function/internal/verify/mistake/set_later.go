@@ -3,6 +3,7 @@ package mistake
 import (
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -47,10 +48,5 @@ func whereSet(k *spec.Kustomization, path fieldpath.Path) report.Place {
 			pairs = append(pairs, entry.Pairs...)
 		}
 	}
-	for _, pair := range pairs {
-		if pair.Key == path[2].Text {
-			return pair.At
-		}
-	}
-	return report.Place{}
+	return collect.Find(pairs, func(pair spec.Pair) bool { return pair.Key == path[2].Text }).At
 }

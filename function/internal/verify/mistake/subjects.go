@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
@@ -56,12 +57,9 @@ func (v *review) checkMovedSubjects(r *resource.Resource) {
 }
 
 func (v *review) isSetByNamespaceField(r *resource.Resource, value *node.Node) bool {
-	for k := range v.kustomizationsOver(r) {
-		if k.Namespace.Value != "" && k.Namespace.At() == value.Origin() {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(v.kustomizationsOver(r), func(k *spec.Kustomization) bool {
+		return k.Namespace.Value != "" && k.Namespace.At() == value.Origin()
+	})
 }
 
 // isPlaceholder reports whether a namespace was written to be overwritten.

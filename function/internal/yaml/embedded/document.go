@@ -1,12 +1,12 @@
 package embedded
 
 import (
-	"bytes"
 	"encoding/json"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -123,40 +123,30 @@ func fieldOf(mapping *yaml.Node, key string) *yaml.Node {
 }
 
 func asJSON(n *node.Node, indent bool) (string, error) {
-	compact, err := marshal(n)
-	if err != nil || !indent {
-		return string(compact), err
+	marshal := json.Marshal
+	if indent {
+		marshal = func(value any) ([]byte, error) { return json.MarshalIndent(value, "", "  ") }
 	}
-	var text bytes.Buffer
-	err = json.Indent(&text, compact, "", "  ")
-	return text.String(), err
+	text, err := marshal(jsonValue(n))
+	return string(text), err
 }
 
-// marshal writes JSON with sorted keys, as kustomize does, but leaves each number as it is spelt.
-func marshal(n *node.Node) (json.RawMessage, error) {
-	var err error
+// jsonValue returns what encodes with sorted keys, as in kustomize, but with each number as it is spelt.
+func jsonValue(n *node.Node) any {
 	switch n.Kind() {
 	case node.Map:
-		fields := make(map[string]json.RawMessage, n.Len())
+		fields := make(map[string]any, n.Len())
 		for key, value := range n.Fields() {
-			if fields[key.Text()], err = marshal(value); err != nil {
-				return nil, err
-			}
+			fields[key.Text()] = jsonValue(value)
 		}
-		return json.Marshal(fields)
+		return fields
 	case node.List:
-		items := make([]json.RawMessage, n.Len())
-		for i, item := range n.Items() {
-			if items[i], err = marshal(item); err != nil {
-				return nil, err
-			}
-		}
-		return json.Marshal(items)
+		return collect.Map(n.Items(), jsonValue)
 	case node.Int, node.Float:
 		if text := []byte(n.Text()); node.Resolve(n.Text()) != node.Bool && json.Valid(text) {
-			return text, nil
+			return json.RawMessage(text)
 		}
 	default:
 	}
-	return node.AppendFlowJSON(nil, n), nil
+	return json.RawMessage(node.AppendFlowJSON(nil, n))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -22,10 +23,7 @@ func (p Path) Keys() Path {
 
 // Slashed spells the path as a field spec does, which leads through lists without naming them.
 func (p Path) Slashed() string {
-	var keys []string
-	for _, key := range p.Keys() {
-		keys = append(keys, strings.ReplaceAll(key.Text, "/", `\/`))
-	}
+	keys := collect.Map(p.Keys(), func(key Segment) string { return strings.ReplaceAll(key.Text, "/", `\/`) })
 	return strings.Join(keys, "/")
 }
 

@@ -83,10 +83,15 @@ func (res *resolver) choose(q query, pool pool) choice {
 // candidates returns those within a layer, or all for a nil one.
 func (res *resolver) candidates(q query, pool pool, layer *resource.Layer) []*resource.Resource {
 	var found []*resource.Resource
-	for r := range pool.within(layer) {
-		res.examined++
-		if q.admits(r) {
-			found = append(found, r)
+	for _, list := range pool.lists {
+		if layer != nil {
+			list = layer.Within(list)
+		}
+		res.examined += len(list)
+		for _, r := range list {
+			if q.admits(r) {
+				found = append(found, r)
+			}
 		}
 	}
 	return found

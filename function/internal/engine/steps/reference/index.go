@@ -2,7 +2,6 @@ package reference
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"sync"
 
@@ -121,20 +120,4 @@ func (p pool) size() (n int) {
 		n += len(list)
 	}
 	return n
-}
-
-// within yields the pool's resources that lie in a layer, or all of them for a nil one.
-func (p pool) within(layer *resource.Layer) iter.Seq[*resource.Resource] {
-	return func(yield func(*resource.Resource) bool) {
-		for _, list := range p.lists {
-			if layer != nil {
-				list = layer.Within(list)
-			}
-			for _, r := range list {
-				if !yield(r) {
-					return
-				}
-			}
-		}
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine/portable"
@@ -39,10 +40,7 @@ func (w *writer) selectorFor(segment fieldpath.Segment) (*entrySelector, error) 
 				Suggestf("to mean the text itself, write [%s=^%s$]", selector.key, regexp.QuoteMeta(selector.text))
 		}
 	}
-	if w.entries == nil {
-		w.entries = map[fieldpath.Segment]*entrySelector{}
-	}
-	w.entries[segment] = selector
+	collect.Put(&w.entries, segment, selector)
 	return selector, nil
 }
 
