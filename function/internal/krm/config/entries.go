@@ -33,13 +33,15 @@ func takeEntries(data *node.Node) (others, kustomization *node.Node, problems []
 		case list == "annotations":
 			kustomization = kustomization.Put(text, "commonAnnotations", name)
 		case value.IsNull() || value.Text() == "":
-			problems = append(problems, invalid(value, "%s is empty", key).Suggestf("write NEWNAME[:TAG][@DIGEST], or :TAG alone"))
+			problems = append(problems, invalid(value, "%s is empty", key).
+				Suggestf("write NEWNAME[:TAG][@DIGEST], or :TAG alone"))
 		default:
 			images = append(images, imageEntry(name, text))
 		}
 	}
 	if labels != nil {
-		kustomization = kustomization.With("labels", node.NewList(labels.Origin(), node.NewMap(labels.Origin()).With("pairs", labels)))
+		entry := node.NewMap(labels.Origin()).With("pairs", labels)
+		kustomization = kustomization.With("labels", node.NewList(labels.Origin(), entry))
 	}
 	if images != nil {
 		kustomization = kustomization.With("images", node.NewList(images[0].Origin(), images...))

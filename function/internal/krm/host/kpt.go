@@ -54,8 +54,9 @@ func (r *run) findConfigFile() {
 	file := path.Clean(steps[0].ConfigPath)
 	for _, other := range steps[1:] {
 		if path.Dir(path.Clean(other.ConfigPath)) != path.Dir(file) {
-			r.log.Add(report.Errorf(report.ConfigInvalid, r.config.place(), "kpt does not say whether this config is %s or %s",
-				steps[0].ConfigPath, other.ConfigPath).Suggestf("write configPath: %s, and the other one likewise", file))
+			r.log.Add(report.Errorf(report.ConfigInvalid, r.config.place(),
+				"kpt does not say whether this config is %s or %s", steps[0].ConfigPath, other.ConfigPath).
+				Suggestf("write configPath: %s, and the other one likewise", file))
 			return
 		}
 	}

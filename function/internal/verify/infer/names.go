@@ -97,7 +97,8 @@ func (x *Found) Nearest(ref *Reference, test func(*resource.Resource) bool) *res
 // Meant returns the resource that another means by a group, kind, name and perhaps a namespace, or nil.
 // One that was written with that id beside the referrer comes before one that has got it since.
 func (x *Found) Meant(from *resource.Resource, id resource.ID) *resource.Resource {
-	ref := &Reference{From: from, Name: id.Name, Namespace: id.Namespace, kind: kindEvidence{kind: id.Kind, group: &id.Group}}
+	kind := kindEvidence{kind: id.Kind, group: &id.Group}
+	ref := &Reference{From: from, Name: id.Name, Namespace: id.Namespace, kind: kind}
 	reaches := func(r *resource.Resource) bool {
 		if id.Namespace == "" || r.ID().Namespace == "" {
 			return ref.reaches(r)
