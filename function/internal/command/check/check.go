@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
@@ -82,13 +83,8 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 
 // completeLayers leaves out the layers of a build that failed, which may not have come to all of its files.
 func completeLayers(found *fleet.Fleet, builds []build) map[string]bool {
-	var complete []fleet.Target
-	for _, b := range builds {
-		if len(b.errors) == 0 {
-			complete = append(complete, b.target)
-		}
-	}
-	return found.Layers(complete...)
+	complete := collect.Filter(builds, func(b build) bool { return len(b.errors) == 0 })
+	return found.Layers(collect.Map(complete, func(b build) fleet.Target { return b.target })...)
 }
 
 func (f findings) report(found *fleet.Fleet) *Report {

@@ -119,11 +119,7 @@ func (k *Kustomization) addType() bool {
 
 // insertedAfter adds a field after another's key, or first if that is nil.
 func insertedAfter(in, previous *node.Node, key, text string) *node.Node {
-	var pairs []*node.Node
-	for oldKey, value := range in.Fields() {
-		pairs = append(pairs, oldKey, value)
-	}
-	at := 0
+	pairs, at := in.Children(), 0
 	if previous != nil {
 		at = slices.Index(pairs, previous) + 2
 	}

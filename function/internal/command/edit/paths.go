@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -56,10 +57,7 @@ func glob(pattern string) ([]string, error) {
 	if !isHidden(pattern) {
 		matches = slices.DeleteFunc(matches, isHidden)
 	}
-	for i, match := range matches {
-		matches[i] = filepath.ToSlash(match)
-	}
-	return matches, nil
+	return collect.Map(matches, filepath.ToSlash), nil
 }
 
 // AddPaths adds the paths that are not listed yet, without looking for them.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -23,12 +24,8 @@ const istioGroup = "networking.istio.io"
 // cloudDomain returns the end of a group whose API manages a cloud, or "". There a service or a
 // service account is the cloud's own.
 func cloudDomain(group string) string {
-	for _, domain := range [...]string{".cnrm.cloud.google.com", ".services.k8s.aws", ".azure.com", ".upbound.io"} {
-		if strings.HasSuffix(group, domain) {
-			return domain
-		}
-	}
-	return ""
+	domains := []string{".cnrm.cloud.google.com", ".services.k8s.aws", ".azure.com", ".upbound.io"}
+	return collect.Find(domains, func(domain string) bool { return strings.HasSuffix(group, domain) })
 }
 
 // defaultKind returns the kind for a key that does not spell it, as its API defines.

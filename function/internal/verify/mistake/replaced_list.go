@@ -3,6 +3,7 @@ package mistake
 import (
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/verify/infer"
@@ -77,10 +78,8 @@ func (w mergeWalk) swapsOnlyEntry(list string, site mergeSite) bool {
 
 // identifyingKey returns a key that every entry on both sides has, each with a value of its own.
 func identifyingKey(site mergeSite) string {
-	for _, key := range slices.Concat(identifyingKeys[:], describingKeys[:]) {
-		if site.patch.Items()[0].Get(key) != nil && len(entriesBy(site.patch, key)) == site.patch.Len() && len(entriesBy(site.old, key)) == site.old.Len() {
-			return key
-		}
-	}
-	return ""
+	return collect.Find(slices.Concat(identifyingKeys[:], describingKeys[:]), func(key string) bool {
+		tellsApart := func(list *node.Node) bool { return len(entriesBy(list, key)) == list.Len() }
+		return site.patch.Items()[0].Get(key) != nil && tellsApart(site.patch) && tellsApart(site.old)
+	})
 }

@@ -48,6 +48,9 @@ func (n *Node) Without(key string) *Node {
 	return n.WithChildren(slices.Concat(n.kids()[:i], n.kids()[i+2:]))
 }
 
+// Children returns a copy of a list's items, or of a map's keys and values in turn.
+func (n *Node) Children() []*Node { return slices.Clone(n.kids()) }
+
 // WithChildren returns the list with other items, or the map with other keys and values in
 // turn. It keeps the slice.
 func (n *Node) WithChildren(kids []*Node) *Node {
@@ -161,9 +164,16 @@ func (n *Node) InheritComments(old *Node) *Node {
 // withOwnNotes returns a copy of n whose notes the caller may set.
 func (n *Node) withOwnNotes() *Node {
 	edited := *n
-	edited.notes = &notes{}
-	if n.notes != nil {
-		*edited.notes = *n.notes
-	}
+	edited.notes = new(*n.noted())
 	return &edited
+}
+
+var noNotes notes
+
+// noted returns a node's notes for reading, even if it has none.
+func (n *Node) noted() *notes {
+	if n == nil || n.notes == nil {
+		return &noNotes
+	}
+	return n.notes
 }

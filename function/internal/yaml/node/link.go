@@ -11,12 +11,7 @@ type Link struct {
 }
 
 // Links returns a scalar's links in the order of its text. The caller must not change them.
-func (n *Node) Links() []Link {
-	if n == nil || n.notes == nil {
-		return nil
-	}
-	return n.notes.links
-}
+func (n *Node) Links() []Link { return n.noted().links }
 
 // WithLinks returns the scalar with exactly these links.
 func (n *Node) WithLinks(links []Link) *Node {

@@ -1,5 +1,7 @@
 package node
 
+import "cmp"
+
 // Quirk: kustomize's own tree holds a few things that decide whether it can go on. They are kept
 // here only to tell where it differs.
 
@@ -19,12 +21,7 @@ const (
 )
 
 // Reading returns what kustomize makes of a document that Parse has returned.
-func (n *Node) Reading() Reading {
-	if n == nil || n.notes == nil {
-		return ReadAlike
-	}
-	return n.notes.reading
-}
+func (n *Node) Reading() Reading { return n.noted().reading }
 
 func (n *Node) withReading(reading Reading) *Node {
 	if reading == n.Reading() {
@@ -37,12 +34,7 @@ func (n *Node) withReading(reading Reading) *Node {
 
 // FormerKind returns the kind that a scalar had before it inherited quotes or got a text of another
 // kind, or Null if it had no other. kustomize keeps that kind as a tag, and fails on a text that does not spell it.
-func (n *Node) FormerKind() Kind {
-	if n.notes == nil {
-		return Null
-	}
-	return n.notes.formerKind
-}
+func (n *Node) FormerKind() Kind { return n.noted().formerKind }
 
 // WithFormerKind returns the scalar with a FormerKind.
 func (n *Node) WithFormerKind(kind Kind) *Node {
@@ -73,12 +65,4 @@ func WithPlainKeys(n *Node) *Node {
 func (n *Node) RepeatedValue() *Node { return n.notes.repeatedValue }
 
 // NearestComment returns the comment on a node's line, or else the one above it.
-func (n *Node) NearestComment() string {
-	switch {
-	case n == nil || n.notes == nil:
-		return ""
-	case n.notes.line != "":
-		return n.notes.line
-	}
-	return n.notes.head
-}
+func (n *Node) NearestComment() string { return cmp.Or(n.noted().line, n.noted().head) }

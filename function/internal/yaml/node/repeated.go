@@ -1,9 +1,4 @@
 package node
 
 // RepeatedKey returns the earlier of two equal keys in a map's text, or nil. The map has the later.
-func (n *Node) RepeatedKey() *Node {
-	if n == nil || n.notes == nil {
-		return nil
-	}
-	return n.notes.repeatedKey
-}
+func (n *Node) RepeatedKey() *Node { return n.noted().repeatedKey }

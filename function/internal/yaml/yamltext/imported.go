@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -12,15 +13,8 @@ import (
 // Imported prepares a tree from another file for use in an edit. Its own positions would tie its
 // entries to whatever this document has there.
 func Imported(n *node.Node) *node.Node {
-	kids := slices.Clone(n.Items())
-	for key, value := range n.Fields() {
-		kids = append(kids, key, value)
-	}
-	for i, kid := range kids {
-		kids[i] = Imported(kid)
-	}
-	if len(kids) > 0 {
-		n = n.WithChildren(kids)
+	if n.Len() > 0 {
+		n = n.WithChildren(collect.Map(n.Children(), Imported))
 	}
 	return n.WithOrigin(report.Place{Line: importedLine})
 }
