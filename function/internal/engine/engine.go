@@ -80,6 +80,8 @@ type Output struct {
 	Fields  *schema.Fields
 	Results report.Results
 	Work    resource.Work
+	// Secrets are the texts that nothing said about the build may show.
+	Secrets *report.Secrets
 	// Removals are kept only in a traced build.
 	Removals []resource.Removal
 }
@@ -99,7 +101,7 @@ func (o *Output) Add(results report.Results) {
 	for i := range results {
 		log.Add(&results[i])
 	}
-	o.Results = append(o.Results, log.Results()...)
+	o.Results = append(o.Results, o.Secrets.Redact(log.Results())...)
 	slices.SortStableFunc(o.Results, func(a, b report.Result) int { return cmp.Compare(b.Severity, a.Severity) })
 	if o.Results.Failed() {
 		o.Resources = nil
@@ -147,7 +149,8 @@ func Build(input Input, options Options) *Output {
 	}
 	output := &Output{
 		Resources: resources, LocalConfig: b.localConfig, Fields: cmp.Or(b.finalFields, schema.DefaultFields()),
-		Results: b.log.Results(), Work: b.shared.Work, Removals: b.shared.Removals,
+		Results: b.shared.Secrets.Redact(b.log.Results()), Secrets: &b.shared.Secrets.Secrets,
+		Work: b.shared.Work, Removals: b.shared.Removals,
 	}
 	if options.InPlace {
 		output.Add(validate.Rejections(resources, &options.Options, nil))
@@ -173,7 +176,9 @@ func (b *build) run(top *folder, input Input) []*resource.Resource {
 		return nil
 	}
 	b.root, b.movedTo, b.comparesWithKustomize = top.spec, input.MovedTo, b.asksForDifferences(input)
+	b.shared.Secrets.Seek(node.SecretsIn(input.Spec)...)
 	root := b.newLayer(nil, top, spec.Text{})
+	defer func() { b.shared.Secrets.ExceptNames(root.Set.All()) }()
 	if !root.open() {
 		return nil
 	}

@@ -93,6 +93,7 @@ func (l *layer) runTransformer(config *resource.Resource) {
 		l.ReportAll(r.PendingResults())
 		l.ReportAll(portable.FailuresInPrint(r))
 	}
+	l.Build.Step.Effect = resource.CopiesValues
 	trip := resource.NewPluginRoundTrip(l.Set)
 	if docs, ok := l.call(config, trip.Documents); ok {
 		trip.Return(docs, config.At())

@@ -20,9 +20,8 @@ type File struct {
 	// Secret, if set, says whether the file feeds a Secret. The readings of one file share it.
 	Secret *atomic.Bool
 
-	mu         sync.Mutex
-	concealed  [][2]int
-	secretKeys map[int]bool
+	mu        sync.Mutex
+	concealed [][2]int
 }
 
 // Item stands for one document that a host sent. Its lines are lines of stdin, which mean
@@ -61,26 +60,6 @@ type Place struct {
 	File   *File
 	Line   int32
 	Column int32
-}
-
-// MarkKeySecret notes that the key at a place is really a part of a Secret's value.
-func (p Place) MarkKeySecret() {
-	p.File.mu.Lock()
-	defer p.File.mu.Unlock()
-	if p.File.secretKeys == nil {
-		p.File.secretKeys = map[int]bool{}
-	}
-	p.File.secretKeys[int(p.Line)] = true
-}
-
-// IsKeySecret reports whether MarkKeySecret was called for the place.
-func (p Place) IsKeySecret() bool {
-	if p.File == nil {
-		return false
-	}
-	p.File.mu.Lock()
-	defer p.File.mu.Unlock()
-	return p.File.secretKeys[int(p.Line)]
 }
 
 // Path returns the file's path, or "" for a place without a file.

@@ -107,11 +107,6 @@ var _ = It("shows no Secret's value in any rendering, however the tree is broken
 		}
 		return dir
 	}
-	run := func(stdin string, args ...string) (stdout, stderr string) {
-		var out, errors strings.Builder
-		Run(ctx, Process{Args: args, Stdin: strings.NewReader(stdin), Stdout: &out, Stderr: &errors})
-		return out.String(), errors.String()
-	}
 	random, whole, failed := rand.New(rand.NewPCG(1, 2)), write(secretTree()), 0
 	const trees = 300
 	var leaks []string
@@ -121,18 +116,13 @@ var _ = It("shows no Secret's value in any rendering, however the tree is broken
 			breakLine(random, tree)
 		}
 		dir := write(tree)
-		pack, shown := run("", "pack", dir, "--validate")
-		reply, stderr := run(pack)
-		_, results, _ := strings.Cut(reply, "\nresults:")
-		shown += stderr + results
+		shown := functionResults(ctx, dir)
 		for _, args := range [][]string{
-			{"check", dir}, {"check", dir, "--format", "json"}, {"check", dir, "--format", "sarif"}, {"check", dir, "--format", "github"},
-			{"explain", dir, "Secret/made"}, {"explain", dir, "Secret/written", "data", "--format", "json"}, {"diff", whole, dir},
+			{"check", dir}, {"explain", dir, "Secret/made"}, {"explain", dir, "Secret/written", "data"}, {"diff", whole, dir},
 		} {
-			stdout, stderr := run("", args...)
-			shown += stdout + stderr
+			shown += inEveryFormat(ctx, args...)
 		}
-		if built, _ := run("", "build", dir); built == "" {
+		if built, _ := runCommand(ctx, "", "build", dir); built == "" {
 			failed++
 		}
 		Expect(shown).To(ContainSubstring("overlay checked"))

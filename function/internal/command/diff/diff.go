@@ -66,10 +66,7 @@ func Compare(before, after []*resource.Resource) []Resource {
 }
 
 func versions(old, now *resource.Resource) Resource {
-	before, after := rootOf(old), rootOf(now)
-	if object.IsSecret(before) || object.IsSecret(after) {
-		before, after = object.Mask(before, nil), object.Mask(after, before)
-	}
+	before, after := object.MaskChange(rootOf(old), rootOf(now))
 	return Resource{before: before, after: after, old: old, now: now}
 }
 

@@ -28,7 +28,7 @@ func sourcesOf(r *resource.Resource, origin report.Place) []copySource {
 	for c := r.CopyAt(origin); c != nil; c = c.Earlier {
 		source := copySource{field: c.Field, at: c.Origin}
 		if c.From != nil {
-			source.id = c.From.ID()
+			source.id = shownID(c.From.Root())
 		}
 		sources = append(sources, source)
 	}

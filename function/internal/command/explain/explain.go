@@ -49,17 +49,17 @@ func Resource(build *engine.Output, target Target) (*Overview, error) {
 	if err != nil {
 		return nil, err
 	}
-	overview := &Overview{id: r.ID(), names: namings(r)}
+	overview := &Overview{id: shownID(r.Root()), names: namings(r)}
 	for _, l := range node.Lines(shown(r, r.Root())) {
 		overview.lines = append(overview.lines, line{text: l.Text, origin: originOf(l), sources: sourcesOf(r, l.Value.Origin())})
 	}
 	for _, reference := range r.References {
-		overview.refersTo = append(overview.refersTo, tie{reference.Field, reference.To.ID()})
+		overview.refersTo = append(overview.refersTo, tie{reference.Field, shownID(reference.To.Root())})
 	}
 	for _, referrer := range build.Resources {
 		for _, reference := range referrer.References {
 			if reference.To == r {
-				overview.referredBy = append(overview.referredBy, tie{reference.Field, referrer.ID()})
+				overview.referredBy = append(overview.referredBy, tie{reference.Field, shownID(referrer.Root())})
 			}
 		}
 	}
@@ -67,14 +67,15 @@ func Resource(build *engine.Output, target Target) (*Overview, error) {
 	return overview, nil
 }
 
-// shown masks a version of a resource that is or ever was a Secret.
+// shown masks a version of a resource. One that ends as a Secret counts as one from the start.
 func shown(r *resource.Resource, version *node.Node) *node.Node {
-	wasSecret := slices.ContainsFunc(r.Revisions, func(revision resource.Revision) bool { return object.IsSecret(revision.Root) })
-	if wasSecret || object.IsSecret(r.Root()) {
-		return object.Mask(version, nil)
+	if object.IsSecret(r.Root()) {
+		version = object.MarkedAsSecret(version)
 	}
-	return version
+	return object.Mask(version)
 }
+
+func shownID(root *node.Node) resource.ID { return resource.IDOf(object.Mask(root)) }
 
 // originOf credits a line that only opens a map or a list to whoever wrote its key.
 func originOf(l node.Line) report.Place {
@@ -90,7 +91,7 @@ func namings(r *resource.Resource) []naming {
 	for _, revision := range r.Revisions {
 		for _, keys := range [][]string{{"metadata", "name"}, {"metadata", "namespace"}, {"kind"}, {"apiVersion"}} {
 			if old, part := last.Get(keys...), revision.Root.Get(keys...); old.Text() != part.Text() {
-				names = append(names, naming{stepOf(revision, old, part), resource.IDOf(revision.Root)})
+				names = append(names, naming{stepOf(revision, old, part), shownID(revision.Root)})
 				break
 			}
 		}

@@ -34,13 +34,14 @@ func Field(build *engine.Output, target Target, path string) (*History, error) {
 	}
 	var missing error
 	for i, revision := range slices.Backward(r.Revisions) {
-		found, err := fieldpath.Resolve(shown(r, revision.Root), path)
+		root := shown(r, revision.Root)
+		found, err := fieldpath.Resolve(root, path)
 		if err == nil {
-			return &History{id: r.ID(), path: fieldpath.Identified(found, revision.Root), values: settings(r, i, found)}, nil
+			return &History{id: shownID(r.Root()), path: fieldpath.Identified(found, root), values: settings(r, i, found)}, nil
 		}
 		missing = cmp.Or(missing, err)
 	}
-	return nil, fmt.Errorf("%s never had %s: %w", r, path, missing)
+	return nil, fmt.Errorf("%s never had %s: %w", shownID(r.Root()), path, missing)
 }
 
 // settings takes the field's path in one revision.

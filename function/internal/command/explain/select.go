@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,11 +55,11 @@ func (t Target) pick(build *engine.Output) (*resource.Resource, error) {
 	}
 	switch len(now) {
 	case 0:
-		return nil, t.unknown(build)
+		return nil, errors.New(build.Secrets.Mask(t.unknown(build).Error()))
 	case 1:
 		return now[0], nil
 	}
-	return nil, fmt.Errorf("%s could be any of %s", t, strings.Join(fullNames(now), ", "))
+	return nil, fmt.Errorf("%s could be any of %s", t, build.Secrets.Mask(strings.Join(fullNames(now), ", ")))
 }
 
 func (t Target) onceNamed(r *resource.Resource) bool {

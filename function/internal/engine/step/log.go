@@ -21,7 +21,6 @@ type Log struct {
 	Checks mistake.Checks
 
 	results   report.Log
-	secrets   []string
 	diagnoses int // searches for a nearest resource
 }
 
@@ -80,16 +79,8 @@ func (l *Log) ReportAbout(r *resource.Resource, err error, code report.Code, at 
 	l.Report(result)
 }
 
-// Redact keeps a part of a Secret's value, which was taken for a key, out of all results.
-func (l *Log) Redact(text string) {
-	const shortest = 8 // a shorter one would mask ordinary words
-	if len(text) >= shortest {
-		l.secrets = append(l.secrets, text)
-	}
-}
-
 // Failed reports whether an error has been recorded.
 func (l *Log) Failed() bool { return l.results.Failed() }
 
 // Results returns what was recorded.
-func (l *Log) Results() report.Results { return l.results.Results().Redacted(l.secrets) }
+func (l *Log) Results() report.Results { return l.results.Results() }

@@ -136,7 +136,7 @@ func (r *release) pull(ctx context.Context, scratch string) (string, error) {
 	defer network.ShowProgress(what)()
 	into := filepath.Join(scratch, "pulled")
 	return into, r.withRepository(ctx, func(chart helmchart.Chart) error {
-		_, err := r.helm(ctx, chart.PullArguments(into), scratch, what+" cannot be pulled", chart.Repo, r.Repo)
+		_, err := r.helm(ctx, chart.PullArguments(into), scratch, what+" cannot be pulled", nil, chart.Repo, r.Repo)
 		return err
 	})
 }
@@ -153,12 +153,14 @@ func (r *release) template(ctx context.Context, folder string, values []valuesFi
 		paths, shown = append(paths, name), append(shown, name, cmp.Or(file.path, "valuesInline"))
 	}
 	args := withDefaults(r.Chart, r.inflater.Options).TemplateArguments(folder, paths)
-	return r.helm(ctx, args, scratch, "helm cannot render the chart "+r.Name, shown...)
+	return r.helm(ctx, args, scratch, "helm cannot render the chart "+r.Name, values, shown...)
 }
 
 // helm runs one command. If it fails, shown gives the paths to replace in its stderr, as pairs for
-// program.Sanitize.
-func (r *release) helm(ctx context.Context, args []string, scratch, failure string, shown ...string) (string, error) {
+// program.Sanitize, and the values that it was given are masked there.
+func (r *release) helm(ctx context.Context, args []string, scratch, failure string, values []valuesFile,
+	shown ...string,
+) (string, error) {
 	command := cmp.Or(r.inflater.Options.Command, "helm")
 	home := r.globals.ConfigHome
 	if home == "" || r.inRemoteLayer() || r.layer.Confined() { // helm runs the plugins that it finds there
@@ -180,7 +182,8 @@ func (r *release) helm(ctx context.Context, args []string, scratch, failure stri
 			Suggestf("install helm 3 or 4, or name it with --helm-command")
 	}
 	result := report.Errorf(report.HelmFailed, report.Place{}, "%s: %v", failure, err)
-	return "", program.WithStderr(result, "helm", program.Sanitize(output.Stderr, append(shown, scratch, ".")...))
+	stderr := program.Sanitize(output.Stderr, append(shown, scratch, ".")...)
+	return "", program.WithStderr(result, "helm", r.secretsIn(values).Mask(stderr))
 }
 
 // withDefaults fills in the settings that the command line gives for every chart.

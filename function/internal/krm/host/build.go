@@ -37,6 +37,7 @@ func (r *run) build(ctx context.Context) *engine.Output {
 		options.Ignore = append(slices.Clip(options.Ignore), report.KustomizeDiffers)
 	}
 	output := engine.Build(input, options)
+	r.secrets = output.Secrets
 	output.Add(validate.Rejections(output.Resources, &options.Options, nil))
 	if options.KustomizeMerges {
 		explainGenerator(output.Results, r.config.file)

@@ -92,6 +92,8 @@ type run struct {
 	// log has the function's own results, and built the engine's.
 	log   report.Log
 	built report.Results
+	// secrets are those of the build, which its own results must not show either.
+	secrets *report.Secrets
 }
 
 func (r *run) answer(ctx context.Context) content {
@@ -176,7 +178,7 @@ func (r *run) writesFiles() bool {
 func (r *run) fail(err error, at report.Place) { r.log.Add(report.From(err, report.ConfigInvalid, at)) }
 
 func (r *run) results() report.Results {
-	results := r.overlay.Policy().Apply(slices.Concat(r.built, r.log.Results()))
+	results := r.overlay.Policy().Apply(slices.Concat(r.built, r.secrets.Redact(r.log.Results())))
 	slices.SortStableFunc(results, func(a, b report.Result) int { return cmp.Compare(b.Severity, a.Severity) })
 	return results
 }

@@ -1,78 +1,97 @@
 package object
 
 import (
-	"fmt"
-	"path"
+	"regexp"
+	"strings"
+	"sync"
 
-	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// What is shown for a Secret's value.
-const (
-	masked        = report.Masked
-	maskedChanged = "(masked, changed)"
-)
-
-// IsSecret reports whether a resource's values must be masked.
+// IsSecret reports whether an object is a Secret, or a list of them.
 func IsSecret(root *node.Node) bool {
 	kind := root.Get("kind").Text()
 	return kind == "Secret" || kind == "SecretList"
 }
 
-// Mask returns a Secret with only the keys of its data. A value that an earlier version of the
-// Secret had otherwise gets another mask, so that comparing the two still finds the change.
-func Mask(secret, earlier *node.Node) *node.Node {
-	return secret.EditChildren(func(key, value *node.Node) *node.Node {
+// WithSecretsMarked returns an object with the Secrets' values in it marked: its own if it is a Secret,
+// and those that a Flux or Argo CD object holds. It returns root itself if there is nothing to mark.
+func WithSecretsMarked(root *node.Node) *node.Node {
+	switch root.Get("kind").Text() {
+	case "Secret", "SecretList":
+		return MarkedAsSecret(root)
+	case "Kustomization", "HelmRelease", "ResourceSet", "FluxInstance", "Application", "ApplicationSet":
+		return markHeld(nil, root)
+	}
+	return root
+}
+
+// MarkedAsSecret marks the values that an object has if it is a Secret, whatever its kind says.
+func MarkedAsSecret(root *node.Node) *node.Node {
+	return root.EditChildren(func(key, value *node.Node) *node.Node {
 		switch key.Text() {
-		case "apiVersion", "kind", "type", "immutable":
+		case "apiVersion", "kind", "type", "immutable", "$patch":
 			return value
 		case "metadata":
-			return maskMetadata(value, earlier.Get("metadata"))
+			return markMetadata(value)
 		}
 		// All else counts as data, which may be misspelt.
-		old := earlier.Get(key.Text())
 		if value.Kind() != node.Map {
-			return mask(value, old)
+			return value.AsSecret()
 		}
-		return maskData(value, old)
+		return value.EditChildren(func(_, value *node.Node) *node.Node { return value.AsSecret() })
 	})
 }
 
-func maskData(data, earlier *node.Node) *node.Node {
-	pairs := make([]*node.Node, 0, 2*data.Len())
-	for key, value := range data.Fields() {
-		old := earlier.Get(key.Text())
-		if at := key.Origin(); at.IsKeySecret() {
-			key = node.NewString(fmt.Sprintf("(masked line %d of %s)", at.Line, path.Base(at.Path())), at)
-			if earlier != nil && old == nil {
-				old = key // any other text gives the mask for a change
-			}
-		}
-		pairs = append(pairs, key, mask(value, old))
-	}
-	return data.WithChildren(pairs)
-}
-
-func maskMetadata(metadata, earlier *node.Node) *node.Node {
-	metadata = metadata.EditChildren(func(key, value *node.Node) *node.Node {
+func markMetadata(metadata *node.Node) *node.Node {
+	return metadata.EditChildren(func(key, value *node.Node) *node.Node {
+		// kubectl keeps a copy of the whole Secret here, and exported files still have it.
+		const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 		switch key.Text() {
-		case "name", "namespace", "generateName", "labels", "annotations", "finalizers", "ownerReferences", "creationTimestamp", "resourceVersion", "uid":
+		case "annotations":
+			if applied := value.Get(lastApplied); applied != nil {
+				return value.With(lastApplied, applied.AsSecret())
+			}
+			return value
+		case "name", "namespace", "generateName", "labels", "finalizers", "ownerReferences",
+			"creationTimestamp", "resourceVersion", "uid":
 			return value
 		}
-		return mask(value, earlier.Get(key.Text())) // data whose own key was lost ends up here
+		return value.AsSecret() // data whose own key was lost ends up here
 	})
-	// kubectl keeps a copy of the whole Secret here, and exported files still have it.
-	keys := []string{"annotations", "kubectl.kubernetes.io/last-applied-configuration"}
-	if value := metadata.Get(keys...); value != nil {
-		return metadata.Put(mask(value, earlier.Get(keys...)), keys...)
-	}
-	return metadata
 }
 
-func mask(value, earlier *node.Node) *node.Node {
-	if earlier != nil && !node.Equal(value, earlier) {
-		return node.NewString(maskedChanged, value.Origin())
+// markHeld marks the Secrets, and the patches of Secrets, anywhere in a controller's object.
+func markHeld(key, n *node.Node) *node.Node {
+	patch := n.Get("patch")
+	switch {
+	case n.Kind() == node.String && (key == nil || key.Text() == "templatePatch") && patchesSecret(n.Text(), nil):
+		return n.AsSecret()
+	case IsSecret(n) && (n.Get("data") != nil || n.Get("stringData") != nil):
+		return MarkedAsSecret(n)
+	case patch.Kind() == node.String && patchesSecret(patch.Text(), n.Get("target")):
+		return n.With("patch", patch.AsSecret())
+	case patch.Kind() == node.List && patchesSecret(string(node.RawJSON(patch)), n.Get("target")):
+		return n.With("patch", patch.EditChildren(func(_, operation *node.Node) *node.Node {
+			if value := operation.Get("value"); value != nil {
+				return operation.With("value", value.AsSecret())
+			}
+			return operation
+		}))
 	}
-	return node.NewString(masked, value.Origin())
+	return n.EditChildren(markHeld)
+}
+
+var dataField = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(data|stringData)["']?\s*:|/(data|stringData)\b`)
+})
+
+// patchesSecret reports whether a patch is aimed at a Secret, or sets data and may reach one.
+func patchesSecret(patch string, target *node.Node) bool {
+	kind := target.Get("kind").Text()
+	if kind == "Secret" || !strings.Contains(patch, "ata") || !dataField().MatchString(patch) {
+		return kind == "Secret"
+	}
+	selects, _ := regexp.MatchString("^(?:"+kind+")$", "Secret")
+	return selects || target != nil && kind == "" || strings.Contains(patch, "Secret")
 }

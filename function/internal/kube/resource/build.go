@@ -18,6 +18,8 @@ type Build struct {
 	// Watcher, if set, is told of some changes to resources, and of each removal.
 	Watcher Watcher
 
+	Secrets Secrets
+
 	// Step is the step at work.
 	Step Revision
 	// Trace keeps each resource's revisions and references, and Removals.

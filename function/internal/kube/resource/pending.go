@@ -25,9 +25,14 @@ func (r *Resource) PendingResults() (results []*report.Result) {
 	}
 	kept := slices.Collect(r.root.All())
 	for _, p := range r.pending {
-		if slices.Contains(kept, p.value) {
+		if slices.ContainsFunc(kept, p.isAbout) {
 			results = append(results, p.result)
 		}
 	}
 	return results
+}
+
+// isAbout also knows the value once the set has marked it as secret, which makes a copy.
+func (p pending) isAbout(n *node.Node) bool {
+	return n == p.value || n.IsSecret() && n.Origin() == p.value.Origin() && node.Equal(n, p.value)
 }

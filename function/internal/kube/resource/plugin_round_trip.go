@@ -81,13 +81,13 @@ func (t *PluginRoundTrip) reimport(r *Resource, doc *node.Node) {
 	t.set.Update(r, restoreOrigins(r.root, r.importHistory(Unannotate(doc, idAnnotation))))
 }
 
-// restoreOrigins returns the returned tree with the old origins and links wherever a value is the same.
+// restoreOrigins returns the returned tree with the old origins, links and marks wherever a value is the same.
 func restoreOrigins(old, returned *node.Node) *node.Node {
 	switch {
 	case old == nil:
 		return returned
 	case returned.IsScalar() && node.Equal(old, returned):
-		return returned.WithOrigin(old.Origin()).InheritComments(old).WithLinks(old.Links())
+		return returned.WithOrigin(old.Origin()).InheritComments(old).WithLinks(old.Links()).WithSecrets(old.Secrets())
 	case returned.IsScalar() || old.Kind() != returned.Kind():
 		return returned
 	}

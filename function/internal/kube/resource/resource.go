@@ -95,6 +95,9 @@ type Resource struct {
 	// Incomplete is set once an error has kept unknown fields out of it.
 	Incomplete bool
 
+	// Secrets are those of its build.
+	Secrets *Secrets
+
 	// Revisions, References and Copies are kept only in a traced build.
 	Revisions  []Revision
 	References []Reference

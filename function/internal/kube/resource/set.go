@@ -40,8 +40,10 @@ func (s *Set) All() []*Resource {
 // Add makes a document a resource of the layer at work. entry is the line that asked for it.
 func (s *Set) Add(doc *node.Node, entry report.Place) *Resource {
 	s.build.lastSerial++
-	r := &Resource{Layer: s.Layer, Entry: entry, AsRead: doc, serial: s.build.lastSerial}
-	r.root = r.importHistory(doc)
+	r := &Resource{Layer: s.Layer, Entry: entry, AsRead: doc, Secrets: &s.build.Secrets, serial: s.build.lastSerial}
+	root, secrets := s.markSecrets(r, r.importHistory(doc))
+	r.root = root
+	r.noteSecrets(secrets)
 	r.identity = s.identify(IDOf(r.root))
 	s.build.KubernetesTypesLoaded = s.build.KubernetesTypesLoaded || s.build.Schema.TypeOf(r.id.GVK) == nil
 	s.build.revise(r)
@@ -76,6 +78,7 @@ const Batch = 64
 type change struct {
 	root    *node.Node
 	spreads []spreading
+	secrets []string
 	// renamed is set if root has another id, and renamedAt is the line that gave it.
 	renamed   bool
 	renamedTo identity
@@ -89,6 +92,7 @@ func (s *Set) prepare(c *change, r *Resource, edit func(*Resource) (*node.Node, 
 	if c.root, c.err = edit(r); c.err != nil || c.root == r.root {
 		return
 	}
+	c.root, c.secrets = s.markSecrets(r, c.root)
 	c.root, c.spreads = r.keepShared(c.root)
 	id := IDOf(c.root)
 	if c.renamed = id != r.id; c.renamed {
@@ -133,6 +137,7 @@ func (s *Set) commit(r *Resource, c *change) {
 	}
 	old := r.root
 	r.root = c.root
+	r.noteSecrets(c.secrets)
 	s.build.revise(r)
 	if c.watched {
 		s.build.announce(r, old)

@@ -26,6 +26,8 @@ type variables struct {
 	// enabled is false where Flux leaves the resources as they are.
 	enabled bool
 	values  map[string]string
+	// secret has the names of those that a step has copied from a Secret.
+	secret map[string]bool
 	// incomplete is set if the cluster may define more variables than the repository does.
 	incomplete bool
 }
@@ -59,8 +61,11 @@ func (f *finder) variablesOf(p *plan) variables {
 		return variables{}
 	}
 	o := p.object
-	v := variables{values: map[string]string{}, incomplete: o.doubtful || o.hasParentsVariables()}
-	set := func(name, value string) { v.values[name] = strings.ReplaceAll(value, "\n", "") }
+	v := variables{values: map[string]string{}, secret: map[string]bool{}}
+	v.incomplete = o.doubtful || o.hasParentsVariables()
+	set := func(name, value string, from *node.Node) {
+		v.values[name], v.secret[name] = strings.ReplaceAll(value, "\n", ""), from.IsSecret()
+	}
 	for _, from := range p.postBuild.SubstituteFrom {
 		var configMap *node.Node
 		if from.Kind == configMapKind {
@@ -71,14 +76,26 @@ func (f *finder) variablesOf(p *plan) variables {
 			continue
 		}
 		for name, value := range configMap.Get("data").Fields() {
-			set(name.Text(), value.Text())
+			set(name.Text(), value.Text(), value)
 		}
 	}
 	for _, pair := range p.postBuild.Substitute {
-		set(pair.Key, pair.Value)
+		set(pair.Key, pair.Value, o.doc.Get("spec", "postBuild", "substitute", pair.Key))
 	}
 	v.enabled = len(v.values) > 0 || v.incomplete || p.postBuild.SubstituteStrategy == "Always"
 	return v
+}
+
+// secretsFor returns what the variables that hold a Secret's value put into a text.
+func (v variables) secretsFor(text string) (secrets []string) {
+	for _, rest := range strings.Split(text, "${")[1:] {
+		if name := strings.TrimSuffix(rest, strings.TrimLeft(rest, digits+letters)); v.secret[name] {
+			expression := "${" + rest
+			changed, _, _ := v.evaluate(expression[:expressionLength(expression)], new(float64))
+			secrets = append(secrets, v.values[name], changed)
+		}
+	}
+	return secrets
 }
 
 // hasParentsVariables reports whether the object holds variables that its parent fills in from
@@ -88,7 +105,8 @@ func (o *object) hasParentsVariables() bool {
 		bytes.Contains(node.AppendJSON(nil, o.doc.Get("spec").Without("postBuild")), []byte("${"))
 }
 
+const digits, letters = "0123456789", "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
 func isVariableName(name string) bool {
-	const digits, letters = "0123456789", "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	return name != "" && strings.Contains(letters, name[:1]) && strings.Trim(name, letters+digits) == ""
 }

@@ -76,7 +76,7 @@ func (f *finder) openFolder(p *plan, folder string) bool {
 
 // setSpec gives the plan the kustomization to build.
 func (f *finder) setSpec(p *plan, kustomization *node.Node) {
-	p.input.Spec = kustomization
+	p.input.Spec = kustomization.WithSecrets(node.SecretsIn(p.object.doc)) // some fields came over as bare text
 	p.reach = f.layout.Reach(outline.Read(p.input.Dir, kustomization))
 }
 

@@ -27,7 +27,7 @@ func (pp postProcess) apply(output *engine.Output) {
 	s := substitution{variables: pp.variables}
 	by := resource.Revision{Step: "spec", At: p.at}
 	if p.postBuild != nil {
-		by = resource.Revision{Step: "postBuild", At: p.postBuild.At}
+		by = resource.Revision{Step: "postBuild", Effect: resource.CopiesValues, At: p.postBuild.At}
 	}
 	results := output.Amend(by, func(r *resource.Resource) *node.Node {
 		doc := withPairs(withPairs(s.apply(r.Root()), "labels", p.labels), "annotations", p.annotations)

@@ -114,7 +114,7 @@ func (s *substitution) reread(scalar, holder *node.Node, take func(*node.Node) *
 		return scalar
 	}
 	for _, name := range undefined {
-		if s.resource.Kind == "Secret" { // the name may be part of a password
+		if scalar.IsSecret() { // the name may be part of a password
 			name = "..."
 		}
 		s.report(report.Warnf(report.VarUnresolved, at, "${%s} is not defined, so Flux leaves it empty, or fails if it substitutes strictly", name).
@@ -126,7 +126,11 @@ func (s *substitution) reread(scalar, holder *node.Node, take func(*node.Node) *
 			Suggestf("kustomize drops the quotes around a variable, so put them in the variable's value"))
 		return scalar
 	}
-	return take(node.AsYAML11(docs[0]))
+	next := take(node.AsYAML11(docs[0]))
+	if secrets := append(s.secretsFor(printed), scalar.Secrets()...); len(secrets) > 0 {
+		return next.AsSecret().WithSecrets(secrets)
+	}
+	return next
 }
 
 func (s *substitution) report(problem *report.Result) {

@@ -2,14 +2,13 @@ package validate
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // mostResults is how many findings of one resource are spelt out. Placing one may take a pass
@@ -34,16 +33,15 @@ func (v *Validator) results(r *resource.Resource, check inspector) report.Result
 	if more := len(findings) - len(results); more > 0 {
 		results[len(results)-1].Notef(report.Place{}, "it has %s more", report.Count(more, "problem"))
 	}
-	return results
+	return r.Secrets.Redact(results)
 }
 
 func resultOf(r *resource.Resource, final *inspect.Finding, b blame) *report.Result {
 	f, path := b.finding, pathOf(final.At)
-	shown := mayShow(r, path, b)
+	shown := mayShow(f.At.Node, path) && !final.At.Node.IsSecret()
 	if shown || !final.At.Node.IsScalar() { // else the value itself might identify its item
 		path = fieldpath.Identified(path, final.At.Root().Node)
 	}
-	path = withoutSecretKeys(path, final.At)
 	subject := cmp.Or(path.String(), "it")
 	if f.Subject == inspect.WrongValue && f.At.Node.IsScalar() && shown {
 		subject += " is " + quoted(f.At) + ", but"
@@ -80,29 +78,10 @@ func pathOf(v *inspect.Value) fieldpath.Path {
 	return path
 }
 
-// withoutSecretKeys masks each key on a value's path that is really a line of a Secret's value.
-func withoutSecretKeys(path fieldpath.Path, v *inspect.Value) fieldpath.Path {
-	for i, part := range v.Lineage() {
-		if part.Parent.Node.Key(part.Key).Origin().IsKeySecret() {
-			path[i].Text = report.Masked
-		}
-	}
-	return path
-}
-
-// mayShow reports whether a value is certain not to be a Secret's, or a copy of one.
-func mayShow(r *resource.Resource, path fieldpath.Path, b blame) bool {
-	if object.IsSecret(r.Root()) && len(path) > 0 && !slices.Contains([]string{"apiVersion", "metadata", "type"}, path[0].Text) {
-		return false
-	}
-	if path.Is("metadata", "name") || path.Is("metadata", "namespace") { // every result shows these
-		return true
-	}
-	if at := b.finding.At.Node.Origin(); at.File != nil && at.File.Conceals(int(at.Line)) {
-		return false
-	}
-	isWrittenOut := b.step.Root == nil || b.step.Patch != nil && b.direct && b.finding.At.Node.Origin().File == b.step.Patch.Origin().File
-	return isWrittenOut || !slices.ContainsFunc(r.Revisions, func(step resource.Revision) bool { return step.Effect == resource.CopiesValues })
+// mayShow also holds back a value from a line that no excerpt shows, as that may be meant for a Secret.
+func mayShow(value *node.Node, path fieldpath.Path) bool {
+	at, isID := value.Origin(), path.Is("metadata", "name") || path.Is("metadata", "namespace") // every result shows these
+	return !value.IsSecret() && (isID || at.File == nil || !at.File.Conceals(int(at.Line)))
 }
 
 func quoted(v *inspect.Value) string {

@@ -76,9 +76,10 @@ type notes struct {
 	head, line, foot string // comments
 	tag              string // as written, such as !secret
 	links            []Link
-	repeatedKey      *Node   // the earlier of two equal keys in this map's text
-	repeatedValue    *Node   // and its value
-	reading          Reading // of a document
+	secrets          []string // see secret.go
+	repeatedKey      *Node    // the earlier of two equal keys in this map's text
+	repeatedValue    *Node    // and its value
+	reading          Reading  // of a document
 	formerKind       Kind
 }
 

@@ -27,11 +27,17 @@ type entry struct {
 	at         report.Place
 	// file is the path that an entry of files was read from.
 	file string
+	// secretKey is set if the key is really a line of a Secret's value.
+	secretKey bool
 }
 
 // field returns the entry's key and a value for it.
 func (e entry) field(value string) []*node.Node {
-	return []*node.Node{node.NewString(e.key, e.at), text(value, e.at)}
+	key := node.NewString(e.key, e.at)
+	if e.secretKey {
+		key = key.AsSecret()
+	}
+	return []*node.Node{key, text(value, e.at)}
 }
 
 func text(value string, at report.Place) *node.Node {
@@ -194,12 +200,12 @@ func (r *reader) readEnv(ref spec.Text) {
 			r.Report(report.Errorf(report.FileUnreadable, at, "this line is a merge-conflict marker").Suggestf("resolve the conflict"))
 		}
 		if key, value, _ := strings.Cut(line, "="); key != "" && key[0] != '#' {
-			if r.secret && values.continuesValue(line) {
-				at.MarkKeySecret()
-				r.Redact(key)
+			secretKey := r.secret && values.continuesValue(line)
+			if secretKey {
+				r.Build.Secrets.Add(key)
 			}
 			r.Checks.EnvLine(line, at)
-			r.entries = append(r.entries, entry{key: key, value: value, at: at})
+			r.entries = append(r.entries, entry{key: key, value: value, at: at, secretKey: secretKey})
 		}
 	}
 }

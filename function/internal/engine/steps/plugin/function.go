@@ -126,7 +126,7 @@ func (c *call) convert(own *fn.Result, failed bool) *report.Result {
 		result.Resource = report.ResourceRef{APIVersion: ref.APIVersion, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}
 	}
 	if own.Field != nil {
-		result.Field = own.Field.Path
+		result.Field = c.secrets.Mask(own.Field.Path)
 	}
 	return result
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/program"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -45,6 +46,8 @@ func (r *Runner) Run(config *node.Node, items []*node.Node, dir *source.Dir) ([]
 		return nil, nil, c.errorf(report.NotEnabled, "is a plugin, and the function never runs another program").
 			Suggestf("make it a step of the host's own pipeline, or use `laminate build` with --enable-alpha-plugins")
 	}
+	given := node.SecretsIn(items...)
+	c.secrets.AddGiven(append(program.Credentials(config), given...)...)
 	output, err := c.run(items)
 	if err != nil {
 		return nil, c.results, err
@@ -52,6 +55,17 @@ func (r *Runner) Run(config *node.Node, items []*node.Node, dir *source.Dir) ([]
 	documents, err := node.Parse(&report.File{Path: c.outputName(), Text: output, Printed: true})
 	if err != nil {
 		return nil, c.results, c.invalidYAML(err)
+	}
+	var copied, made report.Secrets
+	copied.Add(report.WithBase64(append(given, node.SecretsIn(config)...))...)
+	for i, doc := range documents {
+		if len(items) == 0 { // a generator may decrypt the Secrets that it prints
+			made.AddGiven(node.SecretsIn(object.WithSecretsMarked(doc))...)
+		}
+		documents[i] = doc.WithSecretsFound(&copied)
+	}
+	for _, result := range c.results {
+		*result = made.Redact(report.Results{*result})[0]
 	}
 	return documents, c.results, nil
 }
@@ -63,6 +77,8 @@ type call struct {
 	dir     *source.Dir
 	folder  string // dir on this machine
 	results []*report.Result
+	// secrets are masked in all that the plugin says.
+	secrets report.Secrets
 }
 
 func (c *call) run(items []*node.Node) ([]byte, error) {
@@ -127,7 +143,7 @@ func (c *call) execute(command program.Command, shown ...string) ([]byte, error)
 }
 
 func (c *call) tidy(text string, shown ...string) string {
-	return program.Sanitize(text, append(shown, c.folder, c.dir.Path())...)
+	return c.secrets.Mask(program.Sanitize(text, append(shown, c.folder, c.dir.Path())...))
 }
 
 // String names the plugin by its config.
@@ -138,7 +154,7 @@ func (c *call) String() string {
 func (c *call) outputName() string { return c.dir.Path() + " (output of " + c.String() + ")" }
 
 func (c *call) invalidYAML(err error) error {
-	return c.errorf(report.PluginFailed, "printed invalid YAML: %s", report.From(err, report.YAMLInvalid, report.Place{}).Message)
+	return c.errorf(report.PluginFailed, "printed invalid YAML: %s", c.tidy(report.From(err, report.YAMLInvalid, report.Place{}).Message))
 }
 
 // errorf makes a result at the config, about the plugin, which is the subject of the sentence.

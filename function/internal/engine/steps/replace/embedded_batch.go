@@ -20,6 +20,7 @@ type batch struct {
 	doc     *embedded.Document
 	tree    *node.Node
 	written map[*node.Node]bool
+	secrets []string
 	// last made the latest write, at the end of its path.
 	last *writer
 	rest fieldpath.Path
@@ -36,7 +37,7 @@ func (b *batches) start(r *resource.Resource, scalar *node.Node) {
 	if b.of == nil {
 		b.of = map[*resource.Resource]*batch{}
 	}
-	b.of[r], b.order = &batch{scalar: scalar}, append(b.order, r)
+	b.of[r], b.order = &batch{scalar: scalar, secrets: node.SecretsIn(scalar)}, append(b.order, r)
 }
 
 // writeInBatch overwrites a scalar of the file that was last written, and reports whether it could.
@@ -64,6 +65,7 @@ func (w *writer) writeInBatch() bool {
 		return false
 	}
 	b.tree, b.written[next], b.last, b.rest = tree, true, w, rest
+	b.secrets = append(b.secrets, w.value.Secrets()...)
 	return true
 }
 
@@ -98,7 +100,7 @@ func (b *batches) flush(r *resource.Resource) {
 		w.Report(report.From(err, report.ReplacementFailed, w.at).About(r.Ref(), w.path.Dotted()))
 		return
 	}
-	next := retext(pending.scalar, linked{text: text}).WithOrigin(w.at)
+	next := retext(pending.scalar, linked{text: text, secrets: pending.secrets}).WithOrigin(w.at)
 	w.Set.Update(r, w.path[:len(w.path)-len(pending.rest)].Replace(r.Root(), w.embeddedAsKustomize(pending.scalar, next, pending.rest)))
 }
 

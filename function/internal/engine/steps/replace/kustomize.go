@@ -60,7 +60,7 @@ func (s Step) sourceTree(r *resource.Resource, path fieldpath.Path, at report.Pl
 
 // keptString returns a string for a new field, which kustomize would give the type that its text suggests.
 func (w *writer) keptString(text linked) *node.Node {
-	ours, theirs := resource.Text(text.text, w.at).WithLinks(text.links), node.Infer(text.text, w.at).WithLinks(text.links)
+	ours, theirs := text.onto(resource.Text(text.text, w.at)), text.onto(node.Infer(text.text, w.at))
 	w.Copies.markUntyped(w.at)
 	// Without quotes, the two differ only once another replacement writes a number there.
 	if w.Imitating || (ours.Style().Quoted() || theirs.Kind() != node.String) && w.AsKustomize(w.r, ours, w.retypingRemark(theirs)) {

@@ -8,17 +8,36 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// linked is a text with the links in it. Its operations keep the two in step.
+// linked is a text with the links and the secrets in it. Its operations keep them in step.
 type linked struct {
-	text  string
-	links []node.Link
+	text    string
+	links   []node.Link
+	secrets []string
 }
 
-func linkedOf(scalar *node.Node) linked { return linked{scalar.Text(), scalar.Links()} }
+func linkedOf(scalar *node.Node) linked {
+	return linked{scalar.Text(), scalar.Links(), scalar.Secrets()}
+}
+
+// onto gives the links and the secrets to a scalar that has the text.
+func (l linked) onto(scalar *node.Node) *node.Node {
+	return scalar.WithLinks(l.links).WithSecrets(l.secrets)
+}
 
 // slice returns a stretch of the text, with the links that lie wholly inside it.
 func (l linked) slice(start, end int) linked {
 	part := linked{text: l.text[start:end]}
+	for _, secret := range l.secrets {
+		if strings.Contains(part.text, secret) {
+			part.secrets = append(part.secrets, secret)
+			continue
+		}
+		// A secret that is not in the text as it is has been escaped or changed, and may be anywhere.
+		around := l.text[max(0, start-len(secret)+1):min(len(l.text), end+len(secret)-1)]
+		if strings.Contains(around, secret) || !strings.Contains(l.text, secret) {
+			part.secrets = append(part.secrets, part.text)
+		}
+	}
 	for _, link := range l.links {
 		if start <= link.Start && link.End <= end {
 			part.links = append(part.links, node.Link{ID: link.ID, Start: link.Start - start, End: link.End - start})
@@ -30,13 +49,15 @@ func (l linked) slice(start, end int) linked {
 func concat(parts ...linked) linked {
 	var text strings.Builder
 	var links []node.Link
+	var secrets []string
 	for _, part := range parts {
+		secrets = append(secrets, part.secrets...)
 		for _, link := range part.links {
 			links = append(links, node.Link{ID: link.ID, Start: link.Start + text.Len(), End: link.End + text.Len()})
 		}
 		text.WriteString(part.text)
 	}
-	return linked{text.String(), links}
+	return linked{text.String(), links, secrets}
 }
 
 // rewrite returns the text with each link's stretch replaced by what edit makes of it.
@@ -46,11 +67,11 @@ func (l linked) rewrite(edit func(id node.LinkID, text string) linked) linked {
 		parts = append(parts, linked{text: l.text[done:link.Start]}, edit(link.ID, l.text[link.Start:link.End]))
 		done = link.End
 	}
-	return concat(append(parts, linked{text: l.text[done:]})...)
+	return concat(append(parts, linked{text: l.text[done:], secrets: l.secrets})...)
 }
 
 func whole(id node.LinkID, text string) linked {
-	return linked{text, []node.Link{{ID: id, End: len(text)}}}
+	return linked{text: text, links: []node.Link{{ID: id, End: len(text)}}}
 }
 
 // span finds a part of a delimited text.
@@ -97,5 +118,5 @@ func retext(old *node.Node, l linked) *node.Node {
 	if old.Style() == node.Inferred {
 		scalar = node.Infer(l.text, old.Origin())
 	}
-	return scalar.WithFormerKind(old.FormerKind()).InheritComments(old).WithLinks(l.links)
+	return l.onto(scalar.WithFormerKind(old.FormerKind()).InheritComments(old))
 }

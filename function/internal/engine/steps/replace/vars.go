@@ -149,7 +149,7 @@ func spelling(value *node.Node) *node.Node {
 			text = strconv.Itoa(integer)
 		}
 	}
-	return node.NewScalar(kind, text, value.Origin())
+	return node.NewScalar(kind, text, value.Origin()).WithSecrets(value.Secrets())
 }
 
 type expander struct {
@@ -180,15 +180,15 @@ func (e expander) scalar(n *node.Node) (*node.Node, error) {
 			return value.InheritComments(n), err
 		}
 	}
-	text, err := e.text(n.Text())
+	text, secrets, err := e.text(n.Text())
 	if text == n.Text() && n.Kind() == node.String {
 		return n.Unfolded(), err
 	}
-	return node.NewString(text, n.Origin()).InheritComments(n), err
+	return node.NewString(text, n.Origin()).InheritComments(n).WithSecrets(append(secrets, n.Secrets()...)), err
 }
 
 // text expands by the rules of a container's env: $$ is $, and an unknown $(NAME) stays.
-func (e expander) text(rest string) (string, error) {
+func (e expander) text(rest string) (_ string, secrets []string, _ error) {
 	var text strings.Builder
 	for {
 		before, after, found := strings.Cut(rest, "$")
@@ -196,17 +196,17 @@ func (e expander) text(rest string) (string, error) {
 		name, afterName, closed := strings.Cut(after, ")")
 		switch {
 		case !found:
-			return text.String(), nil
+			return text.String(), secrets, nil
 		case closed && strings.HasPrefix(name, "("):
 			value, err := e.valueOf(name[1:])
 			if err != nil {
-				return "", err
+				return "", nil, err
 			}
 			if value == nil {
 				text.WriteString("$" + name + ")")
 			}
 			text.WriteString(value.Text())
-			rest = afterName
+			rest, secrets = afterName, append(secrets, value.Secrets()...)
 		default:
 			text.WriteString("$")
 			rest = strings.TrimPrefix(after, "$")

@@ -240,7 +240,7 @@ func (w *writer) created(text linked, at fieldContext) *node.Node {
 	if w.value.Kind() == node.String && at.holdsString() {
 		return w.keptString(text)
 	}
-	return node.Infer(text.text, w.at).WithLinks(text.links)
+	return text.onto(node.Infer(text.text, w.at))
 }
 
 // overwritten gives a field another text. If that does not spell the field's type, it is an error
