@@ -2,6 +2,7 @@ package helm
 
 import (
 	"cmp"
+	"math"
 	"path"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -92,6 +93,7 @@ func (r *release) withInline(file valuesFile) ([]byte, error) {
 	inline := node.AppendJSON(nil, r.ValuesInline)
 	// Our parser gives the better error, and refuses aliases that expand past the limits.
 	parsed := &report.File{Path: file.path, Text: file.data}
+	parsed.Conceal(1, math.MaxInt) // any value may be meant for a Secret
 	documents, err := node.Parse(parsed)
 	if err != nil {
 		return nil, err

@@ -89,7 +89,9 @@ func (n *Node) EditPaired(other *Node, edit func(child, counterpart *Node) *Node
 	var byName map[string]*Node
 	i := -1
 	return n.EditChildren(func(key, child *Node) *Node {
-		i++
+		if i++; i < other.Len() && other.valueAt(i) == child {
+			return edit(child, child)
+		}
 		name, _ := n.entry(i)
 		otherName, counterpart := other.entry(i)
 		if name == otherName {
@@ -115,7 +117,14 @@ func (n *Node) entry(i int) (name string, value *Node) {
 	case i >= n.Len():
 		return "", nil
 	case n.kind == Map:
-		return n.kids()[2*i].Text(), n.kids()[2*i+1]
+		return n.kids()[2*i].Text(), n.valueAt(i)
 	}
 	return n.kids()[i].Get("name").Text(), n.kids()[i]
+}
+
+func (n *Node) valueAt(i int) *Node {
+	if n.kind == Map {
+		i = 2*i + 1
+	}
+	return n.kids()[i]
 }
