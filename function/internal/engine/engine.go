@@ -16,7 +16,6 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
-	"github.com/laminate-fn/laminate/function/internal/verify/validate"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -27,11 +26,10 @@ type Input struct {
 	Spec *node.Node
 	// Items come before the spec's own resources.
 	Items []*node.Node
-	// MovedTo gives the namespace in which an InPlace build finds each resource that it generated
-	// last time, by the key that the resource was generated with.
-	MovedTo map[resource.ID]string
+	// Past must be set for an InPlace build.
+	Past *Past
 	// PackageContext, if set, returns objects that a replacement may read when no resource matches its
-	// source. They are never changed or printed. The first group that has a match is used.
+	// source. They are never printed. The first group that has a match is used.
 	PackageContext func() [][]*node.Node
 }
 
@@ -61,7 +59,7 @@ type Options struct {
 	// KustomizeMerges means that the output goes to kustomize as a generator's. An object that the root
 	// layer generates to merge or replace, and finds no resource for, is then left to kustomize.
 	KustomizeMerges bool
-	// InPlace means that the output replaces the items, and will be the input of the next build.
+	// InPlace means that the output replaces the items, and may be the input of a further layer.
 	InPlace bool
 	// Kpt is set if the output is for a kpt package.
 	Kpt *KptPackage
@@ -84,6 +82,8 @@ type Output struct {
 	Secrets *report.Secrets
 	// Removals are kept only in a traced build.
 	Removals []resource.Removal
+	// Edited is set by an InPlace build.
+	Edited *Edited
 }
 
 // Documents returns the resources' trees.
@@ -124,7 +124,10 @@ type build struct {
 	root *spec.Kustomization
 	// schemaChosen is set once a layer has named an OpenAPI schema, as only the first counts.
 	schemaChosen bool
-	movedTo      map[resource.ID]string
+	// past, configTargets and edited serve an InPlace build.
+	past          *Past
+	configTargets replace.ConfigTargets
+	edited        *Edited
 	// comparesWithKustomize is set if the build is to say where kustomize differs.
 	comparesWithKustomize bool
 	// localConfig, finalFields and outputRemarks are set by the final steps.
@@ -147,15 +150,11 @@ func Build(input Input, options Options) *Output {
 	if b.log.Failed() {
 		resources = nil
 	}
-	output := &Output{
+	return &Output{
 		Resources: resources, LocalConfig: b.localConfig, Fields: cmp.Or(b.finalFields, schema.DefaultFields()),
 		Results: b.shared.Secrets.Redact(b.log.Results()), Secrets: &b.shared.Secrets.Secrets,
-		Work: b.shared.Work, Removals: b.shared.Removals,
+		Work: b.shared.Work, Removals: b.shared.Removals, Edited: b.edited,
 	}
-	if options.InPlace {
-		output.Add(validate.Rejections(resources, &options.Options, nil))
-	}
-	return output
 }
 
 func newBuild(options Options) *build {
@@ -175,16 +174,14 @@ func (b *build) run(top *folder, input Input) []*resource.Resource {
 		b.log.Report(problem)
 		return nil
 	}
-	b.root, b.movedTo, b.comparesWithKustomize = top.spec, input.MovedTo, b.asksForDifferences(input)
+	b.root, b.past, b.comparesWithKustomize = top.spec, input.Past, b.asksForDifferences(input)
 	b.shared.Secrets.Seek(node.SecretsIn(input.Spec)...)
 	root := b.newLayer(nil, top, spec.Text{})
 	defer func() { b.shared.Secrets.ExceptNames(root.Set.All()) }()
 	if !root.open() {
 		return nil
 	}
-	for _, doc := range root.Objects(input.Items) {
-		root.Set.Add(doc, doc.Origin())
-	}
+	root.addItems(root.Objects(input.Items))
 	if root.run(); b.log.OverLimit {
 		return nil
 	}

@@ -19,7 +19,9 @@ import (
 // finish takes the root layer through the steps that need every name to be final.
 func (l *layer) finish() []*resource.Resource {
 	l.finalFields = l.fields
-	l.moveGenerated()
+	if l.InPlace {
+		l.handOn()
+	}
 	l.begin("hash", report.Place{})
 	if l.KustomizeFinishes {
 		l.hashForCustomReferences()

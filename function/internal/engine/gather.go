@@ -71,7 +71,9 @@ func (l *layer) gather(entries []entry) {
 			l.Skipped.AddFile(e.ref.Value)
 		}
 	}
-	l.DropDuplicates()
+	if !l.InPlace || len(entries) > 0 { // two subpackages may each have generated an item that only its hash sets apart
+		l.DropDuplicates()
+	}
 }
 
 // include runs a base, and takes over what it gathered.

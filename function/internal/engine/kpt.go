@@ -31,7 +31,8 @@ func (l *layer) unsetClusterNamespaces() {
 	for _, r := range l.Set.All() {
 		id, metadata := r.ID(), r.Root().Get("metadata")
 		if clusterScoped[schema.GVK{Group: id.Group, Kind: id.Kind}] && id.Namespace != "" &&
-			metadata.Get("namespace").Origin() != r.AsRead.Get("metadata", "namespace").Origin() {
+			(metadata.Get("namespace").Origin() != r.AsRead.Get("metadata", "namespace").Origin() ||
+				r.Original().Namespace != r.Key().Namespace) { // as an earlier edit step has given it
 			l.Set.Update(r, r.Root().With("metadata", metadata.Without("namespace")))
 		}
 	}

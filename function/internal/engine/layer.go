@@ -167,7 +167,7 @@ func (l *layer) patches() patch.Step {
 
 func (l *layer) replacements() replace.Step {
 	l.Build.Step.Effect = resource.CopiesValues
-	return replace.Step{Folder: l.files(), Fields: l.fields, Copies: &l.copies, PackageContext: l.packageContext}
+	return replace.Step{Folder: l.files(), Fields: l.fields, Copies: &l.copies, PackageContext: l.packageContext, Configs: &l.configTargets}
 }
 
 // nextNamespace is the namespace that the layer is about to set. For a component with none of

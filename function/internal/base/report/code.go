@@ -78,7 +78,8 @@ const FieldImmutable Code = "field-immutable"
 // The function and its hosts.
 const (
 	ConfigInvalid     Code = "config-invalid"
-	EditNotRepeatable Code = "edit-not-repeatable"
+	EditIrreversible  Code = "edit-irreversible"
+	EditNotRepeatable Code = "edit-not-repeatable" // nothing raises it, but stored configs may ignore it
 	OutputConflict    Code = "output-conflict"
 	OutputHidden      Code = "output-hidden"
 	OutputSkipped     Code = "output-skipped"
@@ -103,7 +104,7 @@ func Codes() []Code {
 		ReferenceStale, ReferenceBroken, ImageStale, SelectorBroken, NamespaceMismatch, PatchSideEffect, PatchIneffective, ValueMisread,
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,
 		FieldImmutable,
-		ConfigInvalid, EditNotRepeatable, OutputConflict, OutputHidden, OutputSkipped, OutputUnowned,
+		ConfigInvalid, EditIrreversible, EditNotRepeatable, OutputConflict, OutputHidden, OutputSkipped, OutputUnowned,
 		CommentsDropped, SourcesReplaced, SecretExposed, SecretRendered, InternalError,
 	}
 }

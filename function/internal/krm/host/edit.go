@@ -2,141 +2,119 @@ package host
 
 import (
 	"context"
+	"path"
 	"strings"
 
+	"github.com/kptdev/krm-functions-sdk/go/fn"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/krm/inplace"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// edit applies the spec to the items where they are. It then applies it to its own output, as the
-// next render would, and refuses a step that would change the package again.
+// edit applies the spec to the items where they are.
 func (r *run) edit(ctx context.Context) content {
 	if r.overlay.Kustomization == nil && r.overlay.Validates() && !r.overlay.ManagedByLabel {
 		r.validate(ctx)
 		return content{styled: mapSlice(r.items, r.asSent)}
 	}
-	first := r.editOnce(ctx, false)
-	if first == nil {
-		return content{}
-	}
-	if len(first.changes) > 0 {
-		next := &run{request: newRequest(&List{Items: first.items, Config: r.config.raw}), options: r.options, overlay: r.overlay}
-		next.config, next.filtered = r.config, false
-		next.files = next.openFiles()
-		r.checkRepeats(next, next.editOnce(ctx, true))
-		r.warnOfSkippedOutput(first.changedResources())
-	}
-	return content{styled: first.items}
-}
-
-// edition is the outcome of applying the spec once.
-type edition struct {
-	items   []*yaml.Node
-	changes []change
-}
-
-// change is an item that was edited, made or deleted. The side that it lacks is nil.
-type change struct {
-	before *node.Node
-	after  inplace.Edited
-}
-
-func (e *edition) changedResources() (resources []*resource.Resource) {
-	for _, c := range e.changes {
-		if c.after.Resource != nil {
-			resources = append(resources, c.after.Resource)
-		}
-	}
-	return resources
-}
-
-// editOnce returns nil after an error.
-func (r *run) editOnce(ctx context.Context, trace bool) *edition {
 	loader := r.newLoader(ctx)
 	defer loader.Close()
-	step, targets, err := r.editStep(loader)
-	var items []inplace.Item
+	step, err := r.editStep(loader)
+	var targets []*item
+	var inputs []inplace.Item
 	if err == nil {
-		items, err = r.editInputs(targets)
+		targets, inputs, err = r.editInputs(r.editRoles(loader))
 	}
 	if err != nil {
 		r.fail(err, r.config.place())
-		return nil
+		return content{}
 	}
-	step.Options.Trace = trace
-	outcome := step.Apply(items)
-	if r.built = outcome.Results; r.built.Failed() {
-		return nil
+	outcome := step.Apply(inputs, func(i int, doc *node.Node, at inplace.Location) { targets[i].describeAs(doc, at) })
+	if r.built, r.secrets = outcome.Results, outcome.Secrets; r.built.Failed() {
+		return content{}
 	}
-	r.checkStepName(step, outcome)
-
-	e, edited := &edition{}, map[*item]inplace.Edited{}
-	for i, it := range targets {
-		edited[it] = outcome.Items[i]
-	}
-	regenerated := map[*item]bool{}
-	for _, g := range outcome.Generated {
-		if g.Previous >= 0 {
-			regenerated[targets[g.Previous]] = true
-		}
-	}
-	taken := map[string]*item{}
-	for _, it := range r.items {
-		switch after, isTarget := edited[it]; {
-		case regenerated[it]:
-			continue
-		case !isTarget:
-			e.items = append(e.items, r.asSent(it))
-		case after.Doc == nil:
-			before, _ := it.document()
-			e.changes = append(e.changes, change{before: before})
-			continue
-		default:
-			r.addEdited(e, it, after)
-		}
-		taken[strings.ToLower(it.path)] = it
-	}
-	r.addGenerated(e, outcome.Generated, targets, taken)
-	return e
+	r.checkOverruling(step, outcome)
+	return content{styled: r.editedItems(targets, outcome)}
 }
 
-func (r *run) editInputs(targets []*item) ([]inplace.Item, error) {
-	items, packages := make([]inplace.Item, len(targets)), r.packageFolders()
-	for i, it := range targets {
+// editInputs returns the items that can be read, since any of them may have edits to undo.
+func (r *run) editInputs(roles map[*item]inplace.Role) (targets []*item, inputs []inplace.Item, err error) {
+	for _, it := range r.items {
+		role := roles[it]
 		doc, err := it.document()
-		if err != nil {
-			return nil, err
+		if role == inplace.Other && (err != nil || doc.Kind() != node.Map) {
+			continue
 		}
-		if strings.HasSuffix(it.kind(), "List") && doc.Get("items") != nil {
-			return nil, report.Errorf(report.ResourceInvalid, it.place(), "mode edit cannot change the resources inside a %s", it.kind()).
+		if err != nil {
+			return nil, nil, err
+		}
+		if role == inplace.Resource && strings.HasSuffix(it.kind(), "List") && doc.Get("items") != nil {
+			return nil, nil, report.Errorf(report.ResourceInvalid, it.place(), "mode edit cannot change the resources inside a %s", it.kind()).
 				Suggestf("give each of them a document of its own")
 		}
-		items[i] = inplace.Item{Doc: doc, Package: it.packageIn(packages)}
+		at := inplace.Location{File: strings.TrimPrefix(it.path, it.pkg+"/"), Index: it.index}
+		if indent := it.annotation(fn.SeqIndentAnnotation); indent != "compact" {
+			at.Indent = indent
+		}
+		targets, inputs = append(targets, it), append(inputs, inplace.Item{Doc: doc, Package: it.pkg, Location: at, Role: role})
 	}
-	return items, nil
+	return targets, inputs, nil
 }
 
-// addEdited returns an item with only the step's changes made to its text.
-func (r *run) addEdited(e *edition, it *item, after inplace.Edited) {
-	before, _ := it.document()
-	after.Doc = withUpstreamIdentifier(after.Doc, before)
-	raw, changed := r.writeBack(it, after.Doc, nil)
-	e.items = append(e.items, raw)
-	if saved, _ := newItem(raw, it.path, it.index).document(); changed && !node.Equal(saved, before) {
-		after.Doc = saved
-		e.changes = append(e.changes, change{before, after})
+// describeAs makes results name an item as it is before the step, which is the same on each render.
+func (it *item) describeAs(doc *node.Node, at inplace.Location) {
+	if it.path != "" {
+		it.file.Path, it.file.Item.Index = path.Join(it.pkg, at.File), at.Index
 	}
+	it.file.Item.Ref = resource.IDOf(doc).Ref()
+	it.file.Item.FieldAt = func(line, column int) string { return fieldAt(doc, line, column) }
 }
 
-// withUpstreamIdentifier gives a document the identifier by which `kpt pkg update` finds its
-// earlier version, whatever a patch has done to the annotations.
-func withUpstreamIdentifier(doc, earlier *node.Node) *node.Node {
-	if identifier := resource.Annotation(earlier, UpstreamIdentifier); identifier != nil {
-		return doc.Put(identifier, "metadata", "annotations", UpstreamIdentifier)
+// edition is a reply in edit mode, while it is put together.
+type edition struct {
+	items []*yaml.Node
+	// taken holds the items by path in lower case.
+	taken map[string]*item
+}
+
+func (e *edition) add(raw *yaml.Node, it *item, file string) {
+	e.items, e.taken[strings.ToLower(file)] = append(e.items, raw), it
+}
+
+func (r *run) editedItems(targets []*item, outcome *inplace.Outcome) []*yaml.Node {
+	written, edits := make([]*yaml.Node, len(targets)), make(map[*item]int, len(targets))
+	parallel.Each(len(targets), itemBatch, func(i int) bool {
+		it, after := targets[i], outcome.Items[i]
+		if after.Doc != nil && !after.IsTombstone && !after.Returns() {
+			if written[i] = r.writeBack(it, after); after.Index != it.index && !it.isTombstone() {
+				written[i] = r.withIndex(written[i], after.Index)
+			}
+		}
+		return true
+	})
+	var changed []*resource.Resource
+	for i, it := range targets {
+		if edits[it] = i; outcome.Items[i].Resource != nil {
+			changed = append(changed, outcome.Items[i].Resource)
+		}
 	}
-	return resource.Unannotate(doc, UpstreamIdentifier)
+	r.warnOfSkippedOutput(changed)
+
+	e := &edition{taken: map[string]*item{}}
+	for _, it := range r.items {
+		switch i, isTarget := edits[it]; {
+		case !isTarget:
+			e.add(r.asSent(it), it, it.path)
+		case written[i] != nil:
+			e.add(written[i], it, it.path)
+		}
+	}
+	r.addReturned(e, targets, outcome.Items)
+	r.addTombstones(e, targets, outcome.Items)
+	r.addGenerated(e, outcome.Generated, targets)
+	return e.items
 }

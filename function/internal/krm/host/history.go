@@ -6,7 +6,6 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
-	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -90,7 +89,7 @@ func releaseHashes(resources []*resource.Resource) map[*resource.Resource]bool {
 		}
 		return value.EditChildren(search)
 	}
-	for _, doc := range engine.Relink(docs, schema.DefaultFields(), false) {
+	for _, doc := range engine.Relink(docs, nil) {
 		search(nil, doc)
 	}
 	return released

@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/krm/inplace"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -14,7 +15,7 @@ import (
 const (
 	// UpstreamIdentifier and mergeComment tell `kpt pkg update` which upstream resource an item is.
 	// On a copy they would make two items claim to be that resource.
-	UpstreamIdentifier = "internal.kpt.dev/upstream-identifier"
+	UpstreamIdentifier = inplace.UpstreamIdentifier
 	mergeComment       = "kpt-merge:"
 	// setterComment tells apply-setters to overwrite a value, which would undo the overlay's change to it.
 	setterComment = "kpt-set:"

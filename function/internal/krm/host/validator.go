@@ -22,11 +22,7 @@ func (r *run) validate(ctx context.Context) {
 	loader := r.newLoader(ctx)
 	defer loader.Close()
 	if len(byFolder) == 0 {
-		_, resources, err := r.editStep(loader)
-		if err != nil {
-			r.fail(err, r.config.place())
-		}
-		byFolder["."] = resources
+		byFolder["."] = r.editedResources(loader)
 	}
 	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
 		input := engine.Input{Spec: node.NewMap(r.config.place())}

@@ -2,6 +2,7 @@ package host
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kptdev/krm-functions-sdk/go/fn"
 	"go.yaml.in/yaml/v3"
@@ -11,17 +12,17 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// writeBack returns an item for the reply, with only those changes to its text that lead to after.
-// restored is as for [graft.Onto]. Calls for different items may run at once.
-func (r *run) writeBack(it *item, after *node.Node, restored func(*node.Node) bool) (_ *yaml.Node, changed bool) {
+// writeBack returns an item for the reply, with only those changes to its text that lead to an edit.
+// Calls for different items may run at once.
+func (r *run) writeBack(it *item, edit inplace.Edited) *yaml.Node {
 	before, _ := it.document()
 	sent := selfContained(it.raw)
-	edited := graft.Onto(sent, before, after, restored)
+	edited := edit.Onto(sent, before)
 	if edited == sent {
-		return r.asSent(it), false
+		return r.asSent(it)
 	}
 	if !r.tracks(it) {
-		return edited, true
+		return edited
 	}
 	// An item with a record has been through the host, which has then joined its header to it. So it no
 	// longer needs to be tracked, nor the spacers that made tracking safe.
@@ -30,10 +31,35 @@ func (r *run) writeBack(it *item, after *node.Node, restored func(*node.Node) bo
 		edited = graft.WithoutSpacers(edited)
 	}
 	tracking := graft.Track(sent, edited)
-	if tracking.Spaced == nil || tracking.Disturbs && isWhole {
-		return untracked(edited), true
+	if !tracking.Disturbs && tracking.Spaced != nil {
+		return withoutClosingComments(tracking.Spaced)
 	}
-	return withoutClosingComments(tracking.Spaced), true
+	if saved := r.savedVersion(it); saved != nil {
+		return withOuterComments(untracked(edited), saved.YAML())
+	}
+	if tracking.Spaced == nil || isWhole || it.annotation(UpstreamIdentifier) != "" { // `kpt pkg get` joins it too
+		return untracked(edited)
+	}
+	return withoutClosingComments(tracking.Spaced)
+}
+
+// savedVersion returns the item as its file on disk has it, or nil.
+func (r *run) savedVersion(it *item) *node.Node {
+	if docs := r.files.disk.documents(it.path); it.index < len(docs) && docs[it.index].Get("kind").Text() == it.kind() {
+		return docs[it.index]
+	}
+	return nil
+}
+
+// withOuterComments gives an item, in place, the comments before and after it that the host has not sent.
+func withOuterComments(raw, saved *yaml.Node) *yaml.Node {
+	if head := headComment(saved); saved.HeadComment != "" && strings.HasSuffix(head, headComment(raw)) {
+		raw.HeadComment, raw.Content[0].HeadComment = "", head
+	}
+	if last := raw.Content[len(raw.Content)-2]; last.FootComment == "" && raw.FootComment == "" {
+		last.FootComment = saved.FootComment
+	}
+	return raw
 }
 
 // tracks reports whether the host will give the returned item the comments and order of the one that it sent.

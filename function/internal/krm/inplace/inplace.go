@@ -1,162 +1,240 @@
 // Package inplace applies a spec to items that may already be its own output, as mode edit does.
 //
-// Most steps can simply run twice. Renames cannot, so each is recorded on the item. A run undoes
-// the renames of its own step and of later ones, builds, and then puts the later ones back.
+// Each item has a record of what steps did to it. A step first rewinds the item: it undoes its own
+// edits, and those of the steps that come after it or are gone. It then runs the engine once, as one
+// more layer on top of the earlier steps, and records what that changed.
 package inplace
 
 import (
-	"path"
+	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
-	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// Step is one step of a pipeline.
+// Step is the step that runs.
 type Step struct {
-	Name     string
-	Pipeline Pipeline
-	// Input has the spec and its folder, but no items.
-	Input   engine.Input
-	Options engine.Options
-	// Fields says which fields are references, under the spec's own configurations.
-	Fields *schema.Fields
-	// SelectedNamespaces are those by which this step or an earlier one finds an item.
-	SelectedNamespaces map[string]bool
+	Stage
+	Options   engine.Options
+	Pipelines Pipelines
+	// Eval is set outside a render. The step's edits then count as source.
+	Eval bool
+	// IsPartial is set if the step may lack items or files that an earlier step had.
+	IsPartial bool
+	// HasSelectors is set if this or any other edit step is sent only some items.
+	HasSelectors bool
+	// Folder is where generated items go.
+	Folder string
 }
 
-// Item is a resource of the package.
+// Item is a document of the package.
 type Item struct {
 	Doc *node.Node
 	// Package is the folder of the item's package, from the step's. It is "" for the step's own.
 	Package string
+	Location
+	Role Role
 }
 
-// depth counts the folders from the step's package down to the item's.
-func (item Item) depth() int { return strings.Count(path.Join("top", item.Package), "/") }
+// Role says what a step may do to an item.
+type Role int
 
-// Outcome is what a run does. It has only results if one of them is an error.
+// The roles. Earlier edits are undone in all of them.
+const (
+	// Other is an item that the spec leaves alone.
+	Other Role = iota
+	// Resource is what the spec applies to. A tombstone is one too.
+	Resource
+	// Config is another step's, which a replacement can write to.
+	Config
+)
+
+// Outcome is what a step does. It has only results if one of them is an error.
 type Outcome struct {
-	// Items are in the order of the input. One that is deleted, or that the step had generated, has no Doc.
+	// Items are in the order of the input.
 	Items     []Edited
 	Generated []Generated
 	Results   report.Results
-	// Records reports whether the step needs a record on any item, and Overrules whether it has
-	// replaced one of its own by one with another name.
-	Records, Overrules bool
+	// Secrets are the values that results must not show.
+	Secrets *report.Secrets
+	// Overrules reports whether the step has undone a rename with other affixes than it has now.
+	Overrules bool
 }
 
-// Edited is an item after the step.
-type Edited struct {
-	Doc *node.Node
-	// Resource is the item in the build.
-	Resource *resource.Resource
-}
-
-// Generated is a resource that the step makes.
-type Generated struct {
-	Edited
-	// Previous is the index of the item that the step made for it last time, or -1.
-	Previous int
-	// Unchanged is set if that item can stay as it is, with what later steps have added to it.
-	Unchanged bool
-}
-
-// Apply runs the step.
-func (s *Step) Apply(items []Item) *Outcome {
-	r := run{Step: s, items: items, histories: make([]history, len(items)), previous: map[resource.ID]int{}}
-	for i, item := range items {
-		var problem *report.Result
-		if r.histories[i], problem = s.historyOf(item); problem != nil {
-			r.Results = append(r.Results, *problem)
-		}
-	}
-	if !r.Results.Failed() {
-		r.build(r.undoRenames())
-	}
-	if !r.Results.Failed() {
-		r.redoLaterRenames()
-	}
-	return &r.Outcome
-}
-
-// run is one call of Apply.
+// run is one call of a step.
 type run struct {
 	*Step
-	Outcome
-	items     []Item
-	histories []history
-	// previous has the index of each item that the step generated, by the id that it was made with.
-	previous map[resource.ID]int
+	items []*item
+	// recorded are the affixes in the items' records, and known also those in the steps' specs.
+	recorded, known []affixes
+	// seenAfter has the steps that follow this one in any record.
+	seenAfter map[string]bool
+	// previous has the generated items that are dropped, by the key that they were made with.
+	previous map[resource.ID]*item
+	past     *engine.Past
+	// sources are those of the links in past.
+	sources   []source
+	output    *engine.Output
+	secrets   func() []string
+	namesakes func() map[kindAndName]int
 }
 
-// undoRenames returns the items as this step saw them the first time, as far as names go.
-func (r *run) undoRenames() []*node.Node {
-	var known []affixes
-	for _, h := range r.histories {
-		if h.own != nil && !h.isGenerated() && !slices.Contains(known, h.own.affixes()) {
-			known = append(known, h.own.affixes())
-		}
-	}
-	renamings := make([]renaming, len(r.items))
-	for i, item := range r.items {
-		h := &r.histories[i]
-		renamings[i] = renaming{
-			doc: resource.Unannotate(item.Doc, Annotation), to: h.base, aliases: h.aliases(known),
-			// A subpackage's step may have just moved the item back, away from those that refer to it.
-			anyNamespace: item.Package != "" && r.Input.Spec.Get("namespace") != nil,
-		}
-	}
-	return r.rename(renamings)
-}
-
-func (r *run) build(docs []*node.Node) {
-	input, options, unique := r.Input, r.Options, r.uniqueNames()
-	input.Items, input.MovedTo, options.InPlace = nil, map[resource.ID]string{}, true
-	indexOf := map[*report.File]int{}
-	for i, doc := range docs {
-		h, id := &r.histories[i], resource.IDOf(doc)
-		key := resource.KeyOf(id, schema.Builtin())
-		if h.isGenerated() {
-			key = resource.KeyOf(resource.ID{GVK: id.GVK, Namespace: h.own.Namespace, Name: h.own.From}, schema.Builtin())
-			r.previous[key], input.MovedTo[key] = i, id.Namespace
-			continue
-		}
-		indexOf[doc.Origin().File] = i
-		input.Items = append(input.Items, resource.WithFormerIDs(doc, h.formerIDs(key, unique)))
-	}
-
-	output := engine.Build(input, options)
-	r.Results, r.Items = output.Results, make([]Edited, len(r.items))
-	for _, res := range slices.Concat(output.Resources, output.LocalConfig) {
-		if i, isItem := indexOf[res.Entry.File]; isItem && r.Items[i].Resource == nil {
-			r.Items[i] = Edited{res.Root(), res}
-		} else if !res.LocalConfig() {
-			previous, found := r.previous[res.Original()]
-			if !found {
-				previous = -1
+// Apply runs the step. rewound is told what each item that had a record is before the build, so that
+// results can name it as they did on the first render.
+func (s *Step) Apply(items []Item, rewound func(index int, doc *node.Node, at Location)) *Outcome {
+	r := &run{Step: s, items: make([]*item, len(items)), seenAfter: map[string]bool{}, previous: map[resource.ID]*item{}}
+	r.secrets, r.namesakes = sync.OnceValue(r.secretValues), sync.OnceValue(r.countNamesakes)
+	r.each(func(i int) { r.items[i] = r.read(items[i], i) })
+	r.survey()
+	r.each(func(i int) {
+		if it := r.items[i]; it.problem == nil {
+			if r.rewind(it); it.texts.damaged {
+				it.problem = it.damaged()
 			}
-			r.Generated = append(r.Generated, Generated{Edited: Edited{res.Root(), res}, Previous: previous})
+		}
+	})
+	if problems := r.problems(); problems.Failed() {
+		return &Outcome{Results: problems}
+	}
+	r.dropReplacedTombstones()
+	r.makeRoom()
+	r.undoUnrecordedReferences()
+	input := r.input()
+	for i, it := range r.items {
+		if it.state == built || it.state == passed {
+			rewound(i, it.doc, it.Location)
+		}
+	}
+	options := r.Options
+	options.InPlace = true
+	r.output = engine.Build(input, options)
+	if r.output.Add(validate.Rejections(r.output.Resources, &options.Options, nil)); r.output.Results.Failed() {
+		return &Outcome{Results: r.output.Results, Secrets: r.output.Secrets}
+	}
+	return r.outcome()
+}
+
+func (r *run) each(work func(i int)) {
+	parallel.Each(len(r.items), resource.Batch, func(i int) bool {
+		work(i)
+		return true
+	})
+}
+
+func (r *run) read(sent Item, index int) *item {
+	it := &item{Item: sent, index: index, doc: resource.Unannotate(sent.Doc, Annotation)}
+	if it.texts.file = it.file(); sent.Role != Resource {
+		it.state = passed
+	}
+	var ok bool
+	if it.record, ok = readRecord(sent.Doc); !ok {
+		it.problem = it.damaged()
+	}
+	return it
+}
+
+// survey gathers what rewinding one item needs to know of all the others.
+func (r *run) survey() {
+	add := func(to []affixes, a affixes) []affixes {
+		if a == (affixes{}) || slices.Contains(to, a) {
+			return to
+		}
+		return append(to, a)
+	}
+	for _, it := range r.items {
+		if it.record.isOld {
+			r.markOldEvals(it)
+		}
+		if r.Blind {
+			r.noteLaterSteps(it)
+		}
+		for _, e := range it.record.Steps {
+			r.known = add(r.known, e.affixes())
+			if r.orderOf(e, it) == own {
+				r.recorded = add(r.recorded, e.affixes())
+			}
+		}
+	}
+	r.known = add(r.known, r.affixes())
+	for _, stages := range r.Pipelines {
+		for _, stage := range stages {
+			r.known = add(r.known, stage.affixes())
 		}
 	}
 }
 
-// uniqueNames returns a test for the names that only one item has or had before this step.
-func (r *run) uniqueNames() func(kind, name string) bool {
-	holders := map[kindAndName]int{}
-	for i, h := range r.histories {
-		names := []string{h.base}
-		for _, earlier := range h.earlier {
-			names = append(names, earlier.From)
-		}
-		slices.Sort(names)
-		for _, name := range slices.Compact(names) {
-			holders[kindAndName{resource.IDOf(r.items[i].Doc).Kind, name}]++
+func (r *run) problems() report.Results {
+	var log report.Log
+	for _, it := range r.items {
+		if it.problem != nil {
+			log.Add(it.problem)
 		}
 	}
-	return func(kind, name string) bool { return holders[kindAndName{kind, name}] == 1 }
+	return log.Results()
+}
+
+// input returns the rewound items, with what the engine would know of them from the earlier layers.
+func (r *run) input() engine.Input {
+	r.past = &engine.Past{
+		Items: map[*report.File]engine.History{}, Writable: map[*report.File]bool{}, MovedTo: map[resource.ID]string{},
+		Copied: r.relink(),
+	}
+	if !r.Eval && !r.IsPartial {
+		r.past.Specs = r.Pipelines.inputs(func(folder string, i int) bool { return folder != "" || i < r.position() })
+	}
+	input, rewound := r.Input, map[*report.File]*node.Node{}
+	// The host's order differs once an item has been generated or deleted, and results must not.
+	for _, it := range slices.SortedStableFunc(slices.Values(r.items), func(a, b *item) int {
+		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Index, b.Index))
+	}) {
+		switch {
+		case it.state == built:
+			input.Items, r.past.Items[it.file()] = append(input.Items, it.doc), it.history()
+		case it.state == passed:
+			rewound[it.file()], r.past.Writable[it.file()] = it.doc, it.Role == Config
+		case it.state == dropped && it.key.Name != "":
+			r.previous[it.key], r.past.MovedTo[it.key] = it, resource.IDOf(it.doc).Namespace
+		}
+	}
+	input.Past, input.PackageContext = r.past, func() [][]*node.Node {
+		groups := r.Input.PackageContext()
+		for _, docs := range groups {
+			for i, doc := range docs {
+				if rewound[doc.Origin().File] != nil {
+					docs[i] = rewound[doc.Origin().File]
+				}
+			}
+		}
+		return groups
+	}
+	return input
+}
+
+func (r *run) outcome() *Outcome {
+	o, built := &Outcome{Items: make([]Edited, len(r.items))}, map[*report.File]*resource.Resource{}
+	for _, res := range slices.Concat(r.output.Resources, r.output.LocalConfig, r.output.Edited.Configs) {
+		file := res.Entry.File
+		if _, isItem := r.past.Items[file]; (isItem || r.past.Writable[file]) && built[file] == nil {
+			built[file] = res
+		} else if !res.LocalConfig() {
+			o.Generated = append(o.Generated, r.generated(res))
+		}
+	}
+	r.each(func(i int) {
+		it := r.items[i]
+		o.Items[i] = r.edited(it, built[it.file()])
+		if o.Items[i].Location = it.Location; it.state == dropped && it.isEdited {
+			it.problem = it.editedByHand()
+		}
+	})
+	o.Results, o.Secrets = slices.Concat(r.problems(), r.output.Results), r.output.Secrets
+	o.Overrules = slices.ContainsFunc(r.recorded, func(a affixes) bool { return a != r.affixes() })
+	return o
 }

@@ -6,90 +6,132 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// Annotation holds an item's records, as a JSON list in the order of their steps. Users commit it,
-// so every release must keep reading it. docs/kpt.md describes the format.
+// Annotation holds an item's record, as JSON. Users commit it, so every release must keep reading
+// it. docs/kpt.md describes the format.
 const Annotation = "laminate.dev/edits"
 
-// record is what one step did to an item's identity, which the step must undo before it runs again.
+// A cluster takes 256 KiB of annotations, and `kubectl apply` stores a second copy of them.
+const (
+	// roomForValues is what earlier values may take of a record.
+	roomForValues = 48 << 10
+	largestRecord = 96 << 10
+)
+
+// record is all that steps have done to an item.
 type record struct {
-	// Step is the step's name, after a "../" for each folder from the item's package up to the step's.
+	// Name is the item's name as the last step left it.
+	Name  string  `json:"name"`
+	Steps []entry `json:"steps,omitempty"`
+	// Final has the changes that a build makes once every layer has run, such as those to references.
+	// The next step undoes them and makes them anew. They belong to the last entry of a render.
+	Final *change `json:"final,omitempty"`
+	// Hashed is set if the name has a hash, which is no part of any entry's names.
+	Hashed bool   `json:"hashed,omitempty"`
+	Links  []link `json:"links,omitempty"`
+	// Content is the digest of a generated item, without its metadata, as the last step left it.
+	Content string `json:"content,omitempty"`
+	Lost    []loss `json:"lost,omitempty"`
+	// Aliases are names that a parent's items may still use, until the parent's step has mended them.
+	Aliases []alias `json:"aliases,omitempty"`
+
+	// isOld is set for a record in the first format, which has no Final.
+	isOld bool
+}
+
+// entry is what one step did to an item.
+type entry struct {
+	// Step is the step's id, after a "../" for each folder from the item's package up to the step's.
 	Step string `json:"step"`
-	// From and To are the item's name before and after the step.
-	From string `json:"from"`
-	To   string `json:"to"`
-	// Namespace is the namespace before the step. It is kept only if a spec selects by it.
-	Namespace string `json:"namespace,omitempty"`
-	// Generated is set on an item that the step made. It is a digest of the item as it was made.
-	Generated string `json:"generated,omitempty"`
+	// Eval is set for a step outside a render. Its changes count as source, so only names are recorded.
+	Eval bool `json:"eval,omitempty"`
+	// From and To are the name before and after the step. To is stored only if the affixes do not give it.
+	From   string `json:"from,omitempty"`
+	Prefix string `json:"prefix,omitempty"`
+	Suffix string `json:"suffix,omitempty"`
+	To     string `json:"to,omitempty"`
+	// IDs are the ids that the item had during the step, unless that is only From. See formers.
+	IDs []string `json:"ids,omitempty"`
+	// Generated is the folder that the step made the item in, and Namespace the one that its generator gives.
+	Generated string   `json:"generated,omitempty"`
+	Namespace string   `json:"namespace,omitempty"`
+	Edits     *change  `json:"edits,omitempty"`
+	Deleted   *removal `json:"deleted,omitempty"`
+}
+
+type alias struct {
+	Step string `json:"step"`
+	Name string `json:"name"`
 }
 
 const up = "../"
 
-// levelsUp counts the folders from the item's package up to the step's, and returns the step's own name.
-func (r record) levelsUp() (levels int, name string) {
-	for name = r.Step; strings.HasPrefix(name, up); name = name[len(up):] {
+// splitStep counts the folders from the item's package up to a step's, and returns the step's own id.
+func splitStep(step string) (levels int, id string) {
+	for id = step; strings.HasPrefix(id, up); id = id[len(up):] {
 		levels++
 	}
-	return levels, name
+	return levels, id
 }
 
-// undo returns the name that an item had before the step. If the user has renamed the item since,
-// it removes the step's prefix and suffix where the new name still has them.
-func (r record) undo(name string) string {
-	if name == r.To {
-		return r.From
+func (e entry) affixes() affixes { return affixes{e.Prefix, e.Suffix} }
+
+// generator returns the entry of the step that made the item, or nil.
+func (rec *record) generator() *entry {
+	if len(rec.Steps) == 0 || rec.Steps[0].Generated == "" {
+		return nil
 	}
-	if a := r.affixes(); len(name) > len(a.prefix)+len(a.suffix) {
-		return strings.TrimSuffix(strings.TrimPrefix(name, a.prefix), a.suffix)
-	}
-	return name
+	return &rec.Steps[0]
 }
 
-type affixes struct{ prefix, suffix string }
-
-func (a affixes) around(name string) string { return a.prefix + name + a.suffix }
-
-// affixes returns what the step put around the name, which is nothing if it gave another name.
-func (r record) affixes() affixes {
-	if prefix, suffix, found := strings.Cut(r.To, r.From); found {
-		return affixes{prefix, suffix}
-	}
-	return affixes{}
-}
-
-// hash returns the hash that the step gave an item that it generated, or "".
-func (r record) hash() string {
-	suffix := r.affixes().suffix
-	if last := suffix[strings.LastIndex(suffix, "-")+1:]; r.Generated != "" && engine.IsHash(last) {
-		return last
-	}
-	return ""
-}
-
-func readRecords(doc *node.Node) ([]record, *report.Result) {
+// readRecord returns an empty record for an item that has none.
+func readRecord(doc *node.Node) (rec record, ok bool) {
 	text := resource.Annotation(doc, Annotation)
-	if text == nil {
-		return nil, nil
+	switch {
+	case text == nil:
+		return rec, true
+	case strings.HasPrefix(text.Text(), "["):
+		return readOldRecord(text.Text())
 	}
-	var records []record
-	err := json.Unmarshal([]byte(text.Text()), &records)
-	if err != nil || slices.ContainsFunc(records, func(r record) bool { return r.Step == "" || r.From == "" || r.To == "" }) {
-		id := resource.IDOf(doc)
-		return nil, report.Errorf(report.ResourceInvalid, text.Origin(), "the annotation %s of %s is damaged", Annotation, id).About(id.Ref(), "").
-			Suggestf("restore it from version control, or remove it and give the item the name that it had before any step renamed it")
+	decoder := json.NewDecoder(strings.NewReader(text.Text()))
+	decoder.DisallowUnknownFields()
+	if decoder.Decode(&rec) != nil {
+		return record{}, false
 	}
-	return records, nil
+	for i, e := range rec.Steps {
+		if e.To == "" && e.From != "" {
+			rec.Steps[i].To = e.affixes().around(e.From)
+		}
+	}
+	return rec, !slices.ContainsFunc(rec.Steps, func(e entry) bool { return e.Step == "" })
 }
 
-func withRecords(doc *node.Node, records []record) *node.Node {
-	if len(records) == 0 {
+func (rec record) text() string {
+	if len(rec.Steps)+len(rec.Lost)+len(rec.Aliases) == 0 {
+		return ""
+	}
+	rec.Steps = slices.Clone(rec.Steps)
+	for i, e := range rec.Steps {
+		if e.To == e.affixes().around(e.From) {
+			rec.Steps[i].To = ""
+		}
+	}
+	return string(encodeJSON(rec))
+}
+
+// withRecord returns a document with a record, in the place of the one that it was sent with.
+func withRecord(doc *node.Node, text string) *node.Node {
+	if text == "" {
 		return resource.Unannotate(doc, Annotation)
 	}
-	text, _ := json.Marshal(records) // strings always encode
-	return doc.Put(node.NewString(string(text), report.Place{}), "metadata", "annotations", Annotation)
+	return doc.Put(node.NewString(text, report.Place{}), "metadata", "annotations", Annotation)
+}
+
+func (it *item) damaged() *report.Result {
+	id, at := resource.IDOf(it.Doc), resource.Annotation(it.Doc, Annotation).Origin()
+	return report.Errorf(report.ResourceInvalid, at, "the annotation %s of %s is damaged", Annotation, id).About(id.Ref(), "").
+		Suggestf("restore it from version control, or remove it and put the item back as it was before any step changed it")
 }

@@ -108,6 +108,13 @@ func WithFormerIDs(doc *node.Node, formers []Former) *node.Node {
 	return (&Resource{root: doc, former: formers}).WithHistory()
 }
 
+// Resume gives a resource that was just added the history that it has from an earlier build, if any.
+func (r *Resource) Resume(formers []Former, affixes Affixes) {
+	if len(formers) > 0 {
+		r.former, r.Affixes = formers, affixes
+	}
+}
+
 func (r *Resource) recorded(part func(ID) string) []string {
 	var parts []string
 	for key := range r.Recorded() {

@@ -23,9 +23,10 @@ func (g *grafter) items(raw *yaml.Node, before, after *node.Node) []*yaml.Node {
 }
 
 // matchItems returns for each new item the index of its earlier version, or -1. Items are matched
-// by identity, by value, by where they were written, by name, and last by position.
+// by identity, by value, by where they were written, by name, and last, if they have none, by position.
 func matchItems(olds, news []*node.Node) []int {
-	if len(olds) == 1 && len(news) == 1 && olds[0].Kind() == news[0].Kind() {
+	if len(olds) == 1 && len(news) == 1 && olds[0].Kind() == news[0].Kind() &&
+		olds[0].Get("name").Text() == news[0].Get("name").Text() {
 		return []int{0}
 	}
 	from, taken := slices.Repeat([]int{-1}, len(news)), make([]bool, len(olds))
@@ -34,7 +35,9 @@ func matchItems(olds, news []*node.Node) []int {
 		func(item *node.Node, _ int) string { return string(node.AppendJSON(nil, item)) },
 		func(item *node.Node, _ int) string { return placeOf(item) },
 		func(item *node.Node, _ int) string { return item.Get("name").Text() },
-		func(item *node.Node, index int) string { return fmt.Sprint(index, item.IsScalar()) },
+		func(item *node.Node, index int) string {
+			return fmt.Sprint(index, item.IsScalar(), item.Get("name").Text())
+		},
 	} {
 		free := map[string][]int{}
 		for i, old := range olds {

@@ -76,8 +76,32 @@ func (t *tracker) value(sent, edited *yaml.Node) *yaml.Node {
 				edited.Content[i] = t.value(from, item)
 			}
 		}
+		t.movedItems(sent.Content, edited.Content)
 	}
 	return edited
+}
+
+// movedItems also pairs items by name, as the host does in a list that it knows a merge key for.
+func (t *tracker) movedItems(sent, edited []*yaml.Node) {
+	at := make(map[string]int, len(sent))
+	for i, item := range sent {
+		at[nameOf(item)] = i
+	}
+	delete(at, "")
+	for i, item := range edited {
+		if from, wasSent := at[nameOf(item)]; wasSent && from != i {
+			edited[i] = t.value(sent[from], item)
+		}
+	}
+}
+
+func nameOf(raw *yaml.Node) string {
+	for i := 0; raw.Kind == yaml.MappingNode && i < len(raw.Content); i += 2 {
+		if raw.Content[i].Value == "name" {
+			return raw.Content[i+1].Value
+		}
+	}
+	return ""
 }
 
 func (t *tracker) fields(sent, edited []*yaml.Node) {

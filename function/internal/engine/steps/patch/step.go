@@ -19,7 +19,7 @@ type Step struct {
 	step.Folder
 	// NextNamespace is the namespace that the layer is about to set, which a patch may name already.
 	NextNamespace string
-	// InPlace means that the resources may be the output of an earlier run of the same patches.
+	// InPlace means that the resources and the patch files are the items of a package.
 	InPlace bool
 	// Merges is shared by the layers of a build.
 	Merges MergeMemo
@@ -145,7 +145,7 @@ func (s Step) targets(entry spec.Patch, doc *node.Node) []*resource.Resource {
 	if entry.Path.Value != "" && slices.ContainsFunc(targets, func(r *resource.Resource) bool { return r.ID().Kind == "Secret" }) {
 		s.concealFile(entry)
 	}
-	if len(targets) == 0 && !s.hasDeletedBefore(doc) {
+	if len(targets) == 0 {
 		result := report.Warnf(report.PatchUnmatched, entry.Target.At, "the patch's target %s selects no resource", entry.Target)
 		if s.NextNamespace != "" && entry.Target.Namespace == s.NextNamespace {
 			result.Suggestf("patches run before this layer sets namespace %s, so leave the namespace out of the target", s.NextNamespace)

@@ -2,6 +2,7 @@ package patch
 
 import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine/step"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -19,12 +20,14 @@ func (s Step) withoutFileMarks(docs []*node.Node) []*node.Node {
 	return unmarked
 }
 
-// hasDeletedBefore is asked about a patch that matches nothing. In place, that is what a delete
-// patch finds on every run but the first, so it gets only a remark.
-func (s Step) hasDeletedBefore(doc *node.Node) bool {
-	if !s.InPlace || directiveOf(doc) != deleteDirective {
+// warnOfNothingToDelete reports whether a patch that matches nothing is a delete patch. In place that
+// is no error, since the item may have been deleted for good, as an eval does.
+func (s Step) warnOfNothingToDelete(doc *node.Node) bool {
+	if directiveOf(doc) != deleteDirective {
 		return false
 	}
-	s.Report(report.Infof(report.PatchUnmatched, doc.Origin(), "the package has nothing left for this patch to delete"))
+	id := resource.IDOf(doc)
+	result := report.Warnf(report.PatchUnmatched, doc.Get("metadata", "name").Origin(), "the package has no %s for this patch to delete", id)
+	s.ReportMiss(result.About(id.Ref(), ""), step.ExactQuery(id, doc.Get("metadata"), "remove the patch if the item is gone for good"))
 	return true
 }

@@ -38,7 +38,7 @@ func (s Step) applyMerges(entry spec.Patch, docs []*node.Node) {
 
 // find returns the resource that a patch names. listedAt is the line that names the patch's file.
 func (s Step) find(doc *node.Node, listedAt report.Place) *resource.Resource {
-	if s.InPlace && len(s.Set.Find(resource.IDOf(doc), s.NextNamespace)) == 0 && s.hasDeletedBefore(doc) {
+	if s.InPlace && len(s.Set.Find(resource.IDOf(doc), s.NextNamespace)) == 0 && s.warnOfNothingToDelete(doc) {
 		return nil
 	}
 	if !s.mayApply(doc, 1) {

@@ -39,6 +39,27 @@ type origin struct {
 	at          report.Place
 }
 
+// Resume gives the next link id to a copy that an earlier build made. source is nil if this build lacks it.
+func (c *Copies) Resume(source *resource.Resource, isNamespace bool, at report.Place) {
+	c.origins = append(c.origins, origin{source, isNamespace, at})
+}
+
+// MayHoldLinks has a resource searched for links when names are final.
+func (c *Copies) MayHoldLinks(r *resource.Resource) {
+	if c.holders == nil {
+		c.holders = map[*resource.Resource]bool{}
+	}
+	c.holders[r] = true
+}
+
+// HasLinks reports whether any resource may hold a link.
+func (c *Copies) HasLinks() bool { return len(c.holders) > 0 }
+
+// SourceOf returns what a link was copied from.
+func (c *Copies) SourceOf(id node.LinkID) (source *resource.Resource, isNamespace bool) {
+	return c.origins[id].source, c.origins[id].isNamespace
+}
+
 // link returns a value that is being read from a resource, linked to it if it is its name or
 // namespace. What a local-config resource holds is a constant, so that has no links at all.
 func (c *Copies) link(value *node.Node, source *resource.Resource, path fieldpath.Path, at report.Place) *node.Node {
@@ -65,12 +86,10 @@ func (c *Copies) keepFollowing(value *node.Node, at fieldContext, fields *schema
 		if len(scalar.Links()) == 0 {
 			return scalar
 		}
-		if c.holders == nil {
-			c.holders = map[*resource.Resource]bool{}
-		}
-		c.holders[at.r] = true
+		c.MayHoldLinks(at.r)
 		return scalar.WithLinks(slices.DeleteFunc(slices.Clone(scalar.Links()), func(link node.Link) bool {
-			return !at.follows(c.origins[link.ID], fields)
+			o := c.origins[link.ID]
+			return o.source != nil && !at.follows(o, fields)
 		}))
 	})
 }

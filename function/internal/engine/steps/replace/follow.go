@@ -19,7 +19,7 @@ func (c *Copies) Hash(layer *step.Context, fields *schema.Fields, hash func(*res
 		if r.NeedsHash && c.holders[r] {
 			h.eachLinked(r, true, func(scalar *node.Node, _ fieldContext) *node.Node {
 				for _, link := range scalar.Links() {
-					if o := c.origins[link.ID]; !o.isNamespace && o.source.NeedsHash && !o.source.Removed() {
+					if o := c.origins[link.ID]; !o.isNamespace && o.source != nil && o.source.NeedsHash && !o.source.Removed() {
 						h.needs[r] = append(h.needs[r], o.source)
 					}
 				}
@@ -115,6 +115,9 @@ func (f follower) eachLinked(r *resource.Resource, dataOnly bool, edit func(*nod
 
 // final returns what a linked text ends as, and says so if that is a change.
 func (f follower) final(o origin, text string, scalar *node.Node, at fieldContext) string {
+	if o.source == nil {
+		return text
+	}
 	what, final := "name", o.source.ID().Name
 	if o.isNamespace {
 		what, final = "namespace", cmp.Or(o.source.ID().Namespace, text)

@@ -23,6 +23,7 @@ type Step struct {
 	Copies *Copies
 	// PackageContext, if set, returns the sets in which to look for a source that the layer lacks.
 	PackageContext func() []*resource.Set
+	Configs        *ConfigTargets
 
 	batches *batches
 	sources *sourceCache
@@ -111,6 +112,7 @@ func (s Step) markSkipped(target spec.Target) {
 }
 
 func (s Step) copyTo(target spec.Target, copied copiedValue) {
+	s.Context = s.contextOf(target)
 	resources, err := s.targets(target)
 	if err != nil {
 		s.Report(report.From(err, report.SpecInvalid, target.At))
@@ -148,7 +150,7 @@ func (s Step) targets(target spec.Target) ([]*resource.Resource, error) {
 	if err != nil {
 		return nil, err
 	}
-	selected := s.Set.Selection(matcher)
+	selected := s.Configs.narrow(s.Set, s.Set.Selection(matcher))
 	if len(selected) == 0 {
 		result := report.Warnf(report.ReplacementUnmatched, cmp.Or(target.Select.At, target.At), "the replacement's target %s selects no resource", target.Select)
 		s.ReportUnmatched(result, matcher, "correct the select, or remove the target")

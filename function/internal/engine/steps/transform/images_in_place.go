@@ -9,9 +9,9 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 )
 
-// ImagesInPlace adapts the entries of images to resources that they may have changed before. An
-// entry that matches nothing goes by its newName instead, and is left out if its work is done.
-func ImagesInPlace(c *step.Context, entries []spec.Image, table *schema.Table) (adapted []spec.Image) {
+// ImagesLeftToSet drops each entry that matches nothing because the resources have its newName
+// already, as after an eval. Such an entry would change nothing, and is no mistake.
+func ImagesLeftToSet(c *step.Context, entries []spec.Image, table *schema.Table) (left []spec.Image) {
 	distinct := map[string]bool{}
 	for _, r := range c.Set.All() {
 		for _, image := range (imageFields{table}).TextsOf(r) {
@@ -23,12 +23,9 @@ func ImagesInPlace(c *step.Context, entries []spec.Image, table *schema.Table) (
 		renamed := &imageRule{Image: entry}
 		renamed.Name = entry.NewName
 		isDone := func(image string) bool { return renamed.matches(image) && renamed.rewrite(image) == image }
-		switch {
-		case entry.NewName == "" || !slices.ContainsFunc(images, renamed.matches) || slices.ContainsFunc(images, newImageRule(c, entry).matches):
-			adapted = append(adapted, entry)
-		case !slices.ContainsFunc(images, isDone):
-			adapted = append(adapted, renamed.Image)
+		if entry.NewName == "" || !slices.ContainsFunc(images, isDone) || slices.ContainsFunc(images, newImageRule(c, entry).matches) {
+			left = append(left, entry)
 		}
 	}
-	return adapted
+	return left
 }
