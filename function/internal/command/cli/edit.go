@@ -10,6 +10,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/command/edit"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -62,7 +63,9 @@ func editKustomization(cmd *cobra.Command, flags *buildFlags, change func(*edit.
 	k, err := edit.Open(func(spec *node.Node, followRenames bool) *engine.Output {
 		options := b.options
 		options.FollowRenames = &followRenames
-		return engine.Build(engine.Input{Dir: dir, Spec: spec}, options)
+		output := engine.Build(engine.Input{Dir: dir, Spec: spec}, options)
+		output.Add(validate.Rejections(output.Resources, &options.Options, b.readCRDs))
+		return output
 	})
 	if err != nil {
 		return err
