@@ -9,7 +9,11 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/argo"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/flux"
 )
+
+var controllers = gitops.Controllers{flux.Controller{}, argo.Controller{}}
 
 // appTarget returns the build that a Flux or Argo CD object asks for.
 func appTarget(app gitops.App) Target {
@@ -35,7 +39,7 @@ func (f *Fleet) findApps(ctx context.Context, builder Builder) []gitops.App {
 		return slices.ContainsFunc(f.scopes, func(s scope) bool { return s.covers(name) })
 	}
 	included := f.includedFiles(isSearched)
-	if !gitops.MayHoldObjects(f.Tree.Files(), slices.AppendSeq(slices.Clone(f.Files), maps.Keys(included))) {
+	if !controllers.MayHoldObjects(f.Tree.Files(), slices.AppendSeq(slices.Clone(f.Files), maps.Keys(included))) {
 		return nil
 	}
 	var found []gitops.App
@@ -75,8 +79,9 @@ func (f *Fleet) includedFiles(isSearched func(string) bool) map[string]bool {
 func (f *Fleet) repositoryAt(ctx context.Context, top string, builder Builder) gitops.Repository {
 	dir, _ := f.Tree.folder(top) // it holds .git
 	return gitops.Repository{
-		Top:   dir,
-		Graph: &f.graph,
+		Top:         dir,
+		Graph:       &f.graph,
+		Controllers: controllers,
 		Clone: func() gitops.Clone {
 			clone, err := gitops.ReadClone(ctx, top)
 			if err != nil {

@@ -10,6 +10,9 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/git"
 )
 
+// BootstrapSource is the GitRepository that flux bootstrap makes for the repository that it runs on.
+const BootstrapSource = "flux-system"
+
 // Clone is what git knows that tells this repository from others.
 type Clone struct {
 	// Remotes are URLs.
@@ -31,7 +34,8 @@ func ReadClone(ctx context.Context, folder string) (Clone, error) {
 	return Clone{Remotes: remotes, Tags: tags, Branch: strings.Join(branch, ""), Sparse: slices.Contains(sparse, "true")}, err
 }
 
-func (c Clone) hasRemote(url string) bool {
+// HasRemote reports whether a URL names one of the remotes.
+func (c Clone) HasRemote(url string) bool {
 	key := repositoryKey(url)
 	return key != "" && slices.ContainsFunc(c.Remotes, func(remote string) bool { return repositoryKey(remote) == key })
 }
@@ -66,15 +70,16 @@ func repositoryKey(url string) string {
 	return host + "/" + name
 }
 
-// relation says how the revision that an object deploys relates to the files that are checked out.
-type relation uint8
+// Relation says how the revision that an object deploys relates to the files that are checked out.
+type Relation uint8
 
+// The relations that a revision can have.
 const (
-	// unrelated is another repository, or a tag or a commit, which no change to these files alters.
-	unrelated relation = iota
-	// otherBranch may have folders that these files lack.
-	otherBranch
-	sameBranch
+	// Pinned is a tag or a commit, which no change to these files alters.
+	Pinned Relation = iota
+	// OtherBranch may have folders that these files lack.
+	OtherBranch
+	SameBranch
 )
 
 // commitOrVersion matches a commit's id, a version, or a range of versions.
@@ -82,21 +87,22 @@ var commitOrVersion = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[0-9a-f]{7,64}$|^v?\d+\.[\dx]|^[<>=~^]|\*`)
 })
 
-// relationTo takes a revision that may be a branch, a tag, a commit or a range of versions.
-func (c Clone) relationTo(revision string) relation {
-	if relation := c.relationToBranch(revision); relation == sameBranch {
+// RelationTo takes a revision that may be a branch, a tag, a commit or a range of versions.
+func (c Clone) RelationTo(revision string) Relation {
+	if relation := c.RelationToBranch(revision); relation == SameBranch {
 		return relation
 	}
 	if strings.HasPrefix(revision, "refs/tags/") || slices.Contains(c.Tags, revision) || commitOrVersion().MatchString(revision) {
-		return unrelated
+		return Pinned
 	}
-	return otherBranch
+	return OtherBranch
 }
 
-func (c Clone) relationToBranch(branch string) relation {
+// RelationToBranch takes the name of a branch, or "" for the default one.
+func (c Clone) RelationToBranch(branch string) Relation {
 	// A pull request is checked out on no branch, and is nearly always meant for main or master.
 	if slices.Contains([]string{"", "HEAD", "main", "master", c.Branch}, strings.TrimPrefix(branch, "refs/heads/")) {
-		return sameBranch
+		return SameBranch
 	}
-	return otherBranch
+	return OtherBranch
 }

@@ -7,7 +7,7 @@ import (
 
 var _ = DescribeTable("a URL",
 	func(remote, url string, same bool) {
-		Expect(Clone{Remotes: []string{remote}}.hasRemote(url)).To(Equal(same))
+		Expect(Clone{Remotes: []string{remote}}.HasRemote(url)).To(Equal(same))
 	},
 	func(remote, url string, _ bool) string { return url + " against " + remote },
 	Entry(nil, "git@example.com:shop/deploy.git", "https://Example.com/Shop/deploy/", true),
@@ -23,17 +23,17 @@ var _ = DescribeTable("a URL",
 )
 
 var _ = DescribeTable("a revision",
-	func(revision string, want relation) {
-		Expect(Clone{Branch: "1.4", Tags: []string{"stable"}}.relationTo(revision)).To(Equal(want))
+	func(revision string, want Relation) {
+		Expect(Clone{Branch: "1.4", Tags: []string{"stable"}}.RelationTo(revision)).To(Equal(want))
 	},
-	func(revision string, _ relation) string { return "named " + revision },
-	Entry(nil, "", sameBranch),
-	Entry(nil, "HEAD", sameBranch),
-	Entry(nil, "refs/heads/main", sameBranch),
-	Entry(nil, "1.4", sameBranch),
-	Entry(nil, "release-2", otherBranch),
-	Entry(nil, "stable", unrelated),
-	Entry(nil, "v1.2.0", unrelated),
-	Entry(nil, ">=1", unrelated),
-	Entry(nil, "0123abc", unrelated),
+	func(revision string, _ Relation) string { return "named " + revision },
+	Entry(nil, "", SameBranch),
+	Entry(nil, "HEAD", SameBranch),
+	Entry(nil, "refs/heads/main", SameBranch),
+	Entry(nil, "1.4", SameBranch),
+	Entry(nil, "release-2", OtherBranch),
+	Entry(nil, "stable", Pinned),
+	Entry(nil, "v1.2.0", Pinned),
+	Entry(nil, ">=1", Pinned),
+	Entry(nil, "0123abc", Pinned),
 )

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/outline"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
@@ -17,46 +18,28 @@ import (
 // maxObjects ends the search where objects deploy ever more renamed copies of each other.
 const maxObjects = 20_000
 
-// object is a Flux Kustomization or an Argo CD Application, as it reaches one cluster.
-type object struct {
-	doc *node.Node
-	id  resource.ID
-	// home is App.Home, from the repository's top.
-	home string
-	// parent is the object that deploys this one, if any, and siblings what is deployed with it.
-	parent   *object
-	siblings *rendering
-	// doubtful is set if the object may not be deployed, or not as it is written here.
-	doubtful bool
-	plans    []*plan
-	// superseded is set once another object is found to deploy this one, in place of its file or overlay.
-	superseded bool
-	children   []*object
-}
-
 // finder follows objects to the objects that they deploy. An object in a file is often only a
 // draft of the real one, which an overlay patches or whose variables its parent fills in.
 type finder struct {
-	Repository
-	// The paths of files and layout start at the top.
-	files       source.View
+	*Repository
+	// The paths of layout, and all others here, start at the top.
 	layout      *outline.Layout
 	holdsObject map[string]bool
 	referents   func() map[referentName][]string
 
 	written  map[string]*writtenFile
 	overlays map[string]*rendering
-	// readers has the plans that take resources from a file or folder.
-	readers map[string][]*plan
-	// askingHomes has, by a ConfigMap's name, the homes of the objects that read variables from it.
-	askingHomes map[string]map[string]bool
+	// readers has the builds that take resources from a file or folder.
+	readers map[string][]*Build
+	// askingHomes has, by a referent's name, the homes of the objects that name it.
+	askingHomes map[referentName][]string
 	count       int
 	results     report.Results
 }
 
 func newFinder(repository Repository) *finder {
-	files := repository.Top.View()
-	index := search(files, ownFiles(files))
+	repository.Files = repository.Top.View()
+	index := repository.Controllers.search(repository.Files, ownFiles(repository.Files))
 	var layers []*source.Dir
 	for _, file := range index.kustomizations {
 		if dir, err := repository.open(path.Dir(file)); err == nil {
@@ -65,20 +48,18 @@ func newFinder(repository Repository) *finder {
 	}
 	repository.Clone = sync.OnceValue(repository.Clone)
 	f := &finder{
-		Repository:  repository,
-		files:       files,
+		Repository:  &repository,
 		layout:      repository.Graph.Layout(repository.Top, slices.Compact(layers)),
 		holdsObject: map[string]bool{},
 		written:     map[string]*writtenFile{},
 		overlays:    map[string]*rendering{},
-		readers:     map[string][]*plan{},
-		askingHomes: map[string]map[string]bool{},
+		readers:     map[string][]*Build{},
 	}
 	f.referents = sync.OnceValue(func() map[referentName][]string { return f.indexReferents(index.referentFiles) })
 	f.parse(index.objectFiles)
 	for _, name := range index.objectFiles {
 		file := f.written[name]
-		if slices.ContainsFunc(file.docs, isObject) || file.err != nil && !isTemplate(file.text) {
+		if slices.ContainsFunc(file.docs, f.Controllers.isObject) || file.err != nil && !isTemplate(file.text) {
 			f.holdsObject[name] = true
 		}
 	}
@@ -87,7 +68,7 @@ func newFinder(repository Repository) *finder {
 
 // deployedObjects starts from the objects in overlays and in files that no kustomization lists,
 // and drops those that turn out to be deployed by another.
-func (f *finder) deployedObjects() []*object {
+func (f *finder) deployedObjects() []*Object {
 	var starts []string
 	for name := range f.holdsObject {
 		starts = append(starts, f.layout.Renderers(name)...)
@@ -95,14 +76,14 @@ func (f *finder) deployedObjects() []*object {
 	slices.Sort(starts)
 	starts = slices.Compact(starts)
 
-	var outermost []*object
-	startedFrom := map[string][]*object{}
+	var outermost []*Object
+	startedFrom := map[string][]*Object{}
 	for _, start := range starts {
 		if len(f.readers[start]) > 0 {
 			continue
 		}
 		rendered := f.render(start)
-		for _, doc := range rendered.objects() {
+		for _, doc := range rendered.objects {
 			o := f.newObject(start, doc, rendered)
 			family := f.expand(o)
 			deploysItsStart := false
@@ -121,7 +102,7 @@ func (f *finder) deployedObjects() []*object {
 	}
 	f.reportUnreadable(starts)
 
-	var deployed []*object
+	var deployed []*Object
 	for _, o := range outermost {
 		deployed = o.appendFamily(deployed)
 	}
@@ -129,38 +110,34 @@ func (f *finder) deployedObjects() []*object {
 }
 
 // newObject makes an object that no other is known to deploy.
-func (f *finder) newObject(start string, doc *node.Node, siblings *rendering) *object {
-	o := &object{doc: doc, id: resource.IDOf(doc), home: start, siblings: siblings, doubtful: len(siblings.errors) > 0}
+func (f *finder) newObject(start string, doc *node.Node, siblings *rendering) *Object {
+	o := &Object{Doc: doc, ID: resource.IDOf(doc), home: start, siblings: siblings, Doubtful: len(siblings.errors) > 0}
 	if !f.layout.IsLayer(start) {
-		o.home, o.doubtful = path.Dir(start), f.layout.IsLeftOut(start)
+		o.home, o.Doubtful = path.Dir(start), f.layout.IsLeftOut(start)
 	}
 	f.plan(o)
-	for _, p := range o.plans {
+	for _, b := range o.Builds {
 		// The object that flux bootstrap writes lies a level below the cluster's folder, which it deploys.
-		if p.input.Dir != nil && p.folder == path.Dir(o.home) && slices.Contains(p.reach, start) {
-			o.home = p.folder
+		if b.Input.Dir != nil && b.Folder == path.Dir(o.home) && slices.Contains(b.Reach, start) {
+			o.home = b.Folder
 		}
 	}
 	return o
 }
 
 // expand finds all that an object deploys, however deeply, and returns them with it.
-func (f *finder) expand(outermost *object) []*object {
-	family, seen := []*object{outermost}, map[resource.ID]bool{outermost.id: true}
+func (f *finder) expand(outermost *Object) []*Object {
+	family, seen := []*Object{outermost}, map[resource.ID]bool{outermost.ID: true}
 	for next := 0; next < len(family); next++ {
 		parent := family[next]
-		for _, p := range parent.plans {
-			if !slices.ContainsFunc(p.reach, func(name string) bool { return f.holdsObject[name] }) {
-				continue
-			}
-			rendered := f.substituted(p)
-			for _, doc := range rendered.objects() {
+		for _, rendered := range f.deployedBy(parent) {
+			for _, doc := range rendered.objects {
 				id := resource.IDOf(doc)
 				if seen[id] || parent.descendsFrom(doc) || !f.admit(doc) {
 					continue
 				}
-				child := &object{doc: doc, id: id, home: parent.home, parent: parent, siblings: rendered}
-				child.doubtful = parent.doubtful || len(rendered.errors) > 0
+				child := &Object{Doc: doc, ID: id, home: parent.home, Parent: parent, siblings: rendered}
+				child.Doubtful = parent.Doubtful || len(rendered.errors) > 0
 				f.plan(child)
 				seen[id], family, parent.children = true, append(family, child), append(parent.children, child)
 			}
@@ -178,52 +155,53 @@ func (f *finder) admit(doc *node.Node) bool {
 	return f.count <= maxObjects
 }
 
-// plan works out an object's builds. It has none if it does not point into this repository.
-func (f *finder) plan(o *object) {
-	if o.id.Group == fluxGroup {
-		o.plans = f.planFlux(o)
-	} else {
-		o.plans = f.planArgo(o)
-	}
-	for _, p := range o.plans {
-		for _, name := range p.reach {
-			f.readers[name] = append(f.readers[name], p)
+// plan asks an object's controller what it deploys, and notes what that reads.
+func (f *finder) plan(o *Object) {
+	_, controller := f.Controllers.kindOf(o.Doc)
+	o.Repo, o.finder = f.Repository, f
+	o.Plan = controller.Plan(o)
+	for _, b := range o.Builds {
+		for _, name := range b.Reach {
+			f.readers[name] = append(f.readers[name], b)
+		}
+		for _, ref := range controller.References(o.Doc) {
+			collect.Append(&f.askingHomes, referentName{ref.Kind, ref.Name}, o.home)
 		}
 	}
 }
 
-func reachOf(objects []*object) []string {
+func reachOf(objects []*Object) []string {
 	var names []string
 	for _, o := range objects {
-		for _, p := range o.plans {
-			names = append(names, p.reach...)
+		for _, b := range o.Builds {
+			names = append(names, b.Reach...)
 		}
 	}
 	return names
 }
 
 // descendsFrom reports whether the object, or one that deploys it, was written where doc was.
-func (o *object) descendsFrom(doc *node.Node) bool {
-	return o != nil && (positionOf(o.doc.Origin()) == positionOf(doc.Origin()) || o.parent.descendsFrom(doc))
+func (o *Object) descendsFrom(doc *node.Node) bool {
+	return o != nil && (positionOf(o.Doc.Origin()) == positionOf(doc.Origin()) || o.Parent.descendsFrom(doc))
 }
 
-func (o *object) holderErrors() report.Results {
-	if o.parent == nil || len(o.siblings.errors) > 0 {
+func (o *Object) holderErrors() report.Results {
+	if o.Parent == nil || len(o.siblings.errors) > 0 {
 		return o.siblings.errors
 	}
-	return o.parent.holderErrors()
+	return o.Parent.holderErrors()
 }
 
-func (o *object) supersede() {
+func (o *Object) supersede() {
 	o.superseded = true
 	for _, child := range o.children {
 		child.supersede()
 	}
 }
 
-// appendFamily appends the object and all that it deploys, as far as they have anything to build.
-func (o *object) appendFamily(objects []*object) []*object {
-	if o.superseded || len(o.plans) == 0 {
+// appendFamily appends the object and all that it deploys.
+func (o *Object) appendFamily(objects []*Object) []*Object {
+	if o.superseded {
 		return objects
 	}
 	objects = append(objects, o)
@@ -248,16 +226,11 @@ func (f *finder) reportUnreadable(starts []string) {
 
 func (f *finder) mentionsThisRepository(text string) bool {
 	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"',{}[]", r) })
-	return slices.Contains(words, bootstrapSource) || slices.ContainsFunc(words, f.Clone().hasRemote)
+	return slices.Contains(words, BootstrapSource) || slices.ContainsFunc(words, f.Clone().HasRemote)
 }
 
 func isTemplate(text []byte) bool {
 	return bytes.Contains(text, []byte("{{")) || bytes.Contains(text, []byte("{%")) || bytes.Contains(text, []byte("%{"))
-}
-
-func isObject(doc *node.Node) bool {
-	id := resource.IDOf(doc)
-	return id.Name != "" && (id.Group == fluxGroup && id.Kind == "Kustomization" || id.Group == argoGroup && id.Kind == "Application")
 }
 
 // position is a place that compares equal however often its file was parsed.

@@ -1,5 +1,5 @@
-// Package gitops finds the Flux Kustomizations and Argo CD Applications that deploy from a
-// repository, and turns each into the input that its controller would give to kustomize.
+// Package gitops finds the objects that deploy from a repository, and turns each into the builds
+// that its controller would make. The packages flux and argo are the two kinds of Controller.
 package gitops
 
 import (
@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/outline"
@@ -16,8 +17,11 @@ import (
 
 // Repository is one version of a git repository.
 type Repository struct {
-	Top   *source.Dir
-	Graph *outline.Graph
+	Top         *source.Dir
+	Graph       *outline.Graph
+	Controllers Controllers
+	// Files are those below Top. Find sets it.
+	Files source.View
 	// Clone is called only if an object names a repository by its URL, or a folder that is missing.
 	Clone func() Clone
 	// Build runs the engine. It is needed where a build renders objects, since it may patch them.
@@ -61,14 +65,14 @@ func (a App) Title() string {
 // tell of objects that could not be read.
 func Find(repository Repository) ([]App, report.Results) {
 	f := newFinder(repository)
-	objects := f.deployedObjects()
+	objects := collect.Filter(f.deployedObjects(), func(o *Object) bool { return len(o.Builds) > 0 })
 	titles := f.titles(objects)
 	defaults := sharedPatches(objects)
 
 	var apps []App
 	for i, o := range objects {
-		for _, p := range o.plans {
-			app := f.appOf(o, p, defaults)
+		for _, b := range o.Builds {
+			app := b.app(defaults)
 			app.Object = titles[i]
 			apps = append(apps, app)
 		}
@@ -78,8 +82,8 @@ func Find(repository Repository) ([]App, report.Results) {
 }
 
 // titles names each object as briefly as tells it from the others of its home.
-func (f *finder) titles(objects []*object) []string {
-	brief := func(o *object) string { return fmt.Sprintf("%s %s in %s", o.id.Kind, o.id.Name, f.shown(o.home)) }
+func (f *finder) titles(objects []*Object) []string {
+	brief := func(o *Object) string { return fmt.Sprintf("%s %s in %s", o.ID.Kind, o.ID.Name, f.shown(o.home)) }
 	namesakes := map[string]int{}
 	for _, o := range objects {
 		namesakes[brief(o)]++
@@ -87,7 +91,7 @@ func (f *finder) titles(objects []*object) []string {
 	titles, taken := make([]string, len(objects)), map[string]int{}
 	for i, o := range objects {
 		if titles[i] = brief(o); namesakes[titles[i]] > 1 {
-			titles[i] = fmt.Sprintf("%s in %s", o.id, f.shown(o.home))
+			titles[i] = fmt.Sprintf("%s in %s", o.ID, f.shown(o.home))
 		}
 		if taken[titles[i]]++; taken[titles[i]] > 1 {
 			titles[i] += fmt.Sprintf(" (%d)", taken[titles[i]])
@@ -97,13 +101,13 @@ func (f *finder) titles(objects []*object) []string {
 }
 
 // open returns a folder by its path from the top.
-func (r Repository) open(folder string) (*source.Dir, error) {
+func (r *Repository) open(folder string) (*source.Dir, error) {
 	// The "./" keeps a folder such as github.com/org/repo from being taken for a URL.
 	return r.Top.Sub("./" + folder)
 }
 
 // shown returns a folder's path as results show it.
-func (r Repository) shown(folder string) string {
+func (r *Repository) shown(folder string) string {
 	if dir, err := r.open(folder); err == nil {
 		return dir.Path()
 	}

@@ -11,23 +11,16 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 )
 
-// The API groups of the objects that matter here.
-const (
-	fluxGroup       = "kustomize.toolkit.fluxcd.io"
-	fluxSourceGroup = "source.toolkit.fluxcd.io"
-	argoGroup       = "argoproj.io"
-)
-
 // index lists the files that need to be parsed.
 type index struct {
-	// objectFiles may hold an object, and referentFiles a ConfigMap or GitRepository that one names.
+	// objectFiles may hold an object, and referentFiles a resource that one names.
 	objectFiles, referentFiles []string
 	kustomizations             []string
 }
 
 // MayHoldObjects reports whether any of some files may hold an object. It parses none of them.
-func MayHoldObjects(files source.View, paths []string) bool {
-	return len(search(files, paths).objectFiles) > 0
+func (cs Controllers) MayHoldObjects(files source.View, paths []string) bool {
+	return len(cs.search(files, paths).objectFiles) > 0
 }
 
 // ownFiles returns the files of a repository. It leaves out the files of other repositories and
@@ -45,16 +38,25 @@ func ownFiles(top source.View) (files []string) {
 }
 
 // search indexes some files by their bytes alone.
-func search(files source.View, names []string) index {
+func (cs Controllers) search(files source.View, names []string) index {
 	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		return !fspath.IsManifest(name) && !source.IsKustomization(name)
 	})
+	var kinds []Kind
+	for _, c := range cs {
+		kinds = append(kinds, c.Kinds()...)
+	}
 	hasObject, hasReferent := make([]bool, len(names)), make([]bool, len(names))
 	parallel.Each(len(names), 16, func(i int) bool {
 		text := files.Text(names[i], source.Skimmed)
 		has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
-		hasObject[i] = has(fluxGroup+"/v") || has(argoGroup+"/v") && has("Application")
-		hasReferent[i] = has("ConfigMap") || has("configMapGenerator") || has(fluxSourceGroup+"/v")
+		hasReferent[i] = has("configMapGenerator")
+		for _, kind := range kinds {
+			// The group is enough, since a file that was cut short may have lost its kind.
+			if kind.Group != "" && has(kind.Group+"/v") || kind.Group == "" && has(kind.Name) {
+				hasObject[i], hasReferent[i] = hasObject[i] || kind.Deploys, hasReferent[i] || !kind.Deploys
+			}
+		}
 		return true
 	})
 	var x index

@@ -10,17 +10,10 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// The kinds of referent: what a Flux Kustomization names, and needs to be built.
-const (
-	configMapKind     = "ConfigMap"
-	gitRepositoryKind = "GitRepository"
-)
-
-type referentName struct{ kind, name string }
-
-func referentNameOf(doc *node.Node) (referentName, bool) {
-	id := resource.IDOf(doc)
-	return referentName{id.Kind, id.Name}, id.Kind == configMapKind && id.Group == "" || id.Kind == gitRepositoryKind && id.Group == fluxSourceGroup
+// referentName names a resource that an object needs in order to be built.
+type referentName struct {
+	kind Kind
+	name string
 }
 
 // indexReferents returns the files that define each referent, and the folders that generate it.
@@ -29,11 +22,12 @@ func (f *finder) indexReferents(files []string) map[referentName][]string {
 	definedIn := map[referentName][]string{}
 	for _, file := range files {
 		for _, doc := range f.written[file].docs {
-			if name, ok := referentNameOf(doc); ok {
+			if kind, controller := f.Controllers.kindOf(doc); controller != nil {
+				name := referentName{kind, resource.IDOf(doc).Name}
 				definedIn[name] = append(definedIn[name], file)
 			}
 			for _, generator := range doc.Get("configMapGenerator").Items() {
-				if name := (referentName{configMapKind, generator.Get("name").Text()}); source.IsKustomization(file) {
+				if name := (referentName{ConfigMap, generator.Get("name").Text()}); source.IsKustomization(file) {
 					definedIn[name] = append(definedIn[name], path.Dir(file))
 				}
 			}
@@ -48,18 +42,19 @@ type candidate struct {
 	home string
 }
 
-// lookUp returns the referent that an object would find in its cluster, or nil if that is not known.
+// LookUp returns the referent that an object would find in its cluster, or nil if that is not known.
 // Each cluster may have its own, so it takes the one deployed with the object, or else nearest to it.
-func (f *finder) lookUp(from *object, namespace string, name referentName) *node.Node {
-	for o := from; o != nil; o = o.parent {
-		if found := o.siblings.find(namespace, name); len(found) == 1 {
+func (o *Object) LookUp(ref Reference) *node.Node {
+	f, namespace, name := o.finder, ref.Namespace, referentName{ref.Kind, ref.Name}
+	for holder := o; holder != nil; holder = holder.Parent {
+		if found := holder.siblings.find(namespace, name); len(found) == 1 {
 			return found[0]
 		}
 	}
 	var nearest []candidate
 	best := -1
 	for _, c := range f.candidates(namespace, name) {
-		switch depth := commonDepth(c.home, from.home); {
+		switch depth := commonDepth(c.home, o.home); {
 		case depth > best:
 			nearest, best = []candidate{c}, depth
 		case depth == best:
@@ -69,8 +64,8 @@ func (f *finder) lookUp(from *object, namespace string, name referentName) *node
 	if len(nearest) == 0 || slices.ContainsFunc(nearest, func(c candidate) bool { return !sameContent(c.doc, nearest[0].doc) }) {
 		return nil
 	}
-	if name.kind == configMapKind {
-		for home := range f.askingHomes[name.name] {
+	if name.kind == ConfigMap {
+		for _, home := range f.askingHomes[name] {
 			if commonDepth(nearest[0].home, home) > best {
 				return nil // it is another cluster's
 			}
@@ -87,9 +82,9 @@ func (f *finder) candidates(namespace string, name referentName) []candidate {
 		}
 	}
 	for _, definer := range f.referents()[name] {
-		readers := slices.DeleteFunc(slices.Clone(f.readers[definer]), func(p *plan) bool { return p.object.superseded })
-		for _, p := range readers {
-			add(f.renderPlan(p), p.object.home)
+		readers := slices.DeleteFunc(slices.Clone(f.readers[definer]), func(b *Build) bool { return b.Object.superseded })
+		for _, b := range readers {
+			add(f.renderBuild(b), b.Object.home)
 		}
 		for _, renderer := range f.layout.Renderers(definer) {
 			if isOverlay := f.layout.IsLayer(renderer); isOverlay && len(f.readers[renderer]) == 0 {

@@ -1,4 +1,4 @@
-package gitops
+package argo
 
 import (
 	"bytes"
@@ -15,14 +15,16 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
-	kubeobject "github.com/laminate-fn/laminate/function/internal/kube/object"
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/edit"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// argoDirectory is an Application's source.directory: plain manifests, which kustomize never sees.
-type argoDirectory struct {
+// directorySettings is an Application's source.directory: plain manifests, which kustomize never sees.
+type directorySettings struct {
 	Recurse                bool       `yaml:"recurse"`
 	Include                spec.Text  `yaml:"include"`
 	Exclude                spec.Text  `yaml:"exclude"`
@@ -30,13 +32,13 @@ type argoDirectory struct {
 	Jsonnet                *node.Node `yaml:"jsonnet"`
 }
 
-// planArgoDirectory returns false if the folder has Jsonnet, which we cannot evaluate.
-func (f *finder) planArgoDirectory(p *plan, written *node.Node) bool {
-	var settings argoDirectory
-	p.report(spec.DecodeLoosely(written, &settings)...)
-	include, exclude := argoGlob(p, settings.Include), argoGlob(p, settings.Exclude)
+// planDirectory returns false if the folder has Jsonnet, which we cannot evaluate.
+func planDirectory(b *gitops.Build, written *node.Node) bool {
+	var settings directorySettings
+	b.Report(spec.DecodeLoosely(written, &settings)...)
+	include, exclude := parseGlob(b, settings.Include), parseGlob(b, settings.Exclude)
 	var files []string
-	appFiles := p.input.Dir.View()
+	appFiles := b.Input.Dir.View()
 	unlisted := appFiles.Walk(".", func(name string, _ fs.DirEntry) bool {
 		hasKnownType := fspath.IsManifest(name) || path.Ext(name) == ".jsonnet" || settings.DisableExtensionFilter
 		selected := !exclude.Matches(flatten(name)) && (settings.Include.Value == "" || include.Matches(flatten(name)))
@@ -46,27 +48,27 @@ func (f *finder) planArgoDirectory(p *plan, written *node.Node) bool {
 		return settings.Recurse
 	})
 	for _, err := range unlisted {
-		p.report(report.From(err, report.FileUnreadable, p.at))
+		b.Report(report.From(err, report.FileUnreadable, b.At))
 	}
 	if slices.ContainsFunc(files, func(file string) bool { return path.Ext(file) == ".jsonnet" }) {
 		return false
 	}
 	var docs []*node.Node
 	for _, file := range files {
-		if manifests, used := f.readManifests(p, file); used {
-			docs, p.reach = append(docs, manifests...), append(p.reach, path.Join(p.folder, file))
+		if manifests, used := readManifests(b, file); used {
+			docs, b.Reach = append(docs, manifests...), append(b.Reach, path.Join(b.Folder, file))
 		}
 	}
-	p.input.Spec = node.NewMap(p.at).With("resources", node.NewList(p.at))
-	p.input.Items = lastOfEach(p, withGeneratedNames(docs))
+	b.Input.Spec = node.NewMap(b.At).With("resources", node.NewList(b.At))
+	b.Input.Items = lastOfEach(b, withGeneratedNames(docs))
 	return true
 }
 
-// argoGlob reads one of Argo CD's patterns. A broken one matches nothing, as it does there.
-func argoGlob(p *plan, text spec.Text) pattern.Glob {
+// parseGlob reads one of Argo CD's patterns. A broken one matches nothing, as it does there.
+func parseGlob(b *gitops.Build, text spec.Text) pattern.Glob {
 	glob, err := pattern.ParseGlob(flatten(text.Value))
 	if errors.Is(err, pattern.ErrTooLarge) {
-		p.report(report.From(err, report.LimitExceeded, text.At()))
+		b.Report(report.From(err, report.LimitExceeded, text.At()))
 	}
 	return glob
 }
@@ -76,25 +78,25 @@ func flatten(text string) string { return strings.ReplaceAll(text, "/", "\x00") 
 
 // readManifests returns a file's resources, or false if Argo CD passes over the file. It does that
 // where it cannot read one as resources and sees no sign that it was meant to hold any.
-func (f *finder) readManifests(p *plan, name string) (docs []*node.Node, used bool) {
-	content := p.input.Dir.View().Text(name, source.Parsed)
+func readManifests(b *gitops.Build, name string) (docs []*node.Node, used bool) {
+	content := b.Input.Dir.View().Text(name, source.Parsed)
 	has := func(word string) bool { return bytes.Contains(content, []byte(word)) }
 	if has("+argocd:skip-file-rendering") {
 		return nil, false
 	}
-	file, err := p.input.Dir.ReadingBelow(f.Top).YAML("./" + name) // a link may lead anywhere in the repository
+	file, err := b.Input.Dir.ReadingBelow(b.Object.Repo.Top).YAML("./" + name) // a link may lead anywhere in the repository
 	startsWithResource := err == nil && len(file.Documents) > 0 && file.Documents[0].Get("kind") != nil
 	switch {
 	case startsWithResource:
 	case path.Ext(name) != ".json" && (!has("apiVersion:") || !has("kind:") || !has("metadata:")):
 		return nil, false
 	case err != nil:
-		p.report(report.From(err, report.FileUnreadable, p.at))
+		b.Report(report.From(err, report.FileUnreadable, b.At))
 		return nil, true
 	case path.Ext(name) == ".json": // Argo CD takes any JSON object for an OCI manifest, and goes on
 		return nil, false
 	}
-	return kubeobject.OpenLists(file.Documents), true
+	return object.OpenLists(file.Documents), true
 }
 
 // withGeneratedNames gives a name to each resource, such as a hook, that leaves it to the server.
@@ -103,24 +105,24 @@ func withGeneratedNames(docs []*node.Node) []*node.Node {
 	for i, doc := range docs {
 		if prefix := doc.Get("metadata", "generateName"); prefix.TextOrEmpty() != "" && resource.IDOf(doc).Name == "" {
 			uses[prefix.Text()]++
-			docs[i] = doc.Put(text(fmt.Sprintf("%s%05d", prefix.Text(), uses[prefix.Text()]), prefix.Origin()), "metadata", "name")
+			docs[i] = doc.Put(edit.Text(fmt.Sprintf("%s%05d", prefix.Text(), uses[prefix.Text()]), prefix.Origin()), "metadata", "name")
 		}
 	}
 	return docs
 }
 
 // lastOfEach keeps the last of the resources that have one id, as Argo CD does.
-func lastOfEach(p *plan, docs []*node.Node) []*node.Node {
+func lastOfEach(b *gitops.Build, docs []*node.Node) []*node.Node {
 	var kept []*node.Node
 	indexes := map[resource.ID]int{}
 	for _, doc := range docs {
 		id := resource.IDOf(doc)
 		key := id
-		key.Namespace = cmp.Or(key.Namespace, p.defaultNamespace.Value)
+		key.Namespace = cmp.Or(key.Namespace, destinationNamespace(b.Object).TextOrEmpty())
 		key = resource.KeyOf(key, schema.Builtin())
 		key.Version = ""
 		if i, repeated := indexes[key]; repeated && id.Name != "" {
-			p.report(report.Warnf(report.ResourceDuplicate, doc.Origin(), "%s is defined twice, and Argo CD deploys only this one", id).
+			b.Report(report.Warnf(report.ResourceDuplicate, doc.Origin(), "%s is defined twice, and Argo CD deploys only this one", id).
 				Notef(kept[i].Origin(), "the other one is here").About(id.Ref(), ""))
 			kept[i] = doc
 			continue

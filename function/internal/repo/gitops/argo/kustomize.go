@@ -1,4 +1,4 @@
-package gitops
+package argo
 
 import (
 	"os"
@@ -10,11 +10,13 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/edit"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// argoKustomize is an Application's source.kustomize, which Argo CD applies with kustomize edit.
-type argoKustomize struct {
+// kustomizeSettings is an Application's source.kustomize, which Argo CD applies with kustomize edit.
+type kustomizeSettings struct {
 	NamePrefix spec.Text   `yaml:"namePrefix"`
 	NameSuffix spec.Text   `yaml:"nameSuffix"`
 	Namespace  spec.Text   `yaml:"namespace"`
@@ -43,49 +45,49 @@ type argoKustomize struct {
 	APIVersions []string `yaml:"apiVersions"`
 }
 
-func (f *finder) planArgoKustomize(p *plan, source *node.Node) {
-	var s argoKustomize
-	p.report(spec.DecodeLoosely(source.Get("kustomize"), &s)...)
-	k, err := kustomizationOf(p.input.Dir)
+func planKustomize(b *gitops.Build, source *node.Node) {
+	var s kustomizeSettings
+	b.Report(spec.DecodeLoosely(source.Get("kustomize"), &s)...)
+	k, err := b.Kustomization()
 	if err != nil {
-		p.report(report.From(err, report.FileMissing, p.at))
+		b.Report(report.From(err, report.FileMissing, b.At))
 		return
 	}
-	environment := buildEnvironment(p.object, source)
+	environment := buildEnvironment(b.Object, source)
 
-	k = withText(k, "namePrefix", s.NamePrefix)
-	k = withText(k, "nameSuffix", s.NameSuffix)
-	k = withText(k, "namespace", s.Namespace)
-	k = withArgoImages(k, p, s.Images, environment)
+	k = edit.WithText(k, "namePrefix", s.NamePrefix)
+	k = edit.WithText(k, "nameSuffix", s.NameSuffix)
+	k = edit.WithText(k, "namespace", s.Namespace)
+	k = withImages(k, b, s.Images, environment)
 	for _, replicas := range s.Replicas {
 		if _, err := strconv.Atoi(replicas.Count.Value); err != nil {
-			p.report(report.Errorf(report.SpecInvalid, replicas.At, "the count of replicas for %s is not an integer", replicas.Name.Value))
+			b.Report(report.Errorf(report.SpecInvalid, replicas.At, "the count of replicas for %s is not an integer", replicas.Name.Value))
 			continue
 		}
-		entry := withText(node.NewMap(replicas.At), "name", replicas.Name).With("count", node.NewScalar(node.Int, replicas.Count.Value, replicas.Count.At()))
-		k = withNamedEntry(k, "replicas", replicas.Name.Value, func(*node.Node) *node.Node { return entry })
+		entry := edit.WithText(node.NewMap(replicas.At), "name", replicas.Name).With("count", node.NewScalar(node.Int, replicas.Count.Value, replicas.Count.At()))
+		k = edit.WithNamedEntry(k, "replicas", replicas.Name.Value, func(*node.Node) *node.Node { return entry })
 	}
-	k = s.withAnnotations(s.withLabels(k, p, environment), p, environment)
-	p.patches = s.Patches
-	k = withAppended(k, "patches", s.Patches...)
+	k = s.withAnnotations(s.withLabels(k, b, environment), b, environment)
+	b.Patches = s.Patches
+	k = edit.WithAppended(k, "patches", s.Patches...)
 	for _, component := range s.Components {
 		listed := slices.ContainsFunc(k.Get("components").Items(), func(own *node.Node) bool { return own.Text() == component.Value })
-		if !listed && (!s.IgnoreMissingComponents || f.files.Exists(path.Join(p.folder, component.Value))) {
-			k = withAppended(k, "components", component.Node)
+		if !listed && (!s.IgnoreMissingComponents || b.Object.Repo.Files.Exists(path.Join(b.Folder, component.Value))) {
+			k = edit.WithAppended(k, "components", component.Node)
 		}
 	}
-	f.setSpec(p, k)
+	b.SetSpec(k)
 }
 
 // environment holds the variables that Argo CD expands in images, labels and annotations.
 type environment map[string]string
 
-func buildEnvironment(o *object, source *node.Node) environment {
+func buildEnvironment(o *gitops.Object, source *node.Node) environment {
 	e := environment{
 		"$":                                 "$",
-		"ARGOCD_APP_NAME":                   o.id.Name,
-		"ARGOCD_APP_NAMESPACE":              o.doc.Get("spec", "destination", "namespace").TextOrEmpty(),
-		"ARGOCD_APP_PROJECT_NAME":           o.doc.Get("spec", "project").TextOrEmpty(),
+		"ARGOCD_APP_NAME":                   o.ID.Name,
+		"ARGOCD_APP_NAMESPACE":              destinationNamespace(o).TextOrEmpty(),
+		"ARGOCD_APP_PROJECT_NAME":           o.Doc.Get("spec", "project").TextOrEmpty(),
 		"ARGOCD_APP_SOURCE_REPO_URL":        source.Get("repoURL").TextOrEmpty(),
 		"ARGOCD_APP_SOURCE_PATH":            source.Get("path").TextOrEmpty(),
 		"ARGOCD_APP_SOURCE_TARGET_REVISION": source.Get("targetRevision").TextOrEmpty(),
@@ -101,25 +103,25 @@ func (e environment) expand(text string) string {
 	return os.Expand(text, func(name string) string { return e[name] })
 }
 
-// withArgoImages does what kustomize edit set image does. Each override is NAME[=NEW][:TAG][@DIGEST],
+// withImages does what kustomize edit set image does. Each override is NAME[=NEW][:TAG][@DIGEST],
 // and replaces the kustomization's entry for NAME, except for the parts that are written "*".
-func withArgoImages(k *node.Node, p *plan, overrides []spec.Text, e environment) *node.Node {
+func withImages(k *node.Node, b *gitops.Build, overrides []spec.Text, e environment) *node.Node {
 	for _, override := range overrides {
 		argument := e.expand(override.Value)
 		name, fields := schema.ImageOverride(argument)
 		if fields == nil {
-			p.report(report.Errorf(report.SpecInvalid, override.At(), "the image %s has no new name, tag or digest", argument).
+			b.Report(report.Errorf(report.SpecInvalid, override.At(), "the image %s has no new name, tag or digest", argument).
 				Suggestf("write NAME:TAG, NAME@DIGEST or NAME=NEW_NAME:TAG"))
 			continue
 		}
-		k = withNamedEntry(k, "images", name, func(old *node.Node) *node.Node {
+		k = edit.WithNamedEntry(k, "images", name, func(old *node.Node) *node.Node {
 			entry := node.NewMap(override.At())
 			for _, field := range slices.Insert(fields, 0, [2]string{"name", name}) {
 				key, value := field[0], field[1]
 				if value == "*" {
 					value = old.Get(key).TextOrEmpty()
 				}
-				entry = withText(entry, key, spec.Text{Value: value, Node: override.Node})
+				entry = edit.WithText(entry, key, spec.Text{Value: value, Node: override.Node})
 			}
 			return entry
 		})
@@ -135,13 +137,13 @@ func withArgoImages(k *node.Node, p *plan, overrides []spec.Text, e environment)
 
 // withLabels does what kustomize edit add label does. It writes an entry of labels where the command
 // writes commonLabels, which has the same effect and is not reported as deprecated.
-func (s argoKustomize) withLabels(k *node.Node, p *plan, e environment) *node.Node {
+func (s kustomizeSettings) withLabels(k *node.Node, b *gitops.Build, e environment) *node.Node {
 	if len(s.CommonLabels) == 0 {
 		return k
 	}
 	at := s.CommonLabels.At()
 	if s.LabelIncludeTemplates && !s.LabelWithoutSelector {
-		p.report(report.Errorf(report.SpecInvalid, at, "labelIncludeTemplates needs labelWithoutSelector").Suggestf("set both, or neither"))
+		b.Report(report.Errorf(report.SpecInvalid, at, "labelIncludeTemplates needs labelWithoutSelector").Suggestf("set both, or neither"))
 	}
 	own := k.Get("commonLabels")
 	if s.LabelWithoutSelector {
@@ -155,34 +157,34 @@ func (s argoKustomize) withLabels(k *node.Node, p *plan, e environment) *node.No
 	pairs := node.NewMap(at)
 	for _, pair := range s.CommonLabels {
 		if !s.ForceCommonLabels {
-			refuseOverwrite(p, own, pair, "label", "forceCommonLabels")
+			refuseOverwrite(b, own, pair, "label", "forceCommonLabels")
 		}
 		if !s.LabelWithoutSelector && own.Get(pair.Key) != nil {
 			k = k.With("commonLabels", k.Get("commonLabels").Without(pair.Key))
 		}
-		pairs = pairs.With(pair.Key, text(e.expand(pair.Value), pair.At))
+		pairs = pairs.With(pair.Key, edit.Text(e.expand(pair.Value), pair.At))
 	}
 	flag := func(value bool) *node.Node { return node.NewScalar(node.Bool, strconv.FormatBool(value), at) }
-	return withAppended(k, "labels", node.NewMap(at).With("pairs", pairs).
+	return edit.WithAppended(k, "labels", node.NewMap(at).With("pairs", pairs).
 		With("includeSelectors", flag(!s.LabelWithoutSelector)).With("includeTemplates", flag(s.LabelIncludeTemplates)))
 }
 
-func (s argoKustomize) withAnnotations(k *node.Node, p *plan, e environment) *node.Node {
+func (s kustomizeSettings) withAnnotations(k *node.Node, b *gitops.Build, e environment) *node.Node {
 	for _, pair := range s.CommonAnnotations {
 		if !s.ForceCommonAnnotations {
-			refuseOverwrite(p, k.Get("commonAnnotations"), pair, "annotation", "forceCommonAnnotations")
+			refuseOverwrite(b, k.Get("commonAnnotations"), pair, "annotation", "forceCommonAnnotations")
 		}
 		if s.CommonAnnotationsEnvsubst {
 			pair.Value = e.expand(pair.Value)
 		}
-		k = k.Put(text(pair.Value, pair.At), "commonAnnotations", pair.Key)
+		k = k.Put(edit.Text(pair.Value, pair.At), "commonAnnotations", pair.Key)
 	}
 	return k
 }
 
-func refuseOverwrite(p *plan, own *node.Node, pair spec.Pair, noun, forceKey string) {
+func refuseOverwrite(b *gitops.Build, own *node.Node, pair spec.Pair, noun, forceKey string) {
 	if old := own.Get(pair.Key); old != nil {
-		p.report(report.Errorf(report.SpecInvalid, pair.At, "Argo CD refuses the %s %s, which the kustomization sets too", noun, pair.Key).
+		b.Report(report.Errorf(report.SpecInvalid, pair.At, "Argo CD refuses the %s %s, which the kustomization sets too", noun, pair.Key).
 			Notef(old.Origin(), "the kustomization sets it here").Suggestf("remove one of them, or set %s: true", forceKey))
 	}
 }

@@ -1,4 +1,4 @@
-package gitops
+package flux
 
 import (
 	"bytes"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -32,44 +33,34 @@ type variables struct {
 	incomplete bool
 }
 
-func (f *finder) planPostBuild(p *plan, settings *postBuild) {
-	if p.postBuild = settings; settings == nil {
-		return
-	}
-	for key, value := range p.object.doc.Get("spec", "postBuild", "substitute").Fields() {
+func checkVariables(b *gitops.Build) {
+	for key, value := range b.Object.Doc.Get("spec", "postBuild", "substitute").Fields() {
 		if !isVariableName(key.Text()) {
-			p.report(report.Errorf(report.SpecInvalid, key.Origin(), "Flux refuses %q as a variable's name", key.Text()).
+			b.Report(report.Errorf(report.SpecInvalid, key.Origin(), "Flux refuses %q as a variable's name", key.Text()).
 				Suggestf("use letters, digits and underscores, and do not start with a digit"))
 		}
 		if kind := value.Kind(); kind == node.Int || kind == node.Float || kind == node.Bool {
-			p.report(report.Errorf(report.SpecInvalid, value.Origin(), "the variable %s is %s, but must be a string", key.Text(), kind).
+			b.Report(report.Errorf(report.SpecInvalid, value.Origin(), "the variable %s is %s, but must be a string", key.Text(), kind).
 				Suggestf("put the value in quotes"))
 		}
 	}
-	for _, from := range settings.SubstituteFrom {
-		if f.askingHomes[from.Name] == nil {
-			f.askingHomes[from.Name] = map[string]bool{}
-		}
-		f.askingHomes[from.Name][p.object.home] = true
-	}
 }
 
-// variablesOf gathers a plan's variables. A later source overrides an earlier one, and the
+// variablesOf gathers an object's variables. A later source overrides an earlier one, and the
 // object's own values override all. A Secret is never read, so that no output shows its values.
-func (f *finder) variablesOf(p *plan) variables {
-	if p.postBuild == nil {
+func variablesOf(o *gitops.Object, settings *postBuild) variables {
+	if settings == nil {
 		return variables{}
 	}
-	o := p.object
 	v := variables{values: map[string]string{}, secret: map[string]bool{}}
-	v.incomplete = o.doubtful || o.hasParentsVariables()
+	v.incomplete = o.Doubtful || hasParentsVariables(o)
 	set := func(name, value string, from *node.Node) {
 		v.values[name], v.secret[name] = strings.ReplaceAll(value, "\n", ""), from.IsSecret()
 	}
-	for _, from := range p.postBuild.SubstituteFrom {
+	for _, from := range settings.SubstituteFrom {
 		var configMap *node.Node
-		if from.Kind == configMapKind {
-			configMap = f.lookUp(o, o.id.Namespace, referentName{configMapKind, from.Name})
+		if from.Kind == gitops.ConfigMap.Name {
+			configMap = o.LookUp(gitops.Reference{Kind: gitops.ConfigMap, Namespace: o.ID.Namespace, Name: from.Name})
 		}
 		if isEncrypted := configMap.Get("sops") != nil; configMap == nil || isEncrypted {
 			v.incomplete = true
@@ -79,10 +70,10 @@ func (f *finder) variablesOf(p *plan) variables {
 			set(name.Text(), value.Text(), value)
 		}
 	}
-	for _, pair := range p.postBuild.Substitute {
-		set(pair.Key, pair.Value, o.doc.Get("spec", "postBuild", "substitute", pair.Key))
+	for _, pair := range settings.Substitute {
+		set(pair.Key, pair.Value, o.Doc.Get("spec", "postBuild", "substitute", pair.Key))
 	}
-	v.enabled = len(v.values) > 0 || v.incomplete || p.postBuild.SubstituteStrategy == "Always"
+	v.enabled = len(v.values) > 0 || v.incomplete || settings.SubstituteStrategy == "Always"
 	return v
 }
 
@@ -100,9 +91,13 @@ func (v variables) secretsFor(text string) (secrets []string) {
 
 // hasParentsVariables reports whether the object holds variables that its parent fills in from
 // a source that we do not have. Its patches may carry those into its resources.
-func (o *object) hasParentsVariables() bool {
-	return o.parent != nil && o.parent.plans[0].leavesVariables &&
-		bytes.Contains(node.AppendJSON(nil, o.doc.Get("spec").Without("postBuild")), []byte("${"))
+func hasParentsVariables(o *gitops.Object) bool {
+	if o.Parent == nil || len(o.Parent.Builds) == 0 {
+		return false
+	}
+	parent, isFlux := o.Parent.Builds[0].Rules.(*rules)
+	return isFlux && parent.leavesVariables &&
+		bytes.Contains(node.AppendJSON(nil, o.Doc.Get("spec").Without("postBuild")), []byte("${"))
 }
 
 const digits, letters = "0123456789", "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"

@@ -1,4 +1,4 @@
-package gitops
+package flux
 
 import (
 	"errors"
@@ -14,7 +14,7 @@ import (
 
 const (
 	// substituteKey, as a label or an annotation, can exempt a resource.
-	substituteKey = fluxGroup + "/substitute"
+	substituteKey = kustomizeGroup + "/substitute"
 	// maxExpressionSize bounds the recursion and the backtracking of Flux's evaluator.
 	maxExpressionSize = 64 << 10
 )

@@ -1,4 +1,4 @@
-package gitops
+package flux
 
 import (
 	"io/fs"
@@ -13,18 +13,18 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// scanForFlux lists the resources of a folder that has no kustomization: its YAML files at any
+// scan lists the resources of a folder that has no kustomization: its YAML files at any
 // depth, and each subfolder that has a kustomization in place of the files in it.
-func (f *finder) scanForFlux(folder string, ignored ignoreRules) (resources []string, unlisted []source.Unlisted) {
+func scan(files source.View, folder string, ignored ignoreRules) (resources []string, unlisted []source.Unlisted) {
 	rulesIn := map[string]ignoreRules{folder: ignored}
-	unlisted = f.files.Walk(folder, func(name string, entry fs.DirEntry) bool {
+	unlisted = files.Walk(folder, func(name string, entry fs.DirEntry) bool {
 		rules := rulesIn[path.Dir(name)]
 		// Flux's copy of the repository has no symbolic links.
 		isResource := entry.Type().IsRegular() && fspath.IsYAML(name) && !rules.match(name)
 		if entry.IsDir() {
-			rules = f.withIgnoreFile(rules, name)
+			rules = withIgnoreFile(files, rules, name)
 			rulesIn[name] = rules
-			isResource = slices.ContainsFunc(f.files.KustomizationFiles(name), func(file string) bool { return !rules.match(file) })
+			isResource = slices.ContainsFunc(files.KustomizationFiles(name), func(file string) bool { return !rules.match(file) })
 		}
 		if isResource {
 			resources = append(resources, name)
@@ -63,15 +63,15 @@ type ignoreRule struct {
 }
 
 // sourceIgnore returns the rules that hold in a folder.
-func (f *finder) sourceIgnore(folder string, inSpec *node.Node) ignoreRules {
+func sourceIgnore(files source.View, folder string, inSpec *node.Node) ignoreRules {
 	if folder != "." {
-		return f.withIgnoreFile(f.sourceIgnore(path.Dir(folder), inSpec), folder)
+		return withIgnoreFile(files, sourceIgnore(files, path.Dir(folder), inSpec), folder)
 	}
-	return f.withIgnoreFile(ignoreRules{byDefault: parseIgnoreRules(".", defaultIgnores), fromSpec: parseIgnoreRules(".", inSpec.Text())}, folder)
+	return withIgnoreFile(files, ignoreRules{byDefault: parseIgnoreRules(".", defaultIgnores), fromSpec: parseIgnoreRules(".", inSpec.Text())}, folder)
 }
 
-func (f *finder) withIgnoreFile(rules ignoreRules, folder string) ignoreRules {
-	patterns := f.files.Text(path.Join(folder, ".sourceignore"), source.Exact)
+func withIgnoreFile(files source.View, rules ignoreRules, folder string) ignoreRules {
+	patterns := files.Text(path.Join(folder, ".sourceignore"), source.Exact)
 	rules.fromFiles = append(slices.Clip(rules.fromFiles), parseIgnoreRules(folder, string(patterns))...)
 	return rules
 }

@@ -1,0 +1,31 @@
+package argo
+
+import (
+	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/edit"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// rules are what Argo CD does between making a source's manifests and the cluster.
+type rules struct{ build *gitops.Build }
+
+func (rules) Preview(docs []*node.Node) []*node.Node { return docs }
+
+func (rules) Resolve() string { return "" }
+
+func (a rules) Finish(output *engine.Output) {
+	namespace := destinationNamespace(a.build.Object)
+	by := resource.Revision{Step: "spec", At: a.build.At}
+	output.Add(output.Amend(by, func(r *resource.Resource) *node.Node {
+		if namespace.TextOrEmpty() == "" || r.ID().Namespace != "" || r.ClusterScoped() {
+			return r.Root()
+		}
+		return r.Root().Put(edit.Text(namespace.Text(), namespace.Origin()), "metadata", "namespace")
+	}))
+}
+
+func destinationNamespace(o *gitops.Object) *node.Node {
+	return o.Doc.Get("spec", "destination", "namespace")
+}

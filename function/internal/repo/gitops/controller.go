@@ -1,0 +1,121 @@
+package gitops
+
+import (
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// Controller is what the search needs to know of a program that deploys from a repository.
+type Controller interface {
+	// Kinds returns the kinds of its objects, and of the resources that they need to be built.
+	Kinds() []Kind
+	// Plan works out what one of its objects deploys.
+	Plan(o *Object) Plan
+	// References returns what a resource names, or nil if the resource is not of this controller.
+	References(doc *node.Node) []Reference
+}
+
+// Kind is a kind of resource that the search looks for.
+type Kind struct {
+	Group, Name string
+	// Deploys is set for a kind of Object. The others are only there for Object.LookUp.
+	Deploys bool
+}
+
+// ConfigMap is the one Kind that a kustomization may generate.
+var ConfigMap = Kind{Name: "ConfigMap"}
+
+// Has reports whether a resource is of this kind.
+func (k Kind) Has(id resource.ID) bool { return id.Group == k.Group && id.Kind == k.Name }
+
+// Plan is what an object deploys. The objects among the resources of its builds are planned in turn.
+type Plan struct {
+	Builds []*Build
+	// Objects are those that it makes without a build.
+	Objects []*node.Node
+	// LeftAlone says why all or part of what it deploys is not built.
+	LeftAlone Reason
+}
+
+// Reason says why an object is left alone. It reads well after a count of objects.
+type Reason string
+
+// The reasons to leave an object alone.
+const (
+	OtherRepository Reason = "whose repository is no remote of this clone"
+	PinnedSource    Reason = "pinned to a tag, a commit or a range of versions"
+	OtherSource     Reason = "whose source is not git alone"
+	NeedsHelm       Reason = "needing helm"
+	NeedsPlugin     Reason = "needing a plugin or Jsonnet"
+	UnknownPath     Reason = "with a placeholder in a path"
+	FolderElsewhere Reason = "whose folder is not checked out"
+)
+
+// Rules are what a controller does with one build, between kustomize and the cluster.
+type Rules interface {
+	// Preview returns some of the build's resources as far as they are known during the search.
+	Preview(docs []*node.Node) []*node.Node
+	// Resolve is called once, after the search, to look up the build's further inputs.
+	// It returns a text that differs whenever they do.
+	Resolve() string
+	// Finish edits a build that has succeeded, and adds what the controller would say of it.
+	// Builds finish at the same time, so it must not call Object.LookUp.
+	Finish(output *engine.Output)
+}
+
+// Reference is a field by which one resource names another.
+type Reference struct {
+	Kind Kind
+	// Namespace is empty if it may be any.
+	Namespace, Name string
+	At              report.Place
+}
+
+// Object is a resource that deploys others, in the form in which it reaches one cluster.
+type Object struct {
+	Doc *node.Node
+	ID  resource.ID
+	// Parent is the object that deploys this one, if any.
+	Parent *Object
+	// Doubtful is set if the object may not be deployed, or not as it is written here.
+	Doubtful bool
+	Repo     *Repository
+	Plan
+
+	finder *finder
+	// home is App.Home, from the repository's top.
+	home string
+	// siblings are what is deployed with it.
+	siblings *rendering
+	// superseded is set once another object is found to deploy this one, in place of its file or overlay.
+	superseded bool
+	children   []*Object
+}
+
+// MayLack reports whether a folder is missing for a reason that need not be the object's fault.
+func (o *Object) MayLack(folder string, revision Relation) bool {
+	return !o.Repo.Files.Exists(folder) && (o.Doubtful || revision == OtherBranch || o.Repo.Clone().Sparse)
+}
+
+// Controllers are all those whose objects are looked for.
+type Controllers []Controller
+
+// kindOf returns a resource's kind and the controller that knows it, which is nil if none does.
+func (cs Controllers) kindOf(doc *node.Node) (Kind, Controller) {
+	id := resource.IDOf(doc)
+	for _, c := range cs {
+		for _, kind := range c.Kinds() {
+			if kind.Has(id) && id.Name != "" {
+				return kind, c
+			}
+		}
+	}
+	return Kind{}, nil
+}
+
+func (cs Controllers) isObject(doc *node.Node) bool {
+	kind, _ := cs.kindOf(doc)
+	return kind.Deploys
+}

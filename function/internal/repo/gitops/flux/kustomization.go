@@ -1,0 +1,146 @@
+package flux
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
+	"github.com/laminate-fn/laminate/function/internal/input/spec"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/edit"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// kustomizationSpec is the part of a Flux Kustomization's spec that decides what it deploys.
+type kustomizationSpec struct {
+	Path                    spec.Text    `yaml:"path"`
+	TargetNamespace         spec.Text    `yaml:"targetNamespace"`
+	NamePrefix              spec.Text    `yaml:"namePrefix"`
+	NameSuffix              spec.Text    `yaml:"nameSuffix"`
+	Components              []spec.Text  `yaml:"components"`
+	IgnoreMissingComponents bool         `yaml:"ignoreMissingComponents"`
+	Patches                 []*node.Node `yaml:"patches"`
+	Images                  []image      `yaml:"images"`
+	BuildMetadata           *node.Node   `yaml:"buildMetadata"`
+	PostBuild               *postBuild   `yaml:"postBuild"`
+	CommonMetadata          struct {
+		Labels      spec.Pairs `yaml:"labels"`
+		Annotations spec.Pairs `yaml:"annotations"`
+	} `yaml:"commonMetadata"`
+
+	// Only the beta versions of the API have these.
+	PatchesStrategicMerge []*node.Node `yaml:"patchesStrategicMerge"`
+	PatchesJSON6902       []*node.Node `yaml:"patchesJson6902"`
+}
+
+type image struct {
+	Name    spec.Text `yaml:"name"`
+	NewName spec.Text `yaml:"newName"`
+	NewTag  spec.Text `yaml:"newTag"`
+	Digest  spec.Text `yaml:"digest"`
+	At      report.Place
+}
+
+func planKustomization(o *gitops.Object) gitops.Plan {
+	from := originOf(o)
+	if from.leftAlone != "" {
+		return gitops.Plan{LeftAlone: from.leftAlone}
+	}
+	var s kustomizationSpec
+	problems := spec.DecodeLoosely(edit.Only(o.Doc.Get("spec"), "path", "targetNamespace", "namePrefix", "nameSuffix",
+		"components", "ignoreMissingComponents", "patches", "images", "buildMetadata", "postBuild", "commonMetadata",
+		"patchesStrategicMerge", "patchesJson6902"), &s)
+
+	// Flux keeps a path inside the repository by ignoring a leading "/" or "..".
+	folder := path.Join(".", path.Clean("/"+s.Path.Value))
+	paths := append([]spec.Text{s.Path}, s.Components...)
+	switch {
+	case slices.ContainsFunc(paths, func(t spec.Text) bool { return gitops.HasPlaceholder(t.Value) }):
+		return gitops.Plan{LeftAlone: gitops.UnknownPath}
+	case o.MayLack(folder, from.relation):
+		return gitops.Plan{LeftAlone: gitops.FolderElsewhere}
+	}
+
+	b := o.NewBuild(s.Path)
+	b.Rules = &rules{build: b, spec: s}
+	b.Report(problems...)
+	checkVariables(b)
+	if b.Open(folder) {
+		b.Input.Dir = b.Input.Dir.ReadingBelow(o.Repo.Top) // Flux builds with LoadRestrictionsNone
+		if kustomization, err := kustomizationOf(b, from.gitRepository); err != nil {
+			b.Report(report.From(err, report.FileUnreadable, b.At))
+		} else {
+			b.SetSpec(s.over(kustomization, b))
+		}
+	}
+	return gitops.Plan{Builds: []*gitops.Build{b}}
+}
+
+// kustomizationOf returns the folder's kustomization, or the one that Flux writes if it has none.
+func kustomizationOf(b *gitops.Build, gitRepository *node.Node) (*node.Node, error) {
+	files := b.Object.Repo.Files
+	if files.HasKustomization(b.Folder) {
+		return b.Kustomization()
+	}
+	names, unlisted := scan(files, b.Folder, sourceIgnore(files, b.Folder, gitRepository.Get("spec", "ignore")))
+	if len(unlisted) > 0 {
+		return nil, unlisted[0]
+	}
+	resources := make([]*node.Node, len(names))
+	for i, name := range names {
+		resources[i] = edit.Text("./"+strings.TrimPrefix(name, b.Folder+"/"), b.At)
+	}
+	return node.NewMap(b.At).With("resources", node.NewList(b.At, resources...)), nil
+}
+
+// over edits a kustomization as Flux does: the namespace, prefix and suffix take the place
+// of its own, and the rest is added to it.
+func (s kustomizationSpec) over(k *node.Node, b *gitops.Build) *node.Node {
+	k = edit.WithText(k, "namespace", s.TargetNamespace)
+	k = edit.WithText(k, "namePrefix", s.NamePrefix)
+	k = edit.WithText(k, "nameSuffix", s.NameSuffix)
+	for _, patch := range s.Patches {
+		b.Patches = append(b.Patches, edit.Only(patch, "patch", "target"))
+	}
+	k = edit.WithAppended(k, "patches", b.Patches...)
+	for _, component := range s.Components {
+		if path.IsAbs(component.Value) || remoteurl.IsGit(component.Value) {
+			b.Report(report.Errorf(report.SpecInvalid, component.At(), "Flux takes only a relative path for a component").
+				Suggestf("write the path from the folder in spec.path"))
+		} else if !s.IgnoreMissingComponents || b.Object.Repo.Files.Exists(path.Join(b.Folder, component.Value)) {
+			k = edit.WithAppended(k, "components", component.Node)
+		}
+	}
+	for _, patch := range s.PatchesStrategicMerge {
+		k = edit.WithAppended(k, "patchesStrategicMerge", asInlinePatch(patch))
+	}
+	for _, patch := range s.PatchesJSON6902 {
+		if operations := patch.Get("patch"); operations != nil {
+			k = edit.WithAppended(k, "patchesJson6902", patch.With("patch", asInlinePatch(operations)))
+		}
+	}
+	for _, image := range s.Images {
+		k = edit.WithNamedEntry(k, "images", image.Name.Value, image.over)
+	}
+	if !s.BuildMetadata.IsEmpty() {
+		k = k.With("buildMetadata", s.BuildMetadata)
+	}
+	return k
+}
+
+func asInlinePatch(patch *node.Node) *node.Node {
+	return edit.Text(string(node.Append(nil, patch)), patch.Origin())
+}
+
+// over merges the image into the kustomization's own entry, if any. A tag or a digest replaces both.
+func (i image) over(entry *node.Node) *node.Node {
+	entry = cmp.Or(entry, node.NewMap(i.At)).WithOrigin(i.At)
+	if i.NewTag.Value != "" || i.Digest.Value != "" {
+		entry = entry.Without("newTag").Without("digest")
+	}
+	entry = edit.WithText(edit.WithText(entry, "name", i.Name), "newName", i.NewName)
+	return edit.WithText(edit.WithText(entry, "newTag", i.NewTag), "digest", i.Digest)
+}
