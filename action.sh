@@ -17,6 +17,13 @@ if [[ -z ${LAMINATE_BASE:-} ]]; then
   exec laminate check --format=github "${arguments[@]}"
 fi
 
+# The event's base can be older than the commit that the pull request was merged into for this job.
+# The commit's own text names its parents even in a shallow clone.
+if [[ $LAMINATE_BASE == "${LAMINATE_PULL_BASE:-}" ]]; then
+  read -r first second _ <<<"$(git cat-file commit HEAD | sed -n '1,/^$/s/^parent //p' | tr '\n' ' ')"
+  if [[ $second == "$LAMINATE_PULL_HEAD" ]]; then LAMINATE_BASE=$first; fi
+fi
+
 # By default a job's clone has only the commit under test.
 if ! base=$(git rev-parse --verify --quiet --end-of-options "$LAMINATE_BASE^{commit}"); then
   depth=--depth=1

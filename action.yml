@@ -6,7 +6,9 @@ branding:
 
 inputs:
   base:
-    description: The commit to compare with. If empty, every problem is reported and there is no diff.
+    description: >-
+      The commit to compare with. For a pull request, the default is the first parent of its merge commit.
+      If empty, every problem is reported and there is no diff.
     default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
   paths:
     description: The folders to search, one a line. The default is the working directory.
@@ -41,6 +43,8 @@ runs:
     working-directory: ${{ inputs.working-directory }}
     env:
       LAMINATE_BASE: ${{ inputs.base }}
+      LAMINATE_PULL_BASE: ${{ github.event.pull_request.base.sha }}
+      LAMINATE_PULL_HEAD: ${{ github.event.pull_request.head.sha }}
       LAMINATE_PATHS: ${{ inputs.paths }}
       LAMINATE_FLAGS: ${{ inputs.flags }}
     run: bash "$GITHUB_ACTION_PATH/action.sh"

@@ -43,7 +43,8 @@ func runAction(sh *shell, inputs map[string]string) job {
 	cmd := sh.command("cd clone && " + step.Run)
 	cmd.Env = append(cmd.Env, "GITHUB_ACTION_PATH="+actionPath, "RUNNER_TEMP="+temp, "GITHUB_STEP_SUMMARY="+temp+"/summary", "GITHUB_OUTPUT="+temp+"/outputs")
 	for name, expression := range step.Env {
-		input := strings.TrimSuffix(strings.TrimPrefix(expression, "${{ inputs."), " }}")
+		input := strings.TrimSuffix(strings.TrimPrefix(expression, "${{ "), " }}")
+		input = strings.TrimPrefix(strings.TrimPrefix(input, "inputs."), "github.event.")
 		cmd.Env = append(cmd.Env, name+"="+inputs[input])
 	}
 	log, _ := cmd.CombinedOutput()
@@ -90,6 +91,21 @@ var _ = Describe("the GitHub action", func() {
 		Expect(ran.status).To(Equal(1))
 		Expect(ran.log).To(ContainSubstring("::error title=image-unmatched,file=new/kustomization.yaml,line=2"))
 		Expect(ran.summary).To(ContainSubstring("debug"))
+	})
+
+	It("does not blame a pull request for what reached main after its event", func() {
+		head := mustRun("git -C origin rev-parse HEAD")
+		mustRun("git -C origin checkout -qb merged " + base)
+		sh.write("origin/other/kustomization.yaml", []byte("resources: [absent.yaml]\n"))
+		mustRun("(cd origin && git add . && git commit -qm other && git merge -qm merge " + head + ")")
+		mustRun(`rm -rf clone && git clone -q --depth=1 "file://$PWD/origin" clone`)
+		event := map[string]string{"base": base, "pull_request.base.sha": base, "pull_request.head.sha": head}
+		ran := runAction(sh, event)
+		Expect(ran.status).To(BeZero(), ran.log)
+		Expect(ran.summary).To(And(ContainSubstring("debug"), Not(ContainSubstring("other"))))
+
+		event["base"] = head // a base that the workflow chose stands
+		Expect(runAction(sh, event).log).To(ContainSubstring("absent.yaml"))
 	})
 
 	It("reports every problem where there is no base", func() {

@@ -28,5 +28,16 @@ var _ = Describe("Codes", func() {
 	It("has each in the manual, with a severity, a cause and a cure", func() {
 		row := "(?m)^\\| `([a-z-]+)` \\| (?:error|warning|info)[^|]* \\| [^|]+ \\| [^|]+ \\|$"
 		Expect(codesIn(row, "../../../../docs/results.md")).To(ConsistOf(report.Codes()))
+		for _, code := range report.Codes() {
+			Expect(code.Cases()).NotTo(BeEmpty(), string(code))
+			Expect(code.Cases()).NotTo(ContainElement(HaveField("Cure", ContainSubstring("]("))))
+		}
+	})
+
+	It("takes a code's cases from its row and those below it", func() {
+		Expect(report.PatchUnmatched.Cases()).To(HaveExactElements(
+			And(HaveField("Severity", "error"), HaveField("Cause", HaveSuffix(", finds no resource"))),
+			And(HaveField("Severity", "warning"), HaveField("Cure", HaveSuffix("remove the entry"))),
+		))
 	})
 })

@@ -3,6 +3,7 @@ package report_test
 import (
 	"encoding/json"
 	"os"
+	"regexp"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -98,7 +99,13 @@ var _ = Describe("SARIF", func() {
 	}
 
 	It("gives rules, levels, locations as URIs and related locations", func() {
-		Expect(sarifOf(assorted()[:3])).To(MatchJSON(`{
+		log := sarifOf(assorted()[:3])
+		unused := report.FileUnused.Cases()[0]
+		Expect(log).To(ContainSubstring(`"text": "` + unused.Cause + "."))
+		Expect(log).To(ContainSubstring("Cure: " + unused.Cure))
+		descriptions := regexp.MustCompile(`,\s*"(shortDescription|fullDescription|help)": \{\s*"text": ".+"\s*\}`)
+		Expect(descriptions.FindAllString(log, -1)).To(HaveLen(3 * 3))
+		Expect(descriptions.ReplaceAllString(log, "")).To(MatchJSON(`{
 			"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
 			"version": "2.1.0",
 			"runs": [{

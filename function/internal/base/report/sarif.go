@@ -27,7 +27,10 @@ type (
 		Rules   []sarifRule `json:"rules,omitempty"`
 	}
 	sarifRule struct {
-		ID Code `json:"id"`
+		ID               Code         `json:"id"`
+		ShortDescription sarifMessage `json:"shortDescription"`
+		FullDescription  sarifMessage `json:"fullDescription"`
+		Help             sarifMessage `json:"help"`
 	}
 	sarifResult struct {
 		RuleID           Code            `json:"ruleId"`
@@ -66,8 +69,8 @@ func (rs Results) WriteSARIF(w io.Writer, version string) error {
 	for i := range rs {
 		run.Results[i] = rs[i].sarif()
 		run.Results[i].Fixes = rs[i].sarifFixes(lines)
-		if rule := (sarifRule{ID: rs[i].Code}); !slices.Contains(driver.Rules, rule) {
-			driver.Rules = append(driver.Rules, rule)
+		if !slices.ContainsFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == rs[i].Code }) {
+			driver.Rules = append(driver.Rules, rs[i].Code.sarif())
 		}
 	}
 	run.Tool.Driver = driver
@@ -76,6 +79,26 @@ func (rs Results) WriteSARIF(w io.Writer, version string) error {
 		Version: "2.1.0",
 		Runs:    []sarifRun{run},
 	})
+}
+
+// sarif describes a rule. Code scanning takes the short description as the title of each alert, so
+// it must fit all the code's causes.
+func (c Code) sarif() sarifRule {
+	var causes, help []string
+	for _, one := range c.Cases() {
+		causes, help = append(causes, one.Cause+"."), append(help, "Cause: "+one.Cause+".\nCure: "+one.Cure+".")
+	}
+	const longest = 1000 // GitHub takes 1,024 characters
+	for len(causes) > 1 && len(strings.Join(causes, " ")) > longest {
+		causes = causes[:len(causes)-1]
+	}
+	title := strings.ReplaceAll(string(c), "-", " ")
+	return sarifRule{
+		ID:               c,
+		ShortDescription: sarifText(title),
+		FullDescription:  sarifText(strings.Join(causes, " ")),
+		Help:             sarifText(strings.Join(help, "\n\n")),
+	}
 }
 
 func (r *Result) sarif() sarifResult {

@@ -13,7 +13,7 @@ import (
 // dropKnown removes the problems that the earlier findings have too, and counts them. An overlay is
 // compared with its earlier self. One that has none is compared with all, since it raises the old
 // problems of its bases.
-func (f *findings) dropKnown(earlier findings, c fleet.Comparison) int {
+func (f *findings) dropKnown(earlier findings, c fleet.Comparison, before, after *fleet.Fleet) int {
 	m := matcher{before: c.Before.Files(), after: c.After.Files(), lines: map[*report.File][]string{}}
 	oldText, dropped := earlierText{matcher: m, entries: map[string]map[string]bool{}}, map[site]bool{}
 	drop := func(results report.Results, isKnown func(report.Result) bool) report.Results {
@@ -33,11 +33,15 @@ func (f *findings) dropKnown(earlier findings, c fleet.Comparison) int {
 	added := slices.DeleteFunc(slices.Clone(f.builds), func(b build) bool { return selves[b.Path] != nil })
 	knownToAny := among(m.known(append(slices.Clip(earlier.builds), earlier.withoutBuild()), append(added, f.withoutBuild())))
 	f.others = drop(f.others, knownToAny)
+	gone := collect.Filter(earlier.builds, func(b build) bool { return len(b.errors) > 0 && !has(after, b.Path) })
 	for i := range f.builds {
 		b := &f.builds[i]
 		was := selves[b.Path]
 		if was == nil || len(b.Results) == 0 {
-			b.Results = drop(b.Results, knownToAny)
+			failsAnew := len(b.errors) > 0 && !has(before, b.Path) && !m.takeFormerSelf(*b, &gone)
+			if b.Results = drop(b.Results, knownToAny); failsAnew && !b.Results.Failed() {
+				b.Results = slices.Concat(b.errors, b.Results)
+			}
 			continue
 		}
 		b.Results = drop(b.Results, among(m.known([]build{*was}, []build{*b})))
@@ -53,6 +57,24 @@ func (f *findings) dropKnown(earlier findings, c fleet.Comparison) int {
 		delete(dropped, siteOf(r))
 	}
 	return len(dropped)
+}
+
+func has(found *fleet.Fleet, name string) bool {
+	_, ok := found.Lookup(name)
+	return ok
+}
+
+// takeFormerSelf reports whether an overlay with a new name failed in the same way under its old one.
+// Each of the overlays that are gone stands for one new name.
+func (m matcher) takeFormerSelf(b build, gone *[]build) bool {
+	i := slices.IndexFunc(*gone, func(was build) bool {
+		known := m.known([]build{was}, []build{b})
+		return !slices.ContainsFunc(b.errors, func(r report.Result) bool { return !known[siteOf(r)] })
+	})
+	if i >= 0 {
+		*gone = slices.Delete(*gone, i, i+1)
+	}
+	return i >= 0
 }
 
 // withoutBuild returns the results that come from no build, in the form of one.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
 )
@@ -27,18 +28,36 @@ func RunSince(ctx context.Context, c fleet.Comparison, paths []string) *Report {
 		now = inspect(ctx, c.After, after, reachedTargets(before, after, changes), subjectsOf)
 	}
 
-	known := 0
-	if problems := now.all(); len(problems) > 0 {
-		targets := witnesses(before, after, changes, problems)
-		earlier := inspect(ctx, c.Before, before, targets, subjectsOf)
-		// A file that no kustomization named was unused then too, even if a failed build kept that from being said.
-		unused := unusedFiles(before, before.Layers(targets...), completeLayers(before, earlier.builds))
-		earlier.others = append(earlier.others, c.Before.Policy.Apply(unused)...)
-		known = now.dropKnown(earlier, c)
-	}
+	c.Changes = changes
+	known := now.keepNew(ctx, c, before, after)
 	checked := now.report(after)
 	checked.Since = &Baseline{Ref: c.Ref, Unreached: len(after.Targets) - len(now.builds), Known: known}
 	return checked
+}
+
+// NewFailures returns what fails the builds of some targets, and did not at the commit.
+func NewFailures(ctx context.Context, c fleet.Comparison, before, after *fleet.Fleet, targets []fleet.Target) []report.Build {
+	c.Before.Validate, c.After.Validate = false, false
+	now := inspect(ctx, c.After, after, targets, subjectsOf)
+	now.others = nil
+	now.keepNew(ctx, c, before, after)
+	return collect.Map(now.builds, func(b build) report.Build {
+		return report.Build{Path: b.Path, Results: b.Results.Errors()}
+	})
+}
+
+// keepNew removes the problems that the commit has too, and counts them.
+func (f *findings) keepNew(ctx context.Context, c fleet.Comparison, before, after *fleet.Fleet) int {
+	problems := f.all()
+	if len(problems) == 0 {
+		return 0
+	}
+	targets := witnesses(before, after, c.Changes, problems)
+	earlier := inspect(ctx, c.Before, before, targets, subjectsOf)
+	// A file that no kustomization named was unused then too, even if a failed build kept that from being said.
+	unused := unusedFiles(before, before.Layers(targets...), completeLayers(before, earlier.builds))
+	earlier.others = append(earlier.others, c.Before.Policy.Apply(unused)...)
+	return f.dropKnown(earlier, c, before, after)
 }
 
 // reachedTargets includes a base that is now built alone, since its last overlay is gone.

@@ -80,15 +80,17 @@ func (f *repositoryFlags) diff(cmd *cobra.Command, args []string) (diff.Changes,
 func (b *builder) diffFolders(first, second string) (diff.Changes, report.Results) {
 	beforeDir, before := b.render(first)
 	afterDir, after := b.render(second)
-	if failures := b.policy.Apply(slices.Concat(before.Results, after.Results)).Errors(); len(failures) > 0 {
-		return nil, report.Merge([]report.Build{{Results: failures}})
+	results := slices.Concat(before.Results, after.Results)
+	failures := report.Merge([]report.Build{{Results: b.policy.Apply(results).Errors()}})
+	if results.Failed() {
+		return nil, failures
 	}
 	resources := diff.Compare(before.Resources, after.Resources)
 	if len(resources) == 0 {
-		return nil, nil
+		return nil, failures
 	}
 	changes := diff.Changes{{Before: beforeDir.Path(), After: afterDir.Path(), Resources: resources}}
-	return changes, b.policy.Apply(diff.RefusedUpdates(resources))
+	return changes, append(failures, b.policy.Apply(diff.RefusedUpdates(resources))...)
 }
 
 func writeDiff(cmd *cobra.Command, changes diff.Changes, results report.Results, format string) error {

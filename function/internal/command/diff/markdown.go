@@ -131,9 +131,7 @@ func (d *details) write(sections []*section) {
 			continue
 		}
 		d.text.WriteString(opening)
-		if len(s.overlays) > namesInHeading {
-			d.droppedNames += max(0, len(s.overlays)-d.names)
-		}
+		d.droppedNames += max(0, len(s.list())-d.names)
 		if len(s.resources) == 0 {
 			d.text.WriteString("</details>\n")
 			continue
@@ -154,8 +152,8 @@ func (d *details) write(sections []*section) {
 
 func (d *details) opening(s *section) string {
 	text := "\n<details><summary><code>" + html.EscapeString(shorten(report.Printable(s.heading()), 2*summaryLineBytes)) + "</code></summary>\n\n"
-	if len(s.overlays) > namesInHeading {
-		text += report.FirstFew(collect.Map(s.overlays, codeSpan), d.names) + "\n\n"
+	if list := s.list(); len(list) > 0 {
+		text += report.FirstFew(collect.Map(list, codeSpan), d.names) + "\n\n"
 	}
 	if len(s.resources) == 0 {
 		return text

@@ -2,16 +2,20 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 )
 
 // section is the changes that exactly the same overlays have. It shows them as the first one has them.
 type section struct {
-	overlays    []string
+	overlays []string
+	// standIns has, for each overlay, its resources that are shown under another overlay's names.
+	standIns    [][]string
 	resources   []Resource
 	notCompared string
 	// lines has those of each resource, once they are printed for markdown.
@@ -21,10 +25,24 @@ type section struct {
 // namesInHeading is how many overlays a heading names. More are listed below it.
 const namesInHeading = 3
 
+// list returns what goes below the heading: the overlays, if the heading cannot say enough of them.
+func (s *section) list() []string {
+	entries, differ := slices.Clone(s.overlays), false
+	for i, names := range s.standIns {
+		if len(names) > 0 {
+			entries[i], differ = entries[i]+" ("+strings.Join(names, ", ")+")", true
+		}
+	}
+	if !differ && len(entries) <= namesInHeading {
+		return nil
+	}
+	return entries
+}
+
 func (s *section) heading() string {
 	title := strings.Join(s.overlays, ", ")
 	switch count := report.Count(len(s.overlays), "overlay"); {
-	case len(s.overlays) > namesInHeading:
+	case len(s.list()) > 0:
 		title = count
 	case len(s.overlays) > 1:
 		title += " (" + count + ")"
@@ -46,6 +64,8 @@ type item struct {
 	resource *Resource
 	field    int
 	overlays []int
+	// names has the resource's id in each of those, if they share the change under different names.
+	names []string
 }
 
 type itemKey struct {
@@ -67,7 +87,13 @@ func (c Changes) sections() []*section {
 		if s == nil {
 			s = &section{notCompared: it.key.notCompared}
 			s.overlays = collect.Map(it.overlays, func(i int) string { return c[i].title() })
+			s.standIns = make([][]string, len(s.overlays))
 			byOverlays[key], sections = s, append(sections, s)
+		}
+		for i, name := range it.names {
+			if !slices.Contains(s.standIns[i], name) {
+				s.standIns[i] = append(s.standIns[i], name)
+			}
 		}
 		if it.resource != lastResource[s] {
 			lastResource[s], s.resources = it.resource, append(s.resources, *it.resource)
@@ -83,7 +109,7 @@ func (c Changes) sections() []*section {
 
 func (c Changes) items() []*item {
 	var items []*item
-	byKey := map[itemKey]*item{}
+	byKey, defaults := map[itemKey]*item{}, c.defaults()
 	for i, overlay := range c {
 		times := map[itemKey]int{} // an overlay may include one base twice
 		add := func(key itemKey, r *Resource, field int) {
@@ -94,6 +120,9 @@ func (c Changes) items() []*item {
 				items = append(items, byKey[key])
 			}
 			byKey[key].overlays = append(byKey[key].overlays, i)
+			if r != nil && key.resource.Name == "" {
+				byKey[key].names = append(byKey[key].names, resource.IDOf(r.after).String())
+			}
 		}
 		if overlay.NotCompared != "" {
 			add(itemKey{notCompared: overlay.NotCompared}, nil, -1)
@@ -108,11 +137,52 @@ func (c Changes) items() []*item {
 				add(key, r, -1)
 			}
 			for field, change := range r.fields {
-				key.path = change.Path.String()
-				key.before, key.after = r.neutralValues(change)
+				key := r.namelessKey(change)
+				if !defaults[key] {
+					key.resource = r.original
+				}
 				add(key, r, field)
 			}
 		}
 	}
 	return items
+}
+
+// namelessKey leaves the resource's name out, also where a container or a port has it too.
+func (r Resource) namelessKey(change fieldpath.Pair) itemKey {
+	key := itemKey{resource: resource.ID{GVK: r.original.GVK}, status: modified}
+	key.path = strings.ReplaceAll(change.Path.String(), "="+r.original.Name+"]", "=]")
+	key.before, key.after = r.neutralValues(change)
+	return key
+}
+
+// defaults returns the changes of fields that several overlays have, though no one resource has
+// them in all of those. That is how a changed default shows in many apps.
+func (c Changes) defaults() map[itemKey]bool {
+	holders := map[itemKey]int{} // counts overlays, both with a name and without
+	for _, overlay := range c {
+		keys := map[itemKey]bool{}
+		for _, r := range overlay.Resources {
+			for _, change := range r.fields {
+				key := r.namelessKey(change)
+				keys[key] = true
+				key.resource = r.original
+				keys[key] = true
+			}
+		}
+		for key := range keys {
+			holders[key]++
+		}
+	}
+	defaults := map[itemKey]bool{}
+	for key := range holders {
+		defaults[key] = key.resource.Name == ""
+	}
+	for key, count := range holders {
+		if key.resource.Name != "" {
+			key.resource.Name = ""
+			defaults[key] = defaults[key] && count < holders[key]
+		}
+	}
+	return defaults
 }

@@ -32,8 +32,8 @@ func (c Changes) WriteText(w io.Writer, palette report.Palette) error {
 		fmt.Fprint(out, gap)
 		gap = "\n"
 		p.lines(report.Bold, "", s.heading())
-		if len(s.overlays) > namesInHeading {
-			p.lines(report.Faint, "  ", wrap(s.overlays)...)
+		if list := s.list(); len(list) > 0 {
+			p.lines(report.Faint, "  ", wrap(list)...)
 		}
 		for _, r := range s.resources {
 			fmt.Fprintln(out)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/command/check"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
 )
@@ -21,6 +22,8 @@ type candidate struct {
 
 	Overlay
 	results report.Results
+	// failsStrictly is set if its build has warnings that count as errors.
+	failsStrictly bool
 }
 
 // CompareVersions builds, in both versions, each target below the paths that the changes reach.
@@ -38,18 +41,27 @@ func CompareVersions(ctx context.Context, c fleet.Comparison, paths []string) (C
 	before, after := c.Find(ctx, paths)
 	candidates := reachedCandidates(before, after, c.Changes)
 	c.After.Builder.Each(ctx, len(candidates), func(i int) { candidates[i].compare(c) })
+	builds := newWarnings(ctx, c, before, after, candidates)
 	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool {
 		return len(c.Resources) == 0 && (c.NotCompared == "" || c.isLayer) // a base need not build alone
 	})
 
 	var changes Changes
-	var builds []report.Build
 	candidates = withoutRedundantLayers(candidates, before, after)
 	noteMoves(candidates, c.After.Policy)
 	for _, shown := range candidates {
 		changes, builds = append(changes, shown.Overlay), append(builds, report.Build{Path: shown.name, Results: shown.results})
 	}
 	return changes, append(c.After.Policy.Apply(searchProblems(before, after, c.Changes)), report.Merge(builds)...)
+}
+
+// newWarnings returns the warnings that count as errors, unless the commit has them too.
+func newWarnings(ctx context.Context, c fleet.Comparison, before, after *fleet.Fleet, all []*candidate) []report.Build {
+	failing := collect.Filter(all, func(c *candidate) bool { return c.failsStrictly })
+	if len(failing) == 0 {
+		return nil
+	}
+	return check.NewFailures(ctx, c, before, after, collect.Map(failing, func(c *candidate) fleet.Target { return *c.after }))
 }
 
 // searchProblems returns what may keep a changed overlay from being found.
@@ -96,13 +108,12 @@ func (c *candidate) compare(versions fleet.Comparison) {
 		c.After, c.App = c.after.Path(), c.after.App()
 		now = versions.After.Builder.Build(*c.after)
 	}
-	if !c.isLayer { // a layer's warnings are raised by the targets that include it, if they are true there
-		now.Results = policy.Apply(now.Results)
-	}
 	if c.results = now.Results.Errors(); len(c.results) > 0 {
 		c.NotCompared = "it does not build"
 		return
 	}
+	// A layer's warnings are raised by the targets that include it, if they are true there.
+	c.failsStrictly = !c.isLayer && policy.Apply(now.Results).Failed()
 	if c.before != nil {
 		old = versions.Before.Builder.Build(*c.before)
 	}

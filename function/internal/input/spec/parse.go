@@ -19,6 +19,12 @@ const (
 // even if there are problems, so that one run finds them all.
 func Parse(doc *node.Node) (*Kustomization, []*report.Result) {
 	k := &Kustomization{}
+	if version := doc.Get("apiVersion"); strings.HasPrefix(version.Text(), "kustomize.toolkit.fluxcd.io/") {
+		problem := report.Errorf(report.SpecInvalid, version.Origin(),
+			"this is a Flux Kustomization, in a file that kustomize takes for its own")
+		k.Unreadable = []*node.Node{doc}
+		return k, []*report.Result{problem.Suggestf("give the file another name, such as ks.yaml")}
+	}
 	var d decoder
 	d.decode(node.AsYAML11(doc), reflect.ValueOf(k).Elem(), nil)
 	k.Unreadable, k.Extensions = d.unreadable, d.extensions

@@ -3,6 +3,7 @@ package revision
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -31,10 +32,26 @@ func (r repository) resolve(ref string) (string, error) {
 	if err == nil && len(id) == 1 {
 		id, err = r.Records(r.ctx, "rev-parse", "--verify", "--quiet", id[0]+"^{commit}")
 	}
+	if err != nil && r.isBeforeFirstCommit(ref) {
+		id, err = r.Records(r.ctx, "hash-object", "-t", "tree", os.DevNull) // the empty tree
+	}
 	if err != nil || len(id) != 1 || strings.HasPrefix(id[0], "^") {
 		return "", unknown
 	}
 	return id[0], nil
+}
+
+// isBeforeFirstCommit reports whether a ref that names no commit is the HEAD of a branch that has
+// none yet, or the parent of a first commit. A commit at the edge of a shallow clone has a parent.
+func (r repository) isBeforeFirstCommit(ref string) bool {
+	for _, suffix := range []string{"^", "^1", "~", "~1"} {
+		if child, found := strings.CutSuffix(ref, suffix); found {
+			text, err := r.Run(r.ctx, "cat-file", "commit", child)
+			header, _, _ := strings.Cut(string(text), "\n\n")
+			return err == nil && !strings.Contains(header, "\nparent ")
+		}
+	}
+	return ref == "HEAD"
 }
 
 // The modes of git's tree entries.

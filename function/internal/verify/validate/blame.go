@@ -19,6 +19,8 @@ type blame struct {
 	place report.Place
 	// direct is set if the place has the finding's own field, and not one of its causes.
 	direct bool
+	// filledIn is set if the step put a value in place of a ${variable}.
+	filledIn bool
 }
 
 // history finds the step that brought a finding in, by inspecting earlier revisions of a resource.
@@ -50,7 +52,10 @@ func (h *history) blame(f *inspect.Finding) blame {
 			without = middle
 		}
 	}
-	return blameStep(f, h.revisions[without].Root, h.revisions[with])
+	b := blameStep(f, h.revisions[without].Root, h.revisions[with])
+	was, missing := pathOf(f.At).Find(h.revisions[without].Root)
+	b.filledIn = len(missing) == 0 && strings.Contains(was.Text(), "${") && was.Origin() == f.At.Node.Origin()
+	return b
 }
 
 // counterpart returns the same finding in a revision, or nil.

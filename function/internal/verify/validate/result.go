@@ -49,6 +49,9 @@ func resultOf(r *resource.Resource, final *inspect.Finding, b blame) *report.Res
 	result := report.Errorf(report.ResourceRejected, b.place, "a cluster would reject this %s: %s %s", r.ID().Kind, subject, f.Problem).
 		About(r.Ref(), path.Unescaped())
 	result.Suggestion = f.Suggestion
+	if b.filledIn && f.Undecodable && f.Suggestion != "" && !f.At.IsString() {
+		result.Suggestf(`kustomize drops the quotes around a variable, so put them in the variable's value, as in '"123"'`)
+	}
 	switch {
 	case !b.direct:
 	case f.Subject == inspect.UnknownField:

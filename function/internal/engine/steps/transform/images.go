@@ -151,13 +151,17 @@ func (e *imageEditor) revisit(image *node.Node, v visits) *node.Node {
 }
 
 func (s *images) reportUnmatched(c *step.Context) {
-	for _, rule := range s.rules {
+	for i, rule := range s.rules {
 		if rule.used || rule.isIdle() || c.Skipped.Any() {
 			continue
 		}
 		result := report.Warnf(report.ImageUnmatched, rule.At, "no container has the image %s", rule.Name)
 		result.Severity = c.UnmatchedSeverity()
-		if meant := cmp.Or(s.nearest(rule.Name), s.nearest(rule.NewName)); meant != "" {
+		givesName := func(later *imageRule) bool { return later.used && later.NewName == rule.Name }
+		if later := collect.Find(s.rules[i+1:], givesName); later != nil {
+			result.Notef(later.At, "this entry gives %s that name, but is applied later", later.Name).
+				Suggestf("name the image as the containers do: %s, with %s as its new name", later.Name, rule.Name)
+		} else if meant := cmp.Or(s.nearest(rule.Name), s.nearest(rule.NewName)); meant != "" {
 			result.ProposeAt(rule.Node.Get("name").Origin(), rule.Name, meant)
 		} else {
 			result.Suggestf("remove the entry; if the image is in another field, list that under images in a configurations file")
