@@ -38,7 +38,7 @@ func (s Step) Apply(entry spec.Patch) {
 	case len(docs) == 1 && docs[0].Kind() == node.String && entry.Path.Value == "":
 		s.refuse(nil, report.Errorf(report.SpecInvalid, entry.Patch.At(), "this patch is only a string").Suggestf("to name a file, write path: in place of patch:"))
 	default:
-		s.applyMerges(entry, s.Objects(docs))
+		s.applyMerges(entry, s.mergePatches(docs))
 	}
 }
 
@@ -73,7 +73,7 @@ func (s Step) ApplyMerges(entries []spec.Text, at report.Place) {
 			empty = empty && doc.IsEmpty()
 		}
 		empty = empty && ok
-		for _, doc := range s.Objects(docs) {
+		for _, doc := range s.mergePatches(docs) {
 			if r := s.find(doc, entry.At()); r != nil {
 				s.merge(r, s.retarget(doc), spec.Patch{})
 				s.RemarkOnNamesakes(s.Set.NewNamesakes()...)

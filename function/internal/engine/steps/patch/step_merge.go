@@ -11,6 +11,14 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
+// mergePatches returns the patches in some documents, and warns of each key that one repeats.
+func (s Step) mergePatches(docs []*node.Node) []*node.Node {
+	for _, doc := range docs {
+		s.ReportAll(mistake.RepeatedKeys(doc))
+	}
+	return s.Objects(docs)
+}
+
 func (s Step) applyMerges(entry spec.Patch, docs []*node.Node) {
 	switch {
 	case len(docs) == 0 && !s.Skipped.Any():

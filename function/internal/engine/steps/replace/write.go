@@ -251,10 +251,15 @@ func (w *writer) overwritten(old *node.Node, text linked, at fieldContext) *node
 		// Quirk: kustomize then prints the tag, which outweighs the quotes.
 		return node.NewScalar(node.Float, text.text, w.at)
 	}
-	if former := old.FormerKind(); former != node.Null && former.Admits(spelt) && !old.Style().Quoted() {
-		old = old.WithStyle(node.Inferred) // the field has its type back
+	fits := kind == node.String || kind.Admits(spelt) || old.Style() == node.Inferred
+	switch former := old.FormerKind(); {
+	case former == node.Null || old.Style().Quoted():
+	case former.Admits(spelt):
+		old, fits = old.WithStyle(node.Inferred), true // the field has its type back
+	case old.Style() == node.Inferred:
+		kind, fits = former, false // one wrong text takes the place of another
 	}
-	if kind == node.String || kind.Admits(spelt) || old.Style() == node.Inferred {
+	if fits {
 		next := retext(old, text).WithOrigin(w.at)
 		w.noteOverwrittenString(old, next)
 		return next
