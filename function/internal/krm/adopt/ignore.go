@@ -56,17 +56,18 @@ func (a *adoption) planIgnoring(reads []source.Read, k *kptfile) (sentFiles, err
 		return nil, err
 	}
 
+	if data, _ := a.read(kptfileName); hasCommentDocument(data) {
+		a.log.Add(report.Warnf(report.CommentsDropped, placeOf(kptfileName),
+			"kpt rewrites this file on any render, and drops its documents that hold only comments").
+			Suggestf("move those comments into the document that has content"))
+	}
 	sent := sentFiles{}
 	for _, adopted := range a.Overlays {
 		lists[0].keep(adopted.Output)
 		lists[0].keep(adopted.file)
 	}
 	for _, file := range files {
-		if file.keep && file.losesComments {
-			a.log.Add(report.Warnf(report.CommentsDropped, placeOf(file.path),
-				"other steps may need this file, and kpt drops its documents that hold only comments").
-				Suggestf("move those comments into a document that has content"))
-		}
+		a.checkComments(file)
 		if file.items != nil {
 			sent[file.path] = file.items
 		}
@@ -88,6 +89,16 @@ func (a *adoption) planIgnoring(reads []source.Read, k *kptfile) (sentFiles, err
 		}
 	}
 	return sent, nil
+}
+
+// checkComments refuses to leave comments to kpt that it would drop, unless the user keeps their file with a "!".
+func (a *adoption) checkComments(file *packageFile) {
+	if file.keep && file.losesComments && !file.list.userKeeps(file.path) {
+		a.log.Add(report.Errorf(report.CommentsDropped, placeOf(file.path),
+			"other steps may need this file, and kpt drops its documents that hold only comments").
+			Suggestf("move those comments into a document that has content, or to let them go add `!/%s` to %s",
+				strings.TrimPrefix(file.path, file.list.folder+"/"), path.Join(file.list.folder, ignoreFile)))
+	}
 }
 
 // classify decides whether a file stays visible to kpt. read is nil if no overlay reads it.

@@ -46,16 +46,15 @@ func (a *adoption) checkSecrets(
 			a.log.Add(private.Exposed(file.Path, CarriedFile).Suggestf("use --exec, which copies no file"))
 		}
 	}
-	values := private.ValuesOf(ignored, committed)
-	for _, chart := range carried.Charts {
-		docs, _ := node.Parse(&report.File{Text: []byte(chart.Output)})
-		if from := values.SourceOf(node.NewList(report.Place{}, docs...)); from != "" {
-			a.log.Add(private.Exposed(from, CarriedFile).
+	if len(ignored) > 0 {
+		known, exposing := private.WithCarried(carried.Carried, ignored, committed)
+		for _, chart := range exposing {
+			a.log.Add(private.Exposed(chart.From, CarriedFile).
 				Suggestf("give the chart %s the name of a Secret that is made elsewhere", chart.Name))
 		}
-	}
-	if !a.Exec && len(ignored) > 0 && !a.log.Failed() {
-		a.checkOutputs(ctx, values)
+		if !a.Exec && !a.log.Failed() {
+			a.checkOutputs(ctx, private.ValuesOf(ignored, known))
+		}
 	}
 	public := map[string]bool{}
 	for _, file := range committed {
@@ -101,8 +100,9 @@ func (a *adoption) chartFiles(carried *config.Carried) (files []private.File) {
 			file, err := top.Stat(fspath.FromOS(osPath))
 			if err == nil && !file.IsDir && !file.IsPipe && filepath.Ext(name) != ".tgz" {
 				content, _ := top.Read(file.Name, source.Exact)
-				files = append(files,
-					private.File{Path: top.Display(file.Name), OSPath: fspath.ToOS(file.Name), Data: content.Data})
+				files = append(files, private.File{
+					Path: top.Display(file.Name), OSPath: fspath.ToOS(file.Name), Data: content.Data, InChart: true,
+				})
 			}
 			return nil
 		})

@@ -24,7 +24,7 @@ func OutputFolder(c *config.Config) string {
 	if c.Output.Value != "" {
 		return path.Clean(c.Output.Value)
 	}
-	words := []string{"rendered"}
+	words := []string{renderedFolder}
 	for word := range strings.SplitSeq(path.Clean("/"+cmp.Or(c.Name, c.Path.Value)), "/") {
 		if word != "" {
 			words = append(words, safeFileName(word))

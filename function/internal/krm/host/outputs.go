@@ -12,8 +12,11 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
+// renderedFolder holds the output folders that no config names.
+const renderedFolder = "rendered"
+
 // outputFolder returns the folder that laminate rendered an item into, from the top of the package.
-// It returns "" for a source, which includes a copy that the user has moved out of that folder.
+// It returns "" for a source, which includes a copy that the user has moved out of rendered/.
 func (it *item) outputFolder() string {
 	owner := it.annotation(RenderedBy)
 	if owner == "" {
@@ -25,6 +28,13 @@ func (it *item) outputFolder() string {
 	// The step may have run in a folder below this one that has no Kptfile, as `kpt fn eval` can.
 	if above, _, found := strings.Cut("/"+it.path, "/"+owner+"/"); found {
 		return path.Join(strings.TrimPrefix(above, "/"), owner)
+	}
+	// A renamed output folder still holds output. As a source it would get the spec a second time.
+	rendered := path.Join(it.pkg, renderedFolder)
+	if below, found := strings.CutPrefix(it.path, rendered+"/"); found && within(renderedFolder, owner) {
+		if folder, _, found := strings.Cut(below, "/"); found {
+			return path.Join(rendered, folder)
+		}
 	}
 	return ""
 }

@@ -57,8 +57,9 @@ func (r *run) checkIgnored(ctx context.Context, reply []*yaml.Node, ignored, com
 	committed = slices.DeleteFunc(committed, func(file private.File) bool {
 		return r.files.byPath[file.Path] != nil && r.files.byPath[file.Path].kind() == config.CarriedKind
 	})
-	values := private.ValuesOf(r.withItemDocuments(ignored), r.withItemDocuments(committed))
-	return values.CheckWritten(ctx, r.files.disk.dir, r.changedFiles(reply), &r.log)
+	ignored = r.withItemDocuments(ignored)
+	public, _ := private.WithCarried(r.files.carried, ignored, r.withItemDocuments(committed))
+	return private.ValuesOf(ignored, public).CheckWritten(ctx, r.files.disk.dir, r.changedFiles(reply), &r.log)
 }
 
 // inputFiles returns the files that the builds may have taken values from. Items have no content yet.

@@ -33,7 +33,7 @@ func (v *Values) CheckWritten(ctx context.Context, folder string, files []File, 
 	for _, file := range committed {
 		if from := v.SourceOf(file.Documents[0]); from != "" {
 			log.Add(Exposed(from, file.Path).
-				Suggestf("have git ignore that file too, or supply the value in another way"))
+				Suggestf("have git ignore that file too and stop tracking it, or supply the value in another way"))
 		}
 	}
 	return err

@@ -5,6 +5,7 @@ package private
 import (
 	"encoding/base64"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +20,10 @@ type File struct {
 	Path, OSPath string
 	Data         []byte
 	Documents    []*node.Node
+	// InChart is set for a file in a chart's folder.
+	InChart bool
+
+	texts []string
 }
 
 // Values are what some private files hold.
@@ -26,38 +31,41 @@ type Values struct {
 	// files gives the file of each value.
 	files  map[string]string
 	sorted []string
-	// public returns all the text of the other inputs.
-	public func() string
+	// entries gives the file of each KEY=VALUE.
+	entries map[string]string
+	public  func() *publicText
 }
 
-// ValuesOf collects the values of the private files. One that a public file holds too is no secret.
+// ValuesOf collects the values of the private files. One that the public files give too is no secret.
 func ValuesOf(private, public []File) *Values {
-	v := &Values{files: map[string]string{}}
+	v := &Values{files: map[string]string{}, entries: map[string]string{}}
 	for _, file := range slices.Backward(private) {
+		file = file.parsed()
 		file.eachValue(func(value string) { v.files[value] = file.Path })
+		file.eachEntry(func(entry string) { v.entries[entry] = file.Path })
 	}
 	v.sorted = slices.Sorted(maps.Keys(v.files))
-	v.public = sync.OnceValue(func() string {
-		var text strings.Builder
-		for _, file := range public {
-			file.eachValue(func(value string) { text.WriteString(separator + value) })
-		}
-		return text.String() + separator
-	})
+	v.public = sync.OnceValue(func() *publicText { return publicTextOf(public) })
 	return v
 }
 
 // SourceOf returns a private file that has given a document a value, or "" if none has.
-func (v *Values) SourceOf(doc *node.Node) string {
+func (v *Values) SourceOf(doc *node.Node) (file string) {
 	var text strings.Builder
 	eachValue(doc, func(value string) { text.WriteString(separator + value) })
 	text.WriteString(separator)
 	for _, value := range v.sorted {
-		if holds(text.String(), value) && !holds(v.public(), value) {
+		if holds(text.String(), value) && !v.public().gives(value) {
 			return v.files[value]
 		}
 	}
-	return ""
+	// A password may be a word that is public, such as postgres. That it is the password is not.
+	eachSecretEntry(doc, func(entry string) {
+		if file == "" && v.entries[entry] != "" && !v.public().entries[entry] {
+			file = v.entries[entry]
+		}
+	})
+	return file
 }
 
 const separator = "\x00"
@@ -71,19 +79,59 @@ func holds(values, value string) bool {
 	return strings.Contains(values, value)
 }
 
-func (f File) eachValue(visit func(string)) {
-	docs := f.Documents
-	if docs == nil {
-		eachPart(string(f.Data), visit)
-		if text, err := node.DecodeText(f.Data); err == nil {
-			eachPart(string(text), visit)
-		}
-		docs, _ = node.Parse(&report.File{Text: f.Data}) // it need not be YAML
+// parsed returns a file with its documents, if it is YAML, and with its text in UTF-8.
+func (f File) parsed() File {
+	if f.Documents == nil {
+		f.Documents, _ = node.Parse(&report.File{Text: f.Data})
+		text, _ := node.DecodeText(f.Data)
+		f.texts = []string{string(f.Data), string(text)}
 	}
-	for _, doc := range docs {
+	return f
+}
+
+func (f File) eachValue(visit func(string)) {
+	for _, text := range f.texts {
+		eachPart(text, visit)
+	}
+	for _, doc := range f.Documents {
 		eachValue(doc, visit)
 	}
 }
+
+// eachEntry visits each KEY=VALUE that a file can put into a Secret under its own keys or name.
+func (f File) eachEntry(visit func(string)) {
+	for _, text := range f.texts {
+		visitEntry(path.Base(f.Path), text, visit)
+		for line := range strings.Lines(text) {
+			key, value, _ := strings.Cut(line, "=")
+			visitEntry(key, value, visit)
+		}
+	}
+	for _, doc := range f.Documents {
+		eachSecretEntry(doc, visit)
+	}
+}
+
+func eachSecretEntry(doc *node.Node, visit func(string)) {
+	if doc.Get("kind").Text() != "Secret" {
+		return
+	}
+	for key, value := range doc.Get("data").Fields() {
+		decoded, _ := base64.StdEncoding.DecodeString(value.Text())
+		visitEntry(key.Text(), string(decoded), visit)
+	}
+	for key, value := range doc.Get("stringData").Fields() {
+		visitEntry(key.Text(), value.Text(), visit)
+	}
+}
+
+func visitEntry(key, value string, visit func(string)) {
+	if value = trimmed(value); value != "" {
+		visit(trimmed(key) + "=" + value)
+	}
+}
+
+func trimmed(text string) string { return strings.Trim(text, " \t\r\n\"'") }
 
 // eachValue visits the scalars of a document, except those that only say what it is or does.
 func eachValue(n *node.Node, visit func(string)) {
@@ -106,7 +154,7 @@ func eachValue(n *node.Node, visit func(string)) {
 // eachPart visits a text, and the value of each line of the form KEY=VALUE or KEY: VALUE in it.
 func eachPart(text string, visit func(string)) {
 	visitTrimmed := func(part string) {
-		if part = strings.Trim(part, " \t\r\n\"'"); strings.Trim(part, "=") != "" {
+		if part = trimmed(part); strings.Trim(part, "=") != "" {
 			visit(part)
 		}
 	}
