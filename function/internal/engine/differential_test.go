@@ -75,7 +75,7 @@ var _ = Describe("a random tree", func() {
 			if byDefault.Results.Failed() {
 				return
 			}
-			portable := tree.laminate(option.Options{Portable: true})
+			portable := tree.laminate(option.Options{Portable: new(true)})
 			want, err := tree.kustomize()
 			alike := err == nil && want == printed(byDefault)
 			switch {

@@ -31,7 +31,30 @@ type Input struct {
 	// PackageContext, if set, returns objects that a replacement may read when no resource matches its
 	// source. They are never printed. The first group that has a match is used.
 	PackageContext func() [][]*node.Node
+	// Controller is set if the build stands for one that Flux or Argo CD makes.
+	Controller Controller
 }
+
+// Controller says how a program that deploys a folder builds it.
+type Controller struct {
+	Tool Tool
+	// Filter, if set, has the files that its copy of the repository lacks.
+	Filter *source.Filter
+}
+
+// Tool is what turns a folder into resources.
+type Tool uint8
+
+// The tools.
+const (
+	Laminate Tool = iota
+	// Kustomize asks for kustomize's bytes, and for an error where kustomize would fail.
+	Kustomize
+	// KustomizeOrLaminate is Kustomize, unless the option Portable is set to false.
+	KustomizeOrLaminate
+	// PlainFiles are deployed as they are written, even those that are marked as local-config.
+	PlainFiles
+)
 
 // contextSets makes a set of each group of the package context, outside any build's layers.
 func (input Input) contextSets() (sets []*resource.Set) {
@@ -128,6 +151,7 @@ type build struct {
 	past          *Past
 	configTargets replace.ConfigTargets
 	edited        *Edited
+	tool          Tool
 	// comparesWithKustomize is set if the build is to say where kustomize differs.
 	comparesWithKustomize bool
 	// localConfig, finalFields and outputRemarks are set by the final steps.
@@ -141,19 +165,25 @@ type build struct {
 func Build(input Input, options Options) *Output {
 	surveyor := newSurveyor()
 	defer surveyor.Wait()
+	if filter := input.Controller.Filter; filter != nil {
+		input.Dir = input.Dir.Filtered(filter)
+	}
 	b, top := newBuild(options), surveyor.survey(input)
 	b.packageContext = sync.OnceValue(input.contextSets)
 	resources := b.run(top, input)
+	made := b
 	if b.comparesWithKustomize && !b.log.Failed() {
-		b.reportDifferences(top, input, resources)
+		if imitation, theirs := b.reportDifferences(top, input, resources); imitation != nil && b.tool == Kustomize {
+			made, resources = imitation, theirs
+		}
 	}
 	if b.log.Failed() {
 		resources = nil
 	}
 	return &Output{
-		Resources: resources, LocalConfig: b.localConfig, Fields: cmp.Or(b.finalFields, schema.DefaultFields()),
-		Results: b.shared.Secrets.Redact(b.log.Results()), Secrets: &b.shared.Secrets.Secrets,
-		Work: b.shared.Work, Removals: b.shared.Removals, Edited: b.edited,
+		Resources: resources, LocalConfig: made.localConfig, Fields: cmp.Or(made.finalFields, schema.DefaultFields()),
+		Results: b.shared.Secrets.Redact(b.log.Results()), Secrets: &made.shared.Secrets.Secrets,
+		Work: b.shared.Work, Removals: made.shared.Removals, Edited: b.edited,
 	}
 }
 
@@ -174,7 +204,8 @@ func (b *build) run(top *folder, input Input) []*resource.Resource {
 		b.log.Report(problem)
 		return nil
 	}
-	b.root, b.past, b.comparesWithKustomize = top.spec, input.Past, b.asksForDifferences(input)
+	b.root, b.past, b.tool = top.spec, input.Past, b.toolFor(input)
+	b.comparesWithKustomize = b.asksForDifferences(input)
 	b.shared.Secrets.Seek(node.SecretsIn(input.Spec)...)
 	root := b.newLayer(nil, top, spec.Text{})
 	defer func() { b.shared.Secrets.ExceptNames(root.Set.All()) }()

@@ -54,7 +54,9 @@ func (l *layer) finish() []*resource.Resource {
 	if l.Kpt != nil {
 		l.unsetClusterNamespaces()
 	}
-	l.dropLocalConfig()
+	if l.tool != PlainFiles {
+		l.dropLocalConfig()
+	}
 	l.labelAsManaged()
 	l.tidy()
 	l.check(l.Set.All())

@@ -3,6 +3,7 @@
 //   - fleet: what the repository has to build, and what a change reaches
 //   - gitops: Flux and Argo CD objects into builds; no group below knows of either tool
 //   - gitops/flux, gitops/argo: what each controller builds, and its rules
+//   - gitops/apply: what each way of applying refuses, and what becomes of a resource that changes
 //   - gitops/edit: the changes that both make to a kustomization
 //   - project: the project file, and the patterns of exclude and ignore
 //   - revision: a commit, read as the work tree with its changes undone

@@ -49,6 +49,7 @@ const (
 	VarUnresolved              Code = "var-unresolved"
 	VarUnused                  Code = "var-unused"
 	ResourceRejected           Code = "resource-rejected"
+	ApplyRefused               Code = "apply-refused"
 )
 
 // Mistakes that build.
@@ -100,7 +101,7 @@ func Codes() []Code {
 		ReferenceAmbiguous, KustomizeDiffers, ReplacementFollowed, ReplacementUnmatched, ReplacementSourceMissing,
 		ReplacementSourceAmbiguous, ReplacementFieldMissing, ReplacementCannotCreate, ReplacementFailed,
 		SelectorInexact, ValueShared, NullLeaked, ImageUnmatched, ReplicasUnmatched, VarUnresolved, VarUnused,
-		ResourceRejected,
+		ResourceRejected, ApplyRefused,
 		ReferenceStale, ReferenceBroken, ImageStale, SelectorBroken, NamespaceMismatch, PatchSideEffect, PatchIneffective, ValueMisread,
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,
 		FieldImmutable,

@@ -103,11 +103,11 @@ func (l *Log) Has(code Code) bool {
 	return slices.ContainsFunc(l.results, func(r *Result) bool { return r.Code == code })
 }
 
-// MakeErrors turns the results with a code into errors, and gives a cure to those that have none.
-func (l *Log) MakeErrors(code Code, cure string) {
+// Raise makes the results with a code at least so severe, and gives a cure to those that have none.
+func (l *Log) Raise(code Code, severity Severity, cure string) {
 	for _, r := range l.results {
 		if r.Code == code {
-			r.Severity, r.Suggestion = Error, cmp.Or(r.Suggestion, cure)
+			r.Severity, r.Suggestion = max(r.Severity, severity), cmp.Or(r.Suggestion, cure)
 		}
 	}
 }

@@ -69,6 +69,11 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 		if identify != nil {
 			builds[i].subjects = identify(output.Resources)
 		}
+		if policy := targets[i].Apply; policy != nil {
+			refusals := policy.Refusals(output.Resources)
+			found.SetIncludedAt(targets[i], refusals)
+			builds[i].Results = append(builds[i].Results, refusals...)
+		}
 		validation.add(i, output.Resources)
 	})
 	unvalidated := validation.finish(func(i int, results report.Results) {

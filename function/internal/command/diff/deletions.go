@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
 )
 
 // deletion is the removal of an object that takes other objects or stored data with it.
@@ -46,9 +48,7 @@ func (c Changes) deletions() []*deletion {
 	for _, overlay := range c {
 		repeats := map[resource.ID]int{}
 		for _, r := range overlay.Resources {
-			// To a cluster, a rename is a deletion too. Between two overlays it is only a difference.
-			isRenamed := r.status() == modified && !r.inPlace && overlay.isOneTarget()
-			if r.status() != removed && !isRenamed || !holdsData(r.original) {
+			if !holdsData(r.original) || !r.isDeleted(overlay) {
 				continue
 			}
 			k := key{r.original, repeats[r.original], r.movedTo != ""}
@@ -60,6 +60,17 @@ func (c Changes) deletions() []*deletion {
 		}
 	}
 	return deletions
+}
+
+func (r Resource) isDeleted(overlay Overlay) bool {
+	if r.status() != modified {
+		return r.status() == removed && !r.spared
+	}
+	// To a cluster, a rename is a deletion too. Between two overlays it is only a difference.
+	isRenamed := !r.inPlace && !r.spared
+	isRecreated := r.inPlace && r.update == apply.Recreates &&
+		len(object.RefusedFields(r.now.ID().GVK, r.old.Root(), r.now.Root())) > 0
+	return overlay.isOneTarget() && (isRenamed || isRecreated)
 }
 
 func holdsData(id resource.ID) bool {

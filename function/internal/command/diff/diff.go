@@ -6,6 +6,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -35,6 +36,10 @@ type Resource struct {
 	original resource.ID
 	// inPlace means that both versions are one object to the API server, which has to update it.
 	inPlace bool
+	// update is what its controller does if the API server refuses the change.
+	update apply.Update
+	// spared is set if its controller leaves the earlier version in the cluster.
+	spared bool
 	// names are those of the two builds that it is part of.
 	names *buildNames
 }
@@ -80,6 +85,9 @@ func rootOf(r *resource.Resource) *node.Node {
 func modification(before, after *resource.Resource) Resource {
 	r := versions(before, after)
 	r.inPlace = unhashed(before) == unhashed(after) && before.ID().Name == after.ID().Name
+	if isRecreated(after.Root()) {
+		r.update = apply.Recreates
+	}
 	r.fields = slices.DeleteFunc(changedFields(r.before, r.after), func(c fieldpath.Pair) bool {
 		return c.Path.Is("metadata", "name") && before.Unhashed() == after.Unhashed() // the new hash only follows from the rest
 	})

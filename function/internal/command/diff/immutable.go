@@ -8,6 +8,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -16,7 +17,7 @@ import (
 func RefusedUpdates(resources []Resource) report.Results {
 	var results report.Results
 	for _, r := range resources {
-		if !r.inPlace || isRecreated(r.after) {
+		if !r.inPlace || r.update != apply.Fails {
 			continue
 		}
 		id := resource.IDOf(r.after)
@@ -44,6 +45,7 @@ func (r Resource) placeOfChange(keys []string) report.Place {
 }
 
 // isRecreated reports whether an object asks Flux, Argo CD or Helm to delete it and create it anew.
+// It is for a plain folder, of which it is not known what deploys it.
 func isRecreated(root *node.Node) bool {
 	const fluxForce = "kustomize.toolkit.fluxcd.io/force"
 	labels, annotations := root.Get("metadata", "labels"), root.Get("metadata", "annotations")

@@ -129,5 +129,24 @@ func (c *candidate) compare(versions fleet.Comparison) {
 		return
 	}
 	c.Resources = Compare(old.Resources, now.Resources)
+	c.noteOutcomes()
 	c.results = policy.Apply(RefusedUpdates(c.Resources))
+}
+
+// noteOutcomes asks the controller, if there is one, what it does with each resource that it had.
+func (c *candidate) noteOutcomes() {
+	if c.before == nil || c.before.Apply == nil {
+		return
+	}
+	for i := range c.Resources {
+		switch r := &c.Resources[i]; {
+		case r.old == nil:
+		case c.after == nil:
+			r.spared = !c.before.Apply.Cascades(r.old.Root())
+		case r.inPlace:
+			r.update = c.after.Apply.Update(r.old.Root(), r.now.Root())
+		default:
+			r.spared = !c.after.Apply.Prunes(r.old.Root())
+		}
+	}
 }

@@ -55,10 +55,10 @@ func (l *Log) ReportDifferences(remarks []*report.Result) {
 // Has reports whether a result with a code has been recorded.
 func (l *Log) Has(code report.Code) bool { return l.results.Has(code) }
 
-// RefuseDifferences turns the recorded remarks on kustomize into errors.
-func (l *Log) RefuseDifferences() {
-	l.results.MakeErrors(report.KustomizeDiffers, "")
-	l.results.MakeErrors(report.ReplacementFollowed,
+// RaiseDifferences makes the recorded remarks on kustomize at least so severe.
+func (l *Log) RaiseDifferences(severity report.Severity) {
+	l.results.Raise(report.KustomizeDiffers, severity, "")
+	l.results.Raise(report.ReplacementFollowed, severity,
 		"kustomize does not follow this rename: write the final name, or copy it after the last rename; --follow-renames=false keeps the old name, as kustomize does")
 }
 

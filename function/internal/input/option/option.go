@@ -24,7 +24,7 @@ type Options struct {
 	LoadRestrictor string        `yaml:"loadRestrictor" flag:"load-restrictor" project:"yes" help:"whether a kustomization may read files outside its folder" choices:"rootOnly none" flagChoices:"LoadRestrictionsRootOnly LoadRestrictionsNone" default:"LoadRestrictionsRootOnly"`
 	Strict         bool          `yaml:"strict" flag:"strict" project:"yes" help:"make warnings errors"`
 	Ignore         []report.Code `yaml:"ignore" flag:"ignore" help:"silence the warnings and remarks with this code"`
-	Portable       bool          `yaml:"portable" flag:"portable" project:"yes" help:"fail where kustomize would fail or print other bytes"`
+	Portable       *bool         `yaml:"portable" flag:"portable" project:"yes" help:"fail where kustomize would fail or print other bytes"`
 	Validate       *bool         `yaml:"validate" flag:"validate" project:"yes" help:"report the resources that a cluster would reject; on by default in check, as warnings"`
 	KubeVersion    string        `yaml:"kubeVersion" flag:"kube-version" project:"yes" help:"the Kubernetes version whose API versions validation accepts" default:"1.34"`
 	FollowRenames  *bool         `yaml:"followRenames" flag:"follow-renames" help:"let a name copied by a replacement follow later renames" default:"true"`
@@ -43,6 +43,9 @@ const InputOrder = "none"
 
 // FollowsRenames reports whether copied names, and references to replaced names, are kept in step.
 func (o *Options) FollowsRenames() bool { return o.FollowRenames == nil || *o.FollowRenames }
+
+// DemandsPortable reports whether any difference from kustomize fails the build.
+func (o *Options) DemandsPortable() bool { return o.Portable != nil && *o.Portable }
 
 // Validates reports whether a resource that a cluster would reject fails the build.
 func (o *Options) Validates() bool { return o.Validate != nil && *o.Validate }

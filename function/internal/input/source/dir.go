@@ -22,6 +22,8 @@ type Dir struct {
 	name string
 	// readable, if set, is a folder above this one in which its kustomization may read any file.
 	readable string
+	// filter, if set, keeps files from it.
+	filter *Filter
 
 	kustomization struct {
 		sync.Once
@@ -82,7 +84,7 @@ func (d *Dir) findKustomization() (*File, error) {
 	var found []string
 	var unreadable error
 	for _, name := range KustomizationNames() {
-		entry, err := d.tree.stat(d.name, name)
+		entry, err := d.stat(name)
 		switch {
 		case errors.Is(err, fs.ErrNotExist) || entry.IsDir:
 		case err != nil || !d.mayRead(entry.Name):
@@ -113,9 +115,8 @@ func (d *Dir) Entry(ref string) (*File, *Dir, error) {
 	if ref == "" {
 		return nil, nil, emptyReference()
 	}
-	entry, err := d.tree.stat(d.name, ref)
-	if err == nil && !entry.IsDir {
-		file, err := d.read(entry.Name, Parsed)
+	if entry, err := d.tree.stat(d.name, ref); err == nil && !entry.IsDir {
+		file, err := d.YAML(ref)
 		return file, nil, err
 	}
 	dir, err := d.Sub(ref)
@@ -135,10 +136,13 @@ func (d *Dir) Sub(ref string) (*Dir, error) {
 		return nil, report.Errorf(report.SpecInvalid, report.Place{}, "a folder cannot be named by an absolute path").
 			Suggestf("write %s", fspath.Relative(d.name, dir.name))
 	}
-	if err == nil && d.readable != "" {
-		dir = dir.readingBelow(d.readable)
+	if err != nil || d.readable == "" && d.filter == nil {
+		return dir, err
 	}
-	return dir, err
+	if _, err := d.stat(ref); err != nil {
+		return nil, err
+	}
+	return dir.with(d.readable, d.filter), nil
 }
 
 // Find returns what a local reference leads to. Like List and Preview, it does not count as a use.
@@ -168,7 +172,7 @@ func (d *Dir) file(ref string, use Use) (*File, error) {
 	if ref == "" {
 		return nil, emptyReference()
 	}
-	entry, err := d.tree.stat(d.name, ref)
+	entry, err := d.stat(ref)
 	switch {
 	case err != nil && strings.Contains(strings.TrimSpace(ref), "\n"): // it is not quoted, since it may be a patch of a Secret
 		return nil, report.Errorf(report.FileMissing, report.Place{}, "this path has several lines").Suggestf("an inline patch goes under patch")

@@ -94,6 +94,8 @@ type Resource struct {
 	Affixes   Affixes
 	// Incomplete is set once an error has kept unknown fields out of it.
 	Incomplete bool
+	// Literal is set once it is known that nothing will fill in a ${variable} in it.
+	Literal bool
 
 	// Secrets are those of its build.
 	Secrets *Secrets

@@ -30,7 +30,8 @@ func (b Builder) Build(target Target) (output *engine.Output) {
 	if target.Results.Failed() {
 		return &engine.Output{Results: target.Results}
 	}
-	output = engine.Build(engine.Input{Dir: target.Dir, Spec: target.Spec, Items: target.Items}, b.Options)
+	input := engine.Input{Dir: target.Dir, Spec: target.Spec, Items: target.Items, Controller: target.Controller}
+	output = engine.Build(input, b.Options)
 	if target.PostProcess != nil && !output.Results.Failed() {
 		target.PostProcess(output)
 	}

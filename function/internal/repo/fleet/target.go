@@ -7,6 +7,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -23,6 +24,9 @@ type Target struct {
 	Spec *node.Node
 	// Items are resources that come before the spec's own.
 	Items []*node.Node
+	// Controller says how Flux or Argo CD builds it, and Apply, which is nil for a plain folder, what follows.
+	Controller engine.Controller
+	Apply      apply.Policy
 	// PostProcess, if set, edits the output of a build that has succeeded.
 	PostProcess func(*engine.Output)
 	// Results are what reading the declaration raised. With an error, nothing is built.

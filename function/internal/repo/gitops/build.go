@@ -102,6 +102,7 @@ func (b *Build) app(defaults map[position]bool) App {
 		HolderErrors: o.holderErrors(),
 		Input:        b.Input,
 		Results:      b.Results,
+		Apply:        b.Rules,
 		Definition:   b.definition(b.Rules.Resolve()),
 		PostProcess: func(output *engine.Output) {
 			output.Results = slices.DeleteFunc(output.Results, func(r report.Result) bool {

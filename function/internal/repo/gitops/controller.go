@@ -4,6 +4,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -55,6 +56,7 @@ const (
 
 // Rules are what a controller does with one build, between kustomize and the cluster.
 type Rules interface {
+	apply.Policy
 	// Preview returns some of the build's resources as far as they are known during the search.
 	Preview(docs []*node.Node) []*node.Node
 	// Resolve is called once, after the search, to look up the build's further inputs.

@@ -39,7 +39,10 @@ type finder struct {
 
 func newFinder(repository Repository) *finder {
 	repository.Files = repository.Top.View()
-	index := repository.Controllers.search(repository.Files, ownFiles(repository.Files))
+	files := ownFiles(repository.Files)
+	byName := collect.Group(files, path.Base)
+	repository.FilesNamed = func(name string) []string { return byName[name] }
+	index := repository.Controllers.search(repository.Files, files)
 	var layers []*source.Dir
 	for _, file := range index.kustomizations {
 		if dir, err := repository.open(path.Dir(file)); err == nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/outline"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
 )
 
 // Repository is one version of a git repository.
@@ -22,6 +23,8 @@ type Repository struct {
 	Controllers Controllers
 	// Files are those below Top. Find sets it.
 	Files source.View
+	// FilesNamed returns the paths of those that have a name. Find sets it.
+	FilesNamed func(name string) []string
 	// Clone is called only if an object names a repository by its URL, or a folder that is missing.
 	Clone func() Clone
 	// Build runs the engine. It is needed where a build renders objects, since it may patch them.
@@ -49,6 +52,7 @@ type App struct {
 	Results report.Results
 	// PostProcess does to a successful build what the controller does after kustomize has run.
 	PostProcess func(*engine.Output)
+	Apply       apply.Policy
 	// Definition differs between two versions of an app unless they build the same files alike.
 	Definition string
 }

@@ -64,7 +64,7 @@ func (o *Object) LookUp(ref Reference) *node.Node {
 	if len(nearest) == 0 || slices.ContainsFunc(nearest, func(c candidate) bool { return !sameContent(c.doc, nearest[0].doc) }) {
 		return nil
 	}
-	if name.kind == ConfigMap {
+	if name.kind.Group == "" { // a ConfigMap or a Secret
 		for _, home := range f.askingHomes[name] {
 			if commonDepth(nearest[0].home, home) > best {
 				return nil // it is another cluster's

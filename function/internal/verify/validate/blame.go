@@ -28,6 +28,7 @@ type blame struct {
 type history struct {
 	revisions []resource.Revision
 	check     inspector
+	literal   bool
 	findings  map[int][]*inspect.Finding // by revision
 }
 
@@ -36,7 +37,8 @@ func newHistory(r *resource.Resource, check inspector, findings []*inspect.Findi
 	if len(revisions) == 0 || revisions[len(revisions)-1].Root != r.Root() {
 		revisions = append(slices.Clip(revisions), resource.Revision{Root: r.Root()})
 	}
-	return &history{revisions: revisions, check: check, findings: map[int][]*inspect.Finding{len(revisions) - 1: findings}}
+	known := map[int][]*inspect.Finding{len(revisions) - 1: findings}
+	return &history{revisions: revisions, check: check, literal: r.Literal, findings: known}
 }
 
 func (h *history) blame(f *inspect.Finding) blame {
@@ -62,7 +64,7 @@ func (h *history) blame(f *inspect.Finding) blame {
 func (h *history) counterpart(f *inspect.Finding, revision int) *inspect.Finding {
 	findings, known := h.findings[revision]
 	if !known {
-		findings = h.check(h.revisions[revision].Root)
+		findings = h.check(inspect.Document{Root: h.revisions[revision].Root, Literal: h.literal})
 		h.findings[revision] = findings
 	}
 	var found *inspect.Finding

@@ -6,7 +6,6 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/crd"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
-	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // catalog holds the CRDs from one source. A repository may have several for a kind, as when its
@@ -28,7 +27,7 @@ func (c catalog) inspector(kind schema.GVK) inspector {
 	if !slices.ContainsFunc(definitions, func(d *crd.Definition) bool { return d.Serves(kind.Version) }) {
 		return nil
 	}
-	return func(doc *node.Node) []*inspect.Finding {
+	return func(doc inspect.Document) []*inspect.Finding {
 		var fewest []*inspect.Finding
 		for _, d := range definitions {
 			if !d.Serves(kind.Version) {
@@ -52,7 +51,7 @@ func (c catalog) unservedVersion(kind schema.GVK) inspector {
 	if len(definitions) == 0 {
 		return nil
 	}
-	return func(doc *node.Node) []*inspect.Finding {
+	return func(doc inspect.Document) []*inspect.Finding {
 		root, served := inspect.New(doc), definitions[0].Served
 		if apiVersion := root.Get("apiVersion"); apiVersion.Is(kind.APIVersion()) {
 			finding := apiVersion.Reject("must have a version that its CustomResourceDefinition serves: %s", inspect.Alternatives(served))

@@ -3,6 +3,7 @@ package validate
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -16,7 +17,7 @@ import (
 const mostResults = 50
 
 func (v *Validator) results(r *resource.Resource, check inspector) report.Results {
-	findings := check(r.Root())
+	findings := check(inspect.Document{Root: r.Root(), Literal: r.Literal})
 	if len(findings) == 0 {
 		return nil
 	}
@@ -49,6 +50,9 @@ func resultOf(r *resource.Resource, final *inspect.Finding, b blame) *report.Res
 	result := report.Errorf(report.ResourceRejected, b.place, "a cluster would reject this %s: %s %s", r.ID().Kind, subject, f.Problem).
 		About(r.Ref(), path.Unescaped())
 	result.Suggestion = f.Suggestion
+	if r.Literal && strings.Contains(f.At.Text(), "${") {
+		result.Suggestf("nothing fills in this ${...}: write the value, or have a Flux Kustomization's postBuild set it")
+	}
 	if b.filledIn && f.Undecodable && f.Suggestion != "" && !f.At.IsString() {
 		result.Suggestf(`kustomize drops the quotes around a variable, so put them in the variable's value, as in '"123"'`)
 	}

@@ -72,7 +72,7 @@ type Outcome struct {
 }
 
 // inspector returns what is wrong with a resource, or with an earlier revision of it.
-type inspector func(doc *node.Node) []*inspect.Finding
+type inspector func(doc inspect.Document) []*inspect.Finding
 
 // Build validates the resources that are built in, or whose CRD is among them. Blame is exact
 // only if the resources have kept their revisions.
@@ -142,9 +142,9 @@ func (v *Validator) validateUnchecked(outcome *Outcome, inspectorOf func(*resour
 
 // withoutSOPS hides the field that SOPS adds to an encrypted file, and that decryption removes.
 func withoutSOPS(check inspector) inspector {
-	return func(doc *node.Node) []*inspect.Finding {
-		if doc.Get("sops").Kind() == node.Map {
-			doc = doc.Without("sops")
+	return func(doc inspect.Document) []*inspect.Finding {
+		if doc.Root.Get("sops").Kind() == node.Map {
+			doc.Root = doc.Root.Without("sops")
 		}
 		return check(doc)
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/builtin"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/rules"
-	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // Version is a minor version of Kubernetes. It decides which API versions are served, and nothing
@@ -57,8 +56,8 @@ func (v Version) judges(gvk schema.GVK) bool {
 }
 
 // inspect checks a resource of a built-in kind.
-func (v Version) inspect(doc *node.Node) []*inspect.Finding {
-	root, gvk := inspect.New(doc), resource.IDOf(doc).GVK
+func (v Version) inspect(doc inspect.Document) []*inspect.Finding {
+	root, gvk := inspect.New(doc), resource.IDOf(doc.Root).GVK
 	apiVersion := root.Get("apiVersion")
 	switch kind := builtinKind(gvk); {
 	case !v.judges(gvk):

@@ -83,7 +83,7 @@ func planTool(b *gitops.Build, source *node.Node) gitops.Reason {
 // withOverrideFiles merges in the files by which a folder changes the source that points at it.
 // Argo CD Image Updater writes them.
 func withOverrideFiles(b *gitops.Build, source *node.Node) *node.Node {
-	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + b.Object.ID.Name + ".yaml"} {
+	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + instanceName(b) + ".yaml"} {
 		if !b.Object.Repo.Files.IsFile(path.Join(b.Folder, name)) {
 			continue
 		}
@@ -94,6 +94,17 @@ func withOverrideFiles(b *gitops.Build, source *node.Node) *node.Node {
 		}
 	}
 	return source
+}
+
+// instanceName is NAME for an Application in Argo CD's own namespace, and else NAMESPACE_NAME.
+// Which namespace that is shows only in the name of the file that overrides the source.
+func instanceName(b *gitops.Build) string {
+	id := b.Object.ID
+	qualified := id.Namespace + "_" + id.Name
+	if b.Object.Repo.Files.IsFile(path.Join(b.Folder, ".argocd-source-"+qualified+".yaml")) && id.Namespace != "argocd" {
+		return qualified
+	}
+	return id.Name
 }
 
 // mergePatch applies a JSON merge patch (RFC 7386), keeping the origins.

@@ -13,6 +13,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
@@ -60,6 +61,7 @@ func planDirectory(b *gitops.Build, written *node.Node) bool {
 		}
 	}
 	b.Input.Spec = node.NewMap(b.At).With("resources", node.NewList(b.At))
+	b.Input.Controller.Tool = engine.PlainFiles
 	b.Input.Items = lastOfEach(b, withGeneratedNames(docs))
 	return true
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
@@ -46,6 +47,7 @@ type kustomizeSettings struct {
 }
 
 func planKustomize(b *gitops.Build, source *node.Node) {
+	b.Input.Controller.Tool = engine.KustomizeOrLaminate
 	var s kustomizeSettings
 	b.Report(spec.DecodeLoosely(source.Get("kustomize"), &s)...)
 	k, err := b.Kustomization()
@@ -53,7 +55,7 @@ func planKustomize(b *gitops.Build, source *node.Node) {
 		b.Report(report.From(err, report.FileMissing, b.At))
 		return
 	}
-	environment := buildEnvironment(b.Object, source)
+	environment := buildEnvironment(b, source)
 
 	k = edit.WithText(k, "namePrefix", s.NamePrefix)
 	k = edit.WithText(k, "nameSuffix", s.NameSuffix)
@@ -82,10 +84,11 @@ func planKustomize(b *gitops.Build, source *node.Node) {
 // environment holds the variables that Argo CD expands in images, labels and annotations.
 type environment map[string]string
 
-func buildEnvironment(o *gitops.Object, source *node.Node) environment {
+func buildEnvironment(b *gitops.Build, source *node.Node) environment {
+	o := b.Object
 	e := environment{
 		"$":                                 "$",
-		"ARGOCD_APP_NAME":                   o.ID.Name,
+		"ARGOCD_APP_NAME":                   instanceName(b),
 		"ARGOCD_APP_NAMESPACE":              destinationNamespace(o).TextOrEmpty(),
 		"ARGOCD_APP_PROJECT_NAME":           o.Doc.Get("spec", "project").TextOrEmpty(),
 		"ARGOCD_APP_SOURCE_REPO_URL":        source.Get("repoURL").TextOrEmpty(),

@@ -1,6 +1,8 @@
 package argo
 
 import (
+	"strings"
+
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
@@ -19,11 +21,22 @@ func (a rules) Finish(output *engine.Output) {
 	namespace := destinationNamespace(a.build.Object)
 	by := resource.Revision{Step: "spec", At: a.build.At}
 	output.Add(output.Amend(by, func(r *resource.Resource) *node.Node {
+		r.Literal = !a.build.Object.Doubtful && !awaitsRevision(r.Root())
 		if namespace.TextOrEmpty() == "" || r.ID().Namespace != "" || r.ClusterScoped() {
 			return r.Root()
 		}
 		return r.Root().Put(edit.Text(namespace.Text(), namespace.Origin()), "metadata", "namespace")
 	}))
+}
+
+// awaitsRevision reports whether a resource has the one kind of variable that only Argo CD can fill in.
+func awaitsRevision(doc *node.Node) bool {
+	for n := range doc.All() {
+		if strings.Contains(n.Text(), "${ARGOCD_APP_REVISION") {
+			return true
+		}
+	}
+	return false
 }
 
 func destinationNamespace(o *gitops.Object) *node.Node {

@@ -13,7 +13,8 @@ const (
 var (
 	kustomizationKind = gitops.Kind{Group: kustomizeGroup, Name: "Kustomization", Deploys: true}
 	gitRepositoryKind = gitops.Kind{Group: sourceGroup, Name: "GitRepository"}
-	kinds             = []gitops.Kind{kustomizationKind, gitRepositoryKind, gitops.ConfigMap}
+	secretKind        = gitops.Kind{Name: "Secret"}
+	kinds             = []gitops.Kind{kustomizationKind, gitRepositoryKind, gitops.ConfigMap, secretKind}
 )
 
 // Controller is Flux.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
@@ -65,12 +66,17 @@ func planKustomization(o *gitops.Object) gitops.Plan {
 	}
 
 	b := o.NewBuild(s.Path)
-	b.Rules = &rules{build: b, spec: s}
+	files := artifactOf(o.Repo, from.gitRepository)
+	b.Rules = &rules{build: b, spec: s, artifact: files}
+	b.Input.Controller = engine.Controller{Tool: engine.Kustomize, Filter: files.filter()}
 	b.Report(problems...)
 	checkVariables(b)
 	if b.Open(folder) {
 		b.Input.Dir = b.Input.Dir.ReadingBelow(o.Repo.Top) // Flux builds with LoadRestrictionsNone
-		if kustomization, err := kustomizationOf(b, from.gitRepository); err != nil {
+		if b.Folder != folder {
+			b.Report(report.From(files.lack(folder, folder, true), report.FileMissing, b.At))
+		}
+		if kustomization, err := kustomizationOf(b, files); err != nil {
 			b.Report(report.From(err, report.FileUnreadable, b.At))
 		} else {
 			b.SetSpec(s.over(kustomization, b))
@@ -80,14 +86,16 @@ func planKustomization(o *gitops.Object) gitops.Plan {
 }
 
 // kustomizationOf returns the folder's kustomization, or the one that Flux writes if it has none.
-func kustomizationOf(b *gitops.Build, gitRepository *node.Node) (*node.Node, error) {
-	files := b.Object.Repo.Files
-	if files.HasKustomization(b.Folder) {
+func kustomizationOf(b *gitops.Build, files *artifact) (*node.Node, error) {
+	if files.hasKustomization(b.Folder) {
 		return b.Kustomization()
 	}
-	names, unlisted := scan(files, b.Folder, sourceIgnore(files, b.Folder, gitRepository.Get("spec", "ignore")))
+	names, unlisted := files.scan(b.Folder)
 	if len(unlisted) > 0 {
 		return nil, unlisted[0]
+	}
+	if lack := files.lack(b.Folder, path.Join(b.Folder, "any-file"), false); lack != nil && len(names) == 0 {
+		return nil, lack
 	}
 	resources := make([]*node.Node, len(names))
 	for i, name := range names {

@@ -1,7 +1,7 @@
 package flux
 
 import (
-	"fmt"
+	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
@@ -17,6 +17,7 @@ import (
 type rules struct {
 	build     *gitops.Build
 	spec      kustomizationSpec
+	artifact  *artifact
 	variables variables
 	// leavesVariables is set if the objects that the build deploys may have variables left in them.
 	leavesVariables bool
@@ -25,13 +26,13 @@ type rules struct {
 // Preview fills in the variables. The build itself reports any problem with that.
 func (k *rules) Preview(docs []*node.Node) []*node.Node {
 	s := substitution{variables: variablesOf(k.build.Object, k.spec.PostBuild)}
-	k.leavesVariables = s.incomplete
+	k.leavesVariables = s.mayStay()
 	return collect.Map(docs, s.apply)
 }
 
 func (k *rules) Resolve() string {
 	k.variables = variablesOf(k.build.Object, k.spec.PostBuild)
-	return fmt.Sprintf("%#v", k.variables)
+	return k.variables.definition() + k.artifact.String()
 }
 
 func (k *rules) Finish(output *engine.Output) {
@@ -41,7 +42,10 @@ func (k *rules) Finish(output *engine.Output) {
 	if postBuild != nil {
 		by = resource.Revision{Step: "postBuild", Effect: resource.CopiesValues, At: postBuild.At}
 	}
+	// What fills in the object's own variables also fills those that it hands on.
+	mayHandOn := b.Object.Doubtful || holdsVariable(b.Object.Doc.Get("spec"))
 	results := output.Amend(by, func(r *resource.Resource) *node.Node {
+		r.Literal = !mayHandOn && (!s.appliesTo(r.Root()) || !s.mayStay())
 		return withPairs(withPairs(s.apply(r.Root()), "labels", common.Labels), "annotations", common.Annotations)
 	})
 	seen := map[resource.ID]*resource.Resource{}
@@ -51,6 +55,9 @@ func (k *rules) Finish(output *engine.Output) {
 				Notef(first.At(), "the other one is here"))
 		}
 		seen[r.Key()] = r
+	}
+	if slices.ContainsFunc(output.Documents(), s.appliesTo) {
+		s.problems = append(s.problems, collect.Map(s.badNames, refusedName)...)
 	}
 	for _, problem := range s.problems {
 		results = append(results, *problem.Notef(postBuild.At, "the variables of %s are set here", b.Object.ID))

@@ -31,12 +31,18 @@ type substitution struct {
 	spent    float64
 }
 
-func (s *substitution) apply(doc *node.Node) *node.Node {
+func (s *substitution) appliesTo(doc *node.Node) bool {
 	metadata := doc.Get("metadata")
-	if !s.enabled || metadata.Get("labels", substituteKey).Text() == "disabled" || metadata.Get("annotations", substituteKey).Text() == "disabled" {
+	return s.enabled && metadata.Get("labels", substituteKey).Text() != "disabled" &&
+		metadata.Get("annotations", substituteKey).Text() != "disabled"
+}
+
+func (s *substitution) apply(doc *node.Node) *node.Node {
+	if !s.appliesTo(doc) {
 		return doc
 	}
 	s.resource = resource.IDOf(doc)
+	s.checkEncoded(doc)
 	return s.editChildren(doc)
 }
 
@@ -50,9 +56,10 @@ func (s *substitution) editChildren(parent *node.Node) *node.Node {
 		case !mayChange(child):
 			return child
 		case key == nil:
-			return s.reread(child, node.NewList(child.Origin(), child), onlyItem)
+			return s.reread("", child, node.NewList(child.Origin(), child), onlyItem)
 		}
-		return s.reread(child, node.NewMap(child.Origin()).With("key", child), func(doc *node.Node) *node.Node { return doc.Get("key") })
+		holder := node.NewMap(child.Origin()).With("key", child)
+		return s.reread(key.Text(), child, holder, func(doc *node.Node) *node.Node { return doc.Get("key") })
 	})
 	if keysHaveVariables {
 		return s.editKeys(edited)
@@ -65,7 +72,7 @@ func (s *substitution) editKeys(fields *node.Node) *node.Node {
 	indexes := map[string]int{}
 	for key, value := range fields.Fields() {
 		if mayChange(key) {
-			key = s.reread(key, node.NewMap(key.Origin(), key, node.NewString("value", key.Origin())), firstKey)
+			key = s.reread("", key, node.NewMap(key.Origin(), key, node.NewString("value", key.Origin())), firstKey)
 		}
 		if i, repeated := indexes[key.Text()]; repeated {
 			pairs[i+1] = value
@@ -95,8 +102,8 @@ func firstKey(fields *node.Node) *node.Node {
 }
 
 // reread prints a small document that holds a string, substitutes in the text, and takes the
-// string's successor from what that parses as.
-func (s *substitution) reread(scalar, holder *node.Node, take func(*node.Node) *node.Node) *node.Node {
+// string's successor from what that parses as. field is the string's key, if it has one.
+func (s *substitution) reread(field string, scalar, holder *node.Node, take func(*node.Node) *node.Node) *node.Node {
 	if s.spent > node.MaxInputSize {
 		return scalar // that has been reported
 	}
@@ -113,6 +120,9 @@ func (s *substitution) reread(scalar, holder *node.Node, take func(*node.Node) *
 	case expanded == printed:
 		return scalar
 	}
+	if field == "description" && s.resource.Kind == "CustomResourceDefinition" {
+		undefined = nil // an example in an upstream manual, which nobody here can change
+	}
 	for _, name := range undefined {
 		if scalar.IsSecret() { // the name may be part of a password
 			name = "..."
@@ -127,7 +137,9 @@ func (s *substitution) reread(scalar, holder *node.Node, take func(*node.Node) *
 		return scalar
 	}
 	next := take(node.AsYAML11(docs[0]))
-	if secrets := append(s.secretsFor(printed), scalar.Secrets()...); len(secrets) > 0 {
+	secrets := append(s.secretsFor(printed), scalar.Secrets()...)
+	s.checkText(field, scalar, take(docs[0]), next, len(secrets) > 0)
+	if len(secrets) > 0 {
 		return next.AsSecret().WithSecrets(secrets)
 	}
 	return next
@@ -195,26 +207,32 @@ func (v variables) evaluate(expression string, spent *float64) (value string, un
 		return "", nil, errTooLarge
 	}
 	// The outermost variable is the last to be looked up.
-	lastMissing, outermostMissing := "", false
-	evalWith := func(fallback string, fallbackExists bool) (string, error) {
+	missing, metUnknown, outermostUnknown := "", false, false
+	evalWith := func(unknown string, strict bool) (string, error) {
 		return envsubst.Eval(expression, func(name string) (string, bool) {
 			value, defined := v.values[name]
-			if outermostMissing = !defined; defined {
-				return value, true
+			switch outermostUnknown = !defined && (v.incomplete || v.hidden[name]); {
+			case outermostUnknown:
+				metUnknown = true
+				return unknown, true
+			case !defined:
+				missing = name
 			}
-			lastMissing = name
-			return fallback, fallbackExists
+			return value, defined || !strict
 		})
 	}
-	if value, err = evalWith("", true); err != nil || lastMissing == "" {
-		return value, nil, err
+	if value, err = evalWith("", false); err != nil {
+		return "", nil, err
 	}
-	if v.incomplete {
-		if other, _ := evalWith(unknownValue, true); outermostMissing || other != value {
-			return expression, nil, nil
+	if missing != "" {
+		if _, strictErr := evalWith("", true); strictErr != nil {
+			undefined = []string{missing}
 		}
-	} else if _, strictErr := evalWith("", false); strictErr != nil {
-		undefined = []string{lastMissing}
+	}
+	if metUnknown {
+		if other, _ := evalWith(unknownValue, false); outermostUnknown || other != value {
+			value = expression
+		}
 	}
 	return value, undefined, nil
 }

@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
 
+	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -43,6 +44,20 @@ var _ = Describe("expanding variables", func() {
 		Entry("a default that is", "${empty:=${c}}", "${empty:=${c}}"),
 	)
 
+	DescribeTable("knows the names of an encrypted Secret's keys",
+		func(text, want string, wantUndefined ...string) {
+			v := variables{values: someValues, hidden: map[string]bool{"word": true}}
+			got, undefined, err := v.expand(text, new(0.0))
+			Expect(err).NotTo(HaveOccurred())
+			Expect(undefined).To(ConsistOf(wantUndefined))
+			Expect(got).To(Equal(want))
+		},
+		Entry("one that it has", "${word:=x}", "${word:=x}"),
+		Entry("one that it lacks", "${word}-${wrod}", "${word}-", "wrod"),
+		Entry("with a default", "${wrod:=x}", "x"),
+		Entry("with a default that it has", "${wrod:=${word}}", "${wrod:=${word}}"),
+	)
+
 	DescribeTable("refuses what would cost too much, before it is evaluated", func(text string, refused bool) {
 		long := variables{values: map[string]string{"a": strings.Repeat("a", 100_000), "b": "b"}}
 		_, _, err := long.expand(text, new(node.MaxInputSize-1e7))
@@ -72,7 +87,7 @@ func FuzzExpand(f *testing.F) {
 }
 
 var _ = DescribeTable("braces in .sourceignore are text", func(pattern, file string, want bool) {
-	Expect(ignoreRules{fromFiles: parseIgnoreRules(".", pattern)}.match(file)).To(Equal(want))
+	Expect(parseIgnoreRules(".", pattern, report.Place{}).dropping(file) != nil).To(Equal(want))
 },
 	Entry(nil, "{a,b}", "a", false),
 	Entry(nil, "{a,b}", "{a,b}", true),
@@ -84,7 +99,7 @@ func FuzzIgnoreRules(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, patterns string) {
-		if rules := (ignoreRules{fromFiles: parseIgnoreRules(".", patterns+"\n!keep.yaml")}); rules.match("apps/keep.yaml") {
+		if parseIgnoreRules(".", patterns+"\n!keep.yaml", report.Place{}).dropping("apps/keep.yaml") != nil {
 			t.Errorf("the last pattern does not decide after %q", patterns)
 		}
 	})

@@ -2,10 +2,12 @@ package flux
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -29,15 +31,35 @@ type variables struct {
 	values  map[string]string
 	// secret has the names of those that a step has copied from a Secret.
 	secret map[string]bool
+	// hidden has the names of those whose values only the cluster is to know.
+	hidden map[string]bool
 	// incomplete is set if the cluster may define more variables than the repository does.
 	incomplete bool
+	// badNames are the keys of substituteFrom's sources that Flux refuses.
+	badNames []*node.Node
+}
+
+// mayStay reports whether an expression may be left for the cluster to fill in.
+func (v variables) mayStay() bool { return v.incomplete || len(v.hidden) > 0 }
+
+func (v variables) defines(name string) bool {
+	_, isKnown := v.values[name]
+	return isKnown || v.hidden[name]
+}
+
+func (v variables) definition() string {
+	return fmt.Sprintf("%t %t %q %v %v", v.enabled, v.incomplete, v.values, v.secret, v.hidden)
+}
+
+func refusedName(key *node.Node) *report.Result {
+	return report.Errorf(report.SpecInvalid, key.Origin(), "Flux refuses %q as a variable's name", key.Text()).
+		Suggestf("use letters, digits and underscores, and do not start with a digit")
 }
 
 func checkVariables(b *gitops.Build) {
 	for key, value := range b.Object.Doc.Get("spec", "postBuild", "substitute").Fields() {
 		if !isVariableName(key.Text()) {
-			b.Report(report.Errorf(report.SpecInvalid, key.Origin(), "Flux refuses %q as a variable's name", key.Text()).
-				Suggestf("use letters, digits and underscores, and do not start with a digit"))
+			b.Report(refusedName(key))
 		}
 		if kind := value.Kind(); kind == node.Int || kind == node.Float || kind == node.Bool {
 			b.Report(report.Errorf(report.SpecInvalid, value.Origin(), "the variable %s is %s, but must be a string", key.Text(), kind).
@@ -47,40 +69,55 @@ func checkVariables(b *gitops.Build) {
 }
 
 // variablesOf gathers an object's variables. A later source overrides an earlier one, and the
-// object's own values override all. A Secret is never read, so that no output shows its values.
+// object's own values override all. Of a Secret only the keys are read, so that no output shows its values.
 func variablesOf(o *gitops.Object, settings *postBuild) variables {
 	if settings == nil {
 		return variables{}
 	}
-	v := variables{values: map[string]string{}, secret: map[string]bool{}}
+	v := variables{values: map[string]string{}, secret: map[string]bool{}, hidden: map[string]bool{}}
 	v.incomplete = o.Doubtful || hasParentsVariables(o)
-	set := func(name, value string, from *node.Node) {
-		v.values[name], v.secret[name] = strings.ReplaceAll(value, "\n", ""), from.IsSecret()
-	}
 	for _, from := range settings.SubstituteFrom {
-		var configMap *node.Node
-		if from.Kind == gitops.ConfigMap.Name {
-			configMap = o.LookUp(gitops.Reference{Kind: gitops.ConfigMap, Namespace: o.ID.Namespace, Name: from.Name})
-		}
-		if isEncrypted := configMap.Get("sops") != nil; configMap == nil || isEncrypted {
-			v.incomplete = true
-			continue
-		}
-		for name, value := range configMap.Get("data").Fields() {
-			set(name.Text(), value.Text(), value)
-		}
+		v.take(o.LookUp(gitops.Reference{Kind: gitops.Kind{Name: from.Kind}, Namespace: o.ID.Namespace, Name: from.Name}))
 	}
 	for _, pair := range settings.Substitute {
-		set(pair.Key, pair.Value, o.Doc.Get("spec", "postBuild", "substitute", pair.Key))
+		v.set(pair.Key, pair.Value, o.Doc.Get("spec", "postBuild", "substitute", pair.Key))
 	}
-	v.enabled = len(v.values) > 0 || v.incomplete || settings.SubstituteStrategy == "Always"
+	v.enabled = len(v.values) > 0 || v.mayStay() || settings.SubstituteStrategy == "Always"
 	return v
+}
+
+// take adds the variables of a ConfigMap or a Secret, which is nil if the repository lacks it.
+func (v *variables) take(doc *node.Node) {
+	isSecret, isEncrypted := object.IsSecret(doc), doc.Get("sops") != nil
+	// A Secret that stands in git unencrypted is most often a stub, which something else fills.
+	v.incomplete = v.incomplete || doc == nil || isSecret && !isEncrypted
+	for _, field := range []string{"data", "stringData"} {
+		v.incomplete = v.incomplete || doc.Get(field).TextOrEmpty() != ""
+		for key, value := range doc.Get(field).Fields() {
+			switch name := key.Text(); {
+			case !isVariableName(name):
+				if !holdsVariable(key) { // else what deploys the source may yet change it
+					v.badNames = append(v.badNames, key)
+				}
+			case isSecret || isEncrypted && strings.HasPrefix(value.Text(), "ENC["):
+				v.hidden[name] = true
+				delete(v.values, name)
+			default:
+				v.set(name, value.Text(), value)
+			}
+		}
+	}
+}
+
+func (v *variables) set(name, value string, from *node.Node) {
+	v.values[name], v.secret[name] = strings.ReplaceAll(value, "\n", ""), from.IsSecret()
+	delete(v.hidden, name)
 }
 
 // secretsFor returns what the variables that hold a Secret's value put into a text.
 func (v variables) secretsFor(text string) (secrets []string) {
 	for _, rest := range strings.Split(text, "${")[1:] {
-		if name := strings.TrimSuffix(rest, strings.TrimLeft(rest, digits+letters)); v.secret[name] {
+		if name := leadingName(rest); v.secret[name] {
 			expression := "${" + rest
 			changed, _, _ := v.evaluate(expression[:expressionLength(expression)], new(float64))
 			secrets = append(secrets, v.values[name], changed)
@@ -96,8 +133,16 @@ func hasParentsVariables(o *gitops.Object) bool {
 		return false
 	}
 	parent, isFlux := o.Parent.Builds[0].Rules.(*rules)
-	return isFlux && parent.leavesVariables &&
-		bytes.Contains(node.AppendJSON(nil, o.Doc.Get("spec").Without("postBuild")), []byte("${"))
+	return isFlux && parent.leavesVariables && holdsVariable(o.Doc.Get("spec").Without("postBuild"))
+}
+
+func holdsVariable(tree *node.Node) bool {
+	return bytes.Contains(node.AppendJSON(nil, tree), []byte("${"))
+}
+
+// leadingName returns the variable's name that a text starts with, if any.
+func leadingName(text string) string {
+	return strings.TrimSuffix(text, strings.TrimLeft(text, digits+letters))
 }
 
 const digits, letters = "0123456789", "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"

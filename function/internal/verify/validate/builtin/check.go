@@ -36,7 +36,7 @@ func (w walker) value(v *inspect.Value, t *fieldType) bool {
 		return true
 	case !v.IsSet() && t.isStruct():
 		return w.object(v, t.named)
-	case inspect.IsPlaceholder(v.Text()):
+	case v.IsPlaceholder(v.Text()):
 		return true
 	case t.isStruct():
 		return hasKind(v, node.Map) && w.object(v, t.named)

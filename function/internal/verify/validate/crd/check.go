@@ -13,7 +13,7 @@ func (s *schema) check(v *inspect.Value, b *budget) {
 	if s == nil || !b.spend(lookUps(1, s.source)+len(v.Text())/bytesPerStep) {
 		return
 	}
-	if inspect.IsPlaceholder(v.Text()) || !s.load().checkType(v) || !v.IsSet() {
+	if v.IsPlaceholder(v.Text()) || !s.load().checkType(v) || !v.IsSet() {
 		return
 	}
 	switch v.Node.Kind() {

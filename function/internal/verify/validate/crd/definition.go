@@ -59,9 +59,10 @@ func Parse(spec *node.Node) *Definition {
 func (d *Definition) Serves(version string) bool { return d.versions[version].schema != nil }
 
 // Check returns what is wrong with a resource of a version that the definition serves.
-func (d *Definition) Check(doc *node.Node, versionName string) []*inspect.Finding {
-	version, b := d.versions[versionName], &budget{baseSteps + stepsFor(doc)}
-	root := inspect.New(version.schema.withDefaults(doc, b))
+func (d *Definition) Check(doc inspect.Document, versionName string) []*inspect.Finding {
+	version, b := d.versions[versionName], &budget{baseSteps + stepsFor(doc.Root)}
+	doc.Root = version.schema.withDefaults(doc.Root, b)
+	root := inspect.New(doc)
 	builtin.DecodeMetadata(root.Get("metadata"))
 	rules.CustomMetadata(root.Get("metadata"), d.namespaced)
 	version.schema.findUnknown(root, false, b)

@@ -42,18 +42,18 @@ type placeholderCache map[*node.Node]bool
 
 // affect reports whether a finding might not hold once the placeholders are filled in.
 func (c placeholderCache) affect(f *Finding) bool {
-	if f.Subject != UnknownField && IsPlaceholder(f.At.Text()) {
+	if f.Subject != UnknownField && f.At.IsPlaceholder(f.At.Text()) {
 		return true
 	}
 	for at := f.At; at.Parent != nil; at = at.Parent {
-		if IsPlaceholder(at.Key) || IsPlaceholder(at.Parent.Text()) {
+		if at.IsPlaceholder(at.Key) || at.IsPlaceholder(at.Parent.Text()) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(f.Causes, func(cause *Value) bool {
 		if _, known := c[cause.Node]; !known {
-			c[cause.Node] = holdsPlaceholder(cause.Node)
+			c[cause.Node] = cause.holdsPlaceholder(cause.Node)
 		}
-		return c[cause.Node] || IsPlaceholder(cause.Holder().Text())
+		return c[cause.Node] || cause.IsPlaceholder(cause.Holder().Text())
 	})
 }

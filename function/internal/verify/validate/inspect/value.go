@@ -21,10 +21,20 @@ type Value struct {
 	Index int
 
 	findings *[]*Finding
+	literal  bool
+}
+
+// Document is a resource to inspect.
+type Document struct {
+	Root *node.Node
+	// Literal is set if a ${variable} in it reaches the cluster as it is.
+	Literal bool
 }
 
 // New starts the inspection of a resource.
-func New(doc *node.Node) *Value { return &Value{Node: doc, Index: -1, findings: new([]*Finding)} }
+func New(doc Document) *Value {
+	return &Value{Node: doc.Root, Index: -1, findings: new([]*Finding), literal: doc.Literal}
+}
 
 // Get follows keys through nested maps.
 func (v *Value) Get(keys ...string) *Value {
@@ -36,7 +46,7 @@ func (v *Value) Get(keys ...string) *Value {
 
 // Field is Get for a caller that has the field's node already.
 func (v *Value) Field(key string, n *node.Node) *Value {
-	return &Value{Node: n, Parent: v, Key: key, Index: -1, findings: v.findings}
+	return &Value{Node: n, Parent: v, Key: key, Index: -1, findings: v.findings, literal: v.literal}
 }
 
 // Fields yields the fields of a map.
@@ -54,7 +64,7 @@ func (v *Value) Fields() iter.Seq[*Value] {
 func (v *Value) Items() []*Value {
 	items := make([]*Value, len(v.Node.Items()))
 	for i, n := range v.Node.Items() {
-		items[i] = &Value{Node: n, Parent: v, Index: i, findings: v.findings}
+		items[i] = &Value{Node: n, Parent: v, Index: i, findings: v.findings, literal: v.literal}
 	}
 	return items
 }
@@ -131,20 +141,20 @@ func (v *Value) Int() int64 {
 	return i
 }
 
-// IsPlaceholder reports whether a deployer still has to fill in a text: it holds a ${variable},
-// or SOPS has encrypted it. Nothing can be said about its value or its type.
-func IsPlaceholder(text string) bool {
+// IsPlaceholder reports whether a deployer still has to fill in a text of the resource: it holds a
+// ${variable}, or SOPS has encrypted it. Nothing can be said about its value or its type.
+func (v *Value) IsPlaceholder(text string) bool {
 	_, rest, found := strings.Cut(text, "${")
-	return found && strings.Contains(rest, "}") || strings.Contains(text, "ENC[AES256_GCM,")
+	return !v.literal && found && strings.Contains(rest, "}") || strings.Contains(text, "ENC[AES256_GCM,")
 }
 
-func holdsPlaceholder(n *node.Node) bool {
+func (v *Value) holdsPlaceholder(n *node.Node) bool {
 	for key, value := range n.Fields() {
-		if IsPlaceholder(key.Text()) || holdsPlaceholder(value) {
+		if v.IsPlaceholder(key.Text()) || v.holdsPlaceholder(value) {
 			return true
 		}
 	}
-	return IsPlaceholder(n.Text()) || slices.ContainsFunc(n.Items(), holdsPlaceholder)
+	return v.IsPlaceholder(n.Text()) || slices.ContainsFunc(n.Items(), v.holdsPlaceholder)
 }
 
 // Quantity returns the value of a quantity such as 500m or 2Gi, if the server can read it.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/builtin"
-	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
 )
 
 func configRules() builtin.Rules {
@@ -65,7 +64,7 @@ func secret(v *value) {
 	data, plain, kind := v.Get("data"), v.Get("stringData"), v.Get("type")
 	entries := entriesOf(data, plain)
 	withinSizeLimit(entries)
-	if inspect.IsPlaceholder(data.Text() + plain.Text()) {
+	if v.IsPlaceholder(data.Text() + plain.Text()) {
 		return
 	}
 	reason := "the type is " + kind.Text()
@@ -98,7 +97,7 @@ func secret(v *value) {
 
 func jsonObject(e entry) {
 	var object map[string]json.RawMessage
-	if e.field != nil && !inspect.IsPlaceholder(e.content) && json.Unmarshal([]byte(e.content), &object) != nil {
+	if e.field != nil && !e.field.IsPlaceholder(e.content) && json.Unmarshal([]byte(e.content), &object) != nil {
 		e.field.RejectField("must hold a JSON object")
 	}
 }
