@@ -75,7 +75,8 @@ type Result struct {
 // Helm charts and plugins are refused.
 //
 // The error is not nil if a result is an error, and the Output then has all the results. If ctx
-// ends first, Build stops before its next file, folder or step, and returns the context's error.
+// ends first, Build stops before its next file, step, target or patch operation, and returns the
+// context's error.
 func Build(ctx context.Context, fsys fs.FS, dir string, options BuildOptions) (Output, error) {
 	loaderOptions := source.Options{Context: ctx, Unrestricted: options.LoadRestrictionsNone}
 	if options.AllowRemote {

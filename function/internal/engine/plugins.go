@@ -76,6 +76,7 @@ func (l *layer) inflate(chart spec.Chart, globals helmchart.Globals) []generate.
 		return nil
 	}
 	docs := l.Objects(file.Documents)
+	l.Build.Secrets.Add(node.SecretsIn(docs...)...)
 	objects := make([]generate.Object, len(docs))
 	for i, doc := range docs {
 		objects[i] = generate.Object{Doc: doc, FromChart: true, At: chart.At}

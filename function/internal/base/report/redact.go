@@ -120,19 +120,42 @@ func (s *Secrets) Mask(text string) string {
 	return out.String()
 }
 
-// lengthAt measures the longest secret that starts at an offset of a text.
-func (s *Secrets) lengthAt(text string, offset int) (longest int) {
-	rest := text[offset:]
-	if !isWithinWord(text, offset) {
-		for n := 1; n < shortSecret && n <= len(rest); n++ {
-			if !isWithinWord(rest, n) && len(s.byStart[rest[:n]]) > 0 {
-				longest = n
-			}
+// lengthAt measures the longest secret that starts at an offset of a text, with the short ones that
+// are run together with it.
+func (s *Secrets) lengthAt(text string, offset int) int {
+	long := s.longAt(text[offset:])
+	switch {
+	case long > 0 && isWithinWord(text, offset+long):
+		return long + s.shortRunAt(text[offset+long:])
+	case long == 0 && !isWithinWord(text, offset):
+		return s.shortRunAt(text[offset:])
+	}
+	return long
+}
+
+// longAt measures the longest secret at the start of a text that is not short.
+func (s *Secrets) longAt(text string) (longest int) {
+	for _, secret := range s.byStart[startOf(text)] {
+		if len(secret) >= shortSecret && strings.HasPrefix(text, secret) {
+			longest = max(longest, len(secret))
 		}
 	}
-	for _, secret := range s.byStart[startOf(rest)] {
-		if len(secret) >= shortSecret && strings.HasPrefix(rest, secret) {
-			longest = max(longest, len(secret))
+	return longest
+}
+
+// shortRunAt measures the short secrets that fill a text from its start to the end of a word, or to a long secret.
+func (s *Secrets) shortRunAt(text string) (longest int) {
+	const longestRun = 64
+	reached := [longestRun + shortSecret]bool{0: true}
+	for start, last := 0, 0; start <= last && start < longestRun; start++ {
+		for end := start + 1; reached[start] && end < start+shortSecret && end <= len(text); end++ {
+			switch {
+			case len(s.byStart[text[start:end]]) == 0:
+			case isWithinWord(text, end) && s.longAt(text[end:]) == 0:
+				reached[end], last = true, max(last, end)
+			default:
+				longest = max(longest, end)
+			}
 		}
 	}
 	return longest

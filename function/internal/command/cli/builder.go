@@ -23,12 +23,13 @@ type buildFlags struct {
 	// unrestrictedWithin is the top of the repository, if its project file has lifted the load restrictor.
 	unrestrictedWithin string
 	crds               []string
-	// boundary and hosts bind only check and diff.
-	boundary source.Boundary
-	hosts    *hosts.Rule
-	offline  bool
-	helm     helm.Options
-	plugins  engine.PluginRunner
+	// boundary, hosts and gitIgnores are set only by check and diff.
+	boundary   source.Boundary
+	hosts      *hosts.Rule
+	gitIgnores func(path string) bool
+	offline    bool
+	helm       helm.Options
+	plugins    engine.PluginRunner
 }
 
 func addBuildFlags(cmd *cobra.Command) *buildFlags {
@@ -79,6 +80,7 @@ func (f *buildFlags) open(cmd *cobra.Command, files source.LocalFS) *builder {
 			Context:            cmd.Context(),
 			Unrestricted:       f.LoadRestrictor == option.Unrestricted,
 			UnrestrictedWithin: f.unrestrictedWithin,
+			GitIgnores:         f.gitIgnores,
 			Fetcher:            network,
 			Inflater:           inflater,
 		}),

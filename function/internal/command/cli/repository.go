@@ -9,7 +9,6 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/input/git"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
 	"github.com/laminate-fn/laminate/function/internal/repo/project"
@@ -56,7 +55,7 @@ func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS) 
 	b := flags.open(cmd, files)
 	b.policy.IgnoreRules = p.Ignore
 	tree := fleet.Tree{Loader: b.loader, Overlays: p.Overlays, Exclude: slices.Concat(project.Patterns(f.exclude), p.Exclude)}
-	tree.GitIgnores = git.Ignored(cmd.Context())
+	tree.GitIgnores = f.gitIgnores
 	return &version{builder: b, project: p, Version: fleet.Version{
 		Tree: tree, Builder: b.fleet(), Policy: b.policy,
 		Validate: flags.Validate == nil || *flags.Validate, ReadCRDs: fleet.CRDReader(flags.crds, files),

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/laminate-fn/laminate/function/internal/input/git"
 	"github.com/laminate-fn/laminate/function/internal/input/hosts"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/revision"
@@ -26,6 +27,7 @@ func addReachFlags(cmd *cobra.Command) *reachFlags {
 // limit sets the boundary for some paths, and the rule on hosts if refFlag names a commit to compare with.
 func (r *reachFlags) limit(cmd *cobra.Command, f *buildFlags, paths []string, refFlag string) {
 	f.boundary = source.BoundaryOf(source.Disk(""), orHere(paths), r.paths)
+	f.gitIgnores = git.Ignored(cmd.Context())
 	ref := cmd.Flags().Lookup(refFlag)
 	if !ref.Changed {
 		return

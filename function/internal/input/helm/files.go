@@ -18,23 +18,28 @@ const ignoreFile = ".helmignore"
 
 // digestFolder fingerprints the files of a chart that are not ignored.
 func digestFolder(chart *source.Dir, rules ignoreRules) (string, error) {
-	return readFolder(chart, rules, func(string, []byte) error { return nil })
+	return readFolder(chart, rules, func(string, *source.File) error { return nil })
 }
 
 // copyChart writes the files that helm gets, and returns their digest. helm would read .git and
 // follow any symlink, so it sees only what the loader has read.
 func (r *release) copyChart(ctx context.Context, chart *source.Dir, folder string) (string, error) {
-	return readFolder(chart, readIgnoreRules(chart), func(ref string, data []byte) error {
-		if err := r.checkSchemas(ctx, chart.Display(ref), data, 0); err != nil {
+	description, _, _ := chart.Peek("Chart.yaml")
+	isCommitted := description != nil && !description.Private // git often ignores what helm has pulled
+	return readFolder(chart, readIgnoreRules(chart), func(ref string, file *source.File) error {
+		if err := r.checkSchemas(ctx, chart.Display(ref), file.Data, 0); err != nil {
 			return err
 		}
+		if isCommitted && !strings.HasPrefix(file.Source.Path, chart.Display("charts")+"/") {
+			r.notePrivate(file)
+		}
 		name := filepath.Join(folder, ref)
-		return cmp.Or(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, data, 0o600))
+		return cmp.Or(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, file.Data, 0o600))
 	})
 }
 
 // readFolder is digestFolder, and passes each file to use. It refuses a pipe and a loop of symlinks.
-func readFolder(chart *source.Dir, rules ignoreRules, use func(ref string, data []byte) error) (string, error) {
+func readFolder(chart *source.Dir, rules ignoreRules, use func(ref string, file *source.File) error) (string, error) {
 	var parts []string
 	var walk func(ref string, parents []*source.Dir) error
 	walk = func(ref string, parents []*source.Dir) error {
@@ -47,7 +52,7 @@ func readFolder(chart *source.Dir, rules ignoreRules, use func(ref string, data 
 			return err
 		case file != nil:
 			parts = append(parts, ref, digest.Of(strings.ReplaceAll(string(file.Data), "\r\n", "\n")))
-			return use(ref, file.Data)
+			return use(ref, file)
 		case slices.Contains(parents, folder):
 			return report.Errorf(report.FileUnreadable, report.Place{}, "%s is a symbolic link to a folder that holds it", chart.Display(ref))
 		}

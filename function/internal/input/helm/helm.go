@@ -44,6 +44,8 @@ type release struct {
 	ref      string // from the layer to the chart's folder
 	values   []valuesFile
 	remark   *report.Result // about a values file
+	// private has the texts that the chart gets from files that git ignores.
+	private []string
 }
 
 type inflationKey struct {
@@ -88,6 +90,7 @@ func (r *release) inflate(ctx context.Context, inputs string) (*inflation, error
 	}
 	file, err := source.NewFile(r.displayPath()+" (helm output)", source.Content{Data: []byte(carried.Output), Remark: r.remark}, source.Parsed)
 	file.Source.Printed = true
+	r.markSecrets(file)
 	return &inflation{carried: carried, release: r, file: file}, err
 }
 

@@ -46,6 +46,7 @@ func (r *release) readValues() error {
 			return err
 		}
 		r.values = append(r.values, valuesFile{path: file.Source.Path, data: file.Data})
+		r.notePrivate(file)
 		r.remark = cmp.Or(r.remark, file.Remark)
 	}
 	return nil

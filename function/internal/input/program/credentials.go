@@ -11,13 +11,16 @@ var credentialKey = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(pass(word|wd|phrase)?|secret|token|key|credential|literal|stringData)s?$`)
 })
 
+// IsCredentialKey reports whether a key is one such as password.
+func IsCredentialKey(key string) bool { return credentialKey().MatchString(key) }
+
 // Credentials returns the values in a program's settings that are marked as secret, or that stand under
 // a key such as password.
 func Credentials(settings *node.Node) []string {
 	texts := node.SecretsIn(settings)
 	for n := range settings.All() {
 		for key, value := range n.Fields() {
-			if credentialKey().MatchString(key.Text()) {
+			if IsCredentialKey(key.Text()) {
 				texts = append(texts, Values(value, func(v *node.Node) bool { return v.Kind() != node.Bool })...)
 			}
 		}

@@ -44,6 +44,7 @@ func (d *Dir) Peek(ref string) (*File, *Dir, error) {
 		return nil, d.tree.dir(entry.Name), nil
 	}
 	file, err := NewFile(d.tree.display(entry.Name), content, Exact)
+	d.tree.markIfPrivate(file)
 	return file, nil, err
 }
 

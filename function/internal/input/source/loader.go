@@ -18,6 +18,8 @@ type Options struct {
 	Unrestricted bool
 	// UnrestrictedWithin, if set, is the name of the only folder in which Unrestricted holds.
 	UnrestrictedWithin string
+	// GitIgnores, if set, reports whether git ignores a local file, by its path in results.
+	GitIgnores func(path string) bool
 	// Fetcher and Inflater serve remote resources and Helm charts. Nil refuses them.
 	Fetcher  Fetcher
 	Inflater Inflater

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -22,6 +24,9 @@ type File struct {
 	Data []byte
 	// Remark is a result that any use of this file raises.
 	Remark *report.Result
+	// Private is set for a file that git ignores, unless it is read as resources or a kustomization.
+	// It may hold credentials, so its text is treated like a Secret's value.
+	Private bool
 }
 
 // tree is an FS with all that was read from it: the local files, or one repository at one ref.
@@ -129,12 +134,24 @@ func (t *tree) read(name string, use Use) (*File, error) {
 		file, invalid := NewFile(t.display(name), content, use)
 		secret, _ := t.secrets.LoadOrStore(name, file.Source.Secret)
 		file.Source.Secret = secret.(*atomic.Bool)
+		if use == Exact || invalid != nil || !IsKustomization(name) && slices.ContainsFunc(file.Documents, isUnnamed) {
+			t.markIfPrivate(file)
+		}
 		return usedFile{key, file, invalid}, nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	return used.file, used.invalid
+}
+
+func isUnnamed(doc *node.Node) bool { return doc.Get("metadata", "name") == nil && !doc.IsEmpty() }
+
+func (t *tree) markIfPrivate(file *File) {
+	if ignores := t.loader.options.GitIgnores; t.remote == nil && ignores != nil && ignores(file.Source.Path) {
+		file.Private = true
+		file.Source.Conceal(0, math.MaxInt)
+	}
 }
 
 func (t *tree) display(name string) string {

@@ -76,7 +76,7 @@ var _ = Describe("the resources in accepted.yaml", func() {
 		Expect(err).NotTo(HaveOccurred())
 		for _, doc := range accepted {
 			if doc.Get("kind").Text() == kind {
-				doc, err = operations.Apply(doc, nil)
+				doc, err = operations.Apply(doc, patch.Hooks{})
 				Expect(err).NotTo(HaveOccurred(), line)
 				return doc
 			}

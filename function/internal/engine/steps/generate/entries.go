@@ -29,6 +29,16 @@ type entry struct {
 	file string
 	// secretKey is set if the key is really a line of a Secret's value.
 	secretKey bool
+	// private is set if the value must be masked even in a ConfigMap.
+	private bool
+}
+
+// valueNode returns the node for the entry's value in some encoding.
+func (e entry) valueNode(value string) *node.Node {
+	if e.private {
+		return text(value, e.at).AsSecret()
+	}
+	return text(value, e.at)
 }
 
 // field returns the entry's key and a value for it.
@@ -37,7 +47,7 @@ func (e entry) field(value string) []*node.Node {
 	if e.secretKey {
 		key = key.AsSecret()
 	}
-	return []*node.Node{key, text(value, e.at)}
+	return []*node.Node{key, e.valueNode(value)}
 }
 
 func text(value string, at report.Place) *node.Node {
@@ -152,7 +162,15 @@ func (r *reader) addFile(key string, ref spec.Text) {
 		r.incomplete = true
 		return
 	}
-	r.entries = append(r.entries, entry{key: key, value: string(file.Data), at: ref.At(), file: ref.Value})
+	r.add(entry{key: key, value: string(file.Data), at: ref.At(), file: ref.Value}, file)
+}
+
+// add takes in an entry of a file. Messages may quote a ConfigMap's data, so a private value is noted.
+func (r *reader) add(e entry, from *source.File) {
+	if e.private = from.Private && !r.secret; e.private {
+		r.Build.Secrets.Add(e.value)
+	}
+	r.entries = append(r.entries, e)
 }
 
 // mayBeValue reports whether a path names no file, and looks more like a literal in the wrong list.
@@ -173,7 +191,8 @@ func (r *reader) readEnv(ref spec.Text) {
 	}
 	decoded, err := node.DecodeText(file.Data)
 	at := report.Place{File: &report.File{Path: file.Source.Path, Text: decoded}, Column: 1}
-	if r.secret {
+	secret := r.secret || file.Private
+	if secret {
 		at.File.Conceal(0, math.MaxInt)
 	}
 	if err != nil {
@@ -200,12 +219,12 @@ func (r *reader) readEnv(ref spec.Text) {
 			r.Report(report.Errorf(report.FileUnreadable, at, "this line is a merge-conflict marker").Suggestf("resolve the conflict"))
 		}
 		if key, value, _ := strings.Cut(line, "="); key != "" && key[0] != '#' {
-			secretKey := r.secret && values.continuesValue(line)
+			secretKey := secret && values.continuesValue(line)
 			if secretKey {
 				r.Build.Secrets.Add(key)
 			}
 			r.Checks.EnvLine(line, at)
-			r.entries = append(r.entries, entry{key: key, value: value, at: at, secretKey: secretKey})
+			r.add(entry{key: key, value: value, at: at, secretKey: secretKey}, file)
 		}
 	}
 }

@@ -29,6 +29,7 @@ func mergeFiles(c *step.Context, object Object, base *resource.Resource) *node.N
 		if merge != nil {
 			merged, err = merge(old.value, e.value)
 		}
+		e.private = e.private || old.private
 		switch {
 		case err != nil:
 			c.Report(report.Errorf(report.SpecInvalid, e.at, "mergeFiles cannot merge %s: %v", e.key, err).About(base.Ref(), "").
@@ -37,9 +38,9 @@ func mergeFiles(c *step.Context, object Object, base *resource.Resource) *node.N
 		case isSecret:
 			doc = doc.Put(text(encode(merged), e.at), "data", e.key)
 		case utf8.ValidString(merged):
-			doc = withUnlessEmpty(doc, "binaryData", doc.Get("binaryData").Without(e.key)).Put(text(merged, e.at), "data", e.key)
+			doc = withUnlessEmpty(doc, "binaryData", doc.Get("binaryData").Without(e.key)).Put(e.valueNode(merged), "data", e.key)
 		default:
-			doc = withUnlessEmpty(doc, "data", doc.Get("data").Without(e.key)).Put(text(encode(merged), e.at), "binaryData", e.key)
+			doc = withUnlessEmpty(doc, "data", doc.Get("data").Without(e.key)).Put(e.valueNode(encode(merged)), "binaryData", e.key)
 		}
 	}
 	return doc
@@ -54,11 +55,11 @@ func filesOf(root *node.Node, isSecret bool) map[string]entry {
 	files := map[string]entry{}
 	for key, value := range encoded.Fields() {
 		if decoded, err := base64.StdEncoding.DecodeString(value.Text()); err == nil {
-			files[key.Text()] = entry{value: string(decoded), at: value.Origin()}
+			files[key.Text()] = entry{value: string(decoded), at: value.Origin(), private: value.IsSecret()}
 		}
 	}
 	for key, value := range plain.Fields() {
-		files[key.Text()] = entry{value: value.Text(), at: value.Origin()}
+		files[key.Text()] = entry{value: value.Text(), at: value.Origin(), private: value.IsSecret()}
 	}
 	return files
 }

@@ -31,7 +31,7 @@ func BenchmarkOperations(b *testing.B) {
 		b.Fatal(err)
 	}
 	for b.Loop() {
-		if _, err := operations.Apply(target, nil); err != nil {
+		if _, err := operations.Apply(target, patch.Hooks{}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -28,7 +28,7 @@ func FuzzOperations(f *testing.F) {
 		if err != nil {
 			return nil, err
 		}
-		return operations.Apply(target, nil)
+		return operations.Apply(target, patch.Hooks{})
 	})
 }
 

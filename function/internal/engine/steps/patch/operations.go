@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"context"
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
@@ -109,10 +110,13 @@ func (o *operation) pointer(name string, mayBeRoot bool) (pointer, *report.Resul
 }
 
 // Apply returns the resource after all operations, as kustomize's trip through JSON leaves it.
-// The error is, or wraps, a *report.Result. onAdd, if set, hears of each add that sets a key of a map.
-func (operations Operations) Apply(root *node.Node, onAdd func(mistake.Add)) (*node.Node, error) {
-	e := editor{root: node.ViaJSON(root), onAdd: onAdd}
+// Unless it is interrupted, the error is, or wraps, a *report.Result.
+func (operations Operations) Apply(root *node.Node, hooks Hooks) (*node.Node, error) {
+	e := editor{root: node.ViaJSON(root), onAdd: hooks.OnAdd}
 	for i := range operations {
+		if hooks.Interrupted != nil && hooks.Interrupted() {
+			return nil, context.Canceled
+		}
 		o := &operations[i]
 		if o.invalid != nil {
 			return nil, report.From(o.invalid, report.SpecInvalid, o.source.Origin())
@@ -122,6 +126,14 @@ func (operations Operations) Apply(root *node.Node, onAdd func(mistake.Add)) (*n
 		}
 	}
 	return e.root, nil
+}
+
+// Hooks let a caller follow a JSON patch. Each may be nil.
+type Hooks struct {
+	// OnAdd is told of each add that sets a key of a map.
+	OnAdd func(mistake.Add)
+	// Interrupted is asked before each operation, since each may copy a large map.
+	Interrupted func() bool
 }
 
 // editor applies operations to one resource.

@@ -1,6 +1,7 @@
 package patch_test
 
 import (
+	"context"
 	"errors"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine/steps/patch"
+	"github.com/laminate-fn/laminate/function/internal/verify/mistake"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -24,6 +26,18 @@ spec:
 `
 
 var _ = Describe("a JSON patch", func() {
+	It("stops between two operations once it is interrupted", func() {
+		operations, err := patch.ParseOperations(document("patch.yaml", strings.Repeat("- {op: add, path: /a, value: 1}\n", 9)))
+		Expect(err).NotTo(HaveOccurred())
+		added := 0
+		_, err = operations.Apply(document("app.yaml", application), patch.Hooks{
+			OnAdd:       func(mistake.Add) { added++ },
+			Interrupted: func() bool { return added == 2 },
+		})
+		Expect(err).To(MatchError(context.Canceled))
+		Expect(added).To(Equal(2))
+	})
+
 	DescribeTable("is as lenient as in kustomize",
 		func(target, operation, want string) {
 			Expect(weApply(target, "- "+operation)).To(Equal(json(want)))

@@ -79,7 +79,7 @@ func apply(root *node.Node, text string) (*node.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return operations.Apply(root, nil)
+	return operations.Apply(root, patch.Hooks{})
 }
 
 func weApply(target, operations string) string {

@@ -49,7 +49,10 @@ func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
 		if s.showsHistory(r, operations) {
 			root = r.WithHistory()
 		}
-		patched, err := operations.Apply(root, func(add mistake.Add) { s.Checks.Added(r, add) })
+		patched, err := operations.Apply(root, Hooks{
+			OnAdd:       func(add mistake.Add) { s.Checks.Added(r, add) },
+			Interrupted: s.Dir.Interrupted,
+		})
 		if err != nil {
 			s.fail(r, doc, err)
 			failed = true

@@ -82,6 +82,9 @@ func (s Step) retarget(doc *node.Node) *node.Node {
 }
 
 func (s Step) merge(r *resource.Resource, doc *node.Node, entry spec.Patch) {
+	if s.Dir.Interrupted() {
+		return
+	}
 	options := entry.Options
 	allows := func(annotation string) bool { return resource.Annotation(doc, annotation).Text() == resource.Enabled }
 	options.AllowNameChange = options.AllowNameChange || allows(resource.AllowNameChangeAnnotation)

@@ -91,7 +91,7 @@ func (s Step) replace(r spec.Replacement) {
 		copied.value, copied.origin = node.NewString(r.SourceValue.Value, r.SourceValue.At()).WithStyle(node.Inferred), r.SourceValue.At()
 	}
 	for _, target := range r.Targets {
-		if copied.value == nil {
+		if copied.value == nil || s.Dir.Interrupted() {
 			s.markSkipped(target)
 		} else {
 			s.copyTo(target, copied)
@@ -130,6 +130,9 @@ func (s Step) copyTo(target spec.Target, copied copiedValue) {
 		}
 		w := newWriter(s, path, target.Options, copied.value)
 		for _, r := range resources {
+			if s.Dir.Interrupted() {
+				return
+			}
 			if s.Build.Trace {
 				r.Copies = append(r.Copies, copied.trace(path.At()))
 			}
