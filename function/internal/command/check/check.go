@@ -18,6 +18,7 @@ type Report struct {
 	Results  report.Results
 	// Unvalidated is nil if every resource had a schema.
 	Unvalidated *Unvalidated
+	LeftAlone   []LeftAlone
 	// Since is set if only new problems are reported.
 	Since *Baseline
 }
@@ -78,11 +79,15 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 	})
 	unvalidated := validation.finish(func(i int, results report.Results) {
 		found.SetIncludedAt(targets[i], results)
+		if targets[i].Undeployed {
+			excuseRefusals(results)
+		}
 		builds[i].Results = append(builds[i].Results, version.Policy.Apply(results)...)
 	})
 
 	complete := completeLayers(found, builds)
-	others := slices.Concat(validation.problems, found.Results, unusedFiles(found, complete, complete), unusedComponents(found.UnusedComponents))
+	others := slices.Concat(validation.problems, found.Results, unlistedObjects(found),
+		unusedFiles(found, complete, complete), unusedComponents(found.UnusedComponents))
 	return findings{builds: builds, others: version.Policy.Apply(others), unvalidated: unvalidated}
 }
 
@@ -94,6 +99,7 @@ func completeLayers(found *fleet.Fleet, builds []build) map[string]bool {
 
 func (f findings) report(found *fleet.Fleet) *Report {
 	checked := &Report{Overlays: make([]Overlay, len(f.builds)), Unvalidated: f.unvalidated}
+	checked.LeftAlone = countLeftAlone(found)
 	builds := make([]report.Build, len(f.builds))
 	for i, b := range f.builds {
 		builds[i], checked.Overlays[i] = b.Build, Overlay{Path: b.target.Path(), App: b.target.App(), Failed: b.Results.Failed(), Resources: b.resources}

@@ -28,6 +28,12 @@ func unusedFiles(found *fleet.Fleet, layers, built map[string]bool) report.Resul
 			}
 		}
 	}
+	for _, target := range found.Targets {
+		used[target.Place.Path()] = true // a root may be applied by hand
+	}
+	for _, object := range found.Unlisted {
+		used[object.Place.Path()] = true // it has a warning of its own, or needs none
+	}
 
 	var results report.Results
 	for _, folder := range slices.Sorted(maps.Keys(listers)) {
@@ -98,6 +104,17 @@ func unusedComponents(components []*source.Dir) report.Results {
 			results = append(results, *problem)
 		}
 		results = append(results, *report.Infof(report.FileUnused, report.Place{File: file.Source}, "no overlay uses this component, so it was not built"))
+	}
+	return results
+}
+
+// unlistedObjects reports the Flux and Argo CD objects that a kustomization seems to have forgotten.
+func unlistedObjects(found *fleet.Fleet) (results report.Results) {
+	for _, object := range found.Unlisted {
+		isIgnored := found.Tree.GitIgnores != nil && found.Tree.GitIgnores(object.Place.Path())
+		if object.Warning != nil && !isIgnored {
+			results = append(results, *object.Warning)
+		}
 	}
 	return results
 }

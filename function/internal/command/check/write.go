@@ -18,7 +18,7 @@ func (r *Report) WriteText(w io.Writer, palette report.Palette) error {
 	if len(r.Results) > 0 {
 		gap = "\n"
 	}
-	_, err := fmt.Fprintln(w, gap+r.Unvalidated.line()+palette.Paint(report.Bold, r.summary()))
+	_, err := fmt.Fprintln(w, gap+r.omissions()+palette.Paint(report.Bold, r.summary()))
 	return err
 }
 
@@ -28,7 +28,7 @@ func (r *Report) WriteGitHub(w io.Writer, workDir string) error {
 	if err := r.Results.ForCodeHost(workDir).WriteGitHub(w); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintln(w, r.Unvalidated.line()+r.summary())
+	_, err := fmt.Fprintln(w, r.omissions()+r.summary())
 	return err
 }
 
@@ -39,8 +39,12 @@ func (r *Report) WriteJSON(w io.Writer) error {
 		Results     []report.JSONResult `json:"results"`
 		Since       *Baseline           `json:"since,omitempty"`
 		Unvalidated *Unvalidated        `json:"unvalidated,omitempty"`
-	}{r.Overlays, r.Results.JSON(), r.Since, r.Unvalidated})
+		LeftAlone   []LeftAlone         `json:"leftAlone,omitempty"`
+	}{r.Overlays, r.Results.JSON(), r.Since, r.Unvalidated, r.LeftAlone})
 }
+
+// omissions are the lines that say what was not checked.
+func (r *Report) omissions() string { return leftAloneLine(r.LeftAlone) + r.Unvalidated.line() }
 
 func (r *Report) summary() string {
 	failed := len(collect.Filter(r.Overlays, func(overlay Overlay) bool { return overlay.Failed }))

@@ -83,9 +83,15 @@ func (layout *Layout) Renderers(name string) []string {
 	})
 }
 
-// IsLeftOut reports whether a file that no kustomization lists lies in or below the folder of
-// one. That is how people switch an app off, and also where they keep one to apply by hand.
-func (layout *Layout) IsLeftOut(file string) bool {
-	folder := path.Dir(file)
-	return layout.IsLayer(folder) || folder != "." && layout.IsLeftOut(folder)
+// Listed returns the files and folders that a layer takes resources from, however deeply, and its own folder.
+func (layout *Layout) Listed(layer string) []string { return layout.lists.Closure(layer) }
+
+// LayerAround returns the nearest folder with a kustomization that a file or folder lies in or below.
+func (layout *Layout) LayerAround(name string) (layer string, found bool) {
+	for name != "." {
+		if name = path.Dir(name); layout.IsLayer(name) {
+			return name, true
+		}
+	}
+	return "", false
 }

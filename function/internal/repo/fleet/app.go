@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -16,13 +17,14 @@ func (b Builder) BuildApp(ctx context.Context, tree Tree, folder, name string) *
 	if why, missing := f.EmptyPaths[folder]; missing {
 		return &engine.Output{Results: report.Results{why}}
 	}
-	var sources []gitops.App
-	var known []string
-	for _, app := range f.findApps(ctx, b) {
-		if known = append(known, app.Name); name == app.Name || name == app.Namespace+"/"+app.Name {
-			sources = append(sources, app)
+	apps := f.findApps(ctx, b)
+	isMeant := func(app gitops.App) bool { return name == app.Name || name == app.Namespace+"/"+app.Name }
+	if !slices.ContainsFunc(apps, isMeant) { // an app that is switched off can still be looked at
+		for _, object := range f.Unlisted {
+			apps = append(apps, object.Apps...)
 		}
 	}
+	sources, known := collect.Filter(apps, isMeant), collect.Map(apps, func(app gitops.App) string { return app.Name })
 	switch {
 	case len(sources) == 0 && f.Results.Failed(): // a file that cannot be read may hold it
 		return &engine.Output{Results: f.Results}

@@ -32,7 +32,7 @@ func (b Builder) Build(target Target) (output *engine.Output) {
 	}
 	input := engine.Input{Dir: target.Dir, Spec: target.Spec, Items: target.Items, Controller: target.Controller}
 	output = engine.Build(input, b.Options)
-	if target.PostProcess != nil && !output.Results.Failed() {
+	if target.PostProcess != nil {
 		target.PostProcess(output)
 	}
 	output.Results = slices.Concat(target.Results, output.Results)

@@ -10,6 +10,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/outline"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
 )
 
 // Fleet is what there is to build below some paths. Its lists are in the order of their names.
@@ -24,6 +25,10 @@ type Fleet struct {
 	Targets []Target
 	// UnusedComponents are the components that no target uses.
 	UnusedComponents []*source.Dir
+	// LeftAlone has the Flux and Argo CD objects that are not built, and Unlisted those of them
+	// that no kustomization lists.
+	LeftAlone []gitops.LeftAlone
+	Unlisted  []gitops.Unlisted
 	// Results tell of folders that could not be searched.
 	Results report.Results
 	// EmptyPaths says why, for each path or pattern that leads to nothing to build.
@@ -33,6 +38,8 @@ type Fleet struct {
 	top    string
 	scopes []scope
 	graph  outline.Graph
+	// deployed has the repositories that hold Flux or Argo CD objects, by their tops.
+	deployed map[string]deployedRepository
 }
 
 // Find searches paths of a tree for all that check and diff build. It follows no symbolic link below
@@ -65,7 +72,7 @@ func (f *Fleet) classify(declared []Target) {
 		}
 	}
 	add := func(dir *source.Dir) {
-		f.Targets = append(f.Targets, FolderTarget(dir))
+		f.Targets = append(f.Targets, f.folderTarget(dir))
 		f.graph.Visit(reached, dir)
 	}
 
@@ -131,7 +138,7 @@ func (f *Fleet) Lookup(name string) (Target, bool) {
 	}
 	if f.Tree.Files().HasKustomization(name) {
 		if dir, err := f.Tree.folder(name); err == nil && dir.Path() == name {
-			return FolderTarget(dir), true
+			return f.folderTarget(dir), true
 		}
 	}
 	return Target{}, false

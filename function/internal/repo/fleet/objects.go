@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
@@ -43,22 +44,27 @@ func (f *Fleet) findApps(ctx context.Context, builder Builder) []gitops.App {
 	if !controllers.MayHoldObjects(f.Tree.Files(), slices.AppendSeq(slices.Clone(f.Files), maps.Keys(included))) {
 		return nil
 	}
-	var found []gitops.App
-	for _, top := range slices.Sorted(maps.Keys(tops)) {
-		apps, results := gitops.Find(f.repositoryAt(ctx, top, builder))
-		for _, result := range results {
-			if isSearched(result.Place.Path()) && !f.Excludes(result.Place.Path()) {
-				f.Results = append(f.Results, result)
-			}
-		}
-		for _, app := range apps {
-			holdsRoot := slices.ContainsFunc(f.scopes, func(s scope) bool { return Within(app.Home, s.root) })
-			if isSearched(app.Home) || isSearched(app.Place.Path()) || holdsRoot && included[app.Place.Path()] {
-				found = append(found, app)
-			}
-		}
+	isWanted := func(at report.Place, home string) bool {
+		holdsRoot := slices.ContainsFunc(f.scopes, func(s scope) bool { return Within(home, s.root) })
+		return isSearched(home) || isSearched(at.Path()) || holdsRoot && included[at.Path()]
 	}
-	return found
+	isReported := func(at report.Place) bool { return isSearched(at.Path()) && !f.Excludes(at.Path()) }
+
+	var apps []gitops.App
+	for _, top := range slices.Sorted(maps.Keys(tops)) {
+		repository := f.repositoryAt(ctx, top, builder)
+		found := gitops.Find(repository)
+		if found.BuildsFolders {
+			collect.Put(&f.deployed, top, deployedRepository{repository.Top, found})
+		}
+		apps = append(apps, collect.Filter(found.Apps, func(a gitops.App) bool { return isWanted(a.Place, a.Home) })...)
+		f.LeftAlone = append(f.LeftAlone, collect.Filter(found.LeftAlone, func(o gitops.LeftAlone) bool {
+			return isWanted(o.Place, o.Home) && !f.Excludes(o.Place.Path())
+		})...)
+		f.Unlisted = append(f.Unlisted, collect.Filter(found.Unlisted, func(o gitops.Unlisted) bool { return isReported(o.Place) })...)
+		f.Results = append(f.Results, collect.Filter(found.Results, func(r report.Result) bool { return isReported(r.Place) })...)
+	}
+	return apps
 }
 
 // includedFiles returns the files of the layers that the overlays include from outside the paths.

@@ -24,6 +24,7 @@ func (c Comparison) Find(ctx context.Context, paths []string) (before, after *Fl
 	wg.Go(func() { before = Find(ctx, c.Before, paths) })
 	after = Find(ctx, c.After, paths)
 	wg.Wait()
+	after.noteSwitchedOff(c.Before.Tree)
 	return before, after
 }
 

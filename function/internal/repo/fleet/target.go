@@ -27,13 +27,15 @@ type Target struct {
 	// Controller says how Flux or Argo CD builds it, and Apply, which is nil for a plain folder, what follows.
 	Controller engine.Controller
 	Apply      apply.Policy
-	// PostProcess, if set, edits the output of a build that has succeeded.
+	// PostProcess, if set, edits the output of the build, which may have failed.
 	PostProcess func(*engine.Output)
 	// Results are what reading the declaration raised. With an error, nothing is built.
 	Results report.Results
 	// Definition is a digest of what a declared target adds to the files that it names. Other objects
 	// may patch it, so a change reaches the target wherever this differs between two versions.
 	Definition string
+	// Undeployed is set for a folder that may lack what a Flux or Argo CD object would add to it.
+	Undeployed bool
 }
 
 // FolderTarget returns the target that builds a folder as it stands.

@@ -108,7 +108,9 @@ func (b *Build) app(defaults map[position]bool) App {
 			output.Results = slices.DeleteFunc(output.Results, func(r report.Result) bool {
 				return r.Code == report.PatchUnmatched && defaults[positionOf(r.Place)]
 			})
-			b.Rules.Finish(output)
+			if !output.Results.Failed() {
+				b.Rules.Finish(output)
+			}
 		},
 	}
 }

@@ -23,6 +23,8 @@ type Kind struct {
 	Group, Name string
 	// Deploys is set for a kind of Object. The others are only there for Object.LookUp.
 	Deploys bool
+	// ReadsAnyFile is set if the kustomizations that its objects build may read outside their folders.
+	ReadsAnyFile bool
 }
 
 // ConfigMap is the one Kind that a kustomization may generate.
@@ -52,6 +54,7 @@ const (
 	NeedsPlugin     Reason = "needing a plugin or Jsonnet"
 	UnknownPath     Reason = "with a placeholder in a path"
 	FolderElsewhere Reason = "whose folder is not checked out"
+	NotListed       Reason = "that no kustomization lists"
 )
 
 // Rules are what a controller does with one build, between kustomize and the cluster.

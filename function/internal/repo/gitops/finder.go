@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
@@ -33,6 +32,7 @@ type finder struct {
 	readers map[string][]*Build
 	// askingHomes has, by a referent's name, the homes of the objects that name it.
 	askingHomes map[referentName][]string
+	unlisted    []unlistedStart
 	count       int
 	results     report.Results
 }
@@ -69,28 +69,42 @@ func newFinder(repository Repository) *finder {
 	return f
 }
 
-// deployedObjects starts from the objects in overlays and in files that no kustomization lists,
-// and drops those that turn out to be deployed by another.
-func (f *finder) deployedObjects() []*Object {
+// anyHoldsObject reports whether one of some files has an object.
+func (f *finder) anyHoldsObject(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return f.holdsObject[name] })
+}
+
+// starts returns the outermost overlays that hold objects, and the files with objects that no
+// kustomization lists. Overlays below a layer come last, when it is known whether that is deployed.
+func (f *finder) starts() []string {
 	var starts []string
 	for name := range f.holdsObject {
 		starts = append(starts, f.layout.Renderers(name)...)
 	}
 	slices.Sort(starts)
-	starts = slices.Compact(starts)
+	var free, belowLayer []string
+	for _, start := range slices.Compact(starts) {
+		if _, found := f.layout.LayerAround(start); found && f.layout.IsLayer(start) {
+			belowLayer = append(belowLayer, start)
+		} else {
+			free = append(free, start)
+		}
+	}
+	return append(free, belowLayer...)
+}
 
+// deployedObjects follows the objects of each start, and drops those that turn out to be deployed by another.
+func (f *finder) deployedObjects(starts []string) []*Object {
 	var outermost []*Object
 	startedFrom := map[string][]*Object{}
 	for _, start := range starts {
 		if len(f.readers[start]) > 0 {
 			continue
 		}
-		rendered := f.render(start)
-		for _, doc := range rendered.objects {
-			o := f.newObject(start, doc, rendered)
-			family := f.expand(o)
+		for _, o := range f.listedObjects(start) {
+			f.noteInputs(o)
 			deploysItsStart := false
-			for _, name := range reachOf(family) {
+			for _, name := range reachOf(f.expand(o)) {
 				deploysItsStart = deploysItsStart || name == start
 				for _, earlier := range startedFrom[name] {
 					earlier.supersede()
@@ -103,7 +117,6 @@ func (f *finder) deployedObjects() []*Object {
 			}
 		}
 	}
-	f.reportUnreadable(starts)
 
 	var deployed []*Object
 	for _, o := range outermost {
@@ -116,7 +129,7 @@ func (f *finder) deployedObjects() []*Object {
 func (f *finder) newObject(start string, doc *node.Node, siblings *rendering) *Object {
 	o := &Object{Doc: doc, ID: resource.IDOf(doc), home: start, siblings: siblings, Doubtful: len(siblings.errors) > 0}
 	if !f.layout.IsLayer(start) {
-		o.home, o.Doubtful = path.Dir(start), f.layout.IsLeftOut(start)
+		o.home = path.Dir(start)
 	}
 	f.plan(o)
 	for _, b := range o.Builds {
@@ -142,6 +155,7 @@ func (f *finder) expand(outermost *Object) []*Object {
 				child := &Object{Doc: doc, ID: id, home: parent.home, Parent: parent, siblings: rendered}
 				child.Doubtful = parent.Doubtful || len(rendered.errors) > 0
 				f.plan(child)
+				f.noteInputs(child)
 				seen[id], family, parent.children = true, append(family, child), append(parent.children, child)
 			}
 		}
@@ -158,11 +172,16 @@ func (f *finder) admit(doc *node.Node) bool {
 	return f.count <= maxObjects
 }
 
-// plan asks an object's controller what it deploys, and notes what that reads.
+// plan asks an object's controller what it deploys.
 func (f *finder) plan(o *Object) {
 	_, controller := f.Controllers.kindOf(o.Doc)
 	o.Repo, o.finder = f.Repository, f
 	o.Plan = controller.Plan(o)
+}
+
+// noteInputs records what a deployed object reads and names.
+func (f *finder) noteInputs(o *Object) {
+	_, controller := f.Controllers.kindOf(o.Doc)
 	for _, b := range o.Builds {
 		for _, name := range b.Reach {
 			f.readers[name] = append(f.readers[name], b)
@@ -218,7 +237,8 @@ func (o *Object) appendFamily(objects []*Object) []*Object {
 func (f *finder) reportUnreadable(starts []string) {
 	for _, name := range starts {
 		file := f.written[name]
-		if file == nil || file.err == nil || len(f.readers[name]) > 0 || f.layout.IsLeftOut(name) {
+		_, isUnlisted := f.layout.LayerAround(name)
+		if file == nil || file.err == nil || len(f.readers[name]) > 0 || isUnlisted {
 			continue
 		}
 		if f.mentionsThisRepository(string(file.text)) {
@@ -228,7 +248,7 @@ func (f *finder) reportUnreadable(starts []string) {
 }
 
 func (f *finder) mentionsThisRepository(text string) bool {
-	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"',{}[]", r) })
+	words := wordsOf(text)
 	return slices.Contains(words, BootstrapSource) || slices.ContainsFunc(words, f.Clone().HasRemote)
 }
 

@@ -50,7 +50,7 @@ type App struct {
 	// Input has no folder if Results hold an error.
 	Input   engine.Input
 	Results report.Results
-	// PostProcess does to a successful build what the controller does after kustomize has run.
+	// PostProcess does to a build what the controller does after kustomize has run.
 	PostProcess func(*engine.Output)
 	Apply       apply.Policy
 	// Definition differs between two versions of an app unless they build the same files alike.
@@ -65,15 +65,59 @@ func (a App) Title() string {
 	return fmt.Sprintf("%s, source %d", a.Object, a.Source+1)
 }
 
-// Find returns the apps of a repository's objects, in the order of their titles. The results
-// tell of objects that could not be read.
-func Find(repository Repository) ([]App, report.Results) {
-	f := newFinder(repository)
-	objects := collect.Filter(f.deployedObjects(), func(o *Object) bool { return len(o.Builds) > 0 })
-	titles := f.titles(objects)
-	defaults := sharedPatches(objects)
+// LeftAlone is an object that is not built, or only in part.
+type LeftAlone struct {
+	// Place and Home are as in an App.
+	Place  report.Place
+	Home   string
+	Reason Reason
+}
 
-	var apps []App
+// Found is what the objects of a repository deploy, and what they do not.
+type Found struct {
+	// Apps are in the order of their titles.
+	Apps      []App
+	LeftAlone []LeftAlone
+	Unlisted  []Unlisted
+	// Results tell of objects that could not be read.
+	Results report.Results
+
+	// BuildsFolders is set if some object may build a folder of the repository, and ReadsAnyFile
+	// if such a build may read any file of it.
+	BuildsFolders, ReadsAnyFile bool
+	// Roots has the overlays, as results show them, from which objects reach a cluster.
+	Roots map[string]bool
+}
+
+// Find searches a repository for objects, and follows them to all that they deploy.
+func Find(repository Repository) *Found {
+	f := newFinder(repository)
+	starts := f.starts()
+	objects := f.deployedObjects(starts)
+	f.reportUnreadable(starts)
+	switchedOff, unlisted := f.unlistedObjects()
+
+	found := &Found{Apps: f.apps(objects), Unlisted: unlisted, Results: f.results}
+	for _, o := range slices.Concat(objects, switchedOff) {
+		if o.LeftAlone != "" {
+			found.LeftAlone = append(found.LeftAlone, LeftAlone{Place: o.file(), Home: f.shown(o.home), Reason: o.LeftAlone})
+		}
+		kind, _ := f.Controllers.kindOf(o.Doc)
+		found.BuildsFolders = found.BuildsFolders || o.LeftAlone != NeedsHelm
+		found.ReadsAnyFile = found.ReadsAnyFile || kind.ReadsAnyFile
+	}
+	for _, o := range objects {
+		// Where an overlay fails, it is not known whether one of its own objects builds it.
+		if o.Parent == nil && f.layout.IsLayer(o.home) && !o.Doubtful {
+			collect.Put(&found.Roots, f.shown(o.home), true)
+		}
+	}
+	return found
+}
+
+func (f *finder) apps(objects []*Object) (apps []App) {
+	objects = collect.Filter(objects, func(o *Object) bool { return len(o.Builds) > 0 })
+	titles, defaults := f.titles(objects), sharedPatches(objects)
 	for i, o := range objects {
 		for _, b := range o.Builds {
 			app := b.app(defaults)
@@ -82,7 +126,7 @@ func Find(repository Repository) ([]App, report.Results) {
 		}
 	}
 	slices.SortStableFunc(apps, func(a, b App) int { return cmp.Compare(a.Object, b.Object) })
-	return apps, f.results
+	return apps
 }
 
 // titles names each object as briefly as tells it from the others of its home.

@@ -48,7 +48,8 @@ func (f *finder) render(name string) *rendering {
 	if !f.layout.IsLayer(name) {
 		rendered = f.newRendering(f.written[name].docs)
 	} else if dir, err := f.open(name); err == nil {
-		rendered = f.build(engine.Input{Dir: dir}, f.layout.Reach(f.Graph.At(dir)))
+		// Only its objects can tell whether Flux builds it, and so lets it read the whole repository.
+		rendered = f.build(engine.Input{Dir: dir.ReadingBelow(f.Top)}, f.layout.Reach(f.Graph.At(dir)))
 	}
 	f.overlays[name] = rendered
 	return rendered
@@ -70,7 +71,7 @@ func (f *finder) renderBuild(b *Build) *rendering {
 func (f *finder) deployedBy(o *Object) []*rendering {
 	groups := []*rendering{f.newRendering(o.Objects)}
 	for _, b := range o.Builds {
-		if !slices.ContainsFunc(b.Reach, func(name string) bool { return f.holdsObject[name] }) {
+		if !f.anyHoldsObject(b.Reach) {
 			continue
 		}
 		rendered := f.renderBuild(b)

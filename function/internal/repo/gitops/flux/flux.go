@@ -11,7 +11,7 @@ const (
 )
 
 var (
-	kustomizationKind = gitops.Kind{Group: kustomizeGroup, Name: "Kustomization", Deploys: true}
+	kustomizationKind = gitops.Kind{Group: kustomizeGroup, Name: "Kustomization", Deploys: true, ReadsAnyFile: true}
 	gitRepositoryKind = gitops.Kind{Group: sourceGroup, Name: "GitRepository"}
 	secretKind        = gitops.Kind{Name: "Secret"}
 	kinds             = []gitops.Kind{kustomizationKind, gitRepositoryKind, gitops.ConfigMap, secretKind}

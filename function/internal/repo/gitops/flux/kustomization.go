@@ -60,7 +60,7 @@ func planKustomization(o *gitops.Object) gitops.Plan {
 	paths := append([]spec.Text{s.Path}, s.Components...)
 	switch {
 	case slices.ContainsFunc(paths, func(t spec.Text) bool { return gitops.HasPlaceholder(t.Value) }):
-		return gitops.Plan{LeftAlone: gitops.UnknownPath}
+		return planWithOwnVariables(o, s.PostBuild)
 	case o.MayLack(folder, from.relation):
 		return gitops.Plan{LeftAlone: gitops.FolderElsewhere}
 	}
@@ -83,6 +83,22 @@ func planKustomization(o *gitops.Object) gitops.Plan {
 		}
 	}
 	return gitops.Plan{Builds: []*gitops.Build{b}}
+}
+
+// planWithOwnVariables is for an object with a placeholder in a path. If its own variables lead to
+// a folder that holds it, it is a root that fills itself in.
+func planWithOwnVariables(o *gitops.Object, settings *postBuild) gitops.Plan {
+	written, s := o.Doc, substitution{variables: variablesOf(o, settings)}
+	filled := s.apply(written)
+	if o.Parent == nil && holdsVariable(written.Get("spec", "path")) && !holdsVariable(filled.Get("spec", "path")) {
+		o.Doc = filled
+		isOwnFile := func(name string) bool { return o.Repo.Top.Display(name) == written.Origin().Path() }
+		if plan := planKustomization(o); len(plan.Builds) > 0 && slices.ContainsFunc(plan.Builds[0].Reach, isOwnFile) {
+			return plan
+		}
+		o.Doc = written
+	}
+	return gitops.Plan{LeftAlone: gitops.UnknownPath}
 }
 
 // kustomizationOf returns the folder's kustomization, or the one that Flux writes if it has none.

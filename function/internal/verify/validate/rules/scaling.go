@@ -2,6 +2,7 @@ package rules
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/builtin"
@@ -43,7 +44,11 @@ func scalingRules() builtin.Rules {
 
 func autoscaler(spec *value) {
 	least, most := spec.Get("minReplicas"), spec.Get("maxReplicas")
-	least.AtLeast(1)
+	// With such a metric, a cluster that has the feature gate HPAScaleToZero accepts 0.
+	needsNoPod := func(metric *value) bool { return metric.Get("type").Is("Object", "External") }
+	if least.Int() != 0 || !slices.ContainsFunc(spec.Get("metrics").Items(), needsNoPod) {
+		least.AtLeast(1)
+	}
 	positive(most, math.MaxInt64)
 	if most.Int() < least.Int() {
 		most.Reject("must be at least minReplicas").Because(least)
