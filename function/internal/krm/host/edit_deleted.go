@@ -14,6 +14,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/krm/inplace"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/yaml/graft"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -61,7 +62,7 @@ func (r *run) addReturned(e *edition, targets []*item, edits []inplace.Edited) {
 				Suggestf("move or delete that file, or this one"))
 		}
 		raw := edit.Returned(func(doc *node.Node) *node.Node { return it.placedBeside(doc, edit.Location) })
-		e.add(r.withIndex(raw, edit.Index), it, file)
+		e.add(r.withIndex(graft.QuoteFolded(raw), edit.Index), it, file)
 	}
 }
 

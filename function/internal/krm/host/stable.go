@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/yaml/graft"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -70,7 +71,7 @@ func stableOutput(doc, original *node.Node, earlier *item) *yaml.Node {
 	}
 	raw := doc.YAML()
 	dropKptComments(raw, doc, original)
-	quoteFolded(raw)
+	raw = graft.QuoteFolded(raw)
 	// kpt does not send a header comment that a blank line follows, until a render has removed that line.
 	// To keep the second render clean, such a header is added only when the resource next changes.
 	head := headComment(raw)
@@ -84,16 +85,6 @@ func stableOutput(doc, original *node.Node, earlier *item) *yaml.Node {
 }
 
 func sameText(a, b *node.Node) bool { return bytes.Equal(node.Append(nil, a), node.Append(nil, b)) }
-
-// quoteFolded does what kpt does to a source's folded strings.
-func quoteFolded(raw *yaml.Node) {
-	if raw.Style == yaml.FoldedStyle {
-		raw.Style = yaml.DoubleQuotedStyle
-	}
-	for _, kid := range raw.Content {
-		quoteFolded(kid)
-	}
-}
 
 // headComment returns the comment lines above an object's first key.
 func headComment(raw *yaml.Node) string {

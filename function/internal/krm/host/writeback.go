@@ -24,6 +24,7 @@ func (r *run) writeBack(it *item, edit inplace.Edited) *yaml.Node {
 	if !r.tracks(it) {
 		return edited
 	}
+	edited = graft.QuoteFolded(edited) // or the next render would
 	// An item with a record has been through the host, which has then joined its header to it. So it no
 	// longer needs to be tracked, nor the spacers that made tracking safe.
 	isWhole := it.annotation(inplace.Annotation) != ""
@@ -56,10 +57,20 @@ func withOuterComments(raw, saved *yaml.Node) *yaml.Node {
 	if head := headComment(saved); saved.HeadComment != "" && strings.HasSuffix(head, headComment(raw)) {
 		raw.HeadComment, raw.Content[0].HeadComment = "", head
 	}
-	if last := raw.Content[len(raw.Content)-2]; last.FootComment == "" && raw.FootComment == "" {
-		last.FootComment = saved.FootComment
+	if saved.FootComment != "" {
+		// The parser takes a closing comment for one of the last field that it was in.
+		dropFootComment(raw, saved.FootComment)
+		last := raw.Content[len(raw.Content)-2]
+		last.FootComment = strings.TrimSpace(last.FootComment + "\n" + saved.FootComment)
 	}
 	return raw
+}
+
+func dropFootComment(raw *yaml.Node, comment string) {
+	raw.FootComment = strings.TrimSpace(strings.TrimSuffix(raw.FootComment, comment))
+	for _, child := range raw.Content {
+		dropFootComment(child, comment)
+	}
 }
 
 // tracks reports whether the host will give the returned item the comments and order of the one that it sent.

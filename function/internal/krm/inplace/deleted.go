@@ -2,6 +2,7 @@ package inplace
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/krm/config"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/graft"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -28,7 +30,7 @@ type Location struct {
 // Returned returns the text of an item that comes back from its tombstone. mark adds the host's annotations.
 func (e Edited) Returned(mark func(*node.Node) *node.Node) *yaml.Node {
 	e.rewound, e.Doc = mark(e.rewound), mark(e.Doc)
-	return e.Onto(asWritten(e.asDeleted, e.asDeleted.Origin().File), e.asDeleted)
+	return e.Onto(graft.Written(e.asDeleted, isRestored), e.asDeleted)
 }
 
 // Returns reports whether the item was a tombstone, and Doc is made from what it held.
@@ -53,7 +55,7 @@ func (r *run) openTombstone(it *item) bool {
 	if it.deletedBy = r.orderOf(*e, it); it.deletedBy == earlier {
 		return false
 	}
-	it.removal, e.Deleted = e.Deleted, nil
+	it.removal, it.sentIn, e.Deleted = e.Deleted, it.File, nil
 	it.doc, it.Location = it.texts.parse(it.removal.Item), it.removal.Location
 	it.asDeleted = it.doc
 	it.texts.damaged = it.texts.damaged || it.name() == ""
@@ -92,9 +94,9 @@ func (r *run) tombstone(it *item) *node.Node {
 func outline(doc *node.Node) *node.Node {
 	const longest = 256
 	var kept *node.Node
-	keep := func(path ...string) {
-		if value := doc.Get(path...); value.IsScalar() && len(value.Text()) <= longest {
-			kept = kept.Put(resource.Text(value.Text(), doc.Origin()), path...)
+	keep := func(keys ...string) {
+		if value := doc.Get(keys...); value.IsScalar() && len(value.Text()) <= longest {
+			kept = kept.Put(resource.Text(value.Text(), doc.Origin()), keys...)
 		}
 	}
 	keep("apiVersion")
@@ -115,7 +117,7 @@ func (it *item) cannotComeBack() *report.Result {
 	id := resource.IDOf(it.doc)
 	return report.Errorf(report.EditIrreversible, it.Doc.Origin(),
 		"no step deletes %s any more, but it cannot come back, since a record holds no value of a Secret and no large one", id).
-		About(id.Ref(), "").Suggestf("delete this file, and restore %s from version control if you want the item back", it.File)
+		About(id.Ref(), "").Suggestf("delete %s, and restore the item from version control if you want it back", path.Join(it.Package, it.sentIn))
 }
 
 // dropReplacedTombstones lets go of a deleted item that a person or an update has put back.

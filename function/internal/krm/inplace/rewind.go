@@ -28,8 +28,9 @@ type item struct {
 	// key is what a dropped item was generated as, and isEdited is set if others have changed its content.
 	key      resource.ID
 	isEdited bool
-	// removal is set if the item was in a tombstone.
+	// removal is set if the item was in a tombstone, whose file is sentIn.
 	removal   *removal
+	sentIn    string
 	asDeleted *node.Node
 	deletedBy order
 	problem   *report.Result

@@ -7,6 +7,7 @@ import (
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/yaml/graft"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -18,7 +19,7 @@ func spell(n *node.Node, file *report.File) string {
 	if isWord(n.Text()) && !n.Style().Quoted() && node.Resolve(n.Text()) == n.Kind() {
 		return n.Text()
 	}
-	raw := asWritten(n, file)
+	raw := graft.Written(n, func(part *node.Node) bool { return part.Origin().File == file })
 	if n.IsScalar() { // its comments stay in the file
 		raw.HeadComment, raw.LineComment, raw.FootComment = "", "", ""
 	}
@@ -38,28 +39,6 @@ func spell(n *node.Node, file *report.File) string {
 func isWord(text string) bool {
 	return text != "" && text[0] != '-' && text[0] != '.' &&
 		strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789./_-") == ""
-}
-
-// asWritten is [node.Node.YAML], but leaves unquoted what a file has so, such as yes.
-func asWritten(n *node.Node, file *report.File) *yaml.Node {
-	var unquote func(raw *yaml.Node, n *node.Node)
-	unquote = func(raw *yaml.Node, n *node.Node) {
-		if n.Origin().File == file && n.Style() == node.Plain && isWord(n.Text()) && node.Resolve(n.Text()) == n.Kind() {
-			raw.Style, raw.Tag = 0, ""
-		}
-		for i, item := range n.Items() {
-			unquote(raw.Content[i], item)
-		}
-		pairs := raw.Content
-		for key, value := range n.Fields() {
-			unquote(pairs[0], key)
-			unquote(pairs[1], value)
-			pairs = pairs[2:]
-		}
-	}
-	raw := n.YAML()
-	unquote(raw, n)
-	return raw
 }
 
 // texts reads the earlier values in one item's record.

@@ -24,6 +24,11 @@ func Onto(raw *yaml.Node, before, after *node.Node, restored func(*node.Node) bo
 	return g.value(raw, before, after)
 }
 
+// Written returns a value as a tree of the parser. restored is as for [Onto].
+func Written(value *node.Node, restored func(*node.Node) bool) *yaml.Node {
+	return (&grafter{restored: restored}).created(value)
+}
+
 // grafter builds the new tree in document order, so an anchor is known before its aliases.
 type grafter struct {
 	restored func(*node.Node) bool
@@ -116,6 +121,11 @@ func (g *grafter) created(value *node.Node) *yaml.Node {
 	switch {
 	case value != nil && g.isRestored(value):
 		raw = value.YAML()
+		// Quotes would change what an unquoted yes means to Kubernetes.
+		if text := value.Text(); value.Style() == node.Plain && value.Kind() == node.String &&
+			node.Resolve(text) == node.String && !strings.ContainsAny(text, "\n\t") {
+			raw.Style = 0
+		}
 	case value.IsNull():
 		return (*node.Node)(nil).YAML()
 	default:

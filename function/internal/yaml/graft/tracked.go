@@ -157,22 +157,41 @@ func (t *tracker) comments(sent, edited *yaml.Node) *yaml.Node {
 
 // WithoutSpacers returns a tree without its empty comments. It is raw itself if there are none.
 func WithoutSpacers(raw *yaml.Node) *yaml.Node {
-	edited := raw
-	if raw.HeadComment == Spacer || raw.LineComment == Spacer || raw.FootComment == Spacer {
-		edited = withOwnContent(raw)
-		for _, comment := range []*string{&edited.HeadComment, &edited.LineComment, &edited.FootComment} {
+	return rewrite(raw, func(part *yaml.Node) *yaml.Node {
+		if part.HeadComment != Spacer && part.LineComment != Spacer && part.FootComment != Spacer {
+			return part
+		}
+		part = new(*part)
+		for _, comment := range []*string{&part.HeadComment, &part.LineComment, &part.FootComment} {
 			if *comment == Spacer {
 				*comment = ""
 			}
 		}
-	}
+		return part
+	})
+}
+
+// QuoteFolded puts folded strings in quotes, as a host will once it tracks them.
+func QuoteFolded(raw *yaml.Node) *yaml.Node {
+	return rewrite(raw, func(part *yaml.Node) *yaml.Node {
+		if part.Style == yaml.FoldedStyle {
+			part = new(*part)
+			part.Style = yaml.DoubleQuotedStyle
+		}
+		return part
+	})
+}
+
+// rewrite passes each node through change, and copies only the paths to those that it replaces.
+func rewrite(raw *yaml.Node, change func(*yaml.Node) *yaml.Node) *yaml.Node {
+	edited := raw
 	for i, child := range raw.Content {
-		if bare := WithoutSpacers(child); bare != child {
+		if changed := rewrite(child, change); changed != child {
 			if edited == raw {
 				edited = withOwnContent(raw)
 			}
-			edited.Content[i] = bare
+			edited.Content[i] = changed
 		}
 	}
-	return edited
+	return change(edited)
 }
