@@ -10,27 +10,26 @@ import (
 	"strings"
 )
 
-// Ignores returns those of some files that git would not commit. Unlike [Ignored], it also answers for
-// files that do not exist yet, or are in other work trees. It fails if git does, or if no work tree
-// holds the folder.
+// Ignores says of each file that is in a work tree whether git would leave it out of a commit. Unlike
+// [Ignored], it also answers for files that do not exist yet, or are in other work trees. It fails if
+// git does, or if no work tree holds the folder.
 func Ignores(ctx context.Context, folder string, files []string) (map[string]bool, error) {
 	places := folderPlaces{}
 	if places.of(folder).top == "" {
 		return nil, errors.New("the folder is in no git repository")
 	}
-	byTop := map[string]map[string][]string{}
+	byTop, ignored := map[string]map[string][]string{}, map[string]bool{}
 	for _, file := range files {
 		place := places.of(filepath.Dir(file))
 		if place.top == "" {
 			continue
 		}
-		if byTop[place.top] == nil {
+		if ignored[file] = false; byTop[place.top] == nil {
 			byTop[place.top] = map[string][]string{}
 		}
 		name := place.path + "/" + filepath.Base(file)
 		byTop[place.top][name] = append(byTop[place.top][name], file)
 	}
-	ignored := map[string]bool{}
 	for top, byName := range byTop {
 		// Only the matches are looked up in the index, which git searches anew for each name.
 		names, err := checkIgnore(ctx, top, slices.Collect(maps.Keys(byName)), "--no-index")

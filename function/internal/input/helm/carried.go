@@ -103,12 +103,17 @@ func (i *Inflater) Inflated() []helmchart.Carried {
 				chart.LocalFolder, _ = folder.OSPath()
 			}
 		}
+		for _, file := range inflated.release.values {
+			chart.ValuesFiles = append(chart.ValuesFiles, file.path)
+		}
 		charts = append(charts, chart)
 	}
-	slices.SortFunc(charts, func(a, b helmchart.Carried) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Folder, b.Folder), cmp.Compare(a.Inputs, b.Inputs))
-	})
-	return slices.Compact(charts)
+	compare := func(a, b helmchart.Carried) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Folder, b.Folder), cmp.Compare(a.Inputs, b.Inputs),
+			cmp.Compare(a.Source, b.Source), cmp.Compare(a.Output, b.Output))
+	}
+	slices.SortFunc(charts, compare)
+	return slices.CompactFunc(charts, func(a, b helmchart.Carried) bool { return compare(a, b) == 0 })
 }
 
 func (r *release) stale(what string) error {

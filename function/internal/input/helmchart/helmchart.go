@@ -55,6 +55,8 @@ type Carried struct {
 	LegacySource string `json:"-" yaml:"-"`
 	// LocalFolder is where a chart that has no repo is on this machine. It is not stored.
 	LocalFolder string `json:"-" yaml:"-"`
+	// ValuesFiles are the user's values files, as results show them. They are not stored.
+	ValuesFiles []string `json:"-" yaml:"-"`
 }
 
 // KeepLegacyDigests gives each chart its legacy digest if that is the stored one, so that a package

@@ -50,6 +50,7 @@ func (a *adoption) planCarried(
 			carried.Digests[read.Path] = config.Digest(read.Data)
 		}
 	}
+	carried.Fetched = a.fetchedFiles(saved, carried.SkippedFiles())
 	a.Carried = count(carried.Files) + len(carried.Charts)
 	for _, remote := range carried.Remotes {
 		a.Carried += count(remote.Files)

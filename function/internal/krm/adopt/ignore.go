@@ -124,7 +124,9 @@ func (a *adoption) classify(file *packageFile, read *source.Read, configs map[st
 		if err != nil {
 			return err
 		}
-		file.keep = (mayBeNeeded || a.isOutputOrInventory(file.path, data)) && len(readAsKpt(file.path, data)) > 0
+		// `kpt pkg update` would skip a file from upstream if it were ignored.
+		isWanted := mayBeNeeded || a.isOutputOrInventory(file.path, data) || isFromUpstream(data)
+		file.keep = isWanted && len(readAsKpt(file.path, data)) > 0
 		file.losesComments = hasCommentDocument(data)
 	}
 	return nil

@@ -20,18 +20,26 @@ import (
 func (a *adoption) checkSecrets(
 	ctx context.Context, reads []source.Read, carried *config.Carried, saved savedCarried,
 ) map[string]bool {
-	inputs := a.chartFiles(carried)
+	inputs := append(a.chartFiles(carried), private.File{Path: CarriedFile, OSPath: filepath.Join(a.Dir, CarriedFile)})
 	for _, read := range reads {
 		inputs = append(inputs, private.File{Path: read.Path, OSPath: read.OSPath, Data: read.Data})
 	}
 	ignored, committed, err := private.Sort(ctx, a.Dir, inputs)
+	isCommitted := !slices.ContainsFunc(ignored, func(file private.File) bool { return file.Path == CarriedFile })
+	public := map[string]bool{}
+	for _, file := range committed {
+		public[file.Path] = !file.Unversioned
+	}
+	isUnknown := func(name string) bool {
+		return !public[name] && !slices.ContainsFunc(ignored, func(file private.File) bool { return file.Path == name })
+	}
 	allowed := !slices.ContainsFunc(a.Overlays, func(o *Overlay) bool {
 		return !o.config.AllowSecretFiles && slices.ContainsFunc(o.built, isSecret)
 	})
 	for _, read := range reads {
 		switch {
 		case !read.Secret || allowed || !has(carried.Files, read.Path):
-		case err != nil && !has(saved.Files, read.Path):
+		case isCommitted && isUnknown(read.Path) && !has(saved.Files, read.Path):
 			a.log.Add(private.Unvetted(read.Path, CarriedFile))
 		default:
 			a.Secrets = append(a.Secrets, read.Path)
@@ -42,23 +50,21 @@ func (a *adoption) checkSecrets(
 	}
 
 	for _, file := range ignored {
-		if has(carried.Files, file.Path) {
+		if isCommitted && has(carried.Files, file.Path) {
 			a.log.Add(private.Exposed(file.Path, CarriedFile).Suggestf("use --exec, which copies no file"))
 		}
 	}
 	if len(ignored) > 0 {
 		known, exposing := private.WithCarried(carried.Carried, ignored, committed)
 		for _, chart := range exposing {
-			a.log.Add(private.Exposed(chart.From, CarriedFile).
-				Suggestf("give the chart %s the name of a Secret that is made elsewhere", chart.Name))
+			if isCommitted {
+				a.log.Add(private.Exposed(chart.From, CarriedFile).
+					Suggestf("give the chart %s the name of a Secret that is made elsewhere", chart.Name))
+			}
 		}
 		if !a.Exec && !a.log.Failed() {
 			a.checkOutputs(ctx, private.ValuesOf(ignored, known))
 		}
-	}
-	public := map[string]bool{}
-	for _, file := range committed {
-		public[file.Path] = true
 	}
 	return public
 }

@@ -54,6 +54,9 @@ type Carried struct {
 	// Digests has the [Digest] of each YAML file that the function reads from disk and kpt ignores.
 	// `kpt pkg update` skips such a file but merges this entry, which shows that the file is behind.
 	Digests map[string]string `yaml:"digests"`
+	// Fetched has the upstream version of each such file, in a package that was fetched before it was adopted.
+	// Upstream keeps no digests then, so only the version shows that an update has skipped the file.
+	Fetched map[string]string `yaml:"fetched"`
 }
 
 // SkippedFiles returns the [Digest] of each file that `kpt pkg update` skips, whether it is carried or not.

@@ -1,6 +1,9 @@
 package host
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -33,12 +36,35 @@ func (r *run) openDisk() *packageDisk {
 	return nil
 }
 
+// workingFolder returns the working directory if it seems to be the package. `kpt fn eval` does not say
+// where that is, so this guess is good enough to refuse a reply, and never to allow one.
+func (r *run) workingFolder() *packageDisk {
+	dir, err := os.Getwd()
+	if err != nil || !r.caller.writesInPlace() {
+		return nil
+	}
+	disk := &packageDisk{dir: dir, files: source.Folder(dir)}
+	if slices.ContainsFunc(r.items, func(it *item) bool { return !disk.has(it.path) }) {
+		return nil
+	}
+	return disk
+}
+
 func (d *packageDisk) has(file string) bool {
 	if d == nil {
 		return false
 	}
 	entry, err := d.files.Stat("/" + file)
 	return err == nil && !entry.IsDir
+}
+
+// lacks reports whether a file is known to be missing from the package.
+func (d *packageDisk) lacks(file string) bool {
+	if d == nil || !filepath.IsLocal(file) || !d.has(kptfileName) {
+		return false
+	}
+	_, err := d.files.Stat("/" + file)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // read returns a file's bytes, and whether it could be read.

@@ -224,6 +224,9 @@ func (c carriedFiles) Read(name string, use source.Use) (source.Content, error) 
 		config.Digest(original) != config.Digest(content.Data) {
 		content.Remark = report.Errorf(report.FileOutdated, placeOf(file), "this file differs from its carried copy")
 	}
+	if !c.fetched && c.originals.lacks(file) {
+		content.Remark = report.Errorf(report.FileOutdated, placeOf(file), "this file is gone, but is still carried")
+	}
 	content.Remark.Suggestf("after a change to the original, run `laminate adopt . %s` in the package", ShellWord(c.overlay))
 	return content, err
 }

@@ -44,13 +44,17 @@ func (r *run) openFiles() *packageFiles {
 		files.root = r.openRoot()
 		all.layers = append(all.layers, files.root)
 	}
+	var carried []*item
 	for _, it := range r.items {
 		if files.byPath[it.path] = it; r.filtered {
 			files.indexes[it.path] = append(files.indexes[it.path], it.index)
 		}
 		if it.kind() == config.CarriedKind && it.group() == config.Group {
-			r.openCarried(it, files)
+			carried = append(carried, it)
 		}
+	}
+	for _, it := range carried {
+		r.openCarried(it, files)
 	}
 	delete(files.byPath, "")
 	files.outputs = outputFolders(r.items, all)
@@ -84,6 +88,10 @@ func (r *run) openCarried(it *item, files *packageFiles) {
 		r.fail(problem, it.place())
 	}
 	folder := path.Dir(it.path)
+	if kptfile := files.byPath[path.Join(folder, kptfileName)]; kptfile != nil {
+		doc, _ := kptfile.document() // one that cannot be read has no version
+		VersionOf(doc).CheckFetched(folder, carried.Fetched, &r.log)
+	}
 	// Only a package that came from `kpt pkg get` can have missed an update.
 	fetched := it.annotation(UpstreamIdentifier) != ""
 	files.copies = append(files.copies,

@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -20,46 +21,76 @@ type reading struct {
 }
 
 // checkSecrets keeps the values of files that git ignores out of the files that it would commit.
-// If git cannot be asked, it refuses each Secret that a generator has made from a file.
 func (r *run) checkSecrets(ctx context.Context, reply []*yaml.Node) {
+	isGuessed := r.files.disk == nil
+	if isGuessed {
+		r.files.disk = r.workingFolder()
+	}
+	inputs, vetted := r.inputFiles(), map[string]bool{}
 	if disk := r.files.disk; disk != nil {
-		ignored, committed, err := private.Sort(ctx, disk.dir, r.inputFiles())
+		ignored, committed, err := private.Sort(ctx, disk.dir, inputs)
 		if err == nil && len(ignored) > 0 {
 			err = r.checkIgnored(ctx, reply, ignored, committed)
 		}
-		if err == nil {
-			return
+		for _, file := range slices.Concat(ignored, committed) {
+			vetted[file.Path] = err == nil && !isGuessed && !file.Unversioned
 		}
 	}
+	r.checkUnvetted(reply, inputs, vetted)
+}
+
+// checkUnvetted refuses the values that a generator has put into a Secret from a file which git was not
+// asked about, in that Secret and wherever a step has copied them.
+func (r *run) checkUnvetted(reply []*yaml.Node, inputs []private.File, vetted map[string]bool) {
 	var sources []private.File
 	for _, reading := range r.files.readings {
 		for _, read := range reading.loader.Reads() {
-			if read.Secret && !reading.overlay.AllowSecretFiles {
+			if read.Secret && !reading.overlay.AllowSecretFiles && !vetted[read.Path] {
 				sources = append(sources, private.File{Path: read.Path, Data: read.Data})
+				inputs = slices.DeleteFunc(inputs, func(file private.File) bool { return file.Path == read.Path })
 			}
 		}
 	}
 	if len(sources) == 0 {
 		return
 	}
-	values := private.ValuesOf(sources, nil)
+	inSecrets, elsewhere := private.ValuesOf(sources, nil), r.privateValues(sources, inputs)
 	for _, file := range r.changedFiles(reply) {
-		if doc := file.Documents[0]; doc.Get("kind").Text() == "Secret" {
-			if from := values.SourceOf(doc.Without("metadata")); from != "" {
-				r.log.Add(private.Unvetted(from, file.Path))
-			}
+		doc := file.Documents[0]
+		from := elsewhere.SourceOf(doc)
+		if doc.Get("kind").Text() == "Secret" {
+			from = inSecrets.SourceOf(doc.Without("metadata"))
+		}
+		if from != "" {
+			r.log.Add(private.Unvetted(from, file.Path))
 		}
 	}
 }
 
 func (r *run) checkIgnored(ctx context.Context, reply []*yaml.Node, ignored, committed []private.File) error {
+	// An earlier step's output may be ignored. Its values are no secret if that step's sources have them.
+	if slices.ContainsFunc(ignored, func(file private.File) bool {
+		return r.files.byPath[file.Path] != nil && r.files.byPath[file.Path].isOutput()
+	}) {
+		items := mapSlice(slices.Sorted(maps.Keys(r.files.byPath)), r.fileAt)
+		_, sources, err := private.Sort(ctx, r.files.disk.dir, items)
+		if err != nil {
+			return err
+		}
+		committed = append(committed, sources...)
+	}
+	return r.privateValues(ignored, committed).CheckWritten(ctx, r.files.disk.dir, r.changedFiles(reply), &r.log)
+}
+
+// privateValues returns the values that some files have and the others do not.
+func (r *run) privateValues(files, others []private.File) *private.Values {
 	// That a value was once carried does not make it public.
-	committed = slices.DeleteFunc(committed, func(file private.File) bool {
+	others = slices.DeleteFunc(others, func(file private.File) bool {
 		return r.files.byPath[file.Path] != nil && r.files.byPath[file.Path].kind() == config.CarriedKind
 	})
-	ignored = r.withItemDocuments(ignored)
-	public, _ := private.WithCarried(r.files.carried, ignored, r.withItemDocuments(committed))
-	return private.ValuesOf(ignored, public).CheckWritten(ctx, r.files.disk.dir, r.changedFiles(reply), &r.log)
+	files = r.withItemDocuments(files)
+	public, _ := private.WithCarried(r.files.carried, files, r.withItemDocuments(others))
+	return private.ValuesOf(files, public)
 }
 
 // inputFiles returns the files that the builds may have taken values from. Items have no content yet.

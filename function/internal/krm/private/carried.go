@@ -23,13 +23,24 @@ func WithCarried(carried source.Carried, ignored, committed []File) (public []Fi
 	values := ValuesOf(slices.DeleteFunc(slices.Clone(ignored), File.isHiddenFromHelm), public)
 	for _, chart := range carried.Charts {
 		docs, _ := node.Parse(&report.File{Text: []byte(chart.Output)})
-		if from := values.SourceOf(node.NewList(report.Place{}, docs...)); from != "" {
+		from := values.SourceOf(node.NewList(report.Place{}, docs...))
+		// A template can escape or hash a value, so a values file counts even if none of its values shows.
+		for _, file := range ignored {
+			if slices.Contains(chart.ValuesFiles, file.Path) && file.hasValues() {
+				from = file.Path
+			}
+		}
+		if from != "" {
 			exposing = append(exposing, ExposingChart{Name: chart.Name, From: from})
 		} else {
 			public = append(public, File{Path: chart.Name, Documents: docs})
 		}
 	}
 	return public, exposing
+}
+
+func (f File) hasValues() bool {
+	return slices.ContainsFunc(f.parsed().Documents, func(doc *node.Node) bool { return !doc.IsEmpty() })
 }
 
 // isHiddenFromHelm reports whether a file is neither in a chart nor can be its values, which are a map.

@@ -7,7 +7,8 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/git"
 )
 
-// Sort asks git, from a folder, which files it ignores and which it would commit.
+// Sort asks git, from a folder, which files it ignores and which it would commit. One that is in no
+// work tree is among the latter, marked as Unversioned.
 func Sort(ctx context.Context, folder string, files []File) (ignored, committed []File, err error) {
 	paths := make([]string, len(files))
 	for i, file := range files {
@@ -18,7 +19,8 @@ func Sort(ctx context.Context, folder string, files []File) (ignored, committed 
 		return nil, nil, err
 	}
 	for _, file := range files {
-		if isIgnored[file.OSPath] {
+		ignores, inWorkTree := isIgnored[file.OSPath]
+		if file.Unversioned = !inWorkTree; ignores {
 			ignored = append(ignored, file)
 		} else {
 			committed = append(committed, file)

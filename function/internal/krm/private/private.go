@@ -22,6 +22,8 @@ type File struct {
 	Documents    []*node.Node
 	// InChart is set for a file in a chart's folder.
 	InChart bool
+	// Unversioned is set by [Sort] for a file that is in no work tree.
+	Unversioned bool
 
 	texts []string
 }
@@ -136,7 +138,21 @@ func trimmed(text string) string { return strings.Trim(text, " \t\r\n\"'") }
 // eachValue visits the scalars of a document, except those that only say what it is or does.
 func eachValue(n *node.Node, visit func(string)) {
 	for key, value := range n.Fields() {
-		if !slices.Contains([]string{"apiVersion", "kind", "type", "op"}, key.Text()) || !value.IsScalar() {
+		switch key.Text() {
+		case "data", "stringData", "binaryData": // any key may hold a secret here
+			if value.Kind() != node.Map {
+				eachValue(value, visit)
+			}
+			for _, entry := range value.Fields() {
+				eachValue(entry, visit)
+			}
+		case "apiVersion", "kind", "type", "op":
+			if !value.IsScalar() {
+				eachValue(value, visit)
+			}
+		case "config.kubernetes.io/origin", "alpha.config.kubernetes.io/transformations",
+			"app.kubernetes.io/managed-by": // buildMetadata makes these of paths and fixed words
+		default:
 			eachValue(value, visit)
 		}
 	}
