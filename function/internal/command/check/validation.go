@@ -24,12 +24,13 @@ type Unvalidated struct {
 type validation struct {
 	validator *validate.Validator // nil if validation is off
 	problems  report.Results      // with the options
+	targets   []fleet.Target
 	outcomes  []*validate.Outcome
 }
 
 // startValidation also makes the version's builds keep what blame needs.
-func startValidation(version *fleet.Version, builds int) *validation {
-	v := &validation{outcomes: make([]*validate.Outcome, builds)}
+func startValidation(version *fleet.Version, targets []fleet.Target) *validation {
+	v := &validation{targets: targets, outcomes: make([]*validate.Outcome, len(targets))}
 	if version.Validate {
 		version.Builder.Options.KeepRevisions = true
 		v.validator, v.problems = validate.New(version.Builder.Options.KubeVersion, version.ReadCRDs, report.Warning)
@@ -54,6 +55,9 @@ func (v *validation) finish(take func(build int, results report.Results)) *Unval
 	for i, outcome := range v.outcomes {
 		if outcome == nil { // the check was interrupted
 			continue
+		}
+		if policy := v.targets[i].Apply; policy != nil {
+			take(i, policy.WithoutNamespace(outcome.WithoutNamespace))
 		}
 		take(i, outcome.Results)
 		count += len(outcome.Unchecked)

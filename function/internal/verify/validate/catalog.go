@@ -3,6 +3,7 @@ package validate
 import (
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/crd"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
@@ -43,6 +44,13 @@ func (c catalog) inspector(kind schema.GVK) inspector {
 		}
 		return fewest
 	}
+}
+
+// lacksNamespace reports whether a resource has none, though all definitions of its kind ask for one.
+func (c catalog) lacksNamespace(r *resource.Resource) bool {
+	definitions := c[crd.GroupKind{Group: r.ID().Group, Kind: r.ID().Kind}]
+	return r.ID().Namespace == "" && len(definitions) > 0 &&
+		!slices.ContainsFunc(definitions, func(d *crd.Definition) bool { return !d.Namespaced })
 }
 
 // unservedVersion returns the inspector for a kind that is defined, but only in other versions.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/option"
@@ -67,6 +68,8 @@ type Outcome struct {
 	Results report.Results
 	// Unchecked are the resources for which no schema is known.
 	Unchecked []*resource.Resource
+	// WithoutNamespace are the custom resources that rely on a default namespace.
+	WithoutNamespace []*resource.Resource
 
 	definitions []*crd.Definition
 }
@@ -86,6 +89,7 @@ func (v *Validator) Build(resources []*resource.Resource) *Outcome {
 			own.add(definition)
 		}
 	}
+	outcome.WithoutNamespace = collect.Filter(resources, own.lacksNamespace)
 	v.validateUnchecked(outcome, func(r *resource.Resource) inspector {
 		if v.Version.judges(r.ID().GVK) {
 			return v.Version.inspect
@@ -112,6 +116,11 @@ func (v *Validator) Complete(outcomes ...*Outcome) {
 		}
 	}
 	parallel.Each(len(outcomes), 1, func(i int) bool {
+		for _, r := range outcomes[i].Unchecked {
+			if built.lacksNamespace(r) || given.lacksNamespace(r) {
+				outcomes[i].WithoutNamespace = append(outcomes[i].WithoutNamespace, r)
+			}
+		}
 		v.validateUnchecked(outcomes[i], func(r *resource.Resource) inspector {
 			if check := built.inspector(r.ID().GVK); check != nil {
 				return check

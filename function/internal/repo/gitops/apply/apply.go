@@ -12,6 +12,9 @@ import (
 type Policy interface {
 	// Refusals returns an error for each thing that keeps a build's resources from being applied.
 	Refusals(resources []*resource.Resource) report.Results
+	// WithoutNamespace returns the refusals of resources that have no namespace, though their kinds do.
+	// It is for the custom kinds whose scope only the CRDs of other builds can tell.
+	WithoutNamespace(resources []*resource.Resource) report.Results
 	// Update says how a resource gets from one version to the next, if the API server refuses that.
 	Update(before, after *node.Node) Update
 	// Prunes reports whether a resource is deleted once the object no longer has it.

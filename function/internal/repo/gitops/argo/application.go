@@ -97,11 +97,17 @@ func withOverrideFiles(b *gitops.Build, source *node.Node) *node.Node {
 }
 
 // instanceName is NAME for an Application in Argo CD's own namespace, and else NAMESPACE_NAME.
-// Which namespace that is shows only in the name of the file that overrides the source.
+// Where the repository does not hold Argo CD's settings, the name of an override file may tell.
 func instanceName(b *gitops.Build) string {
 	id := b.Object.ID
 	qualified := id.Namespace + "_" + id.Name
-	if b.Object.Repo.Files.IsFile(path.Join(b.Folder, ".argocd-source-"+qualified+".yaml")) && id.Namespace != "argocd" {
+	if id.Namespace == "" || id.Namespace == "argocd" {
+		return id.Name
+	}
+	settings := b.Object.LookUp(gitops.Reference{Kind: gitops.ConfigMap, Name: "argocd-cm"})
+	own := settings.Get("metadata", "namespace").TextOrEmpty()
+	hasFile := b.Object.Repo.Files.IsFile(path.Join(b.Folder, ".argocd-source-"+qualified+".yaml"))
+	if own != id.Namespace && (own != "" || hasFile) {
 		return qualified
 	}
 	return id.Name

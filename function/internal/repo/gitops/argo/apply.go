@@ -31,6 +31,9 @@ func (a rules) Refusals(resources []*resource.Resource) (results report.Results)
 	return results
 }
 
+// WithoutNamespace implements apply.Policy. Such a resource goes to the destination's namespace.
+func (rules) WithoutNamespace([]*resource.Resource) report.Results { return nil }
+
 // Update implements apply.Policy. Replace alone is an update too, which the API server refuses.
 func (a rules) Update(before, after *node.Node) apply.Update {
 	isHook := annotation(after, "hook") != "" || after.Get("metadata", "annotations", "helm.sh/hook") != nil

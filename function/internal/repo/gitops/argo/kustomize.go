@@ -47,9 +47,11 @@ type kustomizeSettings struct {
 }
 
 func planKustomize(b *gitops.Build, source *node.Node) {
-	b.Input.Controller.Tool = engine.KustomizeOrLaminate
 	var s kustomizeSettings
 	b.Report(spec.DecodeLoosely(source.Get("kustomize"), &s)...)
+	if !strings.Contains(s.Version, "laminate") {
+		b.Input.Controller.Tool = engine.KustomizeOrLaminate
+	}
 	k, err := b.Kustomization()
 	if err != nil {
 		b.Report(report.From(err, report.FileMissing, b.At))

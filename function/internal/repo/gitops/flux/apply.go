@@ -1,43 +1,56 @@
 package flux
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
-	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/builtin"
-	"github.com/laminate-fn/laminate/function/internal/verify/validate/crd"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // Refusals implements apply.Policy.
 func (k *rules) Refusals(resources []*resource.Resource) (results report.Results) {
-	o := k.build.Object
-	if o.Doubtful { // a patch may give it the fields that it seems to lack
+	if k.build.Object.Doubtful { // a patch may give it the fields that it seems to lack
 		return nil
 	}
-	refuse := func(r *resource.Resource, refusal *report.Result) {
-		results = append(results, *refusal.About(r.Ref(), "").Notef(k.build.At, "%s deploys it", o.ID))
-	}
-	scopes := scopesOf(resources)
 	for _, r := range resources {
 		if k.leavesEncrypted(r) {
-			refuse(r, report.Errorf(report.ApplyRefused, r.At(), "Flux refuses %s, which SOPS has encrypted", r).
+			results = append(results, *k.refusal(r, "Flux refuses %s, which SOPS has encrypted").
 				Suggestf("give the Kustomization decryption, with provider: sops"))
 		}
-		if isIgnored(r.Root()) {
-			continue
+		if !isIgnored(r.Root()) {
+			results = append(results, apply.ServerSide(r)...)
 		}
-		if r.ID().Namespace == "" && scopes.namespaced(r.ID().GVK) {
-			refuse(r, report.Errorf(report.ApplyRefused, r.At(), "%s has no namespace, and Flux has no default one", r).
+	}
+	return append(results, k.WithoutNamespace(collect.Filter(resources, lacksNamespace))...)
+}
+
+// WithoutNamespace implements apply.Policy.
+func (k *rules) WithoutNamespace(resources []*resource.Resource) (results report.Results) {
+	for _, r := range resources {
+		if !k.build.Object.Doubtful && !isIgnored(r.Root()) {
+			results = append(results, *k.refusal(r, "%s has no namespace, and Flux has no default one").
 				Suggestf("give it one, or set targetNamespace in the Kustomization"))
 		}
-		results = append(results, apply.ServerSide(r)...)
 	}
 	return results
+}
+
+func (k *rules) refusal(r *resource.Resource, format string) *report.Result {
+	return report.Errorf(report.ApplyRefused, r.At(), format, r).About(r.Ref(), "").
+		Notef(k.build.At, "%s deploys it", k.build.Object.ID)
+}
+
+// lacksNamespace knows the scopes of Kubernetes' kinds and of Flux's own.
+func lacksNamespace(r *resource.Resource) bool {
+	id := r.ID()
+	isNamespaced := func(kind *builtin.Kind) bool { return kind.Group == id.Group && kind.Namespaced }
+	return id.Namespace == "" &&
+		(strings.HasSuffix(id.Group, ".toolkit.fluxcd.io") || slices.ContainsFunc(builtin.Versions(id.Kind), isNamespaced))
 }
 
 func (k *rules) leavesEncrypted(r *resource.Resource) bool {
@@ -88,29 +101,4 @@ func isMarked(doc *node.Node, name, value string) bool {
 	metadata, key := doc.Get("metadata"), kustomizeGroup+"/"+name
 	return strings.EqualFold(metadata.Get("labels", key).Text(), value) ||
 		strings.EqualFold(metadata.Get("annotations", key).Text(), value)
-}
-
-// scopes tells, for the kinds that a build defines, whether they have namespaces.
-type scopes map[schema.GVK]bool
-
-func scopesOf(resources []*resource.Resource) scopes {
-	defined := scopes{}
-	for _, r := range resources {
-		if crd.IsDefinition(r.Root()) {
-			kind, namespaced := object.Defines(r.Root().Get("spec"))
-			defined[kind] = namespaced
-		}
-	}
-	return defined
-}
-
-// namespaced is false for a kind whose scope is not known.
-func (s scopes) namespaced(kind schema.GVK) bool {
-	for _, known := range builtin.Versions(kind.Kind) {
-		if known.Group == kind.Group {
-			return known.Namespaced
-		}
-	}
-	kind.Version = ""
-	return s[kind] || strings.HasSuffix(kind.Group, ".toolkit.fluxcd.io")
 }

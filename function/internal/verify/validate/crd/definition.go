@@ -17,10 +17,10 @@ type GroupKind struct{ Group, Kind string }
 type Definition struct {
 	GroupKind
 	// Served lists the versions that a resource may have.
-	Served []string
+	Served     []string
+	Namespaced bool
 
-	namespaced bool
-	versions   map[string]version
+	versions map[string]version
 }
 
 type version struct {
@@ -38,7 +38,7 @@ func IsDefinition(doc *node.Node) bool {
 // as a patch does. Each part of a schema is read when a resource first reaches it.
 func Parse(spec *node.Node) *Definition {
 	kind, namespaced := object.Defines(spec)
-	d := &Definition{GroupKind: GroupKind{kind.Group, kind.Kind}, namespaced: namespaced, versions: map[string]version{}}
+	d := &Definition{GroupKind: GroupKind{kind.Group, kind.Kind}, Namespaced: namespaced, versions: map[string]version{}}
 	for _, entry := range spec.Get("versions").Items() {
 		name, source := entry.Get("name").Text(), entry.Get("schema", "openAPIV3Schema")
 		if source.Kind() != node.Map {
@@ -64,7 +64,7 @@ func (d *Definition) Check(doc inspect.Document, versionName string) []*inspect.
 	doc.Root = version.schema.withDefaults(doc.Root, b)
 	root := inspect.New(doc)
 	builtin.DecodeMetadata(root.Get("metadata"))
-	rules.CustomMetadata(root.Get("metadata"), d.namespaced)
+	rules.CustomMetadata(root.Get("metadata"), d.Namespaced)
 	version.schema.findUnknown(root, false, b)
 	if version.ownStatus {
 		root.Node = root.Node.Without("status")
