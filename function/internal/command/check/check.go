@@ -59,7 +59,7 @@ type build struct {
 // inspect builds the targets. If identify is set, it keeps what that makes of each one's resources.
 func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, targets []fleet.Target, identify func([]*resource.Resource) subjects) findings {
 	builds := make([]build, len(targets))
-	validation := startValidation(&version, len(targets))
+	validation := startValidation(&version, targets)
 	version.Builder.Each(ctx, len(targets), func(i int) {
 		output := version.Builder.Build(targets[i])
 		found.SetIncludedAt(targets[i], output.Results)

@@ -58,8 +58,11 @@ func (l *Log) Has(code report.Code) bool { return l.results.Has(code) }
 // RaiseDifferences makes the recorded remarks on kustomize at least so severe.
 func (l *Log) RaiseDifferences(severity report.Severity) {
 	l.results.Raise(report.KustomizeDiffers, severity, "")
-	l.results.Raise(report.ReplacementFollowed, severity,
-		"kustomize does not follow this rename: write the final name, or copy it after the last rename; --follow-renames=false keeps the old name, as kustomize does")
+	cure := "kustomize does not follow this rename: write the final name, or copy it after the last rename"
+	if severity == report.Error {
+		cure += "; --follow-renames=false keeps the old name, as kustomize does"
+	}
+	l.results.Raise(report.ReplacementFollowed, severity, cure)
 }
 
 // ReportAll records results, and says whether none is an error.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
@@ -48,7 +49,8 @@ func (v variables) defines(name string) bool {
 }
 
 func (v variables) definition() string {
-	return fmt.Sprintf("%t %t %q %v %v", v.enabled, v.incomplete, v.values, v.secret, v.hidden)
+	badNames := collect.Map(v.badNames, (*node.Node).Text)
+	return fmt.Sprintf("%t %t %q %v %v %q", v.enabled, v.incomplete, v.values, v.secret, v.hidden, badNames)
 }
 
 func refusedName(key *node.Node) *report.Result {
@@ -82,7 +84,7 @@ func variablesOf(o *gitops.Object, settings *postBuild) variables {
 	for _, pair := range settings.Substitute {
 		v.set(pair.Key, pair.Value, o.Doc.Get("spec", "postBuild", "substitute", pair.Key))
 	}
-	v.enabled = len(v.values) > 0 || v.mayStay() || settings.SubstituteStrategy == "Always"
+	v.enabled = len(v.values)+len(v.badNames) > 0 || v.mayStay() || settings.SubstituteStrategy == "Always"
 	return v
 }
 
