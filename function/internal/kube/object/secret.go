@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -92,6 +93,7 @@ func patchesSecret(patch string, target *node.Node) bool {
 	if kind == "Secret" || !strings.Contains(patch, "ata") || !dataField().MatchString(patch) {
 		return kind == "Secret"
 	}
-	selects, _ := regexp.MatchString("^(?:"+kind+")$", "Secret")
+	kinds, err := pattern.Regexp("^(?:" + kind + ")$")
+	selects := err != nil || kinds.MatchString("Secret") // a pattern that cannot be read may be meant for one
 	return selects || target != nil && kind == "" || strings.Contains(patch, "Secret")
 }

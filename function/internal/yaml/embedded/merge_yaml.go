@@ -46,10 +46,14 @@ func mergeYAML(base, upper string) (string, error) {
 // onlyDocument returns nil for a file that has only comments.
 func onlyDocument(text string, isBase bool) (*node.Node, error) {
 	docs, err := node.Parse(&report.File{Text: []byte(text)})
-	switch {
-	case err != nil:
-		return nil, &SyntaxError{InBase: isBase, Line: int(report.From(err, report.YAMLInvalid, report.Place{}).Place.Line)}
-	case len(docs) > 1:
+	if err != nil {
+		problem := report.From(err, report.YAMLInvalid, report.Place{})
+		if problem.Code == report.LimitExceeded {
+			return nil, problem
+		}
+		return nil, &SyntaxError{InBase: isBase, Line: int(problem.Place.Line)}
+	}
+	if len(docs) > 1 {
 		return nil, errors.New("one of the two files has several documents")
 	}
 	return append(docs, nil)[0], nil

@@ -30,7 +30,9 @@ func mergeFiles(c *step.Context, object Object, base *resource.Resource) *node.N
 			merged, err = merge(old.value, e.value)
 		}
 		e.private = e.private || old.private
-		switch {
+		switch limit, isLimit := errors.AsType[*report.Result](err); {
+		case isLimit && limit.Code == report.LimitExceeded:
+			c.Report(report.Errorf(limit.Code, e.at, "mergeFiles cannot merge %s: %s", e.key, limit.Message))
 		case err != nil:
 			c.Report(report.Errorf(report.SpecInvalid, e.at, "mergeFiles cannot merge %s: %v", e.key, err).About(base.Ref(), "").
 				Notef(old.at, "the base's file comes from here").
