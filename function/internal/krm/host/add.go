@@ -125,7 +125,7 @@ func conflictingItem(taken map[string]*item, file string) *item {
 func annotateAsOutput(doc *node.Node, owner, file string) *node.Node {
 	// Adding comes first, so that the annotations map is never empty and keeps its place in the metadata.
 	doc = resource.Annotate(withoutHostAnnotations(doc, false), RenderedBy, owner, report.Place{})
-	return withPath(resource.Unannotate(doc, UpstreamIdentifier, inplace.Annotation), file)
+	return withPath(resource.Unannotate(doc, append(inplace.RecordKeys(doc), UpstreamIdentifier)...), file)
 }
 
 // withPath tells the host to write a document to a file of its own.
@@ -138,7 +138,7 @@ func withPath(doc *node.Node, file string) *node.Node {
 
 // WithoutOutputMarks returns a resource without the annotations that add mode sets or drops.
 func WithoutOutputMarks(doc *node.Node) *node.Node {
-	return resource.Unannotate(withoutHostAnnotations(doc, false), RenderedBy, UpstreamIdentifier, inplace.Annotation)
+	return resource.Unannotate(withoutHostAnnotations(doc, false), append(inplace.RecordKeys(doc), RenderedBy, UpstreamIdentifier)...)
 }
 
 // FileNames gives each resource a file of its own in the output folder. A hash suffix is left

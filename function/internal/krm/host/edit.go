@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/kptdev/krm-functions-sdk/go/fn"
@@ -17,10 +18,11 @@ import (
 
 // edit applies the spec to the items where they are.
 func (r *run) edit(ctx context.Context) content {
-	if r.overlay.Kustomization == nil && r.overlay.Validates() && !r.overlay.ManagedByLabel {
+	if r.onlyValidates() {
 		r.validate(ctx)
 		return content{styled: mapSlice(r.items, r.asSent)}
 	}
+	r.filtered = r.filtered || r.top != "" && len(r.items) == 0 // a render would have sent the Kptfile
 	loader := r.newLoader(ctx)
 	defer loader.Close()
 	step, err := r.editStep(loader)
@@ -33,7 +35,10 @@ func (r *run) edit(ctx context.Context) content {
 		r.fail(err, r.config.place())
 		return content{}
 	}
-	outcome := step.Apply(inputs, func(i int, doc *node.Node, at inplace.Location) { targets[i].describeAs(doc, at) })
+	unsent, unsentInputs := r.unsentItems(step)
+	all := slices.Concat(targets, unsent)
+	describe := func(i int, doc *node.Node, at inplace.Location) { all[i].describeAs(doc, at) }
+	outcome := step.Apply(append(inputs, unsentInputs...), describe)
 	if r.built, r.secrets = outcome.Results, outcome.Secrets; r.built.Failed() {
 		return content{}
 	}
@@ -43,26 +48,60 @@ func (r *run) edit(ctx context.Context) content {
 
 // editInputs returns the items that can be read, since any of them may have edits to undo.
 func (r *run) editInputs(roles map[*item]inplace.Role) (targets []*item, inputs []inplace.Item, err error) {
+	keys := map[string]string{}
+	for _, folder := range r.packageFolders() {
+		keys[folder] = r.recordKey(folder)
+	}
 	for _, it := range r.items {
 		role := roles[it]
-		doc, err := it.document()
-		if role == inplace.Other && (err != nil || doc.Kind() != node.Map) {
+		input, err := it.editInput()
+		if role == inplace.Other && (err != nil || input.Doc.Kind() != node.Map) {
 			continue
 		}
 		if err != nil {
 			return nil, nil, err
 		}
-		if role == inplace.Resource && strings.HasSuffix(it.kind(), "List") && doc.Get("items") != nil {
+		if role == inplace.Resource && strings.HasSuffix(it.kind(), "List") && input.Doc.Get("items") != nil {
 			return nil, nil, report.Errorf(report.ResourceInvalid, it.place(), "mode edit cannot change the resources inside a %s", it.kind()).
 				Suggestf("give each of them a document of its own")
 		}
-		at := inplace.Location{File: strings.TrimPrefix(it.path, it.pkg+"/"), Index: it.index}
-		if indent := it.annotation(fn.SeqIndentAnnotation); indent != "compact" {
-			at.Indent = indent
-		}
-		targets, inputs = append(targets, it), append(inputs, inplace.Item{Doc: doc, Package: it.pkg, Location: at, Role: role})
+		input.Role, input.RecordKey = role, keys[it.pkg]
+		targets, inputs = append(targets, it), append(inputs, input)
 	}
 	return targets, inputs, nil
+}
+
+func (it *item) editInput() (inplace.Item, error) {
+	at := inplace.Location{File: strings.TrimPrefix(it.path, it.pkg+"/"), Index: it.index}
+	if indent := it.annotation(fn.SeqIndentAnnotation); indent != "compact" {
+		at.Indent = indent
+	}
+	doc, err := it.document()
+	return inplace.Item{Doc: doc, Package: it.pkg, Location: at}, err
+}
+
+// recordKey returns the annotation for the records in a package, or "" if no Kptfile in sight has an upstream for it.
+func (r *run) recordKey(folder string) string {
+	if git := r.settings(path.Join(folder, kptfileName)).Get("upstream", "git"); git != nil {
+		return inplace.AnnotationFor(git.Get("repo").Text(), git.Get("directory").Text())
+	}
+	if folder == "" {
+		return ""
+	}
+	parent, _ := path.Split(folder)
+	return r.recordKey(strings.TrimSuffix(parent, "/"))
+}
+
+// hasRecord reports whether an edit step has changed the item.
+func (it *item) hasRecord() bool {
+	doc, _ := it.document()
+	return len(inplace.RecordKeys(doc)) > 0
+}
+
+// onlyValidates reports whether the step has no spec, and no edits to undo as one of the Kptfile's mutators.
+func (r *run) onlyValidates() bool {
+	return r.overlay.Kustomization == nil && r.overlay.Validates() && !r.overlay.ManagedByLabel &&
+		(r.ownStep() == nil || !slices.ContainsFunc(r.items, (*item).hasRecord))
 }
 
 // describeAs makes results name an item as it is before the step, which is the same on each render.

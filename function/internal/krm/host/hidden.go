@@ -56,7 +56,7 @@ func (r *run) checkSelected(newFiles map[string]*yaml.Node, cure string) {
 func (r *run) overwritesHiddenFile(file string) bool {
 	return r.caller.writesInPlace() && r.files.byPath[file] == nil && r.files.disk.has(file) &&
 		!slices.ContainsFunc(r.files.disk.documents(file), func(doc *node.Node) bool {
-			return resource.Annotation(doc, RenderedBy) != nil || resource.Annotation(doc, inplace.Annotation) != nil
+			return resource.Annotation(doc, RenderedBy) != nil || len(inplace.RecordKeys(doc)) > 0
 		})
 }
 

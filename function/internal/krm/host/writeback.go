@@ -27,7 +27,7 @@ func (r *run) writeBack(it *item, edit inplace.Edited) *yaml.Node {
 	edited = graft.QuoteFolded(edited) // or the next render would
 	// An item with a record has been through the host, which has then joined its header to it. So it no
 	// longer needs to be tracked, nor the spacers that made tracking safe.
-	isWhole := it.annotation(inplace.Annotation) != ""
+	isWhole := it.hasRecord()
 	if isWhole {
 		edited = graft.WithoutSpacers(edited)
 	}

@@ -72,8 +72,12 @@ func (r *run) tombstone(it *item) *node.Node {
 		})
 	}
 	text, fits := r.newDiffer(it).spell(doc)
+	if !fits { // earlier steps may still patch the item, so it keeps its shape if it can
+		partial = true
+		text, fits = r.newDiffer(it).spell(r.withoutLargeOrSecret(it, doc))
+	}
 	if !fits {
-		text, partial = spell(outline(doc), it.file()), true
+		text = spell(outline(doc), it.file())
 	}
 	rec := it.record
 	rec.Name, rec.Final, rec.Links = it.name(), nil, nil
@@ -87,15 +91,28 @@ func (r *run) tombstone(it *item) *node.Node {
 			Put(word(strings.ToLower(id.Kind)+"."+id.Name), "metadata", "name")
 	}
 	stone = resource.Annotate(stone, resource.LocalConfigAnnotation, "true", report.Place{})
-	return withRecord(resource.Annotate(stone, DeletedFrom, it.File, report.Place{}), rec.text())
+	stone, _ = r.withRecord(it, resource.Annotate(stone, DeletedFrom, it.File, report.Place{}), rec)
+	return stone
+}
+
+// longestKept is the size of the longest value that a partly recorded item keeps.
+const longestKept = 256
+
+func (r *run) withoutLargeOrSecret(it *item, doc *node.Node) *node.Node {
+	isSecret := r.newDiffer(it).isSecret
+	return editScalars(doc, func(scalar *node.Node) *node.Node {
+		if len(scalar.Text()) > longestKept || isSecret != nil && isSecret(scalar) {
+			return standInFor(scalar)
+		}
+		return scalar
+	})
 }
 
 // outline returns what a selector can tell an item by, without comments.
 func outline(doc *node.Node) *node.Node {
-	const longest = 256
 	var kept *node.Node
 	keep := func(keys ...string) {
-		if value := doc.Get(keys...); value.IsScalar() && len(value.Text()) <= longest {
+		if value := doc.Get(keys...); value.IsScalar() && len(value.Text()) <= longestKept {
 			kept = kept.Put(resource.Text(value.Text(), doc.Origin()), keys...)
 		}
 	}

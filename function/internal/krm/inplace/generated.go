@@ -54,7 +54,7 @@ func contentOf(doc *node.Node) string { return digest(doc.Without("metadata")) }
 
 func (r *run) generated(res *resource.Resource) Generated {
 	unfinished, made := r.output.Edited.Unfinished[res], res.Original()
-	fresh := &item{Item: Item{Doc: res.Root()}}
+	fresh := &item{Item: Item{Doc: res.Root(), RecordKey: r.RecordKey}}
 	e := entry{Step: r.ID, Eval: r.Eval, Generated: r.Folder}
 	if made.Namespace != resource.DefaultNamespace && made.Namespace != resource.NoNamespace {
 		e.Namespace = made.Namespace
@@ -69,6 +69,7 @@ func (r *run) generated(res *resource.Resource) Generated {
 	g, before, after := Generated{Resource: res, Previous: -1}, unfinished.Root, res.Root()
 	if previous := r.previous[made]; previous != nil {
 		g.Previous, fresh.record.Aliases = previous.index, previous.record.Aliases
+		fresh.RecordKey, fresh.record.Fetched = previous.RecordKey, previous.record.Fetched
 		previous.isEdited = previous.isEdited && contentOf(previous.Doc) != contentOf(after)
 		before, after = withNamespaceOf(after, withExtras(before, previous.doc)), withExtras(after, previous.doc)
 	}
@@ -77,7 +78,7 @@ func (r *run) generated(res *resource.Resource) Generated {
 	if !r.Eval {
 		fresh.record.Final, fresh.record.Links = r.final(fresh, before, after)
 	}
-	g.Doc = withRecord(after, fresh.record.text())
+	g.Doc, _ = r.withRecord(fresh, after, fresh.record)
 	return g
 }
 

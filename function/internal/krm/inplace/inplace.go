@@ -30,8 +30,8 @@ type Step struct {
 	IsPartial bool
 	// HasSelectors is set if this or any other edit step is sent only some items.
 	HasSelectors bool
-	// Folder is where generated items go.
-	Folder string
+	// Folder is where generated items go, and RecordKey is theirs.
+	Folder, RecordKey string
 }
 
 // Item is a document of the package.
@@ -39,8 +39,12 @@ type Item struct {
 	Doc *node.Node
 	// Package is the folder of the item's package, from the step's. It is "" for the step's own.
 	Package string
+	// RecordKey is the annotation for the item's record. If it is "", the record stays where it is.
+	RecordKey string
 	Location
 	Role Role
+	// IsUnsent is set for an item that selectors hide. It takes part in the build, but stays as it is.
+	IsUnsent bool
 }
 
 // Role says what a step may do to an item.
@@ -96,7 +100,7 @@ func (s *Step) Apply(items []Item, rewound func(index int, doc *node.Node, at Lo
 	r.each(func(i int) {
 		if it := r.items[i]; it.problem == nil {
 			if r.rewind(it); it.texts.damaged {
-				it.problem = it.damaged()
+				it.problem = it.damaged(RecordKeys(it.Doc)[0])
 			}
 		}
 	})
@@ -129,14 +133,11 @@ func (r *run) each(work func(i int)) {
 }
 
 func (r *run) read(sent Item, index int) *item {
-	it := &item{Item: sent, index: index, doc: resource.Unannotate(sent.Doc, Annotation)}
+	it := &item{Item: sent, index: index}
 	if it.texts.file = it.file(); sent.Role != Resource {
 		it.state = passed
 	}
-	var ok bool
-	if it.record, ok = readRecord(sent.Doc); !ok {
-		it.problem = it.damaged()
-	}
+	it.readRecords()
 	return it
 }
 
@@ -155,7 +156,7 @@ func (r *run) survey() {
 		if r.Blind {
 			r.noteLaterSteps(it)
 		}
-		for _, e := range it.record.Steps {
+		for _, e := range slices.Concat(it.record.Steps, it.record.updates) {
 			r.known = add(r.known, e.affixes())
 			if r.orderOf(e, it) == own {
 				r.recorded = add(r.recorded, e.affixes())
@@ -233,7 +234,11 @@ func (r *run) outcome() *Outcome {
 		if o.Items[i].Location = it.Location; it.state == dropped && it.isEdited {
 			it.problem = it.editedByHand()
 		}
+		if it.IsUnsent {
+			r.checkUnsent(it, o.Items[i].Doc)
+		}
 	})
+	r.checkCopiesOfLosses(built)
 	o.Results, o.Secrets = slices.Concat(r.problems(), r.output.Results), r.output.Secrets
 	o.Overrules = slices.ContainsFunc(r.recorded, func(a affixes) bool { return a != r.affixes() })
 	return o

@@ -36,7 +36,9 @@ func standInFor(old *node.Node) *node.Node {
 
 func hasStandIn(n *node.Node) bool {
 	encoded := base64.StdEncoding.EncodeToString([]byte(standIn))
-	return hasScalar(n, func(scalar *node.Node) bool { return scalar.Text() == standIn || scalar.Text() == encoded })
+	return hasScalar(n, func(scalar *node.Node) bool {
+		return strings.Contains(scalar.Text(), standIn) || scalar.Text() == encoded
+	})
 }
 
 // losses returns the item's losses after the step, and an error if the step no longer makes a change
@@ -71,6 +73,44 @@ func (r *run) losses(it *item, after *node.Node, d *differ) (losses []loss, prob
 	}
 	slices.SortFunc(losses, compare)
 	return slices.CompactFunc(losses, func(a, b loss) bool { return compare(a, b) == 0 }), problem
+}
+
+// checkCopiesOfLosses refuses to lose a value that a replacement copies, since the next render would
+// copy another. resources are the items in the build.
+func (r *run) checkCopiesOfLosses(resources map[*report.File]*resource.Resource) {
+	const cure = "let the replacement copy a value that no later step changes or deletes"
+	isIncomplete := func(it *item) bool { return it.record.Lost != nil || it.removal != nil && it.removal.Partial }
+	hasStandIns, copiesSecrets := slices.ContainsFunc(r.items, isIncomplete), r.Pipelines.copyFromSecrets()
+	for _, it := range r.items {
+		var after *node.Node
+		if res := resources[it.file()]; res != nil {
+			after = res.Root()
+		}
+		if hasStandIns && !isIncomplete(it) && hasStandIn(after) {
+			it.problem = it.irreversible("the value that is copied to it").Suggestf(cure)
+		}
+		if !copiesSecrets || r.Eval || it.state != built || it.record.generator() != nil {
+			continue
+		}
+		kept := secretsOf(after)
+		lost := slices.DeleteFunc(secretsOf(it.doc), func(value string) bool { return slices.Contains(kept, value) })
+		hasCopy := func(other *item) bool { return other != it && other.holdsCopiedSecret(other.doc, lost) }
+		if slices.ContainsFunc(r.items, hasCopy) {
+			it.problem = it.irreversible("a value that this step takes from it, and an earlier one copies").Suggestf(cure)
+		}
+	}
+}
+
+func (p Pipelines) copyFromSecrets() bool {
+	isFromSecret := func(replacement *node.Node) bool { return isSecret(replacement.Get("source")) }
+	for _, stages := range p {
+		for _, stage := range stages {
+			if slices.ContainsFunc(stage.Input.Spec.Get("replacements").Items(), isFromSecret) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (it *item) irreversible(what string) *report.Result {

@@ -114,15 +114,16 @@ func (r *run) withOwnEntry(it *item, res *resource.Resource) *node.Node {
 		rec.Name = name
 	}
 	if r.Eval && rec.isOld && rec.Name == it.record.Name { // only a render knows enough to bring it up to date
-		return withRecord(finished, resource.Annotation(it.Doc, Annotation).Text())
+		key := RecordKeys(it.Doc)[0]
+		return finished.Put(resource.Annotation(it.Doc, key), "metadata", "annotations", key)
 	}
-	text := rec.text()
-	if len(text) > largestRecord {
+	doc, size := r.withRecord(it, finished, rec)
+	if size > largestRecord {
 		id := resource.IDOf(it.doc)
 		it.problem = report.Errorf(report.LimitExceeded, it.Doc.Origin(), "the record of the changes to %s would take more than %d KiB", id, largestRecord>>10).
 			About(id.Ref(), "").Suggestf("make them in the item's file, or with `kpt fn eval`")
 	}
-	return withRecord(finished, text)
+	return doc
 }
 
 // final returns the changes that the build made after its layers, and the links that it had until then.

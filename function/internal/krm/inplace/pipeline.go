@@ -96,6 +96,12 @@ func (s *Step) position() int {
 	return slices.IndexFunc(s.Pipelines[""], func(stage Stage) bool { return stage.ID == s.ID })
 }
 
+// hasSuccessor reports whether a later step of this render is known to be sent every item.
+func (s *Step) hasSuccessor() bool {
+	seesAll := func(stage Stage) bool { return stage.Input.Spec != nil && stage.Selects == nil }
+	return !s.Eval && slices.ContainsFunc(s.Pipelines[""][s.position()+1:], seesAll)
+}
+
 // stageOf returns the step that wrote an entry, or nil if it is not known.
 func (r *run) stageOf(e entry, it *item) *Stage {
 	levels, id := splitStep(e.Step)

@@ -4,15 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-
-	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/kube/resource"
-	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
-
-// Annotation holds an item's record, as JSON. Users commit it, so every release must keep reading
-// it. docs/kpt.md describes the format.
-const Annotation = "laminate.dev/edits"
 
 // A cluster takes 256 KiB of annotations, and `kubectl apply` stores a second copy of them.
 const (
@@ -36,8 +28,11 @@ type record struct {
 	Content string `json:"content,omitempty"`
 	Lost    []loss `json:"lost,omitempty"`
 	// Aliases are names that a parent's items may still use, until the parent's step has mended them.
-	Aliases []alias `json:"aliases,omitempty"`
+	Aliases []alias  `json:"aliases,omitempty"`
+	Fetched *fetched `json:"fetched,omitempty"`
 
+	// updates are the entries of the records that an update has brought.
+	updates []entry
 	// isOld is set for a record in the first format, which has no Final.
 	isOld bool
 }
@@ -87,16 +82,11 @@ func (rec *record) generator() *entry {
 	return &rec.Steps[0]
 }
 
-// readRecord returns an empty record for an item that has none.
-func readRecord(doc *node.Node) (rec record, ok bool) {
-	text := resource.Annotation(doc, Annotation)
-	switch {
-	case text == nil:
-		return rec, true
-	case strings.HasPrefix(text.Text(), "["):
-		return readOldRecord(text.Text())
+func readRecord(text string) (rec record, ok bool) {
+	if strings.HasPrefix(text, "[") {
+		return readOldRecord(text)
 	}
-	decoder := json.NewDecoder(strings.NewReader(text.Text()))
+	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.DisallowUnknownFields()
 	if decoder.Decode(&rec) != nil {
 		return record{}, false
@@ -110,7 +100,7 @@ func readRecord(doc *node.Node) (rec record, ok bool) {
 }
 
 func (rec record) text() string {
-	if len(rec.Steps)+len(rec.Lost)+len(rec.Aliases) == 0 {
+	if len(rec.Steps)+len(rec.Lost)+len(rec.Aliases) == 0 && rec.Fetched == nil {
 		return ""
 	}
 	rec.Steps = slices.Clone(rec.Steps)
@@ -120,18 +110,4 @@ func (rec record) text() string {
 		}
 	}
 	return string(encodeJSON(rec))
-}
-
-// withRecord returns a document with a record, in the place of the one that it was sent with.
-func withRecord(doc *node.Node, text string) *node.Node {
-	if text == "" {
-		return resource.Unannotate(doc, Annotation)
-	}
-	return doc.Put(node.NewString(text, report.Place{}), "metadata", "annotations", Annotation)
-}
-
-func (it *item) damaged() *report.Result {
-	id, at := resource.IDOf(it.Doc), resource.Annotation(it.Doc, Annotation).Origin()
-	return report.Errorf(report.ResourceInvalid, at, "the annotation %s of %s is damaged", Annotation, id).About(id.Ref(), "").
-		Suggestf("restore it from version control, or remove it and put the item back as it was before any step changed it")
 }

@@ -2,6 +2,8 @@ package inplace
 
 import (
 	"encoding/base64"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -78,7 +80,14 @@ func (d *differ) document(before, after *node.Node) *change {
 	if before == after || !isSecret(before) && !isSecret(after) {
 		return d.diff(before, after, nil)
 	}
+	_, olds := masked(before)
 	after, fields := masked(after)
+	added := map[string]secretField{} // by plain value
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if _, isOld := olds[name]; !isOld {
+			added[fields[name].plain()] = fields[name]
+		}
+	}
 	before = editSecretFields(before, func(f secretField) *node.Node {
 		now, remains := fields[f.name()]
 		if remains {
@@ -88,6 +97,9 @@ func (d *differ) document(before, after *node.Node) *change {
 			return maskAs(f.name(), f)
 		}
 		if moved, isMoved := fields["data/"+f.key]; isMoved && moved.plain() == f.plain() {
+			return maskAs(moved.name(), f)
+		}
+		if moved, isMoved := added[f.plain()]; isMoved {
 			return maskAs(moved.name(), f)
 		}
 		return f.holding(standIn)
@@ -116,18 +128,24 @@ func (t *texts) undoDocument(doc *node.Node, c *change) *node.Node {
 	})
 }
 
-// secretValues returns the plain values of the package's Secrets, apart from those too short to tell.
+// secretValues returns the values of the package's Secrets.
 func (r *run) secretValues() (values []string) {
-	const shortest = 4
 	for _, it := range r.items {
-		if isSecret(it.Doc) {
-			editSecretFields(it.Doc, func(f secretField) *node.Node {
-				if len(f.plain()) >= shortest {
-					values = append(values, f.plain(), f.value.Text())
-				}
-				return f.value
-			})
-		}
+		values = append(values, secretsOf(it.Doc)...)
+	}
+	return values
+}
+
+// secretsOf returns a Secret's values, plain and as written, apart from those too short to tell.
+func secretsOf(doc *node.Node) (values []string) {
+	const shortest = 4
+	if isSecret(doc) {
+		editSecretFields(doc, func(f secretField) *node.Node {
+			if len(f.plain()) >= shortest {
+				values = append(values, f.plain(), f.value.Text())
+			}
+			return f.value
+		})
 	}
 	return values
 }

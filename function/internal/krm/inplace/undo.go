@@ -88,8 +88,13 @@ func (t *texts) undoEntries(n *node.Node, c *change) *node.Node {
 		inner := c.in[key]
 		if inner.isRemoval() {
 			old := append(slices.Clip(t.parse(inner.was).Items()), nil)[0]
-			if old != nil && current.countLike(old) <= inner.twins { // or an update has put it back already
+			switch namesakes := current.byName[nameOf(old)]; {
+			case old == nil:
+			case current.countLike(old) <= inner.twins:
 				comebacks = append(comebacks, comeback{inner.at, []*node.Node{old}})
+			case len(namesakes) == 1 && items[namesakes[0]] != nil: // an update has put back what it changed
+				at := namesakes[0]
+				comebacks, items[at] = append(comebacks, comeback{inner.at, []*node.Node{union(old, items[at])}}), nil
 			}
 			continue
 		}
@@ -113,14 +118,31 @@ func (t *texts) undoEntries(n *node.Node, c *change) *node.Node {
 // union returns a value that a step removed, with what has been put in its place since. An update
 // brings only the fields that changed upstream.
 func union(removed, current *node.Node) *node.Node {
-	if removed.Kind() == node.List && current.Kind() == node.List && current.IsEmpty() {
-		return removed
-	}
-	if removed.Kind() != node.Map || current.Kind() != node.Map {
+	switch kind := current.Kind(); {
+	case removed.Kind() != kind || kind < node.Map:
 		return current
+	case kind == node.List:
+		return unionOfEntries(removed, current)
 	}
 	for key, value := range current.Fields() {
 		removed = removed.With(key.Text(), union(removed.Get(key.Text()), value))
 	}
 	return removed
+}
+
+// unionOfEntries completes each entry from the removed one that has its name, or else all of its fields.
+func unionOfEntries(removed, current *node.Node) *node.Node {
+	if current.IsEmpty() {
+		return removed
+	}
+	olds, items := entriesOf(removed), slices.Clone(current.Items())
+	for i, item := range items {
+		isPartOf := func(old *node.Node) bool { return nameOf(item) == "" && node.Equal(union(old, item), old) }
+		if namesakes := olds.byName[nameOf(item)]; len(namesakes) == 1 {
+			items[i] = union(olds.items[namesakes[0]], item)
+		} else if at := slices.IndexFunc(olds.items, isPartOf); at >= 0 && olds.countLike(item) == 0 {
+			items[i] = olds.items[at]
+		}
+	}
+	return removed.WithChildren(items)
 }

@@ -155,6 +155,10 @@ func (g *grafter) withContent(raw *yaml.Node, after *node.Node, content []*yaml.
 	edited := *raw
 	edited.Content = content
 	if len(raw.Content) > 0 {
+		if raw.LineComment != "" && slices.ContainsFunc(childrenOf(after), g.isRestored) &&
+			slices.ContainsFunc(content, hasCommentOrAnchor) {
+			edited.Style &^= yaml.FlowStyle // it became a flow only while it was empty
+		}
 		return &edited
 	}
 	isFlow := raw.LineComment != ""
