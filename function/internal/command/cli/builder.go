@@ -26,7 +26,7 @@ type buildFlags struct {
 	// boundary, hosts and gitIgnores are set only by check and diff.
 	boundary   source.Boundary
 	hosts      *hosts.Rule
-	gitIgnores func(path string) bool
+	gitIgnores source.GitIgnores
 	offline    bool
 	helm       helm.Options
 	plugins    engine.PluginRunner
@@ -85,7 +85,7 @@ func (f *buildFlags) open(cmd *cobra.Command, files source.LocalFS) *builder {
 			Inflater:           inflater,
 		}),
 		options:  engine.Options{Options: options, Functions: &plugins},
-		readCRDs: fleet.CRDReader(f.crds, source.Disk("")),
+		readCRDs: fleet.CRDReader(f.crds, source.Disk(""), f.gitIgnores),
 		policy:   f.Policy(),
 		progress: progress,
 	}

@@ -50,7 +50,7 @@ type version struct {
 
 // openVersion returns the problems of the project file too. The caller must close the version.
 func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS) (*version, report.Results) {
-	p, problems := project.Find(files)
+	p, problems := project.Find(files, f.gitIgnores)
 	flags := f.withProject(cmd, p)
 	b := flags.open(cmd, files)
 	b.policy.IgnoreRules = p.Ignore
@@ -58,7 +58,7 @@ func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS) 
 	tree.GitIgnores = f.gitIgnores
 	return &version{builder: b, project: p, Version: fleet.Version{
 		Tree: tree, Builder: b.fleet(), Policy: b.policy,
-		Validate: flags.Validate == nil || *flags.Validate, ReadCRDs: fleet.CRDReader(flags.crds, files),
+		Validate: flags.Validate == nil || *flags.Validate, ReadCRDs: fleet.CRDReader(flags.crds, files, f.gitIgnores),
 	}}, problems
 }
 

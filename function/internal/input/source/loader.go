@@ -18,8 +18,8 @@ type Options struct {
 	Unrestricted bool
 	// UnrestrictedWithin, if set, is the name of the only folder in which Unrestricted holds.
 	UnrestrictedWithin string
-	// GitIgnores, if set, reports whether git ignores a local file, by its path in results.
-	GitIgnores func(path string) bool
+	// GitIgnores tells which local files are private.
+	GitIgnores GitIgnores
 	// Fetcher and Inflater serve remote resources and Helm charts. Nil refuses them.
 	Fetcher  Fetcher
 	Inflater Inflater
@@ -28,6 +28,12 @@ type Options struct {
 func (o Options) liftsRestrictorFor(name string) bool {
 	return o.Unrestricted && fspath.Within(cmp.Or(o.UnrestrictedWithin, "/"), name)
 }
+
+// GitIgnores reports whether git ignores a file, by its path in results. Nil ignores none.
+type GitIgnores func(path string) bool
+
+// File asks about one file.
+func (ignores GitIgnores) File(path string) bool { return ignores != nil && ignores(path) }
 
 // Fetcher gets remote files. A Loader asks once for each, from several goroutines.
 type Fetcher interface {

@@ -147,8 +147,12 @@ func (t *tree) read(name string, use Use) (*File, error) {
 
 func isUnnamed(doc *node.Node) bool { return doc.Get("metadata", "name") == nil && !doc.IsEmpty() }
 
+func (t *tree) gitIgnores(path string) bool {
+	return t.remote == nil && t.loader.options.GitIgnores.File(path)
+}
+
 func (t *tree) markIfPrivate(file *File) {
-	if ignores := t.loader.options.GitIgnores; t.remote == nil && ignores != nil && ignores(file.Source.Path) {
+	if t.gitIgnores(file.Source.Path) {
 		file.Private = true
 		file.Source.Conceal(0, math.MaxInt)
 	}

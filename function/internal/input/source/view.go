@@ -14,15 +14,16 @@ import (
 // View searches files by their paths from one folder. It parses nothing, knows no load restrictor,
 // and counts no file as used. A commit's files are not on disk, so a search never uses package os.
 type View struct {
-	files FS
-	from  string
+	files      FS
+	from       string
+	gitIgnores GitIgnores
 }
 
 // View returns the view from the working directory, whose paths are those that results show.
-func (l *Loader) View() View { return View{l.local.fs, l.workDir()} }
+func (l *Loader) View() View { return View{l.local.fs, l.workDir(), l.local.gitIgnores} }
 
 // View returns the view from this folder.
-func (d *Dir) View() View { return View{d.tree.fs, d.name} }
+func (d *Dir) View() View { return View{d.tree.fs, d.name, d.tree.gitIgnores} }
 
 func (v View) stat(ref string) (Entry, error) { return v.files.Stat(fspath.Join(v.from, ref)) }
 
@@ -52,6 +53,9 @@ func (v View) Text(ref string, use Use) []byte {
 	entry, err := v.stat(ref)
 	if err != nil || entry.IsDir || entry.IsPipe { // opening a pipe would wait for its writer
 		return nil
+	}
+	if entry.Name != fspath.Join(v.from, ref) && v.gitIgnores.File(v.files.Display(entry.Name)) {
+		return nil // a change can link to a private file from a name that results quote
 	}
 	content, _ := v.files.Read(entry.Name, use)
 	text, _ := node.DecodeText(content.Data)

@@ -15,9 +15,9 @@ import (
 
 // CRDReader returns a function that reads the CustomResourceDefinitions in some files, and in or
 // below some folders, when it is first called.
-func CRDReader(paths []string, files source.FS) func() ([]*node.Node, report.Results) {
+func CRDReader(paths []string, files source.FS, gitIgnores source.GitIgnores) func() ([]*node.Node, report.Results) {
 	return sync.OnceValues(func() (definitions []*node.Node, problems report.Results) {
-		loader := source.NewLoader(files, source.Options{})
+		loader := source.NewLoader(files, source.Options{GitIgnores: gitIgnores})
 		defer loader.Close()
 		for _, path := range paths {
 			found, err := crdsAt(loader, path)

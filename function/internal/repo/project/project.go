@@ -36,11 +36,11 @@ type Project struct {
 
 // Find reads the nearest project file from the working directory up to the repository's top.
 // Outside a repository it looks only in the working directory.
-func Find(files source.LocalFS) (*Project, report.Results) {
+func Find(files source.LocalFS, gitIgnores source.GitIgnores) (*Project, report.Results) {
 	top, _ := source.WorkTreeTop(files, files.WorkDir())
 	for folder := files.WorkDir(); ; folder = path.Dir(folder) {
 		name := path.Join(folder, FileName)
-		text, err := readWithin(files, name, top)
+		text, err := readWithin(files, name, top, gitIgnores)
 		switch {
 		case err == nil:
 			r := reader{files: files, project: &Project{Name: name, Top: top}}
@@ -55,15 +55,21 @@ func Find(files source.LocalFS) (*Project, report.Results) {
 	}
 }
 
-var errOutside = errors.New("it leads out of the repository")
+var (
+	errOutside = errors.New("it leads out of the repository")
+	errIgnored = errors.New("it leads to a file that git ignores")
+)
 
-func readWithin(files source.FS, name, top string) ([]byte, error) {
+func readWithin(files source.FS, name, top string, gitIgnores source.GitIgnores) ([]byte, error) {
 	entry, err := files.Stat(name)
 	if err != nil {
 		return nil, err
 	}
 	if !fspath.Within(top, entry.Name) {
 		return nil, errOutside
+	}
+	if entry.Name != name && gitIgnores.File(files.Display(entry.Name)) {
+		return nil, errIgnored
 	}
 	content, err := files.Read(entry.Name, source.Exact)
 	return content.Data, err

@@ -27,7 +27,7 @@ func find(dir, text string) (*project.Project, report.Results) {
 	if err := os.WriteFile(filepath.Join(dir, project.FileName), []byte(text), 0o644); err != nil {
 		panic(err)
 	}
-	return project.Find(source.Disk(dir))
+	return project.Find(source.Disk(dir), nil)
 }
 
 var _ = Describe("a project file", func() {
