@@ -105,6 +105,7 @@ spec:
                   - var-unresolved
                   - var-unused
                   - resource-rejected
+                  - apply-refused
                   - reference-stale
                   - reference-broken
                   - image-stale
@@ -120,6 +121,7 @@ spec:
                   - not-enabled
                   - field-immutable
                   - config-invalid
+                  - edit-irreversible
                   - edit-not-repeatable
                   - output-conflict
                   - output-hidden

@@ -94,6 +94,27 @@ var _ = Describe("a random tree", func() {
 		AddReportEntry("trees", fmt.Sprintf("of %d, kustomize agrees on %d, fails on %d and prints other bytes for %d; laminate fails on the rest", total, agreed, failed, differed))
 		Expect(min(agreed, failed, differed)).To(BeNumerically(">", total/20), "one outcome is too rare for the comparison to mean much")
 	})
+
+	It("is built for a controller to kustomize's bytes, or fails as in kustomize", func() {
+		imitated := 0
+		eachRandomTree(2, func(tree *tree) {
+			own := tree.laminate(option.Options{})
+			if own.Results.Failed() {
+				return
+			}
+			got := tree.laminateAs(engine.Kustomize, option.Options{})
+			switch want, err := tree.kustomize(); {
+			case (err != nil) != got.Results.Failed():
+				tree.fail("has another verdict: kustomize says %.600v\n%s", err, summary(got, report.Error))
+			case err != nil || strings.Contains(want, "app.kubernetes.io/managed-by: kustomize"):
+			case printed(got) != want:
+				tree.fail("differs\n%.3000s", cmp.Diff(want, printed(got)))
+			case printed(own) != want:
+				imitated++
+			}
+		})
+		Expect(imitated).To(BeNumerically(">", 0), "no tree tells the two builds apart")
+	})
 })
 
 // eachRandomTree writes trees to disk, each of which walks into up to so many topics of differences.
@@ -113,9 +134,17 @@ func eachRandomTree(mostTopics int, test func(*tree)) {
 }
 
 func (g *tree) laminate(options option.Options) *engine.Output {
+	return g.laminateAs(engine.Laminate, options)
+}
+
+func (g *tree) laminateAs(tool engine.Tool, options option.Options) *engine.Output {
 	network := &fetch.Network{}
 	loader := source.NewLoader(source.Disk(g.dir), source.Options{Fetcher: network, Inflater: &helm.Inflater{Options: helm.Options{Enabled: true}, Network: network}})
-	return buildWith(loader, g.root, engine.Options{Options: options, Functions: &plugin.Runner{Enabled: true, Exec: true}})
+	defer loader.Close()
+	dir, err := loader.Root(g.root)
+	must(err)
+	input := engine.Input{Dir: dir, Controller: engine.Controller{Tool: tool}}
+	return engine.Build(input, engine.Options{Options: options, Functions: &plugin.Runner{Enabled: true, Exec: true}})
 }
 
 // kustomize may change the files on disk, so it must come after laminate's builds.

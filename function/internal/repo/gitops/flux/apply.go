@@ -55,7 +55,8 @@ func lacksNamespace(r *resource.Resource) bool {
 
 func (k *rules) leavesEncrypted(r *resource.Resource) bool {
 	isExempt := strings.EqualFold(r.Root().Get("metadata", "annotations", kustomizeGroup+"/decrypt").Text(), "disabled")
-	return secretKind.Has(r.ID()) && r.Root().Get("sops") != nil && !isExempt && k.setting("decryption").IsNull()
+	// Flux itself refuses a Secret, and server-side apply the unknown field of any other core kind.
+	return r.ID().Group == "" && r.Root().Get("sops") != nil && !isExempt && k.setting("decryption").IsNull()
 }
 
 // Update implements apply.Policy.
