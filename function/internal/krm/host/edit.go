@@ -66,6 +66,7 @@ func (r *run) editInputs(roles map[*item]inplace.Role) (targets []*item, inputs 
 				Suggestf("give each of them a document of its own")
 		}
 		input.Role, input.RecordKey = role, keys[it.pkg]
+		input.Header = func() string { return r.unsentHeader(it) }
 		targets, inputs = append(targets, it), append(inputs, input)
 	}
 	return targets, inputs, nil

@@ -34,6 +34,12 @@ func withoutStrayComments(text []byte) []byte {
 // withoutClosingComments returns a tree without the comments after its last field. A host
 // that tracks the item restores them, and would also keep the returned ones, at another indentation.
 func withoutClosingComments(raw *yaml.Node) *yaml.Node {
+	bare, _ := cutClosingComments(raw)
+	return bare
+}
+
+// cutClosingComments is withoutClosingComments, and also returns those comments.
+func cutClosingComments(raw *yaml.Node) (_ *yaml.Node, closing string) {
 	edited := raw
 	own := func() *yaml.Node {
 		if edited == raw {
@@ -53,11 +59,11 @@ func withoutClosingComments(raw *yaml.Node) *yaml.Node {
 		}
 	}
 	for i := max(0, len(raw.Content)-last); i < len(raw.Content); i++ {
-		if bare := withoutClosingComments(raw.Content[i]); bare != raw.Content[i] {
-			own().Content[i] = bare
+		if bare, inner := cutClosingComments(raw.Content[i]); bare != raw.Content[i] {
+			own().Content[i], closing = bare, inner+"\n"+closing // a key's comment follows its value's
 		}
 	}
-	return edited
+	return edited, strings.TrimSpace(closing + raw.FootComment)
 }
 
 // stableOutput formats a rendered resource so that it is the same before and after kpt has reformatted

@@ -16,7 +16,10 @@ import (
 // Calls for different items may run at once.
 func (r *run) writeBack(it *item, edit inplace.Edited) *yaml.Node {
 	before, _ := it.document()
-	sent := selfContained(it.raw)
+	sent, closing := selfContained(it.raw), ""
+	if r.tracks(it) { // or what the edit appends would follow them
+		sent, closing = cutClosingComments(sent)
+	}
 	edited := edit.Onto(sent, before)
 	if edited == sent {
 		return r.asSent(it)
@@ -32,14 +35,12 @@ func (r *run) writeBack(it *item, edit inplace.Edited) *yaml.Node {
 		edited = graft.WithoutSpacers(edited)
 	}
 	tracking := graft.Track(sent, edited)
-	if !tracking.Disturbs && tracking.Spaced != nil {
-		return withoutClosingComments(tracking.Spaced)
-	}
-	if saved := r.savedVersion(it); saved != nil {
-		return withOuterComments(untracked(edited), saved.YAML())
-	}
-	if tracking.Spaced == nil || isWhole || it.annotation(UpstreamIdentifier) != "" { // `kpt pkg get` joins it too
-		return untracked(edited)
+	if tracking.Disturbs {
+		saved := r.savedVersion(it)
+		isJoined := isWhole || it.annotation(UpstreamIdentifier) != "" // `kpt pkg get` joins it too
+		if saved != nil || isJoined || tracking.Spaced == nil {
+			return withOuterComments(untracked(edited), saved, closing)
+		}
 	}
 	return withoutClosingComments(tracking.Spaced)
 }
@@ -52,25 +53,32 @@ func (r *run) savedVersion(it *item) *node.Node {
 	return nil
 }
 
-// withOuterComments gives an item, in place, the comments before and after it that the host has not sent.
-func withOuterComments(raw, saved *yaml.Node) *yaml.Node {
-	if head := headComment(saved); saved.HeadComment != "" && strings.HasSuffix(head, headComment(raw)) {
-		raw.HeadComment, raw.Content[0].HeadComment = "", head
+// unsentHeader returns the comment lines above an item that only its file on disk has.
+func (r *run) unsentHeader(it *item) string {
+	saved := r.savedVersion(it)
+	if saved == nil {
+		return ""
 	}
-	if saved.FootComment != "" {
-		// The parser takes a closing comment for one of the last field that it was in.
-		dropFootComment(raw, saved.FootComment)
-		last := raw.Content[len(raw.Content)-2]
-		last.FootComment = strings.TrimSpace(last.FootComment + "\n" + saved.FootComment)
+	header, isAbove := strings.CutSuffix(headComment(saved.YAML()), headComment(resolved(it.raw)))
+	if header == "" || !isAbove {
+		return ""
 	}
-	return raw
+	return strings.TrimSuffix(header, "\n") + "\n"
 }
 
-func dropFootComment(raw *yaml.Node, comment string) {
-	raw.FootComment = strings.TrimSpace(strings.TrimSuffix(raw.FootComment, comment))
-	for _, child := range raw.Content {
-		dropFootComment(child, comment)
+// withOuterComments gives an item, in place, its closing comments, and those before and after it that
+// only its saved version has. That may be nil.
+func withOuterComments(raw *yaml.Node, saved *node.Node, closing string) *yaml.Node {
+	if saved != nil {
+		whole := saved.YAML()
+		if head := headComment(whole); whole.HeadComment != "" && strings.HasSuffix(head, headComment(raw)) {
+			raw.HeadComment, raw.Content[0].HeadComment = "", head
+		}
+		closing = strings.TrimSuffix(closing, whole.FootComment) + "\n" + whole.FootComment
 	}
+	last := raw.Content[len(raw.Content)-2]
+	last.FootComment = strings.TrimSpace(last.FootComment + "\n" + strings.TrimSpace(closing))
+	return raw
 }
 
 // tracks reports whether the host will give the returned item the comments and order of the one that it sent.

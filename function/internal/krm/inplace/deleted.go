@@ -79,6 +79,9 @@ func (r *run) tombstone(it *item) *node.Node {
 	if !fits {
 		text = spell(outline(doc), it.file())
 	}
+	if it.Header != nil && it.removal == nil && !partial {
+		text = it.Header() + text
+	}
 	rec := it.record
 	rec.Name, rec.Final, rec.Links = it.name(), nil, nil
 	rec.Steps = append(rec.Steps, entry{Step: it.stepID(r.ID), Deleted: &removal{it.Location, text, partial}})

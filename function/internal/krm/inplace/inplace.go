@@ -45,6 +45,8 @@ type Item struct {
 	Role Role
 	// IsUnsent is set for an item that selectors hide. It takes part in the build, but stays as it is.
 	IsUnsent bool
+	// Header returns the comment lines above the item that the host has not sent. It may be nil.
+	Header func() string
 }
 
 // Role says what a step may do to an item.
