@@ -5,6 +5,7 @@
 //   - gitops/flux, gitops/argo: what each controller builds, and its rules
 //   - gitops/apply: what each way of applying refuses, and what becomes of a resource that changes
 //   - gitops/edit: the changes that both make to a kustomization
+//   - inventory: what each cluster gets, and the faults that lie between its builds
 //   - project: the project file, and the patterns of exclude and ignore
 //   - revision: a commit, read as the work tree with its changes undone
 package repo

@@ -73,6 +73,13 @@ const (
 	NotEnabled     Code = "not-enabled"
 )
 
+// Across Flux and Argo CD objects.
+const (
+	ReferenceMissing Code = "reference-missing"
+	DependencyCycle  Code = "dependency-cycle"
+	ResourceConflict Code = "resource-conflict"
+)
+
 // FieldImmutable comes from comparing two builds.
 const FieldImmutable Code = "field-immutable"
 
@@ -104,6 +111,7 @@ func Codes() []Code {
 		ResourceRejected, ApplyRefused,
 		ReferenceStale, ReferenceBroken, ImageStale, SelectorBroken, NamespaceMismatch, PatchSideEffect, PatchIneffective, ValueMisread,
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,
+		ReferenceMissing, DependencyCycle, ResourceConflict,
 		FieldImmutable,
 		ConfigInvalid, EditIrreversible, EditNotRepeatable, OutputConflict, OutputHidden, OutputSkipped, OutputUnowned,
 		CommentsDropped, SourcesReplaced, SecretExposed, SecretRendered, InternalError,

@@ -10,6 +10,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
+	"github.com/laminate-fn/laminate/function/internal/repo/inventory"
 )
 
 // Report is what a check found.
@@ -35,7 +36,9 @@ type Overlay struct {
 // Run checks the overlays below some paths.
 func Run(ctx context.Context, version fleet.Version, paths []string) *Report {
 	found := fleet.Find(ctx, version, paths)
-	return inspect(ctx, version, found, found.Targets, nil).report(found)
+	all := inspect(ctx, version, found, found.Targets, nil)
+	all.addAcross(found.Inventory(all.parts()), version.Policy)
+	return all.report(found)
 }
 
 // findings are the results of some targets, with the policy applied, before they are merged.
@@ -44,12 +47,15 @@ type findings struct {
 	// others come from no build.
 	others      report.Results
 	unvalidated *Unvalidated
+	// deployed is set if problems across builds were looked for.
+	deployed *inventory.Inventory
 }
 
 type build struct {
 	report.Build
 	target    fleet.Target
 	resources int
+	part      *inventory.Part
 	// errors are the build's own, without the warnings that --strict makes errors.
 	errors report.Results
 	// subjects is set only if the build is to be compared with another version.
@@ -66,6 +72,7 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 		builds[i] = build{
 			Build:  report.Build{Path: targets[i].Name, Results: version.Policy.Apply(output.Results)},
 			target: targets[i], resources: len(output.Resources), errors: output.Results.Errors(),
+			part: targets[i].Part(output),
 		}
 		if identify != nil {
 			builds[i].subjects = identify(output.Resources)

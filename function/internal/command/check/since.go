@@ -29,6 +29,9 @@ func RunSince(ctx context.Context, c fleet.Comparison, paths []string) *Report {
 	}
 
 	c.Changes = changes
+	if deployed := compareInventories(ctx, c, before, after, now); deployed != nil {
+		now.addAcross(deployed, c.After.Policy)
+	}
 	known := now.keepNew(ctx, c, before, after)
 	checked := now.report(after)
 	checked.Since = &Baseline{Ref: c.Ref, Unreached: len(after.Targets) - len(now.builds), Known: known}
@@ -57,6 +60,9 @@ func (f *findings) keepNew(ctx context.Context, c fleet.Comparison, before, afte
 	// A file that no kustomization named was unused then too, even if a failed build kept that from being said.
 	unused := unusedFiles(before, before.Layers(targets...), completeLayers(before, earlier.builds))
 	earlier.others = append(earlier.others, c.Before.Policy.Apply(unused)...)
+	if f.deployed != nil {
+		earlier.addAcross(f.deployed.Earlier, c.Before.Policy)
+	}
 	return f.dropKnown(earlier, c, before, after)
 }
 

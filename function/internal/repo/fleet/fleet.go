@@ -38,6 +38,8 @@ type Fleet struct {
 	top    string
 	scopes []scope
 	graph  outline.Graph
+	// found has what the search for Flux and Argo CD objects gave in each repository.
+	found []*gitops.Found
 	// deployed has the repositories that hold Flux or Argo CD objects, by their tops.
 	deployed map[string]deployedRepository
 }

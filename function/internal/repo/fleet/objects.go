@@ -19,7 +19,7 @@ var controllers = gitops.Controllers{flux.Controller{}, argo.Controller{}}
 // appTarget returns the build that a Flux or Argo CD object asks for.
 func appTarget(app gitops.App) Target {
 	return Target{
-		Name: app.Title(), Place: app.Place, Results: app.Results, Definition: app.Definition,
+		Name: app.Title(), Place: app.Place, Results: app.Results, Definition: app.Definition, Site: app.Site,
 		Dir: app.Input.Dir, Spec: app.Input.Spec, Items: app.Input.Items, PostProcess: app.PostProcess,
 		Controller: app.Input.Controller, Apply: app.Apply,
 	}
@@ -54,6 +54,7 @@ func (f *Fleet) findApps(ctx context.Context, builder Builder) []gitops.App {
 	for _, top := range slices.Sorted(maps.Keys(tops)) {
 		repository := f.repositoryAt(ctx, top, builder)
 		found := gitops.Find(repository)
+		f.found = append(f.found, found)
 		if found.BuildsFolders {
 			collect.Put(&f.deployed, top, deployedRepository{repository.Top, found})
 		}

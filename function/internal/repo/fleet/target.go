@@ -7,6 +7,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -34,6 +35,8 @@ type Target struct {
 	// Definition is a digest of what a declared target adds to the files that it names. Other objects
 	// may patch it, so a change reaches the target wherever this differs between two versions.
 	Definition string
+	// Site says where the resources of a declared target go.
+	Site gitops.Site
 	// Undeployed is set for a folder that may lack what a Flux or Argo CD object would add to it.
 	Undeployed bool
 }

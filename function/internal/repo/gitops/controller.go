@@ -16,6 +16,12 @@ type Controller interface {
 	Plan(o *Object) Plan
 	// References returns what a resource names, or nil if the resource is not of this controller.
 	References(doc *node.Node) []Reference
+	// Installed returns the resources that come with the controller.
+	Installed() []Reference
+	// Destination names the cluster that one of its objects deploys to, or is "" for the object's own.
+	Destination(doc *node.Node) string
+	// Enforces is false for a resource that asks the controller not to keep it as it is written.
+	Enforces(doc *node.Node) bool
 }
 
 // Kind is a kind of resource that the search looks for.
@@ -76,6 +82,8 @@ type Reference struct {
 	// Namespace is empty if it may be any.
 	Namespace, Name string
 	At              report.Place
+	// Optional is set if the other may be absent, and Waits if it must be ready first.
+	Optional, Waits bool
 }
 
 // Object is a resource that deploys others, in the form in which it reaches one cluster.

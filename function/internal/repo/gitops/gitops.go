@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
@@ -42,6 +43,7 @@ type App struct {
 	Home string
 	// Source is the index among the Application's sources.
 	Source int
+	Site   Site
 
 	// HolderErrors are those of a failed build that holds the object, or one that deploys it.
 	// The object is then taken as it is written, without the patches that it may get there.
@@ -87,6 +89,8 @@ type Found struct {
 	BuildsFolders, ReadsAnyFile bool
 	// Roots has the overlays, as results show them, from which objects reach a cluster.
 	Roots map[string]bool
+	// LooseFiles returns the files that no build reads, and that may be applied by hand.
+	LooseFiles func() []Site
 }
 
 // Find searches a repository for objects, and follows them to all that they deploy.
@@ -98,6 +102,7 @@ func Find(repository Repository) *Found {
 	switchedOff, unlisted := f.unlistedObjects()
 
 	found := &Found{Apps: f.apps(objects), Unlisted: unlisted, Results: f.results}
+	found.LooseFiles = sync.OnceValue(f.looseSites)
 	for _, o := range slices.Concat(objects, switchedOff) {
 		if o.LeftAlone != "" {
 			found.LeftAlone = append(found.LeftAlone, LeftAlone{Place: o.file(), Home: f.shown(o.home), Reason: o.LeftAlone})
@@ -121,7 +126,7 @@ func (f *finder) apps(objects []*Object) (apps []App) {
 	for i, o := range objects {
 		for _, b := range o.Builds {
 			app := b.app(defaults)
-			app.Object = titles[i]
+			app.Object, app.Site = titles[i], f.siteOf(o)
 			apps = append(apps, app)
 		}
 	}

@@ -4,21 +4,22 @@ import (
 	"cmp"
 
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// secretMadeBy returns the name of the Secret that a controller writes for a resource, or "".
+// SecretMadeBy returns the name of the Secret that a controller writes for a resource, or "".
 // isOwnName says that the resource gives none, so that the Secret is renamed with it.
-func secretMadeBy(r *resource.Resource) (name string, isOwnName bool) {
-	switch r.ID().Kind {
+func SecretMadeBy(doc *node.Node) (name string, isOwnName bool) {
+	switch doc.Get("kind").Text() {
 	case "Certificate":
-		return r.Root().Get("spec", "secretName").Text(), false
+		return doc.Get("spec", "secretName").Text(), false
 	case "ExternalSecret":
-		if name := r.Root().Get("spec", "target", "name").Text(); name != "" {
+		if name := doc.Get("spec", "target", "name").Text(); name != "" {
 			return name, false
 		}
-		return r.ID().Name, true
+		return doc.Get("metadata", "name").Text(), true
 	case "SealedSecret":
-		return r.ID().Name, true
+		return doc.Get("metadata", "name").Text(), true
 	}
 	return "", false
 }
@@ -26,7 +27,7 @@ func secretMadeBy(r *resource.Resource) (name string, isOwnName bool) {
 func (x *Found) indexMadeSecrets() map[qualifiedName]bool {
 	made := map[qualifiedName]bool{}
 	for _, r := range x.Deployed {
-		if name, _ := secretMadeBy(r); name != "" {
+		if name, _ := SecretMadeBy(r.Root()); name != "" {
 			made[qualifiedName{NamespaceOf(r), name}] = true
 		}
 	}
@@ -48,7 +49,7 @@ func (x *Found) secretMaker(ref *Reference) (maker *resource.Resource) {
 		asMaker := *ref
 		asMaker.kind = kindEvidence{kind: kind}
 		maker = cmp.Or(maker, x.Nearest(&asMaker, func(r *resource.Resource) bool {
-			_, isOwnName := secretMadeBy(r)
+			_, isOwnName := SecretMadeBy(r.Root())
 			return isOwnName && ref.reaches(r)
 		}))
 	}
