@@ -108,6 +108,7 @@ func overlay(lower, upper *node.Node) *node.Node {
 		}
 	}
 	return node.NewMap(cmp.Or(lower, upper).Origin(), pairs...).EditChildren(func(_, value *node.Node) *node.Node {
-		return text(value.Text(), value.Origin()).InheritComments(value).WithLinks(value.Links())
+		return text(value.Text(), value.Origin()).InheritComments(value).
+			WithLinks(value.Links()).WithSecrets(value.Secrets())
 	})
 }
