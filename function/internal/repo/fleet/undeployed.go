@@ -1,6 +1,10 @@
 package fleet
 
 import (
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
 )
@@ -20,14 +24,37 @@ func (f *Fleet) folderTarget(dir *source.Dir) Target {
 	}
 	top, _ := f.Tree.Files().Top(folder)
 	repository, found := f.deployed[top]
-	if !found || repository.Roots[folder] {
+	if !found {
 		return target
 	}
-	target.Undeployed = true
-	if repository.ReadsAnyFile {
+	if target.Undeployed = !repository.Roots[folder]; target.Undeployed {
+		target.PostProcess = func(output *engine.Output) { ExcuseIncomplete(output.Results) }
+	}
+	if repository.ReadsAnyFile && (target.Undeployed || slices.ContainsFunc(repository.LeftAlone, mayBuildAnyFolder)) {
 		target.Dir = dir.ReadingBelow(repository.top)
 	}
 	return target
+}
+
+// mayBuildAnyFolder reports whether an object's source may be a copy of this repository, such as
+// an OCI artifact or the upstream of a fork.
+func mayBuildAnyFolder(o gitops.LeftAlone) bool {
+	return o.Reason == gitops.OtherSource || o.Reason == gitops.OtherRepository
+}
+
+// curedByObject are the problems of a finished build that an object's patches or namespace may cure.
+var curedByObject = []report.Code{
+	report.ResourceRejected, report.ReferenceStale, report.ReferenceBroken, report.SelectorBroken, report.NamespaceMismatch,
+}
+
+// ExcuseIncomplete makes info of the warnings of an undeployed target that an object may cure.
+func ExcuseIncomplete(results report.Results) {
+	for i, r := range results {
+		if r.Severity == report.Warning && slices.Contains(curedByObject, r.Code) {
+			results[i].Severity = report.Info
+			results[i].Notef(report.Place{}, "no Flux or Argo CD object is known to deploy this overlay, and one may complete it")
+		}
+	}
 }
 
 // noteSwitchedOff drops the warning of each unlisted object whose file an earlier version has too.

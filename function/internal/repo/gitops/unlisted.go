@@ -1,6 +1,7 @@
 package gitops
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ import (
 type Unlisted struct {
 	// Place is the file that holds it.
 	Place report.Place
-	// Apps are what it would deploy. There is at least one.
+	// Apps are what it would deploy.
 	Apps []App
 	// Warning is nil if the object seems to be left out on purpose.
 	Warning *report.Result
@@ -42,16 +43,16 @@ func (f *finder) listedObjects(start string) []*Object {
 	return nil
 }
 
-// unlistedObjects returns those of this repository that no build has turned out to read.
+// unlistedObjects returns those that no build has turned out to read.
 func (f *finder) unlistedObjects() (objects []*Object, unlisted []Unlisted) {
 	for _, start := range f.unlisted {
+		if len(f.readers[start.name]) > 0 {
+			continue
+		}
 		for _, o := range start.objects {
-			if len(f.readers[start.name]) > 0 || len(o.Builds) == 0 {
-				continue
-			}
 			apps := f.apps([]*Object{o})
 			unlisted = append(unlisted, Unlisted{Place: o.file(), Apps: apps, Warning: f.warningOf(start, o)})
-			o.LeftAlone, objects = NotListed, append(objects, o)
+			o.LeftAlone, objects = cmp.Or(o.LeftAlone, NotListed), append(objects, o)
 		}
 	}
 	return objects, unlisted

@@ -85,6 +85,13 @@ var _ = Describe("the resources in accepted.yaml", func() {
 		return nil
 	}
 
+	It("may scale to zero only on a metric that needs no pod", func() {
+		const toZero = "HorizontalPodAutoscaler [{op: replace, path: /spec/minReplicas, value: 0}"
+		Expect(problems(outcomeOf(validator, patched(toZero+"]")))).To(BeEmpty())
+		onPodsAlone := patched(toZero + ", {op: remove, path: /spec/metrics/3}, {op: remove, path: /spec/metrics/2}]")
+		Expect(problems(outcomeOf(validator, onPodsAlone))).To(ConsistOf("spec.minReplicas is 0, but must be at least 1"))
+	})
+
 	It("all have a schema, and pass", func() {
 		outcome := outcomeOf(validator, accepted...)
 		Expect(problems(outcome)).To(BeEmpty())
