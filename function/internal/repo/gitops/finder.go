@@ -118,6 +118,8 @@ func (f *finder) deployedObjects(starts []string) []*Object {
 		}
 	}
 
+	f.dropBelowUnlisted(startedFrom)
+
 	var deployed []*Object
 	for _, o := range outermost {
 		deployed = o.appendFamily(deployed)

@@ -43,6 +43,31 @@ func (f *finder) listedObjects(start string) []*Object {
 	return nil
 }
 
+// dropBelowUnlisted drops the objects that only a switched-off one would deploy. They stay if that
+// may be a root that is applied by hand: if the layer around it lists no apps, or they deploy that layer.
+func (f *finder) dropBelowUnlisted(startedFrom map[string][]*Object) {
+	for _, start := range f.unlisted {
+		var below []*Object
+		for _, name := range reachOf(start.objects) {
+			for _, o := range startedFrom[name] {
+				if len(f.readers[name]) == 0 {
+					below = o.appendFamily(below)
+				}
+			}
+		}
+		if f.listsApps(start.lister) && !slices.Contains(reachOf(below), start.lister) {
+			for _, o := range below {
+				o.supersede()
+			}
+		}
+	}
+}
+
+// listsApps reports whether a layer is deployed by an object, or holds some.
+func (f *finder) listsApps(layer string) bool {
+	return len(f.readers[layer]) > 0 || f.anyHoldsObject(f.layout.Listed(layer))
+}
+
 // unlistedObjects returns those that no build has turned out to read.
 func (f *finder) unlistedObjects() (objects []*Object, unlisted []Unlisted) {
 	for _, start := range f.unlisted {
@@ -81,8 +106,7 @@ func (f *finder) warningOf(u unlistedStart, o *Object) *report.Result {
 		return nil // its build reports that
 	}
 	entry := strings.TrimPrefix(u.name, u.lister+"/")
-	listsApps := len(f.readers[u.lister]) > 0 || f.anyHoldsObject(f.layout.Listed(u.lister))
-	if mentions(kustomization.Source.Text, entry) || !listsApps && path.Dir(u.name) != u.lister {
+	if mentions(kustomization.Source.Text, entry) || !f.listsApps(u.lister) && path.Dir(u.name) != u.lister {
 		return nil
 	}
 	return report.Warnf(report.FileUnused, o.file(), "%s deploys nothing, since no kustomization lists it", o.ID).
