@@ -87,7 +87,7 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 	unvalidated := validation.finish(func(i int, results report.Results) {
 		found.SetIncludedAt(targets[i], results)
 		if targets[i].Undeployed {
-			excuseRefusals(results)
+			fleet.ExcuseIncomplete(results)
 		}
 		builds[i].Results = append(builds[i].Results, version.Policy.Apply(results)...)
 	})

@@ -38,13 +38,3 @@ func leftAloneLine(counts []LeftAlone) string {
 	}
 	return fmt.Sprintf("%s left alone: %s\n", report.Count(total, "object"), strings.Join(reasons, "; "))
 }
-
-// excuseRefusals makes info of what a cluster would refuse in an overlay that nothing deploys.
-func excuseRefusals(results report.Results) {
-	for i := range results {
-		if results[i].Code == report.ResourceRejected {
-			results[i].Severity = report.Info
-			results[i].Notef(report.Place{}, "no Flux or Argo CD object deploys this overlay, and one might complete it")
-		}
-	}
-}

@@ -1,7 +1,6 @@
 package gitops
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -77,7 +76,10 @@ func (f *finder) unlistedObjects() (objects []*Object, unlisted []Unlisted) {
 		for _, o := range start.objects {
 			apps := f.apps([]*Object{o})
 			unlisted = append(unlisted, Unlisted{Place: o.file(), Apps: apps, Warning: f.warningOf(start, o)})
-			o.LeftAlone, objects = cmp.Or(o.LeftAlone, NotListed), append(objects, o)
+			if o.LeftAlone != NeedsHelm { // listed or not, that one builds no folder
+				o.LeftAlone = NotListed
+			}
+			objects = append(objects, o)
 		}
 	}
 	return objects, unlisted
