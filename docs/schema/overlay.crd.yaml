@@ -119,6 +119,9 @@ spec:
                   - plugin-failed
                   - plugin-reported
                   - not-enabled
+                  - reference-missing
+                  - dependency-cycle
+                  - resource-conflict
                   - field-immutable
                   - config-invalid
                   - edit-irreversible

@@ -78,7 +78,7 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 			builds[i].subjects = identify(output.Resources)
 		}
 		if policy := targets[i].Apply; policy != nil {
-			refusals := policy.Refusals(output.Resources)
+			refusals := output.Secrets.Redact(policy.Refusals(output.Resources))
 			found.SetIncludedAt(targets[i], refusals)
 			builds[i].Results = append(builds[i].Results, refusals...)
 		}

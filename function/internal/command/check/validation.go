@@ -56,8 +56,9 @@ func (v *validation) finish(take func(build int, results report.Results)) *Unval
 		if outcome == nil { // the check was interrupted
 			continue
 		}
-		if policy := v.targets[i].Apply; policy != nil {
-			take(i, policy.WithoutNamespace(outcome.WithoutNamespace))
+		if policy := v.targets[i].Apply; policy != nil && len(outcome.WithoutNamespace) > 0 {
+			secrets := outcome.WithoutNamespace[0].Secrets // those of the whole build
+			take(i, secrets.Redact(policy.WithoutNamespace(outcome.WithoutNamespace)))
 		}
 		take(i, outcome.Results)
 		count += len(outcome.Unchecked)

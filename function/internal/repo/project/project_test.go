@@ -34,7 +34,9 @@ var _ = Describe("a project file", func() {
 	It("gives each key as its option's value", func() {
 		p, problems := find(GinkgoT().TempDir(), header+"spec: "+everyKey)
 		Expect(problems).To(BeEmpty())
-		Expect(p.Options).To(Equal(option.Options{Strict: true, Validate: new(true), KubeVersion: "1.30", LoadRestrictor: "none"}))
+		Expect(p.Options).To(Equal(option.Options{
+			Strict: true, Portable: new(false), Validate: new(true), KubeVersion: "1.30", LoadRestrictor: "none",
+		}))
 		Expect(p.CRDs).To(Equal([]string{"."}))
 	})
 

@@ -8,7 +8,8 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// Policy is how one Flux or Argo CD object has its resources applied.
+// Policy is how one Flux or Argo CD object has its resources applied. The caller masks the
+// build's secrets in the results.
 type Policy interface {
 	// Refusals returns an error for each thing that keeps a build's resources from being applied.
 	Refusals(resources []*resource.Resource) report.Results

@@ -40,7 +40,7 @@ func ClientSide(r *resource.Resource) *report.Result {
 func ServerSide(r *resource.Resource) report.Results {
 	search := repeatSearch{resource: r}
 	search.walk(r.Root().Without("status"), schema.Builtin().TypeOf(r.ID().GVK), nil)
-	return r.Secrets.Redact(search.results)
+	return search.results
 }
 
 type repeatSearch struct {
