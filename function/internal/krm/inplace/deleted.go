@@ -83,7 +83,7 @@ func (r *run) tombstone(it *item) *node.Node {
 		text = it.Header() + text
 	}
 	rec := it.record
-	rec.Name, rec.Final, rec.Links = it.name(), nil, nil
+	rec.Name, rec.Final, rec.Links, rec.Kept = it.name(), nil, nil, nil
 	rec.Steps = append(rec.Steps, entry{Step: it.stepID(r.ID), Deleted: &removal{it.Location, text, partial}})
 
 	word := func(text string) *node.Node { return resource.Text(text, report.Place{}) }

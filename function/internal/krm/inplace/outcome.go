@@ -26,11 +26,13 @@ type Edited struct {
 	// rewound is what the step started from, if it had anything to undo.
 	rewound   *node.Node
 	asDeleted *node.Node
+	// isFollowed is set if a later step may edit the item, so that the next render starts from rewound.
+	isFollowed bool
 }
 
 // Onto returns an item's text with the edit made to it. before is that text as it was read.
 func (e Edited) Onto(raw *yaml.Node, before *node.Node) *yaml.Node {
-	if node.Equal(before, e.Doc) {
+	if node.Equal(before, e.Doc) && (!e.isFollowed || e.rewound == nil) {
 		return raw
 	}
 	if e.rewound != nil { // by way of that, the text does not depend on what earlier renders did
@@ -64,7 +66,7 @@ func (r *run) edited(it *item, res *resource.Resource) Edited {
 		it.problem = it.cannotComeBack()
 		return Edited{}
 	}
-	e := Edited{Doc: r.withOwnEntry(it, res), asDeleted: it.asDeleted}
+	e := Edited{Doc: r.withOwnEntry(it, res), asDeleted: it.asDeleted, isFollowed: r.hasSuccessor()}
 	if it.doc != it.Doc {
 		e.rewound = it.doc
 	}
@@ -92,6 +94,7 @@ func (r *run) withOwnEntry(it *item, res *resource.Resource) *node.Node {
 	if it.finished != nil && (r.IsPartial || it.state == passed) {
 		finished = r.refinish(it, finished)
 	}
+	rec.Kept = r.checkKept(it, unfinished)
 	isNeeded := e.From != ""
 	if !r.Eval {
 		d := r.newDiffer(it)

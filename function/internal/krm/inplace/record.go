@@ -27,6 +27,8 @@ type record struct {
 	// Content is the digest of a generated item, without its metadata, as the last step left it.
 	Content string `json:"content,omitempty"`
 	Lost    []loss `json:"lost,omitempty"`
+	// Kept are the entries of lists that were not undone, until the step that added each has run.
+	Kept []keptEntry `json:"kept,omitempty"`
 	// Aliases are names that a parent's items may still use, until the parent's step has mended them.
 	Aliases []alias  `json:"aliases,omitempty"`
 	Fetched *fetched `json:"fetched,omitempty"`
@@ -100,7 +102,7 @@ func readRecord(text string) (rec record, ok bool) {
 }
 
 func (rec record) text() string {
-	if len(rec.Steps)+len(rec.Lost)+len(rec.Aliases) == 0 && rec.Fetched == nil {
+	if len(rec.Steps)+len(rec.Lost)+len(rec.Kept)+len(rec.Aliases) == 0 && rec.Fetched == nil {
 		return ""
 	}
 	rec.Steps = slices.Clone(rec.Steps)

@@ -141,6 +141,7 @@ func (r *run) undoEntries(it *item, cut int) {
 			staying = append(staying, e)
 			continue
 		}
+		it.record.Kept = append(it.record.Kept, keptEntries(e.Step, it.doc, e.Edits, nil)...)
 		it.doc = it.texts.undoDocument(it.doc, e.Edits)
 		if levels, _ := splitStep(e.Step); it.record.isOld && levels > it.depth() {
 			it.record.Aliases = append(it.record.Aliases, alias{e.Step, sent})
