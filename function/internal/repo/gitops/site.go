@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
@@ -33,7 +34,7 @@ type Site struct {
 }
 
 func (f *finder) siteOf(o *Object) Site {
-	site := Site{Cluster: Cluster{Home: f.shown(o.home)}, Object: o, Doubtful: o.Doubtful}
+	site := Site{Cluster: Cluster{Home: f.shown(o.home)}, Object: o, Doubtful: o.Doubtful || isHidden(o.home)}
 	for holder := o; holder != nil; holder = holder.Parent {
 		_, controller := f.Controllers.kindOf(holder.Doc)
 		site.Cluster.Destination = cmp.Or(site.Cluster.Destination, controller.Destination(holder.Doc))
@@ -67,10 +68,13 @@ func (f *finder) looseSites() (sites []Site) {
 func (f *finder) looseFiles() []string {
 	return collect.Filter(ownFiles(f.Files), func(name string) bool {
 		_, isLeftOut := f.layout.LayerAround(name)
-		return !isLeftOut && fspath.IsManifest(name) && len(f.readers[name]) == 0 &&
+		return !isLeftOut && !isHidden(name) && fspath.IsManifest(name) && len(f.readers[name]) == 0 &&
 			slices.Equal(f.layout.Renderers(name), []string{name})
 	})
 }
+
+// isHidden is for a folder such as .archive, where people keep what is no longer deployed.
+func isHidden(name string) bool { return name != "." && strings.Contains("/"+name, "/.") }
 
 // AreMentioned reports whether a file may hold a resource of one of the controllers.
 func (cs Controllers) AreMentioned(text []byte) bool {

@@ -28,8 +28,9 @@ func (v *Inventory) Dangling(cluster gitops.Cluster, ref gitops.Reference) *repo
 	case result != nil:
 	case len(holders) == 0:
 		result = v.misspelt(cluster, ref)
-	case ref.Waits && v.isComplete(cluster): // other kinds are often made by hand in some clusters
-		result = missing(ref).Notef(holders[0].at, "it is deployed in %s, but not in %s", holders[0].part.Cluster().Home, cluster.Home).
+	case ref.Waits && v.hasRoot(cluster) && v.isComplete(cluster): // other kinds are often made by hand in some clusters
+		result = missing(ref).
+			Notef(holders[0].at, "it is deployed in %s, but not in %s", holders[0].part.Cluster().Home, cluster.Home).
 			Suggestf("deploy it there too, or remove the reference there")
 	}
 	if result == nil || v.unbuilt.mayHold(ref, v.namesakes[keyOf(ref)]) {
@@ -43,7 +44,10 @@ func (v *Inventory) NeedsAll() bool {
 	for _, e := range v.referrers() {
 		cluster := e.part.Cluster()
 		for _, ref := range e.references {
-			if v.isUnresolved(cluster, ref) && (ref.Waits || v.misplaced(cluster, ref) != nil || v.misspelt(cluster, ref) != nil) {
+			if !v.isUnresolved(cluster, ref) {
+				continue
+			}
+			if ref.Waits || v.misplaced(cluster, ref) != nil || v.misspelt(cluster, ref) != nil {
 				return true
 			}
 		}
@@ -56,8 +60,10 @@ func (v *Inventory) NeedsAll() bool {
 	return false
 }
 
+// mayBeNamed reports whether a resource is of a kind that references name.
 func mayBeNamed(e *entry) bool {
-	return e.Kind == "ConfigMap" || e.Kind == "Secret" || e.Group == "argoproj.io" || strings.HasSuffix(e.Group, ".fluxcd.io")
+	return e.Kind == "ConfigMap" || e.Kind == "Secret" ||
+		e.Group == "argoproj.io" || strings.HasSuffix(e.Group, ".fluxcd.io")
 }
 
 // isUnresolved reports whether a reference needs something that its cluster is not known to have.
@@ -99,7 +105,14 @@ func (v *Inventory) installed() (entries []*entry) {
 	return entries
 }
 
-// isComplete reports whether all that the cluster's objects deploy was built.
+// hasRoot reports whether an object deploys the cluster's others. Without one, they may be a stray few.
+func (v *Inventory) hasRoot(cluster gitops.Cluster) bool {
+	return slices.ContainsFunc(v.clusters[cluster], func(e *entry) bool {
+		return e.part.site.Object != nil && v.controllers.IsObject(e.ID)
+	})
+}
+
+// isComplete reports whether none of the cluster's builds failed.
 func (v *Inventory) isComplete(cluster gitops.Cluster) bool {
 	return !slices.ContainsFunc(v.parts, func(p *Part) bool { return p.failed && p.Cluster() == cluster })
 }
@@ -162,12 +175,14 @@ func (v *Inventory) misplaced(cluster gitops.Cluster, ref gitops.Reference) *rep
 			Suggestf("set disableNameSuffixHash in its options, or list the field under nameReference in its kustomization")
 	}
 	for _, e := range v.installed() { // a controller may be installed in any namespace, so look for a sign of it
-		if e.key() == keyOf(ref) && slices.ContainsFunc(v.clusters[cluster], func(o *entry) bool { return o.Namespace == e.Namespace }) {
+		isBeside := func(other *entry) bool { return other.Namespace == e.Namespace }
+		if e.key() == keyOf(ref) && slices.ContainsFunc(v.clusters[cluster], isBeside) {
 			namesakes = append(namesakes, e)
 		}
 	}
-	// Where several namespaces have their own, one more may well get it from elsewhere.
-	if len(collect.Set(namesakes, func(e *entry) string { return e.Namespace })) != 1 && ref.Kind.Name == "Secret" || len(namesakes) == 0 {
+	// Where several namespaces have their own, one more may well get a Secret from elsewhere.
+	namespaces := collect.Set(namesakes, func(e *entry) string { return e.Namespace })
+	if len(namespaces) == 0 || len(namespaces) > 1 && ref.Kind.Name == "Secret" {
 		return nil
 	}
 	other := namesakes[0]
