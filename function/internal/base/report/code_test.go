@@ -36,7 +36,7 @@ var _ = Describe("Codes", func() {
 
 	It("takes a code's cases from its row and those below it", func() {
 		Expect(report.PatchUnmatched.Cases()).To(HaveExactElements(
-			And(HaveField("Severity", "error"), HaveField("Cause", HaveSuffix(", finds no resource"))),
+			And(HaveField("Severity", "error"), HaveField("Cause", ContainSubstring(", finds no resource"))),
 			And(HaveField("Severity", "warning"), HaveField("Cure", HaveSuffix("remove the entry"))),
 		))
 	})

@@ -33,7 +33,9 @@ func (f *findings) parts() []*inventory.Part {
 // compareInventories returns what is deployed now, with the earlier version in it, or nil if the
 // change does not bear on Flux or Argo CD. It builds the other targets of the clusters that the
 // change reaches, and the rest only if a reference may depend on them.
-func compareInventories(ctx context.Context, c fleet.Comparison, before, after *fleet.Fleet, now findings) *inventory.Inventory {
+func compareInventories(
+	ctx context.Context, c fleet.Comparison, before, after *fleet.Fleet, now findings,
+) *inventory.Inventory {
 	isMentioned := func(file string) bool { return isManifest(file) && before.MentionsController(file) }
 	if !after.HasObjects() && !slices.ContainsFunc(now.parts(), (*inventory.Part).HasReferences) &&
 		!slices.ContainsFunc(c.Changes.Paths(), isMentioned) {

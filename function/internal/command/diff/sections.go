@@ -50,6 +50,8 @@ func (s *section) heading() string {
 	switch {
 	case s.notCompared != "":
 		return title + ": not compared, since " + s.notCompared
+	case slices.ContainsFunc(s.standIns, func(names []string) bool { return len(names) > len(s.resources) }):
+		return fmt.Sprintf("%s: the same change to each resource listed, shown for %s", title, s.overlays[0])
 	case len(s.overlays) > 1:
 		return fmt.Sprintf("%s: %s in each, shown for %s", title, count(s.resources), s.overlays[0])
 	}
@@ -64,8 +66,8 @@ type item struct {
 	resource *Resource
 	field    int
 	overlays []int
-	// names has the resource's id in each of those, if they share the change under different names.
-	names []string
+	// names has the resources of each of those, if they share the change under different names.
+	names [][]string
 }
 
 type itemKey struct {
@@ -90,10 +92,8 @@ func (c Changes) sections() []*section {
 			s.standIns = make([][]string, len(s.overlays))
 			byOverlays[key], sections = s, append(sections, s)
 		}
-		for i, name := range it.names {
-			if !slices.Contains(s.standIns[i], name) {
-				s.standIns[i] = append(s.standIns[i], name)
-			}
+		for i, names := range it.names {
+			s.standIns[i] = slices.Compact(slices.Sorted(slices.Values(append(s.standIns[i], names...))))
 		}
 		if it.resource != lastResource[s] {
 			lastResource[s], s.resources = it.resource, append(s.resources, *it.resource)
@@ -113,15 +113,20 @@ func (c Changes) items() []*item {
 	for i, overlay := range c {
 		times := map[itemKey]int{} // an overlay may include one base twice
 		add := func(key itemKey, r *Resource, field int) {
-			times[key]++
+			isDefault := field >= 0 && key.resource.Name == ""
+			if times[key]++; isDefault && times[key] > 1 { // several of the overlay's resources have it
+				names := &byKey[key].names[len(byKey[key].names)-1]
+				*names = append(*names, resource.IDOf(r.after).String())
+				return
+			}
 			key.repeat = times[key] - 1
 			if byKey[key] == nil {
 				byKey[key] = &item{key: key, resource: r, field: field}
 				items = append(items, byKey[key])
 			}
 			byKey[key].overlays = append(byKey[key].overlays, i)
-			if r != nil && key.resource.Name == "" {
-				byKey[key].names = append(byKey[key].names, resource.IDOf(r.after).String())
+			if isDefault {
+				byKey[key].names = append(byKey[key].names, []string{resource.IDOf(r.after).String()})
 			}
 		}
 		if overlay.NotCompared != "" {

@@ -27,7 +27,9 @@ func (v *Inventory) conflicts() (results []*report.Result) {
 				continue
 			}
 			at := slot{p.Cluster(), kindName{e.Group, e.Kind, e.Name}, e.Namespace}
-			rival := collect.Find(deployed[at], func(o *entry) bool { return !node.Equal(o.enforced, e.enforced) && rivalry(o.part, p) })
+			rival := collect.Find(deployed[at], func(other *entry) bool {
+				return !node.Equal(other.enforced, e.enforced) && rivalry(other.part, p)
+			})
 			if rival != nil {
 				results = append(results, conflictOf(e, rival))
 			}

@@ -71,7 +71,8 @@ func (v *Inventory) isUnresolved(cluster gitops.Cluster, ref gitops.Reference) b
 	if ref.Optional || ref.Name == "" || gitops.HasPlaceholder(ref.Name) || v.find(cluster, ref) != nil {
 		return false
 	}
-	if slices.ContainsFunc(v.installed(), func(e *entry) bool { return e.key() == keyOf(ref) && e.isIn(ref.Namespace) }) {
+	isNamed := func(e *entry) bool { return e.key() == keyOf(ref) && e.isIn(ref.Namespace) }
+	if slices.ContainsFunc(v.installed(), isNamed) {
 		return false
 	}
 	return !slices.ContainsFunc(v.clusters[cluster], func(e *entry) bool { // its name may yet be filled in
@@ -81,12 +82,15 @@ func (v *Inventory) isUnresolved(cluster gitops.Cluster, ref gitops.Reference) b
 }
 
 func (e *entry) isIn(namespace string) bool {
-	return e.Namespace == namespace || e.Namespace == "" || e.isCopied || namespace == "" || gitops.HasPlaceholder(namespace)
+	isUnknown := e.Namespace == "" || namespace == "" || gitops.HasPlaceholder(namespace)
+	return e.Namespace == namespace || e.isCopied || isUnknown
 }
 
 // holders returns what a reference names, in any cluster.
 func (v *Inventory) holders(ref gitops.Reference) []*entry {
-	return collect.Filter(v.namesakes[keyOf(ref)], func(e *entry) bool { return e.Name == ref.Name && e.isIn(ref.Namespace) })
+	return collect.Filter(v.namesakes[keyOf(ref)], func(e *entry) bool {
+		return e.Name == ref.Name && e.isIn(ref.Namespace)
+	})
 }
 
 func (v *Inventory) find(cluster gitops.Cluster, ref gitops.Reference) *entry {

@@ -39,7 +39,8 @@ func (Controller) Installed() []gitops.Reference {
 func (Controller) Destination(doc *node.Node) string {
 	destination := doc.Get("spec", "destination")
 	cluster := cmp.Or(destination.Get("server").TextOrEmpty(), destination.Get("name").TextOrEmpty())
-	if cluster = strings.TrimSuffix(cluster, "/"); cluster == "in-cluster" || cluster == "https://kubernetes.default.svc" {
+	cluster = strings.TrimSuffix(cluster, "/")
+	if cluster == "in-cluster" || cluster == "https://kubernetes.default.svc" {
 		return ""
 	}
 	return cluster
@@ -47,5 +48,6 @@ func (Controller) Destination(doc *node.Node) string {
 
 // Enforces implements gitops.Controller. A hook is made anew for each sync, and not compared.
 func (Controller) Enforces(doc *node.Node) bool {
-	return doc.Get("metadata", "annotations", "argocd.argoproj.io/hook") == nil && doc.Get("metadata", "generateName") == nil
+	metadata := doc.Get("metadata")
+	return metadata.Get("annotations", "argocd.argoproj.io/hook") == nil && metadata.Get("generateName") == nil
 }
