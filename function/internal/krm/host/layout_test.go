@@ -152,7 +152,8 @@ func (l *layout) patch(at *node.Node, pointer string) string {
 	case strings.ContainsAny(pointer[len(pointer)-1:], "02468") && !strings.Contains(pointer, "/0/"):
 		// A merge patch that empties the value, or gives it another of its kind.
 		value = cmp.Or(map[node.Kind]string{node.Map: `{"$patch": "replace"}`, node.List: "[]"}[at.Kind()], `"new"`)
-		if keys := strings.Split(pointer, "/")[1:]; !slices.ContainsFunc(keys, func(key string) bool { return len(key) == 1 }) {
+		keys := strings.Split(pointer, "/")[1:]
+		if !slices.ContainsFunc(keys, func(key string) bool { return len(key) == 1 }) {
 			return `{"kind": "Thing", "metadata": {"name": "thing"}, "` + strings.Join(keys, `": {"`) + `": ` +
 				value + strings.Repeat("}", len(keys))
 		}
@@ -168,13 +169,14 @@ func (l *layout) patch(at *node.Node, pointer string) string {
 func throughHost(text, mode, spec string) string {
 	GinkgoHelper()
 	items, err := (&kio.ByteReader{
-		Reader: strings.NewReader(text), PreserveSeqIndent: true, SetAnnotations: map[string]string{fn.PathAnnotation: "thing.yaml"},
+		Reader: strings.NewReader(text), PreserveSeqIndent: true,
+		SetAnnotations: map[string]string{fn.PathAnnotation: "thing.yaml"},
 	}).Read()
 	Expect(err).NotTo(HaveOccurred())
 	filter := runtimeutil.FunctionFilter{
 		GlobalScope: true,
-		FunctionConfig: kyaml.MustParse(fmt.Sprintf("apiVersion: laminate.dev/v1alpha1\nkind: Overlay\nmetadata: {name: site}\n"+
-			"spec: {mode: %s, kustomization: {%s}}\n", mode, spec)),
+		FunctionConfig: kyaml.MustParse(fmt.Sprintf("apiVersion: laminate.dev/v1alpha1\nkind: Overlay\n"+
+			"metadata: {name: site}\nspec: {mode: %s, kustomization: {%s}}\n", mode, spec)),
 		Run: func(in io.Reader, out io.Writer) error {
 			list, _ := io.ReadAll(in)
 			reply := run(string(list), host.Options{})
@@ -185,7 +187,8 @@ func throughHost(text, mode, spec string) string {
 	items, err = filter.Filter(items)
 	Expect(err).NotTo(HaveOccurred())
 	var out strings.Builder
-	Expect(kio.ByteWriter{Writer: &out, ClearAnnotations: []string{fn.PathAnnotation, host.LegacyPath}}.Write(items[len(items)-1:])).To(Succeed())
+	writer := kio.ByteWriter{Writer: &out, ClearAnnotations: []string{fn.PathAnnotation, host.LegacyPath}}
+	Expect(writer.Write(items[len(items)-1:])).To(Succeed())
 	return out.String()
 }
 
@@ -315,7 +318,8 @@ var _ = Describe("a long list of random items", func() {
 				fmt.Fprintf(&patches, "{target: {name: %s}, patch: '%s'}, ", name, l.patch(spec.Get(key), "/spec/"+key))
 			}
 		}
-		return kindLine + "\nitems:\n" + items.String() + "functionConfig: {apiVersion: laminate.dev/v1alpha1, kind: Overlay, " +
+		return kindLine + "\nitems:\n" + items.String() +
+			"functionConfig: {apiVersion: laminate.dev/v1alpha1, kind: Overlay, " +
 			"metadata: {name: site}, spec: {mode: edit, kustomization: {patches: [" + patches.String() + "]}}}\n"
 	}
 	It("is read in pieces as it is read whole", func() {
@@ -335,7 +339,8 @@ var _ = Describe("a long list of random items", func() {
 
 // FuzzCopiedText checks that a reply says the same whether its items are copied or printed.
 func FuzzCopiedText(f *testing.F) {
-	f.Add("- kind: A\n  metadata:\n    name: a # why\n    labels:\n      ? b\n      : c\n  text: |+\n    x\n- {kind: B, metadata: {name: b}}\n")
+	f.Add("- kind: A\n  metadata:\n    name: a # why\n    labels:\n      ? b\n      : c\n" +
+		"  text: |+\n    x\n- {kind: B, metadata: {name: b}}\n")
 	f.Add("-\n  kind: A\n  metadata: &m\n    name: 'a\n- b'\n\n# c\n- kind: B\n  metadata: *m\n")
 	f.Fuzz(func(t *testing.T, items string) {
 		said := func(kindLine string) string {
