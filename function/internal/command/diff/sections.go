@@ -108,29 +108,11 @@ func (c Changes) sections() []*section {
 }
 
 func (c Changes) items() []*item {
-	var items []*item
-	byKey, defaults := map[itemKey]*item{}, c.defaults()
+	list, defaults := itemList{byKey: map[itemKey]*item{}}, c.defaults()
 	for i, overlay := range c {
-		times := map[itemKey]int{} // an overlay may include one base twice
-		add := func(key itemKey, r *Resource, field int) {
-			isDefault := field >= 0 && key.resource.Name == ""
-			if times[key]++; isDefault && times[key] > 1 { // several of the overlay's resources have it
-				names := &byKey[key].names[len(byKey[key].names)-1]
-				*names = append(*names, resource.IDOf(r.after).String())
-				return
-			}
-			key.repeat = times[key] - 1
-			if byKey[key] == nil {
-				byKey[key] = &item{key: key, resource: r, field: field}
-				items = append(items, byKey[key])
-			}
-			byKey[key].overlays = append(byKey[key].overlays, i)
-			if isDefault {
-				byKey[key].names = append(byKey[key].names, []string{resource.IDOf(r.after).String()})
-			}
-		}
+		list.overlay, list.times = i, map[itemKey]int{}
 		if overlay.NotCompared != "" {
-			add(itemKey{notCompared: overlay.NotCompared}, nil, -1)
+			list.add(itemKey{notCompared: overlay.NotCompared}, nil, -1)
 		}
 		for j := range overlay.Resources {
 			r := &overlay.Resources[j]
@@ -139,18 +121,48 @@ func (c Changes) items() []*item {
 				key.after = r.names.after.neutral(r.after)
 			}
 			if len(r.fields) == 0 {
-				add(key, r, -1)
+				list.add(key, r, -1)
 			}
 			for field, change := range r.fields {
-				key := r.namelessKey(change)
-				if !defaults[key] {
+				if key := r.namelessKey(change); defaults[key] {
+					list.addDefault(key, r, field)
+				} else {
 					key.resource = r.original
+					list.add(key, r, field)
 				}
-				add(key, r, field)
 			}
 		}
 	}
-	return items
+	return list.items
+}
+
+// itemList gathers the items of one overlay after another.
+type itemList struct {
+	items []*item
+	byKey map[itemKey]*item
+	// times counts the keys of the present overlay, which may include one base twice.
+	overlay int
+	times   map[itemKey]int
+}
+
+func (l *itemList) add(key itemKey, r *Resource, field int) {
+	l.times[key]++
+	key.repeat = l.times[key] - 1
+	if l.byKey[key] == nil {
+		l.byKey[key] = &item{key: key, resource: r, field: field}
+		l.items = append(l.items, l.byKey[key])
+	}
+	l.byKey[key].overlays = append(l.byKey[key].overlays, l.overlay)
+}
+
+// addDefault adds a change once for each overlay, and names each resource that has it.
+func (l *itemList) addDefault(key itemKey, r *Resource, field int) {
+	if l.times[key] == 0 {
+		l.add(key, r, field)
+		l.byKey[key].names = append(l.byKey[key].names, nil)
+	}
+	names := l.byKey[key].names
+	names[len(names)-1] = append(names[len(names)-1], resource.IDOf(r.after).String())
 }
 
 // namelessKey leaves the resource's name out, also where a container or a port has it too.
