@@ -70,6 +70,10 @@ func (r *Reply) writeEntries(out *bufio.Writer, entries []*yaml.Node) error {
 	texts, errs := make([][]byte, len(entries)), make([]error, len(entries))
 	parallel.Each(len(entries), itemBatch, func(i int) bool {
 		texts[i], errs[i] = graft.PrintItem(entries[i], r.sources.of(entries[i]))
+		if fields := entries[i].Content; len(fields) > 1 && fields[len(fields)-2].FootComment != "" {
+			// Without a blank line, the host would take a closing comment for one of the innermost field.
+			texts[i] = append(slices.Clip(texts[i]), '\n')
+		}
 		return errs[i] == nil
 	})
 	if err := cmp.Or(errs...); err != nil {
