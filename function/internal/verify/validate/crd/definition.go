@@ -4,6 +4,7 @@ package crd
 
 import (
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
+	kubeschema "github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/builtin"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/rules"
@@ -53,6 +54,20 @@ func Parse(spec *node.Node) *Definition {
 		return nil
 	}
 	return d
+}
+
+// FromSchema returns the definition of a kind in one version, from the openAPIV3Schema alone, or nil
+// if that is no map. It takes the status for a subresource, as it nearly always is. The scope is
+// unknown, so a namespace is neither asked for nor checked.
+func FromSchema(kind kubeschema.GVK, source *node.Node) *Definition {
+	if source.Kind() != node.Map {
+		return nil
+	}
+	return &Definition{
+		GroupKind: GroupKind{kind.Group, kind.Kind},
+		Served:    []string{kind.Version},
+		versions:  map[string]version{kind.Version: {schema: newSchema(source), ownStatus: true}},
+	}
 }
 
 // Serves reports whether resources may have a version.
