@@ -38,7 +38,8 @@ func (r *run) editStep(loader *source.Loader) (*inplace.Step, error) {
 		return nil, err
 	}
 	step := &inplace.Step{
-		Options: r.engineOptions(), Pipelines: inplace.Pipelines{}, Folder: r.generatedFolder(), RecordKey: r.recordKey(""),
+		Options: r.engineOptions(), Pipelines: inplace.Pipelines{},
+		Folder: r.generatedFolder(), RecordKey: r.recordKey(""),
 		Eval: r.top == "", IsPartial: r.filtered, HasSelectors: r.filtered,
 	}
 	p := pipelineReader{run: r, loader: loader, step: step}

@@ -96,7 +96,8 @@ func (r *run) checkCopiesOfLosses(resources map[*report.File]*resource.Resource)
 		lost := slices.DeleteFunc(secretsOf(it.doc), func(value string) bool { return slices.Contains(kept, value) })
 		hasCopy := func(other *item) bool { return other != it && other.holdsCopiedSecret(other.doc, lost) }
 		if slices.ContainsFunc(r.items, hasCopy) {
-			it.problem = it.irreversible("a value that this step takes from it, and an earlier one copies").Suggestf(cure)
+			it.problem = it.irreversible("a value that this step takes from it, and an earlier one copies").
+				Suggestf(cure)
 		}
 	}
 }
