@@ -138,8 +138,8 @@ spec:
                   type: string
                 type: array
               kubeVersion:
-                description: The Kubernetes version whose API versions validation
-                  accepts.
+                description: The Kubernetes version whose kinds, fields and rules
+                  validation applies.
                 type: string
               kustomization:
                 description: A kustomization to build instead. Its paths start at
@@ -223,7 +223,7 @@ spec:
                 type: boolean
               validate:
                 description: Report the resources that a cluster would reject; on
-                  by default in check, as warnings.
+                  by default in check.
                 type: boolean
             type: object
         required:

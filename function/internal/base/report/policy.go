@@ -38,6 +38,17 @@ func (p Policy) Apply(results Results) Results {
 	return kept
 }
 
+// ApplyFailing is Apply, but the warnings of one code that it does not silence become errors.
+func (p Policy) ApplyFailing(code Code, results Results) Results {
+	kept := p.Apply(results)
+	for i, r := range kept {
+		if r.Code == code && r.Severity == Warning {
+			kept[i].Severity = Error
+		}
+	}
+	return kept
+}
+
 // keep reports whether a result still counts. If a Log has folded other lines into one that is
 // silenced, the result moves to the first of those that is not.
 func (p Policy) keep(r *Result, comments ignoreComments) bool {

@@ -89,7 +89,8 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 		if targets[i].Undeployed {
 			fleet.ExcuseIncomplete(results)
 		}
-		builds[i].Results = append(builds[i].Results, version.Policy.Apply(results)...)
+		// A refusal fails the check, but it can be silenced, since a cluster's settings may differ.
+		builds[i].Results = append(builds[i].Results, version.Policy.ApplyFailing(report.ResourceRejected, results)...)
 	})
 
 	complete := completeLayers(found, builds)

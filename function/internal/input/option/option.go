@@ -25,8 +25,8 @@ type Options struct {
 	Strict         bool          `yaml:"strict" flag:"strict" project:"yes" help:"make warnings errors"`
 	Ignore         []report.Code `yaml:"ignore" flag:"ignore" help:"silence the warnings and remarks with this code"`
 	Portable       *bool         `yaml:"portable" flag:"portable" project:"yes" help:"fail where kustomize would fail or print other bytes"`
-	Validate       *bool         `yaml:"validate" flag:"validate" project:"yes" help:"report the resources that a cluster would reject; on by default in check, as warnings"`
-	KubeVersion    string        `yaml:"kubeVersion" flag:"kube-version" project:"yes" help:"the Kubernetes version whose API versions validation accepts" default:"1.34"`
+	Validate       *bool         `yaml:"validate" flag:"validate" project:"yes" help:"report the resources that a cluster would reject; on by default in check"`
+	KubeVersion    string        `yaml:"kubeVersion" flag:"kube-version" project:"yes" help:"the Kubernetes version that validation assumes; by default the newest that laminate knows"`
 	FollowRenames  *bool         `yaml:"followRenames" flag:"follow-renames" help:"let a name copied by a replacement follow later renames" default:"true"`
 	Reorder        string        `yaml:"reorder" flag:"reorder" help:"order of the output, unless sortOptions gives one" choices:"legacy none"`
 	ManagedByLabel bool          `yaml:"managedByLabel" flag:"enable-managedby-label" help:"add the label app.kubernetes.io/managed-by"`
