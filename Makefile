@@ -26,7 +26,7 @@ SHIPPED   = $$(go list -deps $(MAIN) | grep laminate-fn/laminate | paste -sd, -)
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
 .DELETE_ON_ERROR:
-.PHONY: build install test cover lint demo image e2e bench profile fuzz dist clean
+.PHONY: build install test cover lint demo image e2e kubernetes bench profile fuzz dist clean
 
 build:
 	CGO_ENABLED=0 go build $(RELEASE) -o bin/ $(MAIN)
@@ -48,6 +48,13 @@ cover:
 
 lint: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run ./...
+
+# Moves validation to a release of Kubernetes, as in: make kubernetes MODULES=v0.38.0
+kubernetes:
+	@test -n "$(MODULES)" || { echo 'usage: make kubernetes MODULES=v0.38.0' >&2; exit 1; }
+	go get $$(go list -m -f '{{if not .Indirect}}{{.Path}}@$(MODULES){{end}}' 'k8s.io/...' | grep -vE 'kube-openapi|klog|utils')
+	go mod tidy
+	go generate ./function/internal/verify/validate/builtin
 
 demo: build
 	bin/laminate < testdata/demo.yaml

@@ -30,6 +30,9 @@ func (v *Validator) results(r *resource.Resource, check inspector) report.Result
 	for i := range results {
 		results[i] = *resultOf(r, findings[i], history.blame(findings[i]))
 		results[i].Severity = v.Severity
+		if findings[i].MayBeNewer {
+			v.Version.doubt(&results[i])
+		}
 	}
 	if more := len(findings) - len(results); more > 0 {
 		results[len(results)-1].Notef(report.Place{}, "it has %s more", report.Count(more, "problem"))

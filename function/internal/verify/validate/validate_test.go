@@ -66,7 +66,7 @@ var _ = Describe("the resources in accepted.yaml", func() {
 
 	BeforeEach(func() {
 		accepted = parse(read("testdata/accepted.yaml"))
-		validator = &validate.Validator{Version: builtin.Release, CRDs: accepted}
+		validator = &validate.Validator{Version: 34, CRDs: accepted} // the release whose verdicts the files have
 	})
 
 	// patched applies a line of the form `Kind [operations]`.
@@ -86,6 +86,7 @@ var _ = Describe("the resources in accepted.yaml", func() {
 	}
 
 	It("may scale to zero only on a metric that needs no pod", func() {
+		validator.Version = 37
 		const toZero = "HorizontalPodAutoscaler [{op: replace, path: /spec/minReplicas, value: 0}"
 		Expect(problems(outcomeOf(validator, patched(toZero+"]")))).To(BeEmpty())
 		onPodsAlone := patched(toZero + ", {op: remove, path: /spec/metrics/3}, {op: remove, path: /spec/metrics/2}]")
@@ -198,7 +199,12 @@ var _ = DescribeTable("API versions", func(target, apiVersion, kind string, want
 		`apiVersion is "autoscaling/v2", but needs Kubernetes 1.23, and the target is 1.22`),
 	Entry("never there", "", "v1", "Deployment",
 		`apiVersion is "v1", but must be one in which Kubernetes has this kind (did you mean apps/v1?)`),
-	Entry("perhaps there in a later release", "1.36", "admissionregistration.k8s.io/v1", "MutatingAdmissionPolicy"),
+	Entry("never there, on an older target", "1.20", "v1", "Deployment",
+		`apiVersion is "v1", but must be one in which Kubernetes has this kind (did you mean apps/v1?)`),
+	Entry("stable only later", "1.35", "admissionregistration.k8s.io/v1", "MutatingAdmissionPolicy",
+		`apiVersion is "admissionregistration.k8s.io/v1", but needs Kubernetes 1.36, and the target is 1.35`),
+	Entry("an alpha version whose Go type is gone", "1.33", "resource.k8s.io/v1alpha3", "DeviceClass"),
+	Entry("an alpha version from before the tables", "1.28", "resource.k8s.io/v1alpha2", "ResourceClaim"),
 	Entry("a custom kind with a built-in name", "", "serving.knative.dev/v1", "Service"),
 )
 

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
+	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/builtin"
@@ -13,8 +15,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/rules"
 )
 
-// Version is a minor version of Kubernetes. It decides which API versions are served, and nothing
-// else: fields and rules are always those of builtin.Release.
+// Version is a minor version of Kubernetes. It decides which kinds, fields and rules there are.
 type Version int
 
 // ParseVersion reads "1.30", or what a cluster reports, such as "v1.30.2-gke.1". "" is the default.
@@ -34,45 +35,52 @@ func ParseVersion(text string) (Version, error) {
 
 func (v Version) String() string { return "1." + strconv.Itoa(int(v)) }
 
-func builtinKind(gvk schema.GVK) *builtin.Kind {
-	for _, kind := range builtin.Versions(gvk.Kind) {
-		if kind.GVK == gvk {
-			return kind
-		}
-	}
-	return nil
-}
-
 // judges reports whether inspect can tell if a resource of a kind would be accepted.
 func (v Version) judges(gvk schema.GVK) bool {
-	if kind := builtinKind(gvk); kind != nil {
+	if kind := builtin.Find(gvk); kind != nil {
 		return kind.HasSchema() || !kind.ServedBy(int(v))
 	}
 	// A built-in kind in an API version that it never had. A group with a dot in its name may be a
-	// CRD's, and other releases than the table's have alpha and later versions that it lacks.
-	versions := builtin.Versions(gvk.Kind)
-	inOwnGroup := slices.ContainsFunc(versions, func(kind *builtin.Kind) bool { return kind.Group == gvk.Group })
-	return v == builtin.Release && len(versions) > 0 && (inOwnGroup || !strings.Contains(gvk.Group, "."))
+	// CRD's, and the releases before the tables had alpha versions that they lack.
+	if isInOwnGroup(gvk) {
+		return v >= builtin.Oldest || !strings.Contains(gvk.Version, "alpha")
+	}
+	return len(builtin.Versions(gvk.Kind)) > 0 && !strings.Contains(gvk.Group, ".")
+}
+
+func isInOwnGroup(gvk schema.GVK) bool {
+	return slices.ContainsFunc(builtin.Versions(gvk.Kind), func(kind *builtin.Kind) bool { return kind.Group == gvk.Group })
 }
 
 // inspect checks a resource of a built-in kind.
 func (v Version) inspect(doc inspect.Document) []*inspect.Finding {
+	doc.Release = int(v)
 	root, gvk := inspect.New(doc), resource.IDOf(doc.Root).GVK
 	apiVersion := root.Get("apiVersion")
-	switch kind := builtinKind(gvk); {
+	switch kind := builtin.Find(gvk); {
 	case !v.judges(gvk):
 	case kind == nil:
-		v.proposeSuccessor(apiVersion.Reject("must be one in which Kubernetes has this kind"), builtin.Versions(gvk.Kind))
+		finding := apiVersion.Reject("must be one in which Kubernetes has this kind")
+		finding.MayBeNewer = v > builtin.Release && isInOwnGroup(gvk)
+		v.proposeSuccessor(finding, builtin.Versions(gvk.Kind))
 	case int(v) < kind.Introduced:
-		apiVersion.Reject("needs Kubernetes %s, and the target is %s", Version(kind.Introduced), v)
+		apiVersion.Reject("%s", kind.Absence(int(v)))
 	case !kind.ServedBy(int(v)):
-		successors := slices.DeleteFunc(slices.Clone(builtin.Versions(gvk.Kind)), func(other *builtin.Kind) bool { return other.Group != kind.SuccessorGroup })
-		v.proposeSuccessor(apiVersion.Reject("was removed in Kubernetes %s", Version(kind.Removed)), successors)
+		isSuccessor := func(other *builtin.Kind) bool { return other.Group == kind.SuccessorGroup }
+		successors := collect.Filter(builtin.Versions(gvk.Kind), isSuccessor)
+		v.proposeSuccessor(apiVersion.Reject("%s", kind.Absence(int(v))), successors)
 	default:
 		kind.Check(root, rules.All())
 		rules.BuiltinMetadata(root.Get("metadata"), kind)
 	}
 	return root.Findings()
+}
+
+// doubt makes info of a refusal that this version, which is later than the tables, may not share.
+func (v Version) doubt(result *report.Result) {
+	result.Severity = report.Info
+	result.Notef(report.Place{}, "that holds for Kubernetes %s, the newest that laminate knows, and %s may accept it",
+		Version(builtin.Release), v)
 }
 
 // proposeSuccessor proposes the newest of some versions that is served, and a stable one first.

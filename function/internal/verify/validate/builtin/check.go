@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -50,10 +51,21 @@ func (w walker) value(v *inspect.Value, t *fieldType) bool {
 		return false
 	}
 	if !w.onlyDecoding {
-		v.OneOf(t.named.load().values...)
+		checkEnum(v, t.named.load())
 	}
 	return true
 }
+
+func checkEnum(v *inspect.Value, t *namedType) {
+	if lifetime := t.lifetimes[v.Text()]; !lifetime.ServedBy(Target(v)) {
+		v.Reject("%s", lifetime.Absence(Target(v)))
+	} else {
+		v.OneOf(t.values...)
+	}
+}
+
+// Target returns the minor version of Kubernetes for which a value is inspected.
+func Target(v *inspect.Value) int { return cmp.Or(v.Release(), Release) }
 
 func (w walker) each(values iter.Seq[*inspect.Value], t *fieldType) bool {
 	decodes := true
@@ -67,12 +79,20 @@ func (w walker) object(v *inspect.Value, t *namedType) bool {
 	decodes, fields := true, t.load().fields
 	for key, n := range v.Node.Fields() {
 		field := fields[key.Text()]
-		if field != nil && field.scalar == "string" && n.Kind() == node.String {
+		lifetime, isDated := t.lifetimes[key.Text()]
+		if field != nil && field.scalar == "string" && n.Kind() == node.String && !isDated {
 			continue // most fields are such, and need no Value
 		}
-		if child := v.Field(key.Text(), n); field != nil {
+		switch child := v.Field(key.Text(), n); {
+		case !lifetime.ServedBy(Target(v)):
+			child.RejectField("%s", lifetime.Absence(Target(v))).Undecodable = true
+			decodes = false
+		case field != nil:
 			decodes = w.value(child, field) && decodes
-		} else {
+		case isDated: // the target has it, but its type is no longer known
+		case Target(v) > Release:
+			child.Unknown(slices.Collect(maps.Keys(fields)), t.homeOf(key.Text())).MayBeNewer = true
+		default:
 			child.Unknown(slices.Collect(maps.Keys(fields)), t.homeOf(key.Text()))
 			decodes = false
 		}

@@ -4,6 +4,8 @@ package builtin
 
 import (
 	_ "embed"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -11,43 +13,74 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 )
 
-//go:generate go run ./tablegen kinds.txt
+//go:generate go run ./tablegen
 
-// Release is the minor version of Kubernetes that the schemas describe.
-const Release = 34
+// The tables explain their own format in their first lines.
+var (
+	//go:embed kinds.txt
+	kindsText string
+	//go:embed history.txt
+	historyText string
+)
 
-// tableText explains its own format in its first lines.
-//
-//go:embed kinds.txt
-var tableText string
+// Lifetime is the minor versions of Kubernetes that have a kind, a field or a value.
+type Lifetime struct {
+	// Introduced is 0 for what is older than the tables, and Removed where no removal is planned.
+	Introduced, Removed int
+}
+
+func parseLifetime(introduced, removed string) (l Lifetime) {
+	l.Introduced, _ = strconv.Atoi(introduced) // "-" gives 0
+	l.Removed, _ = strconv.Atoi(removed)
+	return l
+}
+
+// ServedBy reports whether a minor version is one of them.
+func (l Lifetime) ServedBy(minor int) bool {
+	return l.Introduced <= minor && (l.Removed == 0 || minor < l.Removed)
+}
+
+// Absence says why a minor version is not one of them.
+func (l Lifetime) Absence(minor int) string {
+	if minor < l.Introduced {
+		return fmt.Sprintf("needs Kubernetes 1.%d, and the target is 1.%d", l.Introduced, minor)
+	}
+	return fmt.Sprintf("was removed in Kubernetes 1.%d", l.Removed)
+}
 
 // Kind is one version of a built-in kind.
 type Kind struct {
 	schema.GVK
 	Namespaced bool
-	// Introduced and Removed are minor versions. Removed is 0 where no removal is planned.
-	Introduced, Removed int
+	Lifetime
 	// SuccessorGroup is the API group that has the kind's later versions.
 	SuccessorGroup string
 
 	schema *namedType
 }
 
-// ServedBy reports whether a minor version of Kubernetes has the kind.
-func (k *Kind) ServedBy(minor int) bool {
-	return k.Introduced <= minor && (k.Removed == 0 || minor < k.Removed)
-}
-
-// HasSchema is false for a kind that was removed before Release.
+// HasSchema is false for a kind that was removed before Oldest, or whose Go type is gone.
 func (k *Kind) HasSchema() bool { return k.schema != nil }
 
 // Versions returns all versions of the built-in kinds with a name, in any group.
 func Versions(kind string) []*Kind { return loadTable().kinds[kind] }
 
+// Find returns one version of a built-in kind, or nil.
+func Find(gvk schema.GVK) *Kind {
+	for _, kind := range Versions(gvk.Kind) {
+		if kind.GVK == gvk {
+			return kind
+		}
+	}
+	return nil
+}
+
 // namedType is a row of the table, which is read when it is first needed.
 type namedType struct {
 	name, row string
 	isEnum    bool
+	// lifetimes are those of the fields or values that some releases lack.
+	lifetimes map[string]Lifetime
 
 	once   sync.Once
 	values []string
@@ -73,28 +106,47 @@ type table struct {
 
 var loadTable = sync.OnceValue(func() *table {
 	t := &table{kinds: map[string][]*Kind{}, types: map[string]*namedType{}}
-	var kindRows []string
-	for line := range strings.SplitSeq(tableText, "\n") {
-		switch label, rest, _ := strings.Cut(line, " "); label {
-		case "kind":
-			kindRows = append(kindRows, rest)
-		case "type", "enum":
-			name, row, _ := strings.Cut(rest, " ")
-			t.types[name] = &namedType{name: name, row: row, isEnum: label == "enum"}
+	var kindRows, memberRows [][]string
+	for _, text := range []string{kindsText, historyText} {
+		for line := range strings.SplitSeq(text, "\n") {
+			switch label, rest, _ := strings.Cut(line, " "); label {
+			case "kind":
+				kindRows = append(kindRows, strings.Fields(rest))
+			case "member":
+				memberRows = append(memberRows, strings.Fields(rest))
+			case "type", "enum":
+				name, row, _ := strings.Cut(rest, " ")
+				t.types[name] = &namedType{name: name, row: row, isEnum: label == "enum"}
+			}
 		}
 	}
-	for _, row := range kindRows {
-		words := strings.Fields(row)
-		kind := &Kind{GVK: schema.ParseGVK(words[0], words[1]), Namespaced: words[2] == "namespaced", schema: t.types[words[6]]}
-		kind.Introduced, _ = strconv.Atoi(words[3]) // "-" gives 0
-		kind.Removed, _ = strconv.Atoi(words[4])
-		if kind.SuccessorGroup = kind.Group; words[5] != "-" {
-			kind.SuccessorGroup = schema.ParseGVK(words[5], "").Group
+	for _, words := range kindRows {
+		t.addKind(words)
+	}
+	for _, words := range memberRows {
+		owner := t.types[words[0]]
+		if owner.lifetimes == nil {
+			owner.lifetimes = map[string]Lifetime{}
 		}
-		t.kinds[kind.Kind] = append(t.kinds[kind.Kind], kind)
+		owner.lifetimes[words[1]] = parseLifetime(words[2], words[3])
 	}
 	return t
 })
+
+// addKind reads a row, which replaces any earlier one of its kind and version.
+func (t *table) addKind(words []string) {
+	kind := &Kind{
+		GVK:        schema.ParseGVK(words[0], words[1]),
+		Namespaced: words[2] == "namespaced",
+		Lifetime:   parseLifetime(words[3], words[4]),
+		schema:     t.types[words[6]],
+	}
+	if kind.SuccessorGroup = kind.Group; words[5] != "-" {
+		kind.SuccessorGroup = schema.ParseGVK(words[5], "").Group
+	}
+	others := slices.DeleteFunc(t.kinds[kind.Kind], func(other *Kind) bool { return other.GVK == kind.GVK })
+	t.kinds[kind.Kind] = append(others, kind)
+}
 
 func (t *namedType) load() *namedType {
 	t.once.Do(func() {

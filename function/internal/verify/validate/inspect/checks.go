@@ -116,18 +116,19 @@ func (v *Value) WrongType(wanted string) *Finding {
 
 // Unknown reports a key that is not among the known ones. home is the field of the same map that
 // does have such a key, if there is one.
-func (v *Value) Unknown(known []string, home string) {
+func (v *Value) Unknown(known []string, home string) *Finding {
 	finding := v.add(UnknownField, "is an unknown field")
 	finding.Undecodable = true
 	if home != "" {
 		finding.Suggestion = "it may belong under " + home
-		return
+		return finding
 	}
 	absent := slices.DeleteFunc(known, func(key string) bool {
 		return report.Nearest(v.Key, []string{key}) == "" || v.Parent.Node.Key(key) != nil
 	})
 	slices.Sort(absent)
 	finding.Proposed = report.Nearest(v.Key, absent)
+	return finding
 }
 
 // Alternatives gives "a, b or c".

@@ -33,6 +33,8 @@ type Finding struct {
 	Proposed, Suggestion string
 	// Undecodable marks a fault of shape, which the server meets before it applies any rule.
 	Undecodable bool
+	// MayBeNewer marks what the tables lack, when the target is a later release than theirs.
+	MayBeNewer bool
 
 	waived bool
 }
@@ -104,7 +106,7 @@ func (v *Value) Findings() []*Finding {
 	}
 	misplaced := map[string]bool{}
 	for _, f := range *v.findings {
-		if f.Subject == UnknownField {
+		if f.Subject == UnknownField && !f.MayBeNewer {
 			misplaced[f.At.Key], misplaced[f.Proposed] = true, true
 		}
 	}

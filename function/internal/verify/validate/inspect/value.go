@@ -21,7 +21,7 @@ type Value struct {
 	Index int
 
 	findings *[]*Finding
-	literal  bool
+	document *Document
 }
 
 // Document is a resource to inspect.
@@ -29,12 +29,17 @@ type Document struct {
 	Root *node.Node
 	// Literal is set if a ${variable} in it reaches the cluster as it is.
 	Literal bool
+	// Release is the minor version of Kubernetes that is to accept it, or 0 for the default.
+	Release int
 }
 
 // New starts the inspection of a resource.
 func New(doc Document) *Value {
-	return &Value{Node: doc.Root, Index: -1, findings: new([]*Finding), literal: doc.Literal}
+	return &Value{Node: doc.Root, Index: -1, findings: new([]*Finding), document: &doc}
 }
+
+// Release returns that of the document.
+func (v *Value) Release() int { return v.document.Release }
 
 // Get follows keys through nested maps.
 func (v *Value) Get(keys ...string) *Value {
@@ -46,7 +51,7 @@ func (v *Value) Get(keys ...string) *Value {
 
 // Field is Get for a caller that has the field's node already.
 func (v *Value) Field(key string, n *node.Node) *Value {
-	return &Value{Node: n, Parent: v, Key: key, Index: -1, findings: v.findings, literal: v.literal}
+	return &Value{Node: n, Parent: v, Key: key, Index: -1, findings: v.findings, document: v.document}
 }
 
 // Fields yields the fields of a map.
@@ -64,7 +69,7 @@ func (v *Value) Fields() iter.Seq[*Value] {
 func (v *Value) Items() []*Value {
 	items := make([]*Value, len(v.Node.Items()))
 	for i, n := range v.Node.Items() {
-		items[i] = &Value{Node: n, Parent: v, Index: i, findings: v.findings, literal: v.literal}
+		items[i] = &Value{Node: n, Parent: v, Index: i, findings: v.findings, document: v.document}
 	}
 	return items
 }
@@ -145,7 +150,7 @@ func (v *Value) Int() int64 {
 // ${variable}, or SOPS has encrypted it. Nothing can be said about its value or its type.
 func (v *Value) IsPlaceholder(text string) bool {
 	_, rest, found := strings.Cut(text, "${")
-	return !v.literal && found && strings.Contains(rest, "}") || strings.Contains(text, "ENC[AES256_GCM,")
+	return !v.document.Literal && found && strings.Contains(rest, "}") || strings.Contains(text, "ENC[AES256_GCM,")
 }
 
 func (v *Value) holdsPlaceholder(n *node.Node) bool {

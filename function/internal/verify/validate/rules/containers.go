@@ -23,7 +23,11 @@ func containerRules() builtin.Rules {
 
 func container(v *value) {
 	dnsLabel.check(v.Get("name"))
-	v.Get("restartPolicy").OneOf("Always", "OnFailure", "Never")
+	restart := v.Get("restartPolicy")
+	restart.OneOf("Always", "OnFailure", "Never")
+	if isSidecar := v.Parent.Key == "initContainers" && restart.Is("Always"); restart.IsSet() && !isSidecar {
+		containerRestartPolicy.require(restart)
+	}
 	inspect.Unique(v.Get("ports").Each("name"))
 	inspect.Unique(v.Get("resizePolicy").Each("resourceName"))
 

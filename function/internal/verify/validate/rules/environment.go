@@ -14,7 +14,7 @@ func environmentRules() builtin.Rules {
 	allOfData := func(v *value) { dnsName.checkPrefix(v.Get("name")) }
 	return builtin.Rules{
 		"core/v1.EnvVar": func(v *value) {
-			envName.check(v.Get("name"))
+			variableName(v.Get("name"))
 			if v.Node.Get("valueFrom") == nil {
 				return
 			}
@@ -28,7 +28,7 @@ func environmentRules() builtin.Rules {
 				"status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs")
 		},
 		"core/v1.EnvFromSource": func(v *value) {
-			envName.check(v.Get("prefix"))
+			variableName(v.Get("prefix"))
 			v.ExactlyOne("configMapRef", "secretRef")
 		},
 		"core/v1.ConfigMapKeySelector":  keyOfData,

@@ -36,10 +36,11 @@ var (
 	anyCaseQualifiedName = format{isAnyCaseQualifiedName, math.MaxInt, qualifiedName.description}
 	portName             = format{validation.IsValidPortName, 15,
 		"a port's name: lower-case letters, digits and single inner '-', with at least one letter"}
-	dataKey     = format{validation.IsConfigMapKey, 253, "letters, digits, '-', '_' and '.', and neither '.' nor start with '..'"}
-	envName     = format{validation.IsRelaxedEnvVarName, math.MaxInt, "printable ASCII characters other than '='"}
-	headerName  = format{validation.IsHTTPHeaderName, math.MaxInt, "letters, digits and '-'"}
-	pathSegment = format{isPathSegment, math.MaxInt, "free of '/' and '%', and neither '.' nor '..'"}
+	dataKey      = format{validation.IsConfigMapKey, 253, "letters, digits, '-', '_' and '.', and neither '.' nor start with '..'"}
+	envName      = format{validation.IsRelaxedEnvVarName, math.MaxInt, "printable ASCII characters other than '='"}
+	plainEnvName = format{validation.IsEnvVarName, math.MaxInt, "letters, digits, '-', '_' and '.', with no digit first"}
+	headerName   = format{validation.IsHTTPHeaderName, math.MaxInt, "letters, digits and '-'"}
+	pathSegment  = format{isPathSegment, math.MaxInt, "free of '/' and '%', and neither '.' nor '..'"}
 )
 
 func isAnyCaseQualifiedName(text string) []string {
@@ -128,14 +129,27 @@ func portOrName(v *value) {
 }
 
 func ipAddress(v *value) {
-	if (v.Text() != "" || v.IsItem()) && len(validation.IsValidIPForLegacyField(nil, v.Text(), false, nil)) > 0 {
+	isValid := func(strictly bool) bool {
+		return len(validation.IsValidIPForLegacyField(nil, v.Text(), strictly, nil)) == 0
+	}
+	switch {
+	case v.Text() == "" && !v.IsItem():
+	case !isValid(false):
 		v.Reject("must be an IP address")
+	case strictIPCIDRValidation.isOn(v) && !isValid(true):
+		v.Reject("must have no leading zeros, and not be an IPv4 address in IPv6 form")
 	}
 }
 
 func cidr(v *value, text string) {
-	if len(validation.IsValidCIDRForLegacyField(nil, text, false, nil)) > 0 {
+	isValid := func(strictly bool) bool {
+		return len(validation.IsValidCIDRForLegacyField(nil, text, strictly, nil)) == 0
+	}
+	switch {
+	case !isValid(false):
 		v.Reject("must be a range of addresses such as 10.0.0.0/16")
+	case strictIPCIDRValidation.isOn(v) && !isValid(true):
+		v.Reject("must start at the first address of its range, with no leading zeros")
 	}
 }
 

@@ -65,7 +65,7 @@ func ingressPath(v *value) {
 }
 
 func serviceBackend(v *value) {
-	dnsLabelFromLetter.check(v.Get("name"))
+	serviceName(v.Get("name"))
 	name, number := v.Get("port", "name"), v.Get("port", "number")
 	portName.check(name)
 	if name.IsZero() {

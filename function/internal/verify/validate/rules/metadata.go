@@ -11,6 +11,9 @@ import (
 // BuiltinMetadata checks the metadata of a resource of a built-in kind.
 func BuiltinMetadata(metadata *value, kind *builtin.Kind) {
 	checkMetadata(metadata, nameFormat(kind.GVK), kind.Namespaced)
+	if kind.Kind == "Service" {
+		serviceName(metadata.Get("name"))
+	}
 	if slices.Contains([]string{"", "apps", "batch"}, kind.Group) {
 		for _, finalizer := range metadata.Get("finalizers").Items() {
 			if !strings.Contains(finalizer.Text(), "/") && !finalizer.Is("kubernetes", "orphan", "foregroundDeletion") {
@@ -25,9 +28,7 @@ func CustomMetadata(metadata *value, namespaced bool) { checkMetadata(metadata, 
 
 func nameFormat(kind schema.GVK) format {
 	switch kind.Kind {
-	case "Service":
-		return dnsLabelFromLetter
-	case "Namespace", "StatefulSet":
+	case "Namespace", "Service", "StatefulSet":
 		return dnsLabel
 	case "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding", "PodDisruptionBudget", "APIService", "Event", "IPAddress",
 		"CertificateSigningRequest", "ClusterTrustBundle", "LeaseCandidate", "StorageVersion":

@@ -157,8 +157,12 @@ func dnsConfig(v *value) {
 		ipAddress(server)
 	}
 	for _, search := range searches.Items() {
+		domain := strings.TrimSuffix(search.Text(), ".")
 		if !search.Is(".") {
-			searchDomain.checkText(search, strings.TrimSuffix(search.Text(), "."))
+			searchDomain.checkText(search, domain)
+		}
+		if !dnsName.allows(domain) {
+			relaxedDNSSearchValidation.require(search)
 		}
 	}
 	if servers.Node.Len() > mostServers {

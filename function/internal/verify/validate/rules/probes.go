@@ -15,7 +15,11 @@ func probeRules() builtin.Rules {
 		"core/v1.TCPSocketAction":  hasPort,
 		"core/v1.GRPCAction":       hasPort,
 		"core/v1.HTTPHeader":       func(v *value) { headerName.check(v.Get("name")) },
-		"core/v1.SleepAction":      func(v *value) { notNegative(v, "seconds") },
+		"core/v1.SleepAction": func(v *value) {
+			if notNegative(v, "seconds"); v.Get("seconds").IsZero() {
+				podLifecycleSleepActionAllowZero.require(v.Get("seconds"))
+			}
+		},
 	}
 }
 

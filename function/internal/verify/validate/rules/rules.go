@@ -1,5 +1,5 @@
 // Package rules holds what kube-apiserver checks beyond the schemas when a resource is created,
-// one file for each area. Rules follow release 1.34 with its default feature gates. They see a
+// one file for each area. Rules follow the target release with its default feature gates. They see a
 // resource before defaulting, so each allows for the defaults of the fields that it reads, and
 // leaves required fields and enums to the table of package builtin.
 //

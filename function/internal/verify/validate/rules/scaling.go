@@ -44,9 +44,10 @@ func scalingRules() builtin.Rules {
 
 func autoscaler(spec *value) {
 	least, most := spec.Get("minReplicas"), spec.Get("maxReplicas")
-	// With such a metric, a cluster that has the feature gate HPAScaleToZero accepts 0.
 	needsNoPod := func(metric *value) bool { return metric.Get("type").Is("Object", "External") }
-	if least.Int() != 0 || !slices.ContainsFunc(spec.Get("metrics").Items(), needsNoPod) {
+	if least.Is("0") && slices.ContainsFunc(spec.Get("metrics").Items(), needsNoPod) {
+		hpaScaleToZero.require(least)
+	} else {
 		least.AtLeast(1)
 	}
 	positive(most, math.MaxInt64)
@@ -55,7 +56,7 @@ func autoscaler(spec *value) {
 	}
 	kind, version := spec.Get("scaleTargetRef", "kind"), spec.Get("scaleTargetRef", "apiVersion")
 	pathSegment.check(kind, spec.Get("scaleTargetRef", "name"))
-	if !kind.Is("ReplicationController") && strings.Count(version.Text(), "/") != 1 {
+	if scaleTargetNeedsGroup.isOn(spec) && !kind.Is("ReplicationController") && strings.Count(version.Text(), "/") != 1 {
 		version.Reject("must be a group and a version, such as apps/v1").Because(kind)
 	}
 }

@@ -49,6 +49,9 @@ func schedulingRules() builtin.Rules {
 func toleration(v *value) {
 	key, operator, text := v.Get("key"), v.Get("operator"), v.Get("value")
 	qualifiedName.check(key)
+	if operator.Is("Gt", "Lt") {
+		taintTolerationComparisonOperators.require(operator)
+	}
 	if operator.Is("", "Equal") {
 		key.Require("the operator is not Exists").Because(operator)
 		labelValue.check(text)

@@ -59,7 +59,11 @@ func service(spec *value) {
 	servicePorts(spec)
 	serviceAddresses(spec)
 	serviceExposure(spec)
-	spec.Get("trafficDistribution").OneOf("PreferClose", "PreferSameZone", "PreferSameNode")
+	distribution := spec.Get("trafficDistribution")
+	distribution.OneOf("PreferClose", "PreferSameZone", "PreferSameNode")
+	if distribution.Is("PreferSameZone", "PreferSameNode") {
+		preferSameTrafficDistribution.require(distribution)
+	}
 	if spec.Get("sessionAffinity").Is("ClientIP") {
 		spec.Get("sessionAffinityConfig", "clientIP", "timeoutSeconds").Between(1, 86400)
 	}

@@ -27,6 +27,19 @@ func webhookRules() builtin.Rules {
 				v.Get("validations").Require("there are no auditAnnotations").Because(annotations)
 			}
 		},
+		"admissionregistration/v1.MutatingAdmissionPolicySpec": func(v *value) {
+			v.Get("matchConstraints", "resourceRules").Require("")
+			v.Get("reinvocationPolicy").Require("")
+		},
+		"admissionregistration/v1.Mutation": func(v *value) {
+			v.AtMostOne("applyConfiguration", "jsonPatch")
+			switch kind := v.Get("patchType"); kind.Text() {
+			case "JSONPatch":
+				v.Get("jsonPatch", "expression").Require("").Because(kind)
+			case "ApplyConfiguration":
+				v.Get("applyConfiguration", "expression").Require("").Because(kind)
+			}
+		},
 		"admissionregistration/v1.ParamRef": func(v *value) {
 			v.Get("parameterNotFoundAction").OneOf("Allow", "Deny")
 			if selector := v.Get("selector"); !selector.IsSet() {

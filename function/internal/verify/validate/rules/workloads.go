@@ -97,5 +97,8 @@ func statefulSet(spec *value) {
 	if strategy.Is("OnDelete") {
 		rolling.Forbid("with the type OnDelete").Because(strategy)
 	}
+	if strategy.Is("Recreate") {
+		statefulSetRecreateStrategy.require(strategy)
+	}
 	rolling.Get("partition").AtLeast(0)
 }

@@ -10,6 +10,7 @@ var optional = map[string][]string{
 	"core/v1": {"HTTPHeader.value", "LimitRangeSpec.limits", "Sysctl.value",
 		"ScaleIOVolumeSource.secretRef", "ScaleIOPersistentVolumeSource.secretRef"},
 	"discovery/v1": {"EndpointSlice.endpoints"},
+	"meta/v1":      {"GroupResource.group"},
 	"rbac/v1":      {"RoleRef.apiGroup"},
 	"storage/v1":   {"CSINodeSpec.drivers", "TokenRequest.audience"},
 }
@@ -21,6 +22,8 @@ var required = map[string][]string{
 		"NamedRuleWithOperations.operations", "NamedRuleWithOperations.apiGroups",
 		"NamedRuleWithOperations.apiVersions", "NamedRuleWithOperations.resources",
 		"ValidatingAdmissionPolicySpec.matchConstraints", "ParamKind.apiVersion", "ParamKind.kind", "ParamRef.parameterNotFoundAction",
+		"MutatingAdmissionPolicySpec.matchConstraints", "MutatingAdmissionPolicySpec.mutations",
+		"MutatingAdmissionPolicyBindingSpec.policyName",
 		"ValidatingAdmissionPolicyBindingSpec.policyName", "ValidatingAdmissionPolicyBindingSpec.validationActions",
 	},
 	"apiregistration/v1": {"APIServiceSpec.version", "ServiceReference.name", "ServiceReference.namespace"},
@@ -39,16 +42,18 @@ var required = map[string][]string{
 // gate are, or have other rules than their type has elsewhere.
 var onlyDecoded = map[string][]string{
 	"apiextensions/v1": {"CustomResourceValidation.openAPIV3Schema"},
+	"batch/v1":         {"JobSpec.scheduling"},
 	"core/v1": {
 		"Container.restartPolicyRules", "EnvVarSource.fileKeyRef", "Lifecycle.stopSignal", "NodeSpec.configSource",
 		"PersistentVolumeClaimSpec.dataSource", "PersistentVolumeClaimSpec.dataSourceRef",
-		"PodSpec.ephemeralContainers", "PodSpec.resources",
+		"GRPCAction.mode", "HTTPGetAction.protocol",
+		"PodSpec.ephemeralContainers", "PodSpec.evictionResponders", "PodSpec.resources",
 		"Volume.image", "VolumeProjection.clusterTrustBundle", "VolumeProjection.podCertificate",
 	},
 	"storage/v1": {"VolumeAttachmentSource.inlineVolumeSpec"},
 }
 
-// deletedKinds are the rows of kinds whose Go types no longer exist.
+// deletedKinds are the rows of kinds whose Go types were gone before the oldest release.
 var deletedKinds = []string{
 	"kind batch/v2alpha1 CronJob namespaced 5 21 batch/v1 -",
 	"kind extensions/v1beta1 PodSecurityPolicy cluster 3 16 policy/v1beta1 -",

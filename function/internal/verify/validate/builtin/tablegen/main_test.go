@@ -14,7 +14,9 @@ func TestTablegen(t *testing.T) {
 }
 
 var _ = It("has written the table of kinds that is checked in", func() {
-	current, err := table()
+	release, err := currentRelease()
+	Expect(err).NotTo(HaveOccurred())
+	current, err := table(release)
 	Expect(err).NotTo(HaveOccurred())
 	Expect(os.ReadFile("../kinds.txt")).To(BeEquivalentTo(current), "run go generate ./function/internal/verify/validate/builtin")
 })

@@ -60,15 +60,15 @@ func markersOf(comments ...*ast.CommentGroup) markers {
 	return found
 }
 
-// readPackages parses the API packages at the versions that go.mod requires.
-func readPackages() (map[string]*apiPackage, error) {
+// readPackages parses the API packages at a version such as "@v0.31.0". "" is that of go.mod.
+func readPackages(version string) (map[string]*apiPackage, error) {
 	packages := map[string]*apiPackage{}
 	for module, pattern := range apiFolders {
-		root, err := download(module)
+		downloaded, err := fetch(module + version)
 		if err != nil {
 			return nil, err
 		}
-		files, err := filepath.Glob(filepath.Join(root, pattern, "*.go"))
+		files, err := filepath.Glob(filepath.Join(downloaded.Dir, pattern, "*.go"))
 		if err != nil {
 			return nil, err
 		}
@@ -89,21 +89,22 @@ func readPackages() (map[string]*apiPackage, error) {
 	return packages, nil
 }
 
-func download(module string) (dir string, err error) {
+type download struct{ Dir, Version string }
+
+func fetch(module string) (downloaded download, err error) {
 	command := exec.Command("go", "mod", "download", "-json", module) //nolint:noctx // nothing cancels a generator
 	command.Stderr = os.Stderr
 	printed, err := command.Output()
 	if err != nil {
-		return "", fmt.Errorf("downloading %s: %w: %s", module, err, bytes.TrimSpace(printed))
+		return download{}, fmt.Errorf("downloading %s: %w: %s", module, err, bytes.TrimSpace(printed))
 	}
-	var downloaded struct{ Dir string }
 	err = json.Unmarshal(printed, &downloaded)
-	return downloaded.Dir, err
+	return downloaded, err
 }
 
 func declaresAPI(file string) bool {
 	switch file {
-	case "types.go", "types_jsonschema.go", "register.go", "zz_generated.prerelease-lifecycle.go":
+	case "types.go", "types_jsonschema.go", "group_version.go", "register.go", "zz_generated.prerelease-lifecycle.go":
 		return true
 	}
 	return false
