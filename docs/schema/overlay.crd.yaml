@@ -138,8 +138,8 @@ spec:
                   type: string
                 type: array
               kubeVersion:
-                description: The Kubernetes version whose kinds, fields and rules
-                  validation applies.
+                description: The Kubernetes version that validation assumes; by default
+                  the newest that laminate knows.
                 type: string
               kustomization:
                 description: A kustomization to build instead. Its paths start at

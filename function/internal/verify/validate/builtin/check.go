@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -57,10 +58,12 @@ func (w walker) value(v *inspect.Value, t *fieldType) bool {
 }
 
 func checkEnum(v *inspect.Value, t *namedType) {
-	if lifetime := t.lifetimes[v.Text()]; !lifetime.ServedBy(Target(v)) {
-		v.Reject("%s", lifetime.Absence(Target(v)))
-	} else {
-		v.OneOf(t.values...)
+	isServed := func(value string) bool { return t.lifetimes[value].ServedBy(Target(v)) }
+	switch {
+	case !isServed(v.Text()):
+		v.Reject("%s", t.lifetimes[v.Text()].Absence(Target(v)))
+	case !v.Is(t.values...):
+		v.OneOf(collect.Filter(t.values, isServed)...)
 	}
 }
 
