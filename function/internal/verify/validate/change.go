@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
@@ -19,10 +20,14 @@ type change struct {
 	written report.Place
 }
 
-// blameStep finds the line of a step that caused a finding: the first change to the finding's
-// field, or else to one of its causes, or else around it.
+// blameStep finds the line of a step that caused a finding: the first change to a cause within
+// the finding's field, or else to the field, or to another cause, or around it.
 func blameStep(f *inspect.Finding, before *node.Node, step resource.Revision) blame {
-	suspects := slices.Concat([]*inspect.Value{f.At}, f.Causes, f.Related)
+	inner := collect.Filter(f.Causes, func(cause *inspect.Value) bool {
+		holdsIt := func(around *inspect.Value) bool { return around.Parent.Node == f.At.Node }
+		return f.At.IsSet() && slices.ContainsFunc(cause.Lineage(), holdsIt)
+	})
+	suspects := slices.Concat(inner, []*inspect.Value{f.At}, f.Causes, f.Related)
 	for around := f.At.Parent; around != nil; around = around.Parent {
 		suspects = append(suspects, around)
 	}

@@ -1,6 +1,9 @@
 package crd
 
-import "github.com/laminate-fn/laminate/function/internal/yaml/node"
+import (
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
 
 // budget is the steps that the check of one resource may still take. Defaults within defaults,
 // alternatives, long lists and patterns multiply the work, so that a small schema could stall it.
@@ -12,6 +15,8 @@ const (
 	// A step is about the work of checking one value, and so of this many of the smaller things.
 	bytesPerStep = 128
 	keysPerStep  = 16
+	// stepsPerRule is for compiling a CEL rule, however short.
+	stepsPerRule = 40
 )
 
 // stepsFor returns what a value adds to the budget of its resource.
@@ -26,10 +31,28 @@ func stepsFor(n *node.Node) int {
 	return steps
 }
 
+// stepsToCompile returns the steps for compiling some rules, and for giving types to their schema.
+// Running them is limited by the server's own costs.
+func stepsToCompile(set *ruleSet, source *node.Node) int {
+	steps := source.Size() / keysPerStep
+	for _, rule := range set.rules {
+		steps += stepsPerRule + (len(rule.Rule)+len(rule.MessageExpression))/keysPerStep
+	}
+	return steps
+}
+
 // spend reports whether the check may take some more steps. Once it may not, it never may again.
 func (b *budget) spend(steps int) bool {
 	b.left = max(b.left-steps, -1)
 	return b.left >= 0
+}
+
+// findings returns what was found in a resource, unless its check ran out of steps.
+func (b *budget) findings(root *inspect.Value) []*inspect.Finding {
+	if b.left < 0 {
+		return []*inspect.Finding{{At: root, Subject: inspect.TooCostly}}
+	}
+	return root.Findings()
 }
 
 // lookUps returns the steps for looking up some keys in a map.

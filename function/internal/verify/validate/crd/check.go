@@ -79,7 +79,7 @@ func (s *schema) checkMap(v *inspect.Value, b *budget) {
 }
 
 func (s *schema) checkList(v *inspect.Value, b *budget) {
-	if !b.spend(v.Node.Len() * (1 + s.source.Get("x-kubernetes-list-map-keys").Len())) {
+	if !b.spend(v.Node.Len() * (1 + len(s.listKeys))) {
 		return
 	}
 	items := v.Items()
@@ -87,22 +87,22 @@ func (s *schema) checkList(v *inspect.Value, b *budget) {
 		s.items.check(item, b)
 	}
 	s.checkCount(v, len(items), "Items", "item")
-	switch s.source.Get("x-kubernetes-list-type").Text() {
+	switch s.listType {
 	case "set":
 		inspect.UniqueBy(items, "must be unique", func(item *inspect.Value) string { return b.spell(item.Node) })
 	case "map":
-		var keys []string
-		for _, key := range s.source.Get("x-kubernetes-list-map-keys").Items() {
-			keys = append(keys, key.Text())
-		}
-		inspect.UniqueBy(items, "repeats the "+strings.Join(keys, " and ")+" of an earlier item", func(item *inspect.Value) string {
-			var identity []byte
-			for _, key := range keys {
-				identity = append(append(identity, b.spell(item.Node.Get(key))...), ',')
-			}
-			return string(identity)
-		})
+		problem := "repeats the " + strings.Join(s.listKeys, " and ") + " of an earlier item"
+		inspect.UniqueBy(items, problem, func(item *inspect.Value) string { return s.identity(item, b) })
 	}
+}
+
+// identity returns the keys of an item of a list of the type map, as one text.
+func (s *schema) identity(item *inspect.Value, b *budget) string {
+	var identity []byte
+	for _, key := range s.listKeys {
+		identity = append(append(identity, b.spell(item.Node.Get(key))...), ',')
+	}
+	return string(identity)
 }
 
 func (s *schema) checkEnum(v *inspect.Value, b *budget) {

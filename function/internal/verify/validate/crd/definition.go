@@ -1,5 +1,6 @@
 // Package crd checks custom resources against their CustomResourceDefinitions, in the server's
-// order: nulls are dropped, defaults filled in, and then the schema applied. It runs no CEL rule.
+// order: nulls are dropped, defaults filled in, the schema applied, and then its CEL rules, which
+// Kubernetes' own packages compile and run.
 package crd
 
 import (
@@ -76,6 +77,24 @@ func (d *Definition) Serves(version string) bool { return d.versions[version].sc
 // Check returns what is wrong with a resource of a version that the definition serves.
 func (d *Definition) Check(doc inspect.Document, versionName string) []*inspect.Finding {
 	version, b := d.versions[versionName], &budget{baseSteps + stepsFor(doc.Root)}
+	root := d.checkSchema(doc, version, b)
+	newRuleRun(b, root.Findings()).walk(version.schema, root, root.Field("", nil))
+	return b.findings(root)
+}
+
+// CheckUpdate returns the transition rules that an update breaks. It leaves the rest to Check.
+func (d *Definition) CheckUpdate(before, after inspect.Document, versionName string) []*inspect.Finding {
+	version, b := d.versions[versionName], &budget{baseSteps + stepsFor(before.Root) + stepsFor(after.Root)}
+	old, now := d.checkSchema(before, version, b), d.checkSchema(after, version, b)
+	run := newRuleRun(b, append(old.Findings(), now.Findings()...))
+	run.isUpdate, after.Root = true, now.Node
+	root := inspect.New(after)
+	run.walk(version.schema, root, old)
+	return b.findings(root)
+}
+
+// checkSchema checks all but the rules, and returns the resource as the rules see it.
+func (d *Definition) checkSchema(doc inspect.Document, version version, b *budget) *inspect.Value {
 	doc.Root = version.schema.withDefaults(doc.Root, b)
 	root := inspect.New(doc)
 	builtin.DecodeMetadata(root.Get("metadata"))
@@ -84,8 +103,6 @@ func (d *Definition) Check(doc inspect.Document, versionName string) []*inspect.
 	if version.ownStatus {
 		root.Node = root.Node.Without("status")
 	}
-	if version.schema.check(root, b); b.left < 0 {
-		return []*inspect.Finding{{At: root, Subject: inspect.TooCostly}}
-	}
-	return root.Findings()
+	version.schema.check(root, b)
+	return root
 }

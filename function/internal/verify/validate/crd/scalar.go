@@ -1,13 +1,9 @@
 package crd
 
 import (
-	"encoding/base64"
-	"net"
-	"strings"
-	"time"
 	"unicode/utf8"
 
-	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/kube-openapi/pkg/validation/strfmt"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
@@ -48,35 +44,7 @@ func (s *schema) checkString(v *inspect.Value, b *budget) {
 	if b.spend(s.patternSize*len(v.Text())/bytesPerStep) && s.pattern != nil && !s.pattern.MatchString(v.Text()) {
 		v.Reject("must match %s", s.pattern)
 	}
-	if !hasFormat(v.Text(), s.format) {
+	if s.format != "" && strfmt.Default.ContainsName(s.format) && !strfmt.Default.Validates(s.format, v.Text()) {
 		v.Reject("must have the format %s", s.format)
 	}
-}
-
-// hasFormat knows the common formats, and where in doubt allows more than the server does. The
-// server's own package compiles its regular expressions at the start of every run.
-func hasFormat(text, format string) bool {
-	switch strings.ReplaceAll(format, "-", "") {
-	case "byte":
-		_, err := base64.StdEncoding.DecodeString(text)
-		return err == nil
-	case "date":
-		_, err := time.Parse(time.DateOnly, text)
-		return err == nil
-	case "datetime":
-		date, clock, _ := strings.Cut(strings.ToUpper(text), "T")
-		return hasFormat(date, "date") && len(clock) >= len("15:04:05Z") && strings.Trim(clock, "0123456789:.,+-Z") == ""
-	case "duration":
-		return strings.ContainsAny(text, "0123456789")
-	case "ipv4":
-		return strings.Contains(text, ".") && len(validation.IsValidIPForLegacyField(nil, text, false, nil)) == 0
-	case "ipv6":
-		return strings.Contains(text, ":") && len(validation.IsValidIPForLegacyField(nil, text, false, nil)) == 0
-	case "cidr":
-		return len(validation.IsValidCIDRForLegacyField(nil, text, false, nil)) == 0
-	case "mac":
-		_, err := net.ParseMAC(text)
-		return err == nil
-	}
-	return true
 }

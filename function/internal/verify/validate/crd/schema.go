@@ -6,6 +6,9 @@ import (
 	"regexp"
 	"sync"
 
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -29,9 +32,16 @@ type schema struct {
 	additional       *schema
 	allowsAdditional bool
 	items            *schema
+	listType         string
+	listKeys         []string
 
 	allOf, anyOf, oneOf []*schema
 	not                 *schema
+
+	// creation has the CEL rules for a new object, and transitions those that compare it with an earlier one.
+	creation, transitions ruleSet
+	celType               *structuralschema.Structural
+	typeOnce              sync.Once
 }
 
 // scalar is a value as it is spelt.
@@ -86,6 +96,9 @@ func (s *schema) load() *schema {
 		s.additional, s.allowsAdditional = newSchema(get("additionalProperties")), !get("additionalProperties").IsNull()
 		s.items, s.not = newSchema(get("items")), newSchema(get("not"))
 		s.allOf, s.anyOf, s.oneOf = newSchemas(get("allOf")), newSchemas(get("anyOf")), newSchemas(get("oneOf"))
+		s.listType = get("x-kubernetes-list-type").Text()
+		s.listKeys = collect.Map(get("x-kubernetes-list-map-keys").Items(), (*node.Node).Text)
+		s.loadRules()
 	})
 	return s
 }

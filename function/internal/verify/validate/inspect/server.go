@@ -73,3 +73,14 @@ func (v *Value) leadingKey(path string) (key, rest string) {
 	}
 	return path[:first], path[first:]
 }
+
+// HoldsSecret reports whether a message may not derive from the value: some part of it is a
+// Secret's, or is on a line that no excerpt shows.
+func (v *Value) HoldsSecret() bool {
+	for n := range v.Node.All() {
+		if at := n.Origin(); n.IsSecret() || at.File != nil && at.File.Conceals(int(at.Line)) {
+			return true
+		}
+	}
+	return false
+}
