@@ -10,6 +10,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/pattern"
+	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -118,7 +119,7 @@ func (s *schema) withDefaults(n *node.Node, b *budget) *node.Node {
 		return n
 	}
 	if s.load(); n.IsNull() && !s.nullable && s.fallback != nil {
-		n = s.fallback
+		n = placed(s.fallback, n.Origin(), b)
 	}
 	if !b.spend(1 + n.Len() + lookUps(len(s.defaulted), n)) {
 		return n
@@ -136,8 +137,17 @@ func (s *schema) withDefaults(n *node.Node, b *budget) *node.Node {
 	for _, key := range s.defaulted {
 		if n.Key(key) == nil {
 			field := s.properties[key].load()
-			pairs = append(pairs, node.NewString(key, n.Origin()), field.withDefaults(field.fallback, b))
+			value := field.withDefaults(placed(field.fallback, n.Origin(), b), b)
+			pairs = append(pairs, node.NewString(key, n.Origin()), value)
 		}
 	}
 	return n.WithChildren(pairs)
+}
+
+// placed gives a default the origin of the entry that lacks the field, so that no result points into the CRD.
+func placed(n *node.Node, origin report.Place, b *budget) *node.Node {
+	if !b.spend(1) {
+		return n
+	}
+	return n.EditChildren(func(_, child *node.Node) *node.Node { return placed(child, origin, b) }).WithOrigin(origin)
 }
