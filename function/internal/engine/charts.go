@@ -4,6 +4,9 @@ import (
 	"cmp"
 
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/helmchart"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 )
 
@@ -24,11 +27,20 @@ func (l *layer) generateCharts() {
 	}
 	for _, group := range [][]spec.Chart{firstUses, laterUses} {
 		parallel.Each(len(group), 1, func(i int) bool {
-			_, _ = l.dir.Inflate(group[i].Chart, l.spec.HelmGlobals) // the outcome is cached for l.inflate
+			_, _ = l.runHelm(group[i].Chart, l.spec.HelmGlobals) // the outcome is cached for l.inflate
 			return true
 		})
 	}
 	for _, chart := range charts {
 		l.absorb(builtin("HelmChartInflationGenerator", "helmCharts", chart.At), l.inflate(chart, l.spec.HelmGlobals))
 	}
+}
+
+func (l *layer) runHelm(chart helmchart.Chart, globals helmchart.Globals) (*source.File, error) {
+	if l.runsNoPrograms {
+		return nil, report.Errorf(report.HelmFailed, report.Place{},
+			"the chart %s needs helm, which Flux does not run for a Kustomization", chart.Name).
+			Suggestf("deploy it with a HelmRelease")
+	}
+	return l.dir.Inflate(chart, globals)
 }

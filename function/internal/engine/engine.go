@@ -40,6 +40,8 @@ type Controller struct {
 	Tool Tool
 	// Filter, if set, has the files that its copy of the repository lacks.
 	Filter *source.Filter
+	// RunsNoPrograms is set if its kustomize has helm and plugins turned off for good.
+	RunsNoPrograms bool
 }
 
 // Tool is what turns a folder into resources.
@@ -152,6 +154,8 @@ type build struct {
 	configTargets replace.ConfigTargets
 	edited        *Edited
 	tool          Tool
+	// runsNoPrograms is that of the Controller.
+	runsNoPrograms bool
 	// comparesWithKustomize is set if the build is to say where kustomize differs.
 	comparesWithKustomize bool
 	// localConfig, finalFields and outputRemarks are set by the final steps.
@@ -205,7 +209,7 @@ func (b *build) run(top *folder, input Input) []*resource.Resource {
 		return nil
 	}
 	b.root, b.past, b.tool = top.spec, input.Past, b.toolFor(input)
-	b.comparesWithKustomize = b.asksForDifferences(input)
+	b.comparesWithKustomize, b.runsNoPrograms = b.asksForDifferences(input), input.Controller.RunsNoPrograms
 	b.shared.Secrets.Seek(node.SecretsIn(input.Spec)...)
 	root := b.newLayer(nil, top, spec.Text{})
 	defer func() { b.shared.Secrets.ExceptNames(root.Set.All()) }()

@@ -70,7 +70,7 @@ func (l *layer) runGenerator(config *resource.Resource) []generate.Object {
 }
 
 func (l *layer) inflate(chart spec.Chart, globals helmchart.Globals) []generate.Object {
-	file, err := l.dir.Inflate(chart.Chart, globals)
+	file, err := l.runHelm(chart.Chart, globals)
 	if !l.files().Check(chart.At, file, err) {
 		l.Skipped.AddUnknown()
 		return nil

@@ -26,6 +26,11 @@ type pluginCall struct {
 // runPlugin runs an external plugin. An imitation takes the first build's reply to the same input,
 // since a plugin may be slow, or answer differently each time.
 func (l *layer) runPlugin(config *node.Node, input []*node.Node) ([]*node.Node, []*report.Result, error) {
+	if l.runsNoPrograms {
+		return nil, nil, report.Errorf(report.PluginFailed, report.Place{},
+			"%s is a plugin, and Flux runs none", resource.IDOf(config)).
+			Suggestf("commit its output, and list that under resources")
+	}
 	record := &l.pluginRecord
 	if l.Imitating && len(record.calls) > 0 {
 		earlier := record.calls[0]

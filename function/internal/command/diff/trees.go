@@ -12,6 +12,8 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
 )
 
+const doesNotBuild = "it does not build"
+
 // candidate is a target or a layer that the changes reach, with how its builds differ.
 type candidate struct {
 	name string
@@ -39,8 +41,9 @@ func CompareVersions(ctx context.Context, c fleet.Comparison, paths []string) (C
 		c.Before.Overlays = slices.Concat(c.Before.Overlays, c.After.Overlays)
 	}
 	before, after := c.Find(ctx, paths)
-	candidates := reachedCandidates(before, after, c.Changes)
+	candidates := joinMovedApps(reachedCandidates(before, after, c.Changes), before, after)
 	c.After.Builder.Each(ctx, len(candidates), func(i int) { candidates[i].compare(c) })
+	noteRemovals(candidates, after)
 	builds := newWarnings(ctx, c, before, after, candidates)
 	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool {
 		return len(c.Resources) == 0 && (c.NotCompared == "" || c.isLayer) // a base need not build alone
@@ -109,7 +112,7 @@ func (c *candidate) compare(versions fleet.Comparison) {
 		now = versions.After.Builder.Build(*c.after)
 	}
 	if c.results = now.Results.Errors(); len(c.results) > 0 {
-		c.NotCompared = "it does not build"
+		c.NotCompared = doesNotBuild
 		return
 	}
 	// A layer's warnings are raised by the targets that include it, if they are true there.
@@ -129,24 +132,15 @@ func (c *candidate) compare(versions fleet.Comparison) {
 		return
 	}
 	c.Resources = Compare(old.Resources, now.Resources)
-	c.noteOutcomes()
+	c.noteUpdates()
 	c.results = policy.Apply(RefusedUpdates(c.Resources))
 }
 
-// noteOutcomes asks the controller, if there is one, what it does with each resource that it had.
-func (c *candidate) noteOutcomes() {
-	if c.before == nil || c.before.Apply == nil {
-		return
-	}
+// noteUpdates asks the controller, if there is one, how it updates each resource.
+func (c *candidate) noteUpdates() {
 	for i := range c.Resources {
-		switch r := &c.Resources[i]; {
-		case r.old == nil:
-		case c.after == nil:
-			r.spared = !c.before.Apply.Cascades(r.old.Root())
-		case r.inPlace:
+		if r := &c.Resources[i]; r.inPlace && isApp(c.after) {
 			r.update = c.after.Apply.Update(r.old.Root(), r.now.Root())
-		default:
-			r.spared = !c.after.Apply.Prunes(r.old.Root())
 		}
 	}
 }

@@ -21,7 +21,7 @@ func appTarget(app gitops.App) Target {
 	return Target{
 		Name: app.Title(), Place: app.Place, Results: app.Results, Definition: app.Definition, Site: app.Site,
 		Dir: app.Input.Dir, Spec: app.Input.Spec, Items: app.Input.Items, PostProcess: app.PostProcess,
-		Controller: app.Input.Controller, Apply: app.Apply,
+		Controller: app.Input.Controller, Apply: app.Apply, Source: app.Source,
 	}
 }
 

@@ -37,6 +37,8 @@ type Target struct {
 	Definition string
 	// Site says where the resources of a declared target go.
 	Site gitops.Site
+	// Source is the index among its object's sources.
+	Source int
 	// Undeployed is set for a folder that may lack what a Flux or Argo CD object would add to it.
 	Undeployed bool
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/outline"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
 )
 
@@ -69,6 +70,7 @@ func (a App) Title() string {
 
 // LeftAlone is an object that is not built, or only in part.
 type LeftAlone struct {
+	ID resource.ID
 	// Place and Home are as in an App.
 	Place  report.Place
 	Home   string
@@ -105,7 +107,8 @@ func Find(repository Repository) *Found {
 	found.LooseFiles = sync.OnceValue(f.looseSites)
 	for _, o := range slices.Concat(objects, switchedOff) {
 		if o.LeftAlone != "" {
-			found.LeftAlone = append(found.LeftAlone, LeftAlone{Place: o.file(), Home: f.shown(o.home), Reason: o.LeftAlone})
+			left := LeftAlone{ID: o.ID, Place: o.file(), Home: f.shown(o.home), Reason: o.LeftAlone}
+			found.LeftAlone = append(found.LeftAlone, left)
 		}
 		kind, _ := f.Controllers.kindOf(o.Doc)
 		found.BuildsFolders = found.BuildsFolders || o.LeftAlone != NeedsHelm

@@ -108,7 +108,9 @@ func (f *finder) warningOf(u unlistedStart, o *Object) *report.Result {
 		return nil // its build reports that
 	}
 	entry := strings.TrimPrefix(u.name, u.lister+"/")
-	if mentions(kustomization.Source.Text, entry) || !f.listsApps(u.lister) && path.Dir(u.name) != u.lister {
+	// A root is often applied by hand, after the kustomization beside it has installed the controller.
+	mayStandAlone := path.Dir(u.name) != u.lister || f.anyHoldsObject(reachOf([]*Object{o}))
+	if mentions(kustomization.Source.Text, entry) || !f.listsApps(u.lister) && mayStandAlone {
 		return nil
 	}
 	return report.Warnf(report.FileUnused, o.file(), "%s deploys nothing, since no kustomization lists it", o.ID).

@@ -2,11 +2,13 @@ package apply
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/builtin"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -16,6 +18,14 @@ const (
 	// maxAnnotationsSize is the API server's limit on all the annotations of one object.
 	maxAnnotationsSize = 256 << 10
 )
+
+// LacksNamespace knows the scopes of Kubernetes' kinds and of Flux's own.
+func LacksNamespace(r *resource.Resource) bool {
+	id := r.ID()
+	isNamespaced := func(kind *builtin.Kind) bool { return kind.Group == id.Group && kind.Namespaced }
+	return id.Namespace == "" &&
+		(strings.HasSuffix(id.Group, ".toolkit.fluxcd.io") || slices.ContainsFunc(builtin.Versions(id.Kind), isNamespaced))
+}
 
 // ClientSide returns the error for a resource that is too large for kubectl apply, which keeps a
 // copy of it in an annotation, or else nil. The caller adds the cure.

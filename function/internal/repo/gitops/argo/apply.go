@@ -28,22 +28,44 @@ func (a rules) Refusals(resources []*resource.Resource) (results report.Results)
 			}
 		}
 	}
+	destination := a.build.Object.Doc.Get("spec", "destination")
+	if destination.Get("server").TextOrEmpty() != "" && destination.Get("name").TextOrEmpty() != "" {
+		results = append(results, *report.Errorf(report.ApplyRefused, destination.Get("name").Origin(),
+			"Argo CD refuses a destination that has both server and name").Suggestf("remove one of them"))
+	}
+	return append(results, a.WithoutNamespace(collect.Filter(resources, apply.LacksNamespace))...)
+}
+
+// WithoutNamespace implements apply.Policy. Argo CD does not look for a namespace on a hook.
+func (a rules) WithoutNamespace(resources []*resource.Resource) (results report.Results) {
+	o := a.build.Object
+	isDraft := o.Doubtful || o.Doc.Get("spec", "destination").IsNull()
+	if isDraft || destinationNamespace(o).TextOrEmpty() != "" {
+		return nil
+	}
+	for _, r := range resources {
+		if !isHook(r.Root()) {
+			refusal := report.Errorf(report.ApplyRefused, r.At(), "%s has no namespace, and its Application gives none", r).
+				About(r.Ref(), "").Notef(a.build.At, "%s deploys it", o.ID)
+			results = append(results, *refusal.Suggestf("give it one, or set destination.namespace"))
+		}
+	}
 	return results
 }
 
-// WithoutNamespace implements apply.Policy. Such a resource goes to the destination's namespace.
-func (rules) WithoutNamespace([]*resource.Resource) report.Results { return nil }
+func isHook(doc *node.Node) bool {
+	return annotation(doc, "hook") != "" || doc.Get("metadata", "annotations", "helm.sh/hook") != nil
+}
 
 // Update implements apply.Policy. Replace alone is an update too, which the API server refuses.
 func (a rules) Update(before, after *node.Node) apply.Update {
-	isHook := annotation(after, "hook") != "" || after.Get("metadata", "annotations", "helm.sh/hook") != nil
-	isForced := a.option(before, "Force") == "true" || a.option(after, "Force") == "true"
+	isForced := forces(before) || forces(after)
 	// Server-side apply cannot be forced in this sense.
 	canForce := a.replaces(before) || a.replaces(after) || a.option(after, "ServerSideApply") != "true"
 	switch {
 	case annotation(after, "hook") == "Skip":
 		return apply.Skips
-	case isHook || isForced && canForce:
+	case isHook(after) || isForced && canForce:
 		return apply.Recreates
 	}
 	return apply.Fails
@@ -65,6 +87,9 @@ func (a rules) Cascades(doc *node.Node) bool {
 	return slices.ContainsFunc(finalizers, cascades) && a.option(doc, "Delete") != "false" && !isKept && !isDefinition
 }
 
+// forces goes by a resource's annotation alone, since Argo CD does not read Force from syncOptions.
+func forces(doc *node.Node) bool { return optionIn(ownOptions(doc), "Force") == "true" }
+
 // replaces is not undone by a resource's own Replace=false, as the other options are.
 func (a rules) replaces(doc *node.Node) bool {
 	return a.option(doc, "Replace") == "true" || a.option(nil, "Replace") == "true"
@@ -72,9 +97,14 @@ func (a rules) replaces(doc *node.Node) bool {
 
 // option returns the value of a sync option for a resource: its own, or else the Application's.
 func (a rules) option(doc *node.Node, name string) string {
-	own := strings.Split(annotation(doc, "sync-options"), ",")
 	shared := collect.Map(a.syncPolicy().Get("syncOptions").Items(), (*node.Node).Text)
-	for _, option := range append(own, shared...) {
+	return optionIn(append(ownOptions(doc), shared...), name)
+}
+
+func ownOptions(doc *node.Node) []string { return strings.Split(annotation(doc, "sync-options"), ",") }
+
+func optionIn(options []string, name string) string {
+	for _, option := range options {
 		if value, found := strings.CutPrefix(strings.TrimSpace(option), name+"="); found {
 			return value
 		}

@@ -1,14 +1,12 @@
 package flux
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
-	"github.com/laminate-fn/laminate/function/internal/verify/validate/builtin"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -26,7 +24,7 @@ func (k *rules) Refusals(resources []*resource.Resource) (results report.Results
 			results = append(results, apply.ServerSide(r)...)
 		}
 	}
-	return append(results, k.WithoutNamespace(collect.Filter(resources, lacksNamespace))...)
+	return append(results, k.WithoutNamespace(collect.Filter(resources, apply.LacksNamespace))...)
 }
 
 // WithoutNamespace implements apply.Policy.
@@ -43,14 +41,6 @@ func (k *rules) WithoutNamespace(resources []*resource.Resource) (results report
 func (k *rules) refusal(r *resource.Resource, format string) *report.Result {
 	return report.Errorf(report.ApplyRefused, r.At(), format, r).About(r.Ref(), "").
 		Notef(k.build.At, "%s deploys it", k.build.Object.ID)
-}
-
-// lacksNamespace knows the scopes of Kubernetes' kinds and of Flux's own.
-func lacksNamespace(r *resource.Resource) bool {
-	id := r.ID()
-	isNamespaced := func(kind *builtin.Kind) bool { return kind.Group == id.Group && kind.Namespaced }
-	return id.Namespace == "" &&
-		(strings.HasSuffix(id.Group, ".toolkit.fluxcd.io") || slices.ContainsFunc(builtin.Versions(id.Kind), isNamespaced))
 }
 
 func (k *rules) leavesEncrypted(r *resource.Resource) bool {

@@ -68,7 +68,7 @@ func planKustomization(o *gitops.Object) gitops.Plan {
 	b := o.NewBuild(s.Path)
 	files := artifactOf(o.Repo, from.gitRepository)
 	b.Rules = &rules{build: b, spec: s, artifact: files}
-	b.Input.Controller = engine.Controller{Tool: engine.Kustomize, Filter: files.filter()}
+	b.Input.Controller = engine.Controller{Tool: engine.Kustomize, Filter: files.filter(), RunsNoPrograms: true}
 	b.Report(problems...)
 	checkVariables(b)
 	if b.Open(folder) {
