@@ -105,6 +105,7 @@ spec:
                   - var-unresolved
                   - var-unused
                   - resource-rejected
+                  - policy-warning
                   - apply-refused
                   - reference-stale
                   - reference-broken

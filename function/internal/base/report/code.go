@@ -49,6 +49,7 @@ const (
 	VarUnresolved              Code = "var-unresolved"
 	VarUnused                  Code = "var-unused"
 	ResourceRejected           Code = "resource-rejected"
+	PolicyWarning              Code = "policy-warning"
 	ApplyRefused               Code = "apply-refused"
 )
 
@@ -108,7 +109,7 @@ func Codes() []Code {
 		ReferenceAmbiguous, KustomizeDiffers, ReplacementFollowed, ReplacementUnmatched, ReplacementSourceMissing,
 		ReplacementSourceAmbiguous, ReplacementFieldMissing, ReplacementCannotCreate, ReplacementFailed,
 		SelectorInexact, ValueShared, NullLeaked, ImageUnmatched, ReplicasUnmatched, VarUnresolved, VarUnused,
-		ResourceRejected, ApplyRefused,
+		ResourceRejected, PolicyWarning, ApplyRefused,
 		ReferenceStale, ReferenceBroken, ImageStale, SelectorBroken, NamespaceMismatch, PatchSideEffect, PatchIneffective, ValueMisread,
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,
 		ReferenceMissing, DependencyCycle, ResourceConflict,

@@ -1,0 +1,199 @@
+package policy
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"sync"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+	admission "k8s.io/apiserver/pkg/admission/plugin/cel"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"k8s.io/apiserver/pkg/cel/environment"
+
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// program is a compiled ValidatingAdmissionPolicy.
+type program struct {
+	compiler                *admission.CompositedCompiler
+	conditions, validations []rule
+	ignoresErrors           bool
+}
+
+// rule is a match condition or a validation.
+type rule struct {
+	entry *node.Node
+	test  cel.Program
+	// message is nil if there is no messageExpression.
+	message cel.Program
+}
+
+// expression is CEL in the form that the server's compiler takes.
+type expression struct {
+	name, source string
+	result       *cel.Type
+}
+
+func (e expression) GetName() string          { return e.name }
+func (e expression) GetExpression() string    { return e.source }
+func (e expression) ReturnTypes() []*cel.Type { return []*cel.Type{e.result} }
+
+var baseEnvironment = sync.OnceValue(func() *environment.EnvSet {
+	return environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion())
+})
+
+// compile returns a program with no rules if any part does not compile: no cluster would have that policy.
+func compile(spec *node.Node) *program {
+	compiler, err := admission.NewCompositedCompiler(baseEnvironment())
+	if err != nil {
+		return &program{}
+	}
+	declared := admission.OptionalVariableDeclarations{HasParams: !spec.Get("paramKind").IsNull(), HasAuthorizer: true}
+	failed := false
+	programOf := func(result admission.CompilationResult) cel.Program {
+		failed = failed || result.Error != nil
+		return result.Program
+	}
+	for _, entry := range spec.Get("variables").Items() {
+		variable := expression{entry.Get("name").Text(), entry.Get("expression").Text(), cel.AnyType}
+		programOf(compiler.CompileAndStoreVariable(variable, declared, environment.StoredExpressions))
+	}
+	compileOne := func(source *node.Node, result *cel.Type) cel.Program {
+		e := expression{source: source.Text(), result: result}
+		return programOf(compiler.CompileCELExpression(e, declared, environment.StoredExpressions))
+	}
+	rulesOf := func(entries *node.Node) (rules []rule) {
+		for _, entry := range entries.Items() {
+			r := rule{entry: entry, test: compileOne(entry.Get("expression"), cel.BoolType)}
+			if source := entry.Get("messageExpression"); source.TextOrEmpty() != "" {
+				r.message = compileOne(source, cel.StringType)
+			}
+			rules = append(rules, r)
+		}
+		return rules
+	}
+	conditions, validations := rulesOf(spec.Get("matchConditions")), rulesOf(spec.Get("validations"))
+	if failed {
+		return &program{}
+	}
+	return &program{compiler, conditions, validations, spec.Get("failurePolicy").Text() == "Ignore"}
+}
+
+// inputs are what an expression can read.
+type inputs struct {
+	req               *request
+	params, namespace *node.Node
+}
+
+// evaluation is one run of an expression, with what it has read.
+type evaluation struct {
+	*reader
+	value ref.Val
+	err   error
+}
+
+// evaluate computes the policy's variables anew, so that what they read counts for this expression.
+func (p *program) evaluate(compiled cel.Program, in inputs, skipped map[*node.Node]bool) evaluation {
+	r := newReader(in.req.object(), skipped)
+	lazily := func(root func() *node.Node) func() ref.Val {
+		return func() ref.Val { return r.NativeToValue(inspect.New(inspect.Document{Root: root()})) }
+	}
+	variables := map[string]any{
+		admission.ObjectVarName:                    func() ref.Val { return r.NativeToValue(r.object) },
+		admission.OldObjectVarName:                 types.NullValue,
+		admission.ParamsVarName:                    lazily(func() *node.Node { return in.params }),
+		admission.NamespaceVarName:                 lazily(func() *node.Node { return in.namespace }),
+		admission.RequestVarName:                   lazily(in.req.attributes),
+		admission.AuthorizerVarName:                r.unknown,
+		admission.RequestResourceAuthorizerVarName: r.unknown,
+	}
+	variables[admission.VariableVarName] = p.compiler.CreateContext(context.Background()).Variables(variables)
+	value, _, err := compiled.Eval(variables)
+	return evaluation{r, value, err}
+}
+
+// failure is a rule that surely denies a request.
+type failure struct {
+	source  *node.Node
+	message string
+	at      *inspect.Value
+	related []*inspect.Value
+}
+
+func (p *program) run(req *request, params *node.Node) (failures []failure) {
+	in := inputs{req: req, params: params} // the server gives match conditions no namespaceObject
+	for _, condition := range p.conditions {
+		switch e := p.evaluate(condition.test, in, nil); {
+		case e.sawUnknown || e.value == types.False || e.err != nil && p.ignoresErrors:
+			return nil
+		case e.err != nil:
+			failures = append(failures, p.failureOf(condition, in, e))
+		}
+	}
+	if len(failures) > 0 {
+		return failures
+	}
+	in.namespace = req.namespaceObject()
+	for _, validation := range p.validations {
+		e := p.evaluate(validation.test, in, nil)
+		if !e.sawUnknown && e.value != types.True && (e.err == nil || !p.ignoresErrors) {
+			failures = append(failures, p.failureOf(validation, in, e))
+		}
+	}
+	return failures
+}
+
+func (p *program) failureOf(r rule, in inputs, e evaluation) failure {
+	f := failure{source: r.entry.Get("expression"), message: p.messageOf(r, in, e)}
+	f.at, f.related = p.narrowed(r, in, e).causes()
+	return f
+}
+
+// narrowed runs a failed rule again without the items of lists that it also fails without, so that
+// the field that it reads last is the one at fault even if it goes through all items first.
+func (p *program) narrowed(r rule, in inputs, e evaluation) evaluation {
+	const mostRuns = 16
+	skipped := map[*node.Node]bool{}
+	for range mostRuns {
+		item, _ := e.causes()
+		for item != nil && !item.IsItem() {
+			item = item.Parent
+		}
+		if item == nil {
+			break
+		}
+		skipped[item.Node] = true
+		without := p.evaluate(r.test, in, skipped)
+		if without.sawUnknown || without.value == types.True || (without.err == nil) != (e.err == nil) {
+			break
+		}
+		e = without
+	}
+	return e
+}
+
+// messageOf uses no text that may derive from a Secret's value.
+func (p *program) messageOf(r rule, in inputs, e evaluation) string {
+	source := oneLine(r.entry.Get("expression").Text())
+	switch {
+	case e.err != nil && e.sawSecret:
+		return "the policy's expression ends in an error: " + source
+	case e.err != nil:
+		return "the policy's expression ends in an error (" + oneLine(e.err.Error()) + "): " + source
+	}
+	var computed string
+	if r.message != nil {
+		m := p.evaluate(r.message, in, nil)
+		if s, isString := m.value.(types.String); isString && !m.sawUnknown && !m.sawSecret &&
+			len(s) <= celconfig.MaxEvaluatedMessageExpressionSizeBytes {
+			computed = oneLine(string(s))
+		}
+	}
+	return cmp.Or(computed, oneLine(r.entry.Get("message").TextOrEmpty()), "a policy requires "+source)
+}
+
+func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

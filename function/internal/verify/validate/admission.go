@@ -1,0 +1,69 @@
+package validate
+
+import (
+	"slices"
+
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
+	"github.com/laminate-fn/laminate/function/internal/base/parallel"
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/verify/policy"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
+)
+
+// Admit applies to the resources of a build the admission policies and the Pod Security labels
+// that it has, and those of its peers, which are the other builds that reach the same cluster.
+func (v *Validator) Admit(cache *policy.Cache, build *policy.Build, peers ...*policy.Build) report.Results {
+	cluster := cache.Cluster(int(v.Version), build, peers)
+	if cluster == nil {
+		return nil
+	}
+	results := make([]report.Results, len(build.Resources))
+	parallel.Each(len(results), resource.Batch, func(i int) bool {
+		results[i] = v.admit(build.Resources[i], cluster)
+		return true
+	})
+	return slices.Concat(results...)
+}
+
+func (v *Validator) admit(r *resource.Resource, cluster *policy.Cluster) report.Results {
+	violations := cluster.Violations(r.ID(), inspect.Document{Root: r.Root(), Literal: r.Literal})
+	if len(violations) == 0 {
+		return nil
+	}
+	findingOf := func(violation policy.Violation) *inspect.Finding { return violation.Finding }
+	check := func(doc inspect.Document) []*inspect.Finding {
+		return collect.Map(cluster.Violations(r.ID(), doc), findingOf)
+	}
+	history := newHistory(r, check, collect.Map(violations, findingOf))
+	var results report.Results
+	for _, violation := range violations {
+		results = append(results, *v.resultOfViolation(r, violation, history.blame(violation.Finding)))
+	}
+	return r.Secrets.Redact(results)
+}
+
+func (v *Validator) resultOfViolation(r *resource.Resource, violation policy.Violation, b blame) *report.Result {
+	subject := "this " + r.ID().Kind
+	if violation.OfPods {
+		subject = "the Pods of " + subject
+	}
+	result := report.Warnf(report.PolicyWarning, b.place, "a cluster would warn of %s: %s", subject, violation.Message)
+	if !violation.Warns {
+		result = report.Errorf(report.ResourceRejected, b.place, "a cluster would reject %s: %s", subject, violation.Message)
+		result.Severity = v.Severity
+	}
+	if at := b.step.At; at.File != nil && at.File != b.place.File {
+		result.Notef(at, "the change is made by this entry of %s", b.step.Step)
+	}
+	if violation.RuleAt.File != nil {
+		result.Notef(violation.RuleAt, "the rule is that of %s", violation.Rule)
+	}
+	at := violation.Finding.At
+	path := pathOf(at)
+	if !at.Node.IsScalar() || mayShow(at.Node, path) { // else the value itself might identify its item
+		path = fieldpath.Identified(path, r.Root())
+	}
+	return result.About(r.Ref(), path.Unescaped()).Notef(r.At(), "in %s", r)
+}
