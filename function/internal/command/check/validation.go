@@ -6,10 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // Unvalidated counts the resources for which no schema was found, over all overlays.
@@ -17,7 +21,12 @@ type Unvalidated struct {
 	Resources int `json:"resources"`
 	// Kinds are spelt as in Certificate.cert-manager.io, and sorted.
 	Kinds []string `json:"kinds"`
+
+	hasCatalogue bool
 }
+
+// publicCatalogue is only ever suggested, and never contacted unless the user names it.
+const publicCatalogue = "https://raw.githubusercontent.com/datreeio/CRDs-catalog/main"
 
 // validation validates the builds of a check. Unlike validate.Rejections, it only warns, and it waits
 // for all builds, since one overlay often has the CRDs that the others need.
@@ -26,14 +35,16 @@ type validation struct {
 	problems  report.Results      // with the options
 	targets   []fleet.Target
 	outcomes  []*validate.Outcome
+	files     []map[string]bool // in which the resources of each build are written
 }
 
 // startValidation also makes the version's builds keep what blame needs.
 func startValidation(version *fleet.Version, targets []fleet.Target) *validation {
 	v := &validation{targets: targets, outcomes: make([]*validate.Outcome, len(targets))}
+	v.files = make([]map[string]bool, len(targets))
 	if version.Validate {
 		version.Builder.Options.KeepRevisions = true
-		v.validator, v.problems = validate.New(version.Builder.Options.KubeVersion, version.ReadCRDs, report.Warning)
+		v.validator, v.problems = validate.New(version.Builder.Options.KubeVersion, version.Schemas, report.Warning)
 	}
 	return v
 }
@@ -42,6 +53,7 @@ func startValidation(version *fleet.Version, targets []fleet.Target) *validation
 func (v *validation) add(build int, resources []*resource.Resource) {
 	if v.validator != nil {
 		v.outcomes[build] = v.validator.Build(resources)
+		v.files[build] = collect.Set(resources, func(r *resource.Resource) string { return r.At().Path() })
 	}
 }
 
@@ -50,7 +62,8 @@ func (v *validation) finish(take func(build int, results report.Results)) *Unval
 	if v.validator == nil {
 		return nil
 	}
-	v.validator.Complete(v.outcomes...)
+	v.problems = append(v.problems, v.validator.Complete(v.outcomes...)...)
+	v.findMisspellings(take)
 	count, kinds := 0, map[string]bool{}
 	for i, outcome := range v.outcomes {
 		if outcome == nil { // the check was interrupted
@@ -69,7 +82,32 @@ func (v *validation) finish(take func(build int, results report.Results)) *Unval
 	if count == 0 {
 		return nil
 	}
-	return &Unvalidated{Resources: count, Kinds: slices.Sorted(maps.Keys(kinds))}
+	return &Unvalidated{Resources: count, Kinds: slices.Sorted(maps.Keys(kinds)), hasCatalogue: v.validator.Sources.HasCatalogue()}
+}
+
+// undefinedKinds returns the kinds whose CRD no build has.
+func (v *validation) undefinedKinds() (kinds []schema.GVK) {
+	for _, outcome := range v.outcomes {
+		if outcome != nil {
+			kinds = append(kinds, outcome.Undefined...)
+		}
+	}
+	return kinds
+}
+
+// findMisspellings judges the files that hold the targets' Flux and Argo CD objects, if no build has them.
+func (v *validation) findMisspellings(take func(build int, results report.Results)) {
+	judged := map[string]bool{}
+	for _, files := range v.files {
+		maps.Copy(judged, files)
+	}
+	for i, target := range v.targets {
+		if at := target.Place; target.App() != "" && at.IsLocal() && !judged[at.Path()] {
+			judged[at.Path()] = true
+			docs, _ := node.Parse(at.File) // the search has parsed it before
+			take(i, v.validator.Misspellings(object.OpenLists(docs)))
+		}
+	}
 }
 
 // line is the sentence that goes before the summary, or "".
@@ -78,5 +116,10 @@ func (u *Unvalidated) line() string {
 		return ""
 	}
 	kinds := report.FirstFew(u.Kinds, 3)
-	return fmt.Sprintf("%s not validated: there is no schema for %s (see --crds)\n", report.Count(u.Resources, "resource"), report.Printable(kinds))
+	cure := "try --crds " + publicCatalogue
+	if u.hasCatalogue {
+		cure = "give --crds their CRDs too"
+	}
+	return fmt.Sprintf("%s not validated: there is no schema for %s (%s)\n",
+		report.Count(u.Resources, "resource"), report.Printable(kinds), cure)
 }

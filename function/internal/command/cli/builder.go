@@ -15,6 +15,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/schemas"
 )
 
 // buildFlags are the flags of every command that builds: kustomize's, and a few of laminate's own.
@@ -36,8 +37,8 @@ func addBuildFlags(cmd *cobra.Command) *buildFlags {
 	f, set := &buildFlags{}, cmd.Flags()
 	set.SortFlags = false
 	addOptionFlags(cmd, &f.Options)
-	set.StringArrayVar(&f.crds, "crds", nil, "a file or folder `path` with CRDs to validate against (repeatable)")
-	set.BoolVar(&f.offline, "offline", false, "refuse the network; cached commits still serve")
+	set.StringArrayVar(&f.crds, "crds", nil, "the `path` or URL of CRDs, or of a catalogue of JSON schemas (repeatable)")
+	set.BoolVar(&f.offline, "offline", false, "refuse the network; cached commits and schemas still serve")
 
 	set.BoolVar(&f.helm.Enabled, "enable-helm", false, "inflate helmCharts")
 	set.StringVar(&f.helm.Command, "helm-command", "helm", "the helm `program`")
@@ -61,7 +62,7 @@ func addBuildFlags(cmd *cobra.Command) *buildFlags {
 type builder struct {
 	loader   *source.Loader
 	options  engine.Options
-	readCRDs validate.CRDReader
+	schemas  *schemas.Sources
 	policy   report.Policy
 	progress *progress
 }
@@ -84,8 +85,10 @@ func (f *buildFlags) open(cmd *cobra.Command, files source.LocalFS) *builder {
 			Fetcher:            network,
 			Inflater:           inflater,
 		}),
-		options:  engine.Options{Options: options, Functions: &plugins},
-		readCRDs: fleet.CRDReader(f.crds, source.Disk(""), f.gitIgnores),
+		options: engine.Options{Options: options, Functions: &plugins},
+		schemas: schemas.New(cmd.Context(), schemas.Options{
+			Refs: f.crds, Files: files, GitIgnores: f.gitIgnores, Network: network, Charts: inflater.CRDFiles,
+		}),
 		policy:   f.Policy(),
 		progress: progress,
 	}
@@ -121,7 +124,7 @@ func (b *builder) render(name string) (*source.Dir, *engine.Output) {
 
 // judge validates a build if the flags ask for that, and applies the policy.
 func (b *builder) judge(output *engine.Output) *engine.Output {
-	output.Add(validate.Rejections(output.Resources, &b.options.Options, b.readCRDs))
+	output.Add(validate.Rejections(output.Resources, &b.options.Options, b.schemas))
 	output.Results = b.policy.Apply(output.Results)
 	return output
 }

@@ -64,7 +64,7 @@ func editKustomization(cmd *cobra.Command, flags *buildFlags, change func(*edit.
 		options := b.options
 		options.FollowRenames = &followRenames
 		output := engine.Build(engine.Input{Dir: dir, Spec: spec}, options)
-		output.Add(validate.Rejections(output.Resources, &options.Options, b.readCRDs))
+		output.Add(validate.Rejections(output.Resources, &options.Options, b.schemas))
 		return output
 	})
 	if err != nil {

@@ -58,7 +58,7 @@ func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS) 
 	tree.GitIgnores = f.gitIgnores
 	return &version{builder: b, project: p, Version: fleet.Version{
 		Tree: tree, Builder: b.fleet(), Policy: b.policy,
-		Validate: flags.Validate == nil || *flags.Validate, ReadCRDs: fleet.CRDReader(flags.crds, files, f.gitIgnores),
+		Validate: flags.Validate == nil || *flags.Validate, Schemas: b.schemas,
 	}}, problems
 }
 

@@ -38,7 +38,7 @@ func (r *reachFlags) limit(cmd *cobra.Command, f *buildFlags, paths []string, re
 			return nil // the comparison has reported it
 		}
 		defer commit.Close()
-		return commit.Hosts()
+		return commit.Hosts(f.crds)
 	})}
 }
 

@@ -24,7 +24,10 @@ const (
 	firstRetryDelay = 250 * time.Millisecond
 )
 
-var errStalled = errors.New("the server did not answer in time")
+var (
+	errStalled  = errors.New("the server did not answer in time")
+	errNotFound = errors.New("the server answered 404 Not Found")
+)
 
 // Download returns the body of an HTTP GET.
 func (n *Network) Download(ctx context.Context, ref string) ([]byte, error) {
@@ -68,6 +71,8 @@ func get(ctx context.Context, client *http.Client, ref string) ([]byte, error) {
 	}
 	defer func() { _ = response.Body.Close() }()
 	switch {
+	case response.StatusCode == http.StatusNotFound:
+		return nil, errNotFound
 	case response.StatusCode == http.StatusPartialContent:
 		return nil, errors.New("the server answered " + response.Status + ", which is only part of the file")
 	case response.StatusCode/100 != 2:

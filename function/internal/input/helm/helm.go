@@ -46,6 +46,8 @@ type release struct {
 	remark   *report.Result // about a values file
 	// private has the texts that the chart gets from files that git ignores.
 	private []string
+	// crds are the files of the chart's crds folders, if the output lacks them.
+	crds []*report.File
 }
 
 type inflationKey struct {

@@ -35,6 +35,11 @@ func (r *release) render(ctx context.Context) (output, filesDigest string, err e
 	if filesDigest, err = r.copyChart(ctx, chart, folder); err != nil {
 		return "", "", err
 	}
+	if !r.IncludeCRDs {
+		if r.crds, err = r.readCRDs(folder); err != nil {
+			return "", "", err
+		}
+	}
 	if r.inRemoteLayer() {
 		filesDigest = "" // a carried repository has no chart to compare it with
 	}

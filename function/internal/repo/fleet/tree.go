@@ -4,7 +4,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/project"
-	"github.com/laminate-fn/laminate/function/internal/verify/validate"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/schemas"
 )
 
 // Tree is one version of a repository: the work tree, or a commit.
@@ -23,7 +23,7 @@ type Version struct {
 	Builder Builder
 	// Validate asks a check to warn of the resources that a cluster would reject.
 	Validate bool
-	ReadCRDs validate.CRDReader
+	Schemas  *schemas.Sources
 	Policy   report.Policy
 }
 

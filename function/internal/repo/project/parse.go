@@ -10,6 +10,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/option"
+	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -119,6 +120,10 @@ func (r *reader) ignore(name spec.Text, paths []spec.Text, at report.Place) {
 }
 
 func (r *reader) crds(ref spec.Text) {
+	if remoteurl.IsWeb(ref.Value) {
+		r.project.CRDs = append(r.project.CRDs, ref.Value)
+		return
+	}
 	name := fspath.Join(path.Dir(r.project.Name), ref.Value)
 	entry, err := r.files.Stat(name)
 	switch {

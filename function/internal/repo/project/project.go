@@ -30,7 +30,7 @@ type Project struct {
 	Ignore            []report.IgnoreRule
 	// Options are the defaults for the flags.
 	Options option.Options
-	// CRDs are paths from the working directory.
+	// CRDs are URLs, and paths from the working directory.
 	CRDs []string
 }
 

@@ -8,11 +8,15 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/outline"
 	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/repo/project"
 )
 
-// Hosts returns the hosts that the clone's remotes and the commit's kustomizations name.
-func (r *Revision) Hosts() (known []hosts.Host) {
+// Hosts returns the hosts of some URLs, and those that the clone's remotes, the commit's kustomizations
+// and its project file name.
+func (r *Revision) Hosts(given []string) (known []hosts.Host) {
 	urls, _ := r.repo.Remotes(r.repo.ctx) // without them, fewer hosts are allowed
+	settings, _ := project.Find(r, nil)
+	urls = slices.Concat(urls, given, settings.CRDs)
 	loader := source.NewLoader(r, source.Options{})
 	defer loader.Close()
 	var graph outline.Graph

@@ -21,13 +21,19 @@ func (c catalog) add(definitions ...*crd.Definition) {
 	}
 }
 
+// serves reports whether a definition has the kind in this version.
+func (c catalog) serves(kind schema.GVK) bool {
+	definitions := c[crd.GroupKind{Group: kind.Group, Kind: kind.Kind}]
+	return slices.ContainsFunc(definitions, func(d *crd.Definition) bool { return d.Serves(kind.Version) })
+}
+
 // inspector returns nil if no definition serves the kind in this version. Since it is unknown
 // which of several applies, a resource is judged by the one that finds the least.
 func (c catalog) inspector(kind schema.GVK) inspector {
-	definitions := c[crd.GroupKind{Group: kind.Group, Kind: kind.Kind}]
-	if !slices.ContainsFunc(definitions, func(d *crd.Definition) bool { return d.Serves(kind.Version) }) {
+	if !c.serves(kind) {
 		return nil
 	}
+	definitions := c[crd.GroupKind{Group: kind.Group, Kind: kind.Kind}]
 	return func(doc inspect.Document) []*inspect.Finding {
 		var fewest []*inspect.Finding
 		for _, d := range definitions {

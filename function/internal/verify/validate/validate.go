@@ -14,8 +14,11 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/option"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/crd"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/schemas"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/spelling"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -25,42 +28,39 @@ type Validator struct {
 	Severity report.Severity
 	// CRDs are documents that define the kinds which no build does.
 	CRDs []*node.Node
+	// Sources has the charts' CRDs and the catalogues. It may be nil.
+	Sources *schemas.Sources
 
 	parsed sync.Map // from a CRD's spec to its *crd.Definition, as builds share their bases
 }
 
-// CRDReader returns further definitions of custom kinds. A nil one has none.
-type CRDReader func() ([]*node.Node, report.Results)
-
-// New returns the validator for a Kubernetes version, or nil and what is wrong with the arguments.
-func New(kubeVersion string, readCRDs CRDReader, severity report.Severity) (*Validator, report.Results) {
+// New returns the validator for a Kubernetes version, and what is wrong with the arguments.
+// The validator is nil if that is an error.
+func New(kubeVersion string, sources *schemas.Sources, severity report.Severity) (*Validator, report.Results) {
 	version, err := ParseVersion(kubeVersion)
 	if err != nil {
 		return nil, report.Results{*report.From(err, report.ConfigInvalid, report.Place{})}
 	}
-	v := &Validator{Version: version, Severity: severity}
-	if readCRDs != nil {
-		var problems report.Results
-		if v.CRDs, problems = readCRDs(); problems.Failed() {
-			return nil, problems
-		}
+	definitions, problems := sources.Given()
+	if problems.Failed() {
+		return nil, problems
 	}
-	return v, nil
+	return &Validator{Version: version, Severity: severity, CRDs: definitions, Sources: sources}, slices.Clone(problems)
 }
 
 // Rejections is the step after a build. If the options ask for validation, it returns an error for
 // each thing in the resources that a cluster would refuse.
-func Rejections(resources []*resource.Resource, options *option.Options, readCRDs CRDReader) report.Results {
+func Rejections(resources []*resource.Resource, options *option.Options, sources *schemas.Sources) report.Results {
 	if !options.Validates() {
 		return nil
 	}
-	v, problems := New(options.KubeVersion, readCRDs, report.Error)
+	v, problems := New(options.KubeVersion, sources, report.Error)
 	if v == nil {
 		return problems
 	}
 	outcome := v.Build(resources)
-	v.Complete(outcome)
-	return outcome.Results
+	problems = append(problems, v.Complete(outcome)...)
+	return append(problems, outcome.Results...)
 }
 
 // Outcome is the validation of one build.
@@ -68,6 +68,8 @@ type Outcome struct {
 	Results report.Results
 	// Unchecked are the resources for which no schema is known.
 	Unchecked []*resource.Resource
+	// Undefined are the kinds that no build defines, whether or not a schema was found elsewhere.
+	Undefined []schema.GVK
 	// WithoutNamespace are the custom resources that rely on a default namespace.
 	WithoutNamespace []*resource.Resource
 
@@ -102,33 +104,36 @@ func (v *Validator) Build(resources []*resource.Resource) *Outcome {
 	return outcome
 }
 
-// Complete validates what Build left unchecked, against the CRDs of the other builds and then the
-// validator's own. An outcome may be nil.
-func (v *Validator) Complete(outcomes ...*Outcome) {
+// Complete validates what Build left unchecked, against the schemas from outside its own build.
+// It returns the problems in getting those. An outcome may be nil.
+func (v *Validator) Complete(outcomes ...*Outcome) report.Results {
 	outcomes = slices.DeleteFunc(slices.Clone(outcomes), func(outcome *Outcome) bool { return outcome == nil })
-	built, given := catalog{}, catalog{}
+	built, kinds := catalog{}, []schema.GVK{}
 	for _, outcome := range outcomes {
 		built.add(outcome.definitions...)
+		kinds = append(kinds, kindsOf(outcome.Unchecked)...)
 	}
-	for _, doc := range v.CRDs {
-		if definition := v.definition(doc); definition != nil {
-			given.add(definition)
-		}
-	}
+	found, problems := v.search(built, kinds)
 	parallel.Each(len(outcomes), 1, func(i int) bool {
-		for _, r := range outcomes[i].Unchecked {
-			if built.lacksNamespace(r) || given.lacksNamespace(r) {
-				outcomes[i].WithoutNamespace = append(outcomes[i].WithoutNamespace, r)
-			}
+		outcome := outcomes[i]
+		outcome.Undefined = slices.DeleteFunc(kindsOf(outcome.Unchecked), built.serves)
+		outcome.WithoutNamespace = append(outcome.WithoutNamespace, collect.Filter(outcome.Unchecked, found.lacksNamespace)...)
+		v.validateUnchecked(outcome, func(r *resource.Resource) inspector { return found.inspector(r.ID().GVK) })
+		for _, r := range outcome.Unchecked {
+			outcome.Results = append(outcome.Results, v.results(r, spelling.Check)...)
 		}
-		v.validateUnchecked(outcomes[i], func(r *resource.Resource) inspector {
-			if check := built.inspector(r.ID().GVK); check != nil {
-				return check
-			}
-			return given.inspector(r.ID().GVK)
-		})
 		return true
 	})
+	return problems
+}
+
+// Misspellings returns the misspelt keys of Flux and Argo CD objects that are in no build.
+func (v *Validator) Misspellings(docs []*node.Node) (results report.Results) {
+	for _, doc := range docs {
+		set := resource.NewSet(&resource.Build{Schema: schema.Builtin()}, &resource.Layer{})
+		results = append(results, v.results(set.Add(doc, doc.Origin()), spelling.Check)...)
+	}
+	return results
 }
 
 // validateUnchecked validates each unchecked resource for which there is an inspector.
