@@ -9,6 +9,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
 	"github.com/laminate-fn/laminate/function/internal/repo/inventory"
 )
@@ -45,8 +46,12 @@ func Run(ctx context.Context, version fleet.Version, paths []string) *Report {
 type findings struct {
 	builds []build
 	// others come from no build.
-	others      report.Results
+	others report.Results
+	// setUp says why validation lacks schemas. It is reported even if an earlier version had the same.
+	setUp       report.Results
 	unvalidated *Unvalidated
+	// undefined are the kinds whose CRD none of the builds has.
+	undefined []schema.GVK
 	// deployed is set if problems across builds were looked for.
 	deployed *inventory.Inventory
 }
@@ -94,9 +99,12 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 	})
 
 	complete := completeLayers(found, builds)
-	others := slices.Concat(validation.problems, found.Results, unlistedObjects(found),
+	others := slices.Concat(found.Results, unlistedObjects(found),
 		unusedFiles(found, complete, complete), unusedComponents(found.UnusedComponents))
-	return findings{builds: builds, others: version.Policy.Apply(others), unvalidated: unvalidated}
+	return findings{
+		builds: builds, others: version.Policy.Apply(others), setUp: version.Policy.Apply(validation.problems),
+		unvalidated: unvalidated, undefined: validation.undefinedKinds(),
+	}
 }
 
 // completeLayers leaves out the layers of a build that failed, which may not have come to all of its files.
@@ -112,7 +120,7 @@ func (f findings) report(found *fleet.Fleet) *Report {
 	for i, b := range f.builds {
 		builds[i], checked.Overlays[i] = b.Build, Overlay{Path: b.target.Path(), App: b.target.App(), Failed: b.Results.Failed(), Resources: b.resources}
 	}
-	checked.Results = append(report.Merge(builds), f.others...)
+	checked.Results = slices.Concat(report.Merge(builds), f.setUp, f.others)
 	for _, path := range slices.Sorted(maps.Keys(found.EmptyPaths)) { // a check of nothing would always pass
 		checked.Results = append(checked.Results, found.EmptyPaths[path])
 	}

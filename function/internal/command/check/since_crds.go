@@ -4,31 +4,32 @@ import (
 	"bytes"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/schemas"
 )
 
 // Validation ties overlays together: one has the CRDs that the resources of others are checked against.
 
-// changesCRD reports whether a changed file defines a CRD, which may reject any overlay's resources.
+// changesCRD reports whether a changed file is a CRD or a schema, which may reject any overlay's resources.
 func changesCRD(c fleet.Comparison) bool {
 	return c.After.Validate && slices.ContainsFunc(c.Changes.Paths(), func(file string) bool {
-		return bytes.Contains(crdText(c.After.Files(), file), []byte("openAPIV3Schema"))
+		return bytes.Contains(crdText(c.After.Files(), file), []byte("openAPIV3Schema")) ||
+			schemas.IsSchemaFile(file) && c.After.Schemas.HasCatalogue()
 	})
 }
 
-// definingFiles returns the files that seem to define the kinds for which no schema was found.
-func definingFiles(found *fleet.Fleet, unvalidated *Unvalidated) []string {
-	if unvalidated == nil {
+// definingFiles returns the files that seem to define some kinds.
+func definingFiles(found *fleet.Fleet, kinds []schema.GVK) []string {
+	if len(kinds) == 0 {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(found.Files), func(file string) bool {
 		text := crdText(found.Tree.Files(), file)
-		return text == nil || !slices.ContainsFunc(unvalidated.Kinds, func(name string) bool {
-			kind, group, _ := strings.Cut(name, ".")
-			return bytes.Contains(text, []byte(kind)) && bytes.Contains(text, []byte(group))
+		return text == nil || !slices.ContainsFunc(kinds, func(kind schema.GVK) bool {
+			return bytes.Contains(text, []byte(kind.Kind)) && bytes.Contains(text, []byte(kind.Group))
 		})
 	})
 }
