@@ -35,9 +35,8 @@ func (v *Validator) search(built catalog, kinds []schema.GVK) (*found, report.Re
 			f.given.add(definition)
 		}
 	}
-	entries, problems := v.Sources.LookUp(slices.DeleteFunc(kinds, func(kind schema.GVK) bool {
-		return f.catalogOf(kind).serves(kind) || builtinKind(kind) != nil
-	}))
+	kinds = slices.DeleteFunc(kinds, func(kind schema.GVK) bool { return f.catalogOf(kind).serves(kind) })
+	entries, problems := v.Sources.LookUp(kinds)
 	for _, entry := range entries {
 		f.published.add(crd.FromSchema(entry.Kind, entry.Schema))
 		f.files[entry.Kind] = entry.From
