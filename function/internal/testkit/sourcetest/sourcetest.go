@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -141,10 +142,10 @@ func Told(err error) string {
 // its values and its release.
 func Chart(folder string) Tree {
 	return Tree{
-		folder + "/Chart.yaml":  "apiVersion: v2\nname: app\nversion: 1.2.3\n",
-		folder + "/values.yaml": "size: small\nlimits: {cpu: 1}\n",
-		folder + "/large.yaml":  "size: large\n",
-		folder + "/templates/map.yaml": ConfigMap("{{ .Release.Name }}-app") +
+		path.Join(folder, "Chart.yaml"):  "apiVersion: v2\nname: app\nversion: 1.2.3\n",
+		path.Join(folder, "values.yaml"): "size: small\nlimits: {cpu: 1}\n",
+		path.Join(folder, "large.yaml"):  "size: large\n",
+		path.Join(folder, "templates/map.yaml"): ConfigMap("{{ .Release.Name }}-app") +
 			"data:\n  values: {{ toJson .Values | quote }}\n  namespace: {{ .Release.Namespace }}\n  kube: {{ .Capabilities.KubeVersion }}\n",
 	}
 }
