@@ -8,6 +8,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/command/diff"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate"
 )
 
 func newDiffCommand() *cobra.Command {
@@ -64,8 +65,12 @@ func (f *repositoryFlags) diff(cmd *cobra.Command, args []string) (diff.Changes,
 	if problems.Failed() {
 		return nil, problems, nil
 	}
+	target, err := validate.ParseVersion(now.options.KubeVersion)
+	if err != nil {
+		return nil, report.Results{*report.From(err, report.ConfigInvalid, report.Place{})}, nil
+	}
 	if !cmd.Flags().Changed("ref") {
-		changes, results := now.diffFolders(args[0], args[1])
+		changes, results := now.diffFolders(args[0], args[1], target)
 		return changes, results, nil
 	}
 	versions, err := f.compareWith(cmd, "ref", now, args)
@@ -77,7 +82,7 @@ func (f *repositoryFlags) diff(cmd *cobra.Command, args []string) (diff.Changes,
 	return changes, results, nil
 }
 
-func (b *builder) diffFolders(first, second string) (diff.Changes, report.Results) {
+func (b *builder) diffFolders(first, second string, target validate.Version) (diff.Changes, report.Results) {
 	beforeDir, before := b.render(first)
 	afterDir, after := b.render(second)
 	results := slices.Concat(before.Results, after.Results)
@@ -85,7 +90,7 @@ func (b *builder) diffFolders(first, second string) (diff.Changes, report.Result
 	if results.Failed() {
 		return nil, failures
 	}
-	resources := diff.Compare(before.Resources, after.Resources)
+	resources := diff.Compare(before.Resources, after.Resources, target)
 	if len(resources) == 0 {
 		return nil, failures
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
 )
@@ -68,8 +67,7 @@ func (r Resource) isDeleted(overlay Overlay) bool {
 	}
 	// To a cluster, a rename is a deletion too. Between two overlays it is only a difference.
 	isRenamed := !r.inPlace && !r.spared
-	isRecreated := r.inPlace && r.update == apply.Recreates &&
-		len(object.RefusedFields(r.now.ID().GVK, r.old.Root(), r.now.Root())) > 0
+	isRecreated := r.inPlace && r.update == apply.Recreates && len(r.refusedFields()) > 0
 	return overlay.isOneTarget() && (isRenamed || isRecreated)
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -38,6 +39,8 @@ type Resource struct {
 	inPlace bool
 	// update is what its controller does if the API server refuses the change.
 	update apply.Update
+	// target is the release of that server.
+	target validate.Version
 	// spared is set if its controller leaves the earlier version in the cluster.
 	spared bool
 	// names are those of the two builds that it is part of.
@@ -45,12 +48,13 @@ type Resource struct {
 }
 
 // Compare returns what was added or modified, in the order of after, and then what was removed.
-func Compare(before, after []*resource.Resource) []Resource {
+func Compare(before, after []*resource.Resource, target validate.Version) []Resource {
 	var changes []Resource
 	earlier, kept := pair(before, after), map[*resource.Resource]bool{}
 	names := &buildNames{before: namesOf(before), after: namesOf(after)}
 	add := func(change Resource, r *resource.Resource) {
 		change.original, change.names = resource.ID{GVK: unhashed(r).GVK, Name: original(r).Name}, names
+		change.target = target
 		changes = append(changes, change)
 	}
 	for _, r := range after {

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/update"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -21,14 +21,18 @@ func RefusedUpdates(resources []Resource) report.Results {
 			continue
 		}
 		id := resource.IDOf(r.after)
-		for _, path := range object.RefusedFields(id.GVK, r.old.Root(), r.now.Root()) {
-			at := r.placeOfChange(strings.Split(path, "."))
+		for _, keys := range r.refusedFields() {
+			at, path := r.placeOfChange(keys), strings.Join(keys, ".")
 			warning := report.Warnf(report.FieldImmutable, at, "the API server will refuse this change to %s of %s", path, id).
 				Suggestf("undo it, or give the %s a new name, or delete it before the change is applied", id.Kind)
 			results = append(results, *warning.About(id.Ref(), path))
 		}
 	}
 	return results
+}
+
+func (r Resource) refusedFields() [][]string {
+	return update.RefusedFields(r.old.Root(), r.now.Root(), int(r.target))
 }
 
 // placeOfChange returns the line that set the first changed value in a field, or else the nearest

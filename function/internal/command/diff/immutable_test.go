@@ -41,7 +41,7 @@ var _ = DescribeTable("an update", func(kind, before, after string, refused ...s
 	object := func(fields string) []*resource.Resource {
 		return build(fmt.Sprintf("{%s, metadata: {name: a}, %s}", kind, fields))
 	}
-	changes := diff.Compare(object(before), object(after))
+	changes := diff.Compare(object(before), object(after), 34)
 	Expect(changes).To(HaveLen(1))
 	var fields []string
 	for _, result := range diff.RefusedUpdates(changes) {
@@ -84,7 +84,7 @@ var _ = DescribeTable("an update", func(kind, before, after string, refused ...s
 	Entry(nil, claim, "spec: {storageClassName: a}", "spec: {}", "spec.storageClassName"),
 	Entry(nil, claim, "spec: {}", "spec: {storageClassName: a, volumeName: b}"),
 	Entry(nil, claim, "spec: {resources: {requests: {storage: 900Mi}}}", "spec: {resources: {requests: {storage: 1Gi}}}"),
-	Entry(nil, claim, "spec: {resources: {requests: {storage: 1Gi}}}", "spec: {resources: {requests: {storage: 1G}}}", "spec.resources.requests.storage"),
+	Entry(nil, claim, "spec: {resources: {requests: {storage: 1Gi}}}", "spec: {resources: {requests: {storage: 1G}}}", "spec.resources.requests"),
 	Entry(nil, claim, "spec: {dataSource: {name: a}}", "spec: {dataSourceRef: {name: a}}"),
 	Entry(nil, configMap, "data: {a: b}", "immutable: true, data: {a: c}"),
 	Entry(nil, configMap, "immutable: true, data: {a: b}", "data: {a: c}", "data", "immutable"),
@@ -102,7 +102,7 @@ var _ = DescribeTable("an update", func(kind, before, after string, refused ...s
 
 var _ = DescribeTable("a new selector is accepted for an object that is made anew", func(metadata string) {
 	const text = "{" + deployment + ", metadata: %s, spec: {selector: {matchLabels: {app: %s}}}}"
-	changes := diff.Compare(build(fmt.Sprintf(text, "{name: a}", "old")), build(fmt.Sprintf(text, metadata, "new")))
+	changes := diff.Compare(build(fmt.Sprintf(text, "{name: a}", "old")), build(fmt.Sprintf(text, metadata, "new")), 34)
 	Expect(changes).NotTo(BeEmpty())
 	Expect(diff.RefusedUpdates(changes)).To(BeEmpty())
 },

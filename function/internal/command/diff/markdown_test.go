@@ -16,7 +16,7 @@ var _ = DescribeTable("markdown fits a comment", func(overlays, lines, lineLengt
 		data := strings.Repeat(strings.Repeat("é", lineLength)+`\n`, lines)
 		added := build(fmt.Sprintf(`{%s, metadata: {name: c%d}, data: {text: "%s"}}`, configMap, i, data))
 		name := fmt.Sprintf("o%d", i)
-		changes = append(changes, diff.Overlay{Before: name, After: name, Resources: diff.Compare(nil, added)})
+		changes = append(changes, diff.Overlay{Before: name, After: name, Resources: diff.Compare(nil, added, 0)})
 	}
 	var out strings.Builder
 	Expect(changes.WriteMarkdown(&out, nil)).To(Succeed())

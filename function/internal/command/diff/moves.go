@@ -36,7 +36,9 @@ func noteMoves(candidates []*candidate, policy report.Policy) {
 	for _, id := range ids {
 		pairSides(leaving[id], arriving[id], func(from, to side) {
 			from.movedTo = to.of.name
-			to.of.results = append(to.of.results, policy.Apply(RefusedUpdates([]Resource{modification(from.old, to.now)}))...)
+			moved := modification(from.old, to.now)
+			moved.target = to.target
+			to.of.results = append(to.of.results, policy.Apply(RefusedUpdates([]Resource{moved}))...)
 		})
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/command/check"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate"
 )
 
 const doesNotBuild = "it does not build"
@@ -131,7 +132,8 @@ func (c *candidate) compare(versions fleet.Comparison) {
 		c.results = policy.Apply(report.Results{*warning})
 		return
 	}
-	c.Resources = Compare(old.Resources, now.Resources)
+	target, _ := validate.ParseVersion(versions.After.Builder.Options.KubeVersion) // the command has checked it
+	c.Resources = Compare(old.Resources, now.Resources, target)
 	c.noteUpdates()
 	c.results = policy.Apply(RefusedUpdates(c.Resources))
 }

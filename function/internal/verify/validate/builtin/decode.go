@@ -2,13 +2,15 @@ package builtin
 
 import (
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// Defaulter completes a value of a struct type, such as "core/v1.Container", after its fields.
+// Defaulter completes a value of a struct type, such as "core/v1.Container", after its fields. It
+// also gets each "quantity".
 type Defaulter func(typeName string, fields *node.Node) *node.Node
 
 // Decode returns a resource of a kind that has a schema as the server's Go types hold it. What they
@@ -28,12 +30,18 @@ func (d Defaulter) value(n *node.Node, t *fieldType) *node.Node {
 		return n.EditChildren(func(_, item *node.Node) *node.Node { return d.value(item, t.mapItem) })
 	case t.scalar == "string" && n.IsNull():
 		return node.NewString("", n.Origin())
-	case t.scalar == "quantity":
+	case t.scalar == "quantity" && isCheapToParse(n.Text()):
 		if amount, err := resource.ParseQuantity(n.Text()); err == nil {
-			return node.NewString(amount.String(), n.Origin()).WithSecrets(n.Secrets())
+			return d("quantity", node.NewString(amount.String(), n.Origin()).WithSecrets(n.Secrets()))
 		}
 	}
 	return n
+}
+
+// isCheapToParse is false for a quantity such as 1e-999999999, whose digits would all be worked out.
+func isCheapToParse(quantity string) bool {
+	_, exponent, _ := strings.Cut(strings.ToLower(quantity), "e")
+	return len(quantity) <= 100 && len(exponent) <= len("-999")
 }
 
 func (d Defaulter) object(n *node.Node, t *namedType) *node.Node {
