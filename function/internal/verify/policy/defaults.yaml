@@ -1,5 +1,5 @@
-# What kube-apiserver fills in before it asks a policy, by Go type. A row with FIELD=VALUE holds only
-# for such a value, after the rows above it. "${...}" is a value that depends on the cluster.
+# What kube-apiserver fills in before it asks a policy, by Go type, besides builtin.WithDefaults. A row
+# with FIELD=VALUE holds only for such a value, after the rows above it. "${...}" depends on the cluster.
 
 # These three are no Go types: any resource, one that Flux or Argo CD applies, and a Pod's container.
 resource:
@@ -15,7 +15,6 @@ container: {volumeMounts: *unknown}
 
 core/v1.Pod:
   spec:
-    enableServiceLinks: true
     serviceAccountName: *unknown
     serviceAccount: *unknown
     imagePullSecrets: *unknown
@@ -25,41 +24,12 @@ core/v1.Pod:
     priorityClassName: *unknown
     preemptionPolicy: *unknown
     overhead: *unknown
-core/v1.PodSpec:
-  dnsPolicy: ClusterFirst
-  restartPolicy: Always
-  schedulerName: default-scheduler
-  securityContext: {}
-  terminationGracePeriodSeconds: 30
-core/v1.Container: {terminationMessagePath: /dev/termination-log, terminationMessagePolicy: File}
-core/v1.ContainerPort: {protocol: TCP}
-core/v1.Probe: {timeoutSeconds: 1, periodSeconds: 10, successThreshold: 1, failureThreshold: 3}
-core/v1.HTTPGetAction: {path: /, scheme: HTTP}
-core/v1.GRPCAction: {service: ""}
-core/v1.ObjectFieldSelector: {apiVersion: v1}
-core/v1.ResourceFieldSelector: {divisor: "0"}
-core/v1.FileKeySelector: {optional: false}
-core/v1.ConfigMapVolumeSource: &files {defaultMode: 420}
-core/v1.SecretVolumeSource: *files
-core/v1.DownwardAPIVolumeSource: *files
-core/v1.ProjectedVolumeSource: *files
-core/v1.ServiceAccountTokenProjection: {expirationSeconds: 3600}
-core/v1.HostPathVolumeSource: {type: ""}
-core/v1.ImageVolumeSource: {pullPolicy: *unknown}
-core/v1.AzureDiskVolumeSource: &open {"${...}": *unknown}
-core/v1.ISCSIVolumeSource: *open
-core/v1.ISCSIPersistentVolumeSource: *open
-core/v1.RBDVolumeSource: *open
-core/v1.RBDPersistentVolumeSource: *open
-core/v1.LimitRangeItem: {default: *open, defaultRequest: *open}
+core/v1.LimitRangeItem: {default: &open {"${...}": *unknown}, defaultRequest: *open}
 core/v1.EndpointPort: {protocol: TCP}
 core/v1.ReplicationController: {metadata: {labels: *unknown}, spec: {replicas: 1, selector: *unknown}}
 core/v1.Namespace: {spec: {finalizers: [kubernetes]}}
-core/v1.Secret: {type: Opaque}
 core/v1.PersistentVolume: {metadata: {finalizers: *unknown}}
-core/v1.PersistentVolumeSpec: {persistentVolumeReclaimPolicy: Retain, volumeMode: Filesystem}
 core/v1.PersistentVolumeClaim: {metadata: {finalizers: *unknown}, spec: {storageClassName: *unknown}}
-core/v1.PersistentVolumeClaimSpec: {volumeMode: Filesystem}
 
 core/v1.ServicePort: {protocol: TCP, nodePort: *unknown}
 core/v1.ServiceSpec: {type: ClusterIP, sessionAffinity: None}
@@ -89,7 +59,6 @@ apps/v1.ReplicaSetSpec: {replicas: 1}
 apps/v1.StatefulSetSpec:
   replicas: 1
   revisionHistoryLimit: 10
-  podManagementPolicy: OrderedReady
   serviceName: ""
   persistentVolumeClaimRetentionPolicy: {whenDeleted: Retain, whenScaled: Retain}
 apps/v1.StatefulSetUpdateStrategy: {type: RollingUpdate}
@@ -100,7 +69,6 @@ batch/v1.CronJobSpec: {concurrencyPolicy: Allow, suspend: false, successfulJobsH
 batch/v1.Job:
   spec:
     parallelism: 1
-    completionMode: NonIndexed
     suspend: false
     manualSelector: false
     podReplacementPolicy: *unknown
@@ -112,7 +80,6 @@ batch/v1.Job:
           controller-uid: *unknown
           batch.kubernetes.io/job-name: *unknown
           batch.kubernetes.io/controller-uid: *unknown
-batch/v1.PodFailurePolicyOnPodConditionsPattern: {status: "True"}
 
 autoscaling/v1.HorizontalPodAutoscalerSpec: {minReplicas: 1, targetCPUUtilizationPercentage: *unknown}
 autoscaling/v2.HorizontalPodAutoscalerSpec: {minReplicas: 1, metrics: *unknown}
@@ -124,9 +91,7 @@ networking/v1.NetworkPolicyPort: {protocol: TCP}
 
 rbac/v1.Role: {rules: *unknown}
 rbac/v1.ClusterRole: {rules: *unknown}
-rbac/v1.RoleRef: &rbac {apiGroup: rbac.authorization.k8s.io}
-rbac/v1.Subject kind=User: *rbac
+rbac/v1.Subject kind=User: &rbac {apiGroup: rbac.authorization.k8s.io}
 rbac/v1.Subject kind=Group: *rbac
 
-storage/v1.StorageClass: {reclaimPolicy: Delete, volumeBindingMode: Immediate}
 storage/v1.CSIDriverSpec: *open

@@ -94,7 +94,7 @@ func decodeBuiltin(root *node.Node, kind *builtin.Kind) *node.Node {
 
 // withSpecOpen is for a kind whose defaults are not known. No kind has any in its metadata.
 func withSpecOpen(root *node.Node) *node.Node {
-	return fill(withAbsentUnknown(nil, root.Without("metadata")), "metadata", root.Get("metadata"))
+	return builtin.Fill(withAbsentUnknown(nil, root.Without("metadata")), "metadata", root.Get("metadata"))
 }
 
 type customKind struct {
@@ -135,9 +135,9 @@ func (c *Cluster) withClusterState(req *request, root *node.Node) *node.Node {
 	}
 	limitsPod := func(r *resource.Resource) bool { return r.ID().Namespace == req.id.Namespace }
 	if kindOf(req.id) == podKind && slices.ContainsFunc(c.all(limitRangeKind), limitsPod) {
-		root = editContainers(root, func(container *node.Node) *node.Node {
-			return fill(container, "resources", withAbsentUnknown(nil, container.Get("resources")))
-		})
+		root = root.With("spec", builtin.EditContainers(root.Get("spec"), func(container *node.Node) *node.Node {
+			return builtin.Fill(container, "resources", withAbsentUnknown(nil, container.Get("resources")))
+		}))
 	}
 	return root
 }
@@ -167,7 +167,7 @@ func (req *request) attributes() *node.Node {
 	if kindOf(req.id) == namespaceKind { // its own name, or none, by the verb of the request
 		return attributes.With("namespace", unknown)
 	}
-	return fill(attributes, "namespace", req.object().Get("metadata", "namespace"))
+	return builtin.Fill(attributes, "namespace", req.object().Get("metadata", "namespace"))
 }
 
 func mapOf(keysAndValues ...string) *node.Node {

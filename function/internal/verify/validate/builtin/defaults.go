@@ -22,7 +22,7 @@ var defaultsByType = sync.OnceValue(func() map[string]*node.Node {
 	return docs[0].FieldMap()
 })
 
-// WithDefaults is a Defaulter for the defaults within the fields that an update may not change.
+// WithDefaults is a Defaulter for pods, volumes, and the other fields that an update may not change.
 func WithDefaults(typeName string, n *node.Node) *node.Node {
 	n = Filled(n, defaultsByType()[typeName])
 	switch typeName {
@@ -53,7 +53,7 @@ func WithDefaults(typeName string, n *node.Node) *node.Node {
 
 // Filled adds what a map lacks of some defaults, at any depth.
 func Filled(n, defaults *node.Node) *node.Node {
-	if n == nil {
+	if n.IsNull() {
 		return defaults
 	}
 	if n.Kind() == node.Map {
