@@ -139,6 +139,9 @@ func (s *substitution) reread(field string, scalar, holder *node.Node, take func
 	next := take(node.AsYAML11(docs[0]))
 	secrets := append(s.secretsFor(printed), scalar.Secrets()...)
 	s.checkText(field, scalar, take(docs[0]), next, len(secrets) > 0)
+	if strings.Contains(expanded, " #") {
+		s.checkComment(scalar, take(docs[0]))
+	}
 	if len(secrets) > 0 {
 		return next.AsSecret().WithSecrets(secrets)
 	}

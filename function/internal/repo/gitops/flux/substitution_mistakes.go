@@ -31,6 +31,17 @@ func (s *substitution) checkText(field string, scalar, written, read *node.Node,
 	s.report(warning.Suggestf(`kustomize drops the quotes around a variable, so put them in its value, as in '"007"'`))
 }
 
+// checkComment warns if a filled-in value, such as #ff0000, starts a YAML comment.
+func (s *substitution) checkComment(scalar, written *node.Node) {
+	meant, _, _ := s.expand(scalar.Text(), new(float64))
+	lost, isStart := strings.CutPrefix(meant, written.TextOrEmpty())
+	if written.IsScalar() && isStart && strings.HasPrefix(strings.TrimSpace(lost), "#") {
+		s.report(report.Warnf(report.ValueMisread, scalar.Origin(),
+			"a variable puts a # in this value, and Flux reads the rest as a comment").
+			Suggestf(`kustomize drops the quotes around a variable, so put them in its value, as in '"#ops"'`))
+	}
+}
+
 // checkEncoded warns of the variables that Flux would fill in if base64 did not hide them.
 func (s *substitution) checkEncoded(doc *node.Node) {
 	if !secretKind.Has(s.resource) {
