@@ -100,6 +100,7 @@ func (f *repositoryFlags) compareWith(cmd *cobra.Command, flag string, now *vers
 	}
 	// It is too late to fix the commit's project file, so what can be read of it counts.
 	earlier, _ := f.openVersion(cmd, commit)
+	earlier.Schemas.Fallback = now.Schemas // --crds may name a folder that is not in the commit
 	changes := fleet.NewChanges(commit.WorkDir(), commit.Changed(), commit.Symlinks())
 	changes.Everything = earlier.project.Name != now.project.Name ||
 		now.project.Name != "" && changes.Touches(fspath.Relative(commit.WorkDir(), now.project.Name))

@@ -32,6 +32,9 @@ type Options struct {
 
 // Sources reads each schema once, and only when it is asked to. A nil *Sources has none.
 type Sources struct {
+	// Fallback, if set, has the CRDs and catalogues to use if a ref cannot be read.
+	Fallback *Sources
+
 	ctx     context.Context
 	options Options
 
@@ -55,6 +58,10 @@ func (s *Sources) Given() ([]*node.Node, report.Results) {
 			if err := s.open(loader, ref); err != nil {
 				s.problems = append(s.problems, *report.From(err, report.FileUnreadable, report.Place{}))
 			}
+		}
+		if s.problems.Failed() && s.Fallback != nil {
+			s.definitions, s.problems = s.Fallback.Given()
+			s.catalogues = s.Fallback.catalogues
 		}
 	})
 	return s.definitions, s.problems
