@@ -147,6 +147,13 @@ var _ = Describe("a ValidatingAdmissionPolicy", func() {
 		}
 	})
 
+	It("stops at the server's limits of cost", func() {
+		long := `{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {a: ` + strings.Repeat("x", 20_000) + `}}`
+		costly := `{expression: "object.data.a.contains(object.data.a)"}, `
+		violations := judge(build(long, bound("validations: ["+strings.Repeat(costly, 5)+"{expression: 'false'}]", "")))
+		Expect(violations).To(ConsistOf(ContainSubstring("cost limit exceeded")))
+	})
+
 	It("shows nothing that comes from a Secret's value", func() {
 		fields := `validations: [{expression: "false", message: refused, messageExpression: "object.data.key.substring(1)"},
       {expression: "{'a': true}[object.data.key.substring(1)]"}]`

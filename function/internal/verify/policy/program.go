@@ -87,6 +87,8 @@ func compile(spec *node.Node) *program {
 type inputs struct {
 	req               *request
 	params, namespace *node.Node
+	// budget is the cost that the policy may still spend on the request.
+	budget *int64
 }
 
 // evaluation is one run of an expression, with what it has read.
@@ -99,6 +101,9 @@ type evaluation struct {
 // evaluate computes the policy's variables anew, so that what they read counts for this expression.
 func (p *program) evaluate(compiled cel.Program, in inputs, skipped map[*node.Node]bool) evaluation {
 	r := newReader(in.req.object(), skipped)
+	if *in.budget < 0 { // the server computes less than we do, so its verdict is not known
+		return evaluation{reader: r, value: r.unknown()}
+	}
 	lazily := func(root func() *node.Node) func() ref.Val {
 		return func() ref.Val { return r.NativeToValue(inspect.New(inspect.Document{Root: root()})) }
 	}
@@ -111,8 +116,12 @@ func (p *program) evaluate(compiled cel.Program, in inputs, skipped map[*node.No
 		admission.AuthorizerVarName:                r.unknown,
 		admission.RequestResourceAuthorizerVarName: r.unknown,
 	}
-	variables[admission.VariableVarName] = p.compiler.CreateContext(context.Background()).Variables(variables)
-	value, _, err := compiled.Eval(variables)
+	composition := p.compiler.CreateContext(context.Background())
+	variables[admission.VariableVarName] = composition.Variables(variables)
+	value, details, err := compiled.Eval(variables)
+	if cost := details.ActualCost(); cost != nil {
+		*in.budget -= int64(min(*cost, celconfig.RuntimeCELCostBudget)) + composition.GetAndResetCost()
+	}
 	return evaluation{r, value, err}
 }
 
@@ -125,7 +134,8 @@ type failure struct {
 }
 
 func (p *program) run(req *request, params *node.Node) (failures []failure) {
-	in := inputs{req: req, params: params} // the server gives match conditions no namespaceObject
+	budget := int64(celconfig.RuntimeCELCostBudget)
+	in := inputs{req: req, params: params, budget: &budget} // the server gives match conditions no namespaceObject
 	for _, condition := range p.conditions {
 		switch e := p.evaluate(condition.test, in, nil); {
 		case e.sawUnknown || e.value == types.False || e.err != nil && p.ignoresErrors:
