@@ -71,6 +71,7 @@ type build struct {
 func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, targets []fleet.Target, identify func([]*resource.Resource) subjects) findings {
 	builds := make([]build, len(targets))
 	validation := startValidation(&version, targets)
+	admission := newAdmission(validation)
 	version.Builder.Each(ctx, len(targets), func(i int) {
 		output := version.Builder.Build(targets[i])
 		found.SetIncludedAt(targets[i], output.Results)
@@ -88,7 +89,9 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 			builds[i].Results = append(builds[i].Results, refusals...)
 		}
 		validation.add(i, output.Resources)
+		admission.add(i, output.Resources)
 	})
+	admission.finish(found, findings{builds: builds})
 	unvalidated := validation.finish(func(i int, results report.Results) {
 		found.SetIncludedAt(targets[i], results)
 		if targets[i].Undeployed {

@@ -22,10 +22,10 @@ func RunSince(ctx context.Context, c fleet.Comparison, paths []string) *Report {
 	before, after := c.Find(ctx, paths)
 	changes := c.Changes.With(nil, append(addedManifests(c), droppedManifests(before, after, c.Changes)...))
 	changes.Everything = changes.Everything || changesCRD(c)
-	now := inspect(ctx, c.After, after, reachedTargets(before, after, changes), subjectsOf)
+	now := inspect(ctx, c.After, after, withPeers(c.After, after, reachedTargets(before, after, changes)), subjectsOf)
 	if files := definingFiles(after, now.undefined); len(files) > 0 && len(now.builds) < len(after.Targets) {
 		changes = changes.With(files, nil)
-		now = inspect(ctx, c.After, after, reachedTargets(before, after, changes), subjectsOf)
+		now = inspect(ctx, c.After, after, withPeers(c.After, after, reachedTargets(before, after, changes)), subjectsOf)
 	}
 
 	c.Changes = changes
@@ -55,7 +55,7 @@ func (f *findings) keepNew(ctx context.Context, c fleet.Comparison, before, afte
 	if len(problems) == 0 {
 		return 0
 	}
-	targets := witnesses(before, after, c.Changes, problems)
+	targets := withPeers(c.Before, before, witnesses(before, after, c.Changes, problems))
 	earlier := inspect(ctx, c.Before, before, targets, subjectsOf)
 	// A file that no kustomization named was unused then too, even if a failed build kept that from being said.
 	unused := unusedFiles(before, before.Layers(targets...), completeLayers(before, earlier.builds))

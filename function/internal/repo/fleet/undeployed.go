@@ -44,7 +44,8 @@ func mayBuildAnyFolder(o gitops.LeftAlone) bool {
 
 // curedByObject are the problems of a finished build that an object's patches or namespace may cure.
 var curedByObject = []report.Code{
-	report.ResourceRejected, report.ReferenceStale, report.ReferenceBroken, report.SelectorBroken, report.NamespaceMismatch,
+	report.ResourceRejected, report.PolicyWarning,
+	report.ReferenceStale, report.ReferenceBroken, report.SelectorBroken, report.NamespaceMismatch,
 }
 
 // ExcuseIncomplete makes info of the warnings of an undeployed target that an object may cure.

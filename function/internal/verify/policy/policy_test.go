@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/verify/policy"
@@ -158,6 +159,14 @@ var _ = Describe("a ValidatingAdmissionPolicy", func() {
 		fields := `validations: [{expression: "false", message: refused, messageExpression: "object.data.key.substring(1)"},
       {expression: "{'a': true}[object.data.key.substring(1)]"}]`
 		Expect(judge(build(secret, bound(fields, "")))).To(And(HaveLen(2), HaveEach(Not(ContainSubstring("HVudGVy")))))
+	})
+
+	It("does not quote a policy into which a Secret's value was filled", func() {
+		own := build(web, bound(`validations: [{expression: "object.kind == 'hunter2'"}]`, ""))
+		rule := own.Resources[1].Root()
+		set := resource.NewSet(&resource.Build{Schema: schema.Builtin()}, &resource.Layer{})
+		own.Resources[1] = set.Add(object.MarkedAsSecret(rule), rule.Origin())
+		Expect(judge(policy.NewBuild(own.Resources))).To(ConsistOf(": it breaks a policy"))
 	})
 
 	It("takes each parameter that is selected, unless peers disagree on it", func() {

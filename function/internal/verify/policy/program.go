@@ -22,6 +22,8 @@ type program struct {
 	compiler                *admission.CompositedCompiler
 	conditions, validations []rule
 	ignoresErrors           bool
+	// holdsSecret is set if a controller has filled a Secret's value into the policy.
+	holdsSecret bool
 }
 
 // rule is a match condition or a validation.
@@ -80,7 +82,13 @@ func compile(spec *node.Node) *program {
 	if failed {
 		return &program{}
 	}
-	return &program{compiler, conditions, validations, spec.Get("failurePolicy").Text() == "Ignore"}
+	return &program{
+		compiler:      compiler,
+		conditions:    conditions,
+		validations:   validations,
+		ignoresErrors: spec.Get("failurePolicy").Text() == "Ignore",
+		holdsSecret:   len(node.SecretsIn(spec)) > 0,
+	}
 }
 
 // inputs are what an expression can read.
@@ -190,6 +198,8 @@ func (p *program) narrowed(r rule, in inputs, e evaluation) evaluation {
 func (p *program) messageOf(r rule, in inputs, e evaluation) string {
 	source := oneLine(r.entry.Get("expression").Text())
 	switch {
+	case p.holdsSecret:
+		return "it breaks a policy"
 	case e.err != nil && e.sawSecret:
 		return "the policy's expression ends in an error: " + source
 	case e.err != nil:

@@ -15,6 +15,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/option"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/verify/policy"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/crd"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/schemas"
@@ -60,6 +61,7 @@ func Rejections(resources []*resource.Resource, options *option.Options, sources
 	}
 	outcome := v.Build(resources)
 	problems = append(problems, v.Complete(outcome)...)
+	outcome.Results = append(outcome.Results, v.Admit(&policy.Cache{}, policy.NewBuild(resources))...)
 	return append(problems, outcome.Results...)
 }
 
