@@ -15,6 +15,7 @@ const (
 	// A step is about the work of checking one value, and so of this many of the smaller things.
 	bytesPerStep = 128
 	keysPerStep  = 16
+	costPerStep  = 32 // in CEL's units
 	// stepsPerRule is for compiling a CEL rule, however short.
 	stepsPerRule = 40
 )
@@ -32,7 +33,6 @@ func stepsFor(n *node.Node) int {
 }
 
 // stepsToCompile returns the steps for compiling some rules, and for giving types to their schema.
-// Running them is limited by the server's own costs.
 func stepsToCompile(set *ruleSet, source *node.Node) int {
 	steps := source.Size() / keysPerStep
 	for _, rule := range set.rules {

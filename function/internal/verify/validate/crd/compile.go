@@ -1,23 +1,28 @@
 package crd
 
 import (
-	"regexp"
+	"cmp"
+	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	apiservercel "k8s.io/apiserver/pkg/cel"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
+type rule = apiextensionsv1.ValidationRule
+
 // ruleSet is rules of one level of a schema, which are compiled when a value first needs them.
 // The server's validator for a whole schema would compile every rule in it at once.
 type ruleSet struct {
-	rules     apiextensionsv1.ValidationRules
+	rules     []rule
 	once      sync.Once
 	validator *cel.Validator
 }
@@ -27,34 +32,34 @@ type ruleSet struct {
 // server forgives the value for being unchanged, and so it is left out of the transitions.
 func (s *schema) loadRules() {
 	for _, entry := range s.source.Get("x-kubernetes-validations").Items() {
-		rule := apiextensionsv1.ValidationRule{
+		r := rule{
 			Rule:              strings.TrimSpace(entry.Get("rule").TextOrEmpty()),
 			Message:           strings.TrimSpace(entry.Get("message").TextOrEmpty()),
 			MessageExpression: entry.Get("messageExpression").TextOrEmpty(),
 			FieldPath:         entry.Get("fieldPath").TextOrEmpty(),
 			OptionalOldSelf:   new(entry.Get("optionalOldSelf").Bool()),
 		}
-		isTransition := wordsOf(rule)[cel.OldScopedVarName]
+		isTransition := slices.Contains(wordsOf(r), cel.OldScopedVarName)
 		if isTransition {
-			s.transitions.rules = append(s.transitions.rules, rule)
+			s.transitions.rules = append(s.transitions.rules, r)
 		}
-		if !isTransition || *rule.OptionalOldSelf {
-			s.creation.rules = append(s.creation.rules, rule)
+		if !isTransition || *r.OptionalOldSelf {
+			s.creation.rules = append(s.creation.rules, r)
 		}
 	}
 }
 
-var identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+`) })
-
-// wordsOf returns the words in some rules, among which are the names of the fields that they read.
-func wordsOf(rules ...apiextensionsv1.ValidationRule) map[string]bool {
-	words := map[string]bool{}
-	for _, rule := range rules {
-		for _, word := range identifier().FindAllString(rule.Rule, -1) {
-			words[word] = true
+// wordsOf returns the distinct words in some rules, among which are the keys of the fields that they read.
+func wordsOf(rules ...rule) (words []string) {
+	separates := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for _, r := range rules {
+		for word := range strings.FieldsFuncSeq(r.Rule, separates) {
+			key, _ := apiservercel.Unescape(word) // as in max__dash__size
+			words = append(words, cmp.Or(key, word))
 		}
 	}
-	return words
+	slices.Sort(words)
+	return slices.Compact(words)
 }
 
 // compile returns the validator of the set, which is one of the schema's. It may be nil.

@@ -3,16 +3,10 @@ package crd
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
 	"strings"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
-	apiservercel "k8s.io/apiserver/pkg/cel"
 
-	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -90,84 +84,23 @@ func (r *ruleRun) apply(s *schema, v, old *inspect.Value) {
 	if !r.steps.spend(len(set.rules) + v.Node.Size() + old.Node.Size()) {
 		return
 	}
-	validator, self, oldSelf := s.compile(set, v.Parent == nil || s.embedded), inspect.Plain(v.Node), inspect.Plain(old.Node)
-	var failures field.ErrorList
-	failures, r.cost = validator.Validate(context.Background(), nil, nil, self, oldSelf, r.cost)
+	validator := s.compile(set, v.Parent == nil || s.embedded)
+	allowed := min(r.cost, int64(r.steps.left)*costPerStep)
+	self, oldSelf := inspect.Plain(v.Node), inspect.Plain(old.Node)
+	failures, left := validator.Validate(context.Background(), nil, nil, self, oldSelf, allowed)
+	switch {
+	case left >= 0:
+		r.cost -= allowed - left
+		r.steps.spend(int((allowed - left) / costPerStep))
+	case allowed < r.cost && strings.Contains(failures[len(failures)-1].Detail, "running out of cost budget"):
+		r.steps.spend(r.steps.left + 1)
+	default: // the server gives up too, and refuses the resource
+		r.cost = -1
+	}
 	for _, failure := range failures {
 		// A rule that does not compile is the definition's fault, or needs a newer Kubernetes.
-		if !strings.HasPrefix(failure.Detail, "rule compile") && r.steps.spend(len(set.rules)+v.Node.Size()) {
-			s.reject(v, old, failure, set.rules)
+		if !strings.HasPrefix(failure.Detail, "rule compile") && r.steps.spend(len(set.rules)) {
+			r.reject(s, v, old, failure, set.suspects(failure))
 		}
 	}
-}
-
-// reject turns the failure of one of the rules into a finding.
-func (s *schema) reject(v, old *inspect.Value, failure *field.Error, rules apiextensionsv1.ValidationRules) {
-	// A failure names its rule only by the message, and not at all if an expression wrote that.
-	suspects := collect.Filter(rules, func(rule apiextensionsv1.ValidationRule) bool {
-		return strings.HasSuffix(failure.Detail, messageOf(rule))
-	})
-	if len(suspects) == 0 {
-		suspects = collect.Filter(rules, func(rule apiextensionsv1.ValidationRule) bool { return rule.MessageExpression != "" })
-	}
-	words := wordsOf(suspects...)
-	causes := s.fieldsRead(v, words)
-	if old.IsSet() {
-		causes = append(causes, s.fieldsRead(old, words)...)
-	}
-
-	at := v
-	if failure.Field != (*field.Path)(nil).String() {
-		at = v.Follow(failure.Field)
-	} else if len(suspects) == 1 {
-		at = s.narrow(v, words)
-	}
-	problem := "breaks a rule of its CRD"
-	switch message := strings.TrimPrefix(failure.Detail, "failed rule: "); {
-	case !v.HoldsSecret() && !old.HoldsSecret():
-		problem += ": " + strings.Join(strings.Fields(message), " ")
-	case len(suspects) == 1: // the failure's own words may derive from the secret
-		problem += ": " + strings.Join(strings.Fields(messageOf(suspects[0])), " ")
-	}
-	reject := at.RejectField
-	if at.IsSet() && at.Node.IsScalar() {
-		reject = at.Reject
-	}
-	reject("%s", problem).Because(causes...)
-}
-
-func messageOf(rule apiextensionsv1.ValidationRule) string { return cmp.Or(rule.Message, rule.Rule) }
-
-// named returns the properties whose names in CEL are among the words.
-func (s *schema) named(words map[string]bool) []string {
-	return collect.Filter(slices.Sorted(maps.Keys(s.load().properties)), func(key string) bool {
-		escaped, _ := apiservercel.Escape(key)
-		return words[key] || words[escaped]
-	})
-}
-
-// fieldsRead returns the innermost fields of a value, present or not, that a rule with these words
-// may read. Only they can be to blame, and only a placeholder in them can change the outcome.
-func (s *schema) fieldsRead(v *inspect.Value, words map[string]bool) (fields []*inspect.Value) {
-	if s == nil || v.Node.IsEmpty() {
-		return []*inspect.Value{v}
-	}
-	for _, key := range s.named(words) {
-		fields = append(fields, s.properties[key].fieldsRead(v.Get(key), words)...)
-	}
-	for _, item := range v.Items() {
-		fields = append(fields, s.items.fieldsRead(item, words)...)
-	}
-	if len(fields) == 0 {
-		return []*inspect.Value{v}
-	}
-	return fields
-}
-
-// narrow returns the innermost field that holds all that a rule with these words reads.
-func (s *schema) narrow(v *inspect.Value, words map[string]bool) *inspect.Value {
-	if keys := s.named(words); len(keys) == 1 && v.Get(keys[0]).IsSet() {
-		return s.properties[keys[0]].narrow(v.Get(keys[0]), words)
-	}
-	return v
 }
