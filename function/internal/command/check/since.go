@@ -23,7 +23,7 @@ func RunSince(ctx context.Context, c fleet.Comparison, paths []string) *Report {
 	changes := c.Changes.With(nil, append(addedManifests(c), droppedManifests(before, after, c.Changes)...))
 	changes.Everything = changes.Everything || changesCRD(c)
 	now := inspect(ctx, c.After, after, withPeers(c.After, after, reachedTargets(before, after, changes)), subjectsOf)
-	if files := definingFiles(after, now.undefined); len(files) > 0 && len(now.builds) < len(after.Targets) {
+	if files := DefiningFiles(after, now.undefined); len(files) > 0 && len(now.builds) < len(after.Targets) {
 		changes = changes.With(files, nil)
 		now = inspect(ctx, c.After, after, withPeers(c.After, after, reachedTargets(before, after, changes)), subjectsOf)
 	}

@@ -21,8 +21,8 @@ func changesCRD(c fleet.Comparison) bool {
 	})
 }
 
-// definingFiles returns the files that seem to define some kinds.
-func definingFiles(found *fleet.Fleet, kinds []schema.GVK) []string {
+// DefiningFiles returns the files that seem to define some kinds.
+func DefiningFiles(found *fleet.Fleet, kinds []schema.GVK) []string {
 	if len(kinds) == 0 {
 		return nil
 	}

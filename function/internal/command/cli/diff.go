@@ -95,7 +95,8 @@ func (b *builder) diffFolders(first, second string, target validate.Version) (di
 		return nil, failures
 	}
 	changes := diff.Changes{{Before: beforeDir.Path(), After: afterDir.Path(), Resources: resources}}
-	return changes, append(failures, b.policy.Apply(diff.RefusedUpdates(resources))...)
+	refusals := append(diff.RefusedUpdates(resources), diff.RefusedTransitions(resources, b.schemas)...)
+	return changes, append(failures, b.policy.Apply(refusals)...)
 }
 
 func writeDiff(cmd *cobra.Command, changes diff.Changes, results report.Results, format string) error {

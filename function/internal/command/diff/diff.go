@@ -4,10 +4,12 @@ package diff
 import (
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/crd"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -45,6 +47,8 @@ type Resource struct {
 	spared bool
 	// names are those of the two builds that it is part of.
 	names *buildNames
+	// crds are the CustomResourceDefinitions of the later build.
+	crds []*node.Node
 }
 
 // Compare returns what was added or modified, in the order of after, and then what was removed.
@@ -52,7 +56,9 @@ func Compare(before, after []*resource.Resource, target validate.Version) []Reso
 	var changes []Resource
 	earlier, kept := pair(before, after), map[*resource.Resource]bool{}
 	names := &buildNames{before: namesOf(before), after: namesOf(after)}
+	crds := collect.Filter(collect.Map(after, (*resource.Resource).Root), crd.IsDefinition)
 	add := func(change Resource, r *resource.Resource) {
+		change.crds = crds
 		change.original, change.names = resource.ID{GVK: unhashed(r).GVK, Name: original(r).Name}, names
 		change.target = target
 		changes = append(changes, change)

@@ -37,7 +37,8 @@ func noteMoves(candidates []*candidate, policy report.Policy) {
 		pairSides(leaving[id], arriving[id], func(from, to side) {
 			from.movedTo = to.of.name
 			moved := modification(from.old, to.now)
-			moved.target = to.target
+			moved.target, moved.crds = to.target, to.crds
+			to.of.moved = append(to.of.moved, moved)
 			to.of.results = append(to.of.results, policy.Apply(RefusedUpdates([]Resource{moved}))...)
 		})
 	}

@@ -24,6 +24,8 @@ type candidate struct {
 	isLayer bool
 
 	Overlay
+	// moved are the objects that come from another folder, as the updates that a cluster sees.
+	moved   []Resource
 	results report.Results
 	// failsStrictly is set if its build has warnings that count as errors.
 	failsStrictly bool
@@ -53,10 +55,11 @@ func CompareVersions(ctx context.Context, c fleet.Comparison, paths []string) (C
 	var changes Changes
 	candidates = withoutRedundantLayers(candidates, before, after)
 	noteMoves(candidates, c.After.Policy)
+	problems := append(searchProblems(before, after, c.Changes), noteTransitions(candidates, c.After, after)...)
 	for _, shown := range candidates {
 		changes, builds = append(changes, shown.Overlay), append(builds, report.Build{Path: shown.name, Results: shown.results})
 	}
-	return changes, append(c.After.Policy.Apply(searchProblems(before, after, c.Changes)), report.Merge(builds)...)
+	return changes, append(c.After.Policy.Apply(problems), report.Merge(builds)...)
 }
 
 // newWarnings returns the warnings that count as errors, unless the commit has them too.

@@ -27,29 +27,31 @@ func (c catalog) serves(kind schema.GVK) bool {
 	return slices.ContainsFunc(definitions, func(d *crd.Definition) bool { return d.Serves(kind.Version) })
 }
 
-// inspector returns nil if no definition serves the kind in this version. Since it is unknown
-// which of several applies, a resource is judged by the one that finds the least.
+// inspector returns nil if no definition serves the kind in this version.
 func (c catalog) inspector(kind schema.GVK) inspector {
 	if !c.serves(kind) {
 		return nil
 	}
-	definitions := c[crd.GroupKind{Group: kind.Group, Kind: kind.Kind}]
 	return func(doc inspect.Document) []*inspect.Finding {
-		var fewest []*inspect.Finding
-		for _, d := range definitions {
-			if !d.Serves(kind.Version) {
-				continue
-			}
-			findings := d.Check(doc, kind.Version)
-			if len(findings) == 0 {
-				return nil
-			}
-			if fewest == nil || len(findings) < len(fewest) {
-				fewest = findings
-			}
-		}
-		return fewest
+		return c.fewest(kind, func(d *crd.Definition) []*inspect.Finding { return d.Check(doc, kind.Version) })
 	}
+}
+
+// fewest judges by the definition that finds the least, since it is unknown which of several applies.
+func (c catalog) fewest(kind schema.GVK, check func(*crd.Definition) []*inspect.Finding) (fewest []*inspect.Finding) {
+	for _, d := range c[crd.GroupKind{Group: kind.Group, Kind: kind.Kind}] {
+		if !d.Serves(kind.Version) {
+			continue
+		}
+		findings := check(d)
+		if len(findings) == 0 {
+			return nil
+		}
+		if fewest == nil || len(findings) < len(fewest) {
+			fewest = findings
+		}
+	}
+	return fewest
 }
 
 // lacksNamespace reports whether a resource has none, though all definitions of its kind ask for one.

@@ -17,15 +17,18 @@ import (
 const mostResults = 50
 
 func (v *Validator) results(r *resource.Resource, check inspector) report.Results {
-	findings := check(inspect.Document{Root: r.Root(), Literal: r.Literal})
+	findings := check(v.document(r))
 	if len(findings) == 0 {
 		return nil
 	}
 	if findings[0].Subject == inspect.TooCostly {
-		return report.Results{*report.Errorf(report.LimitExceeded, r.At(), "checking %s against its CRD takes too many steps", r).
-			About(r.Ref(), "").Suggestf("look in the CRD for defaults within defaults, or for a huge enum or pattern")}
+		return tooCostly(r)
 	}
-	history := newHistory(r, check, findings)
+	inspectEarlier := func(doc inspect.Document) []*inspect.Finding {
+		doc.Release = int(v.Version)
+		return check(doc)
+	}
+	history := newHistory(r, inspectEarlier, findings)
 	results := make(report.Results, min(len(findings), mostResults))
 	for i := range results {
 		results[i] = *resultOf(r, findings[i], history.blame(findings[i]))
@@ -38,6 +41,16 @@ func (v *Validator) results(r *resource.Resource, check inspector) report.Result
 		results[len(results)-1].Notef(report.Place{}, "it has %s more", report.Count(more, "problem"))
 	}
 	return r.Secrets.Redact(results)
+}
+
+func (v *Validator) document(r *resource.Resource) inspect.Document {
+	return inspect.Document{Root: r.Root(), Literal: r.Literal, Release: int(v.Version)}
+}
+
+func tooCostly(r *resource.Resource) report.Results {
+	result := report.Errorf(report.LimitExceeded, r.At(), "checking %s against its CRD takes too much work", r).
+		Suggestf("look in the CRD for defaults within defaults, a huge enum or pattern, or a slow CEL rule")
+	return report.Results{*result.About(r.Ref(), "")}
 }
 
 func resultOf(r *resource.Resource, final *inspect.Finding, b blame) *report.Result {

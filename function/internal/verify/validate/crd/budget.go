@@ -47,6 +47,8 @@ func (b *budget) spend(steps int) bool {
 	return b.left >= 0
 }
 
+func (b *budget) exhaust() { b.left = -1 }
+
 // findings returns what was found in a resource, unless its check ran out of steps.
 func (b *budget) findings(root *inspect.Value) []*inspect.Finding {
 	if b.left < 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -25,6 +26,8 @@ type ruleSet struct {
 	rules     []rule
 	once      sync.Once
 	validator *cel.Validator
+	// stalled is set once the rules have run out of time, so that no further resource waits for them.
+	stalled atomic.Bool
 }
 
 // loadRules reads x-kubernetes-validations. A rule about oldSelf judges a new object only if it

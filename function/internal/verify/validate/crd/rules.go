@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
@@ -17,6 +19,8 @@ type ruleRun struct {
 	steps    *budget
 	// cost is what is left of the server's own budget for the rules of a request.
 	cost int64
+	// deadline is set by the first rule.
+	deadline time.Time
 	// flawed has the values that hold a finding of the schema. A rule takes its schema for granted.
 	flawed map[*node.Node]bool
 	// paid has the rules whose compilation this run was charged for, even if another did the work.
@@ -84,23 +88,40 @@ func (r *ruleRun) apply(s *schema, v, old *inspect.Value) {
 	if !r.steps.spend(len(set.rules) + v.Node.Size() + old.Node.Size()) {
 		return
 	}
-	validator := s.compile(set, v.Parent == nil || s.embedded)
-	allowed := min(r.cost, int64(r.steps.left)*costPerStep)
-	self, oldSelf := inspect.Plain(v.Node), inspect.Plain(old.Node)
-	failures, left := validator.Validate(context.Background(), nil, nil, self, oldSelf, allowed)
-	switch {
-	case left >= 0:
-		r.cost -= allowed - left
-		r.steps.spend(int((allowed - left) / costPerStep))
-	case allowed < r.cost && strings.Contains(failures[len(failures)-1].Detail, "running out of cost budget"):
-		r.steps.spend(r.steps.left + 1)
-	default: // the server gives up too, and refuses the resource
-		r.cost = -1
-	}
-	for _, failure := range failures {
+	for _, failure := range r.evaluate(s, set, v, old) {
 		// A rule that does not compile is the definition's fault, or needs a newer Kubernetes.
 		if !strings.HasPrefix(failure.Detail, "rule compile") && r.steps.spend(len(set.rules)) {
 			r.reject(s, v, old, failure, set.suspects(failure))
 		}
 	}
+}
+
+// evaluate returns the failures of some rules, within what is left of the steps, the cost and the time.
+func (r *ruleRun) evaluate(s *schema, set *ruleSet, v, old *inspect.Value) field.ErrorList {
+	if r.deadline.IsZero() {
+		r.deadline = time.Now().Add(ruleTime)
+	}
+	ctx, cancel := context.WithDeadline(context.Background(), r.deadline)
+	defer cancel()
+	self, oldSelf := inspect.Plain(v.Node), inspect.Plain(old.Node)
+	allowed := min(r.cost, int64(r.steps.left)*costPerStep)
+	var failures field.ErrorList
+	var left int64
+	validate := func() {
+		failures, left = s.compile(set, v.Parent == nil || s.embedded).Validate(ctx, nil, nil, self, oldSelf, allowed)
+	}
+	switch {
+	case set.stalled.Load() || !within(ctx, validate):
+		set.stalled.Store(true)
+		r.steps.exhaust()
+		return nil
+	case left >= 0:
+		r.cost -= allowed - left
+		r.steps.spend(int((allowed - left) / costPerStep))
+	case allowed < r.cost && strings.Contains(failures[len(failures)-1].Detail, "running out of cost budget"):
+		r.steps.exhaust()
+	default: // the server gives up too, and refuses the resource
+		r.cost = -1
+	}
+	return failures
 }

@@ -1,12 +1,21 @@
 package crd
 
 import (
+	"math"
+	"strings"
 	"unicode/utf8"
 
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/builtin"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
+)
+
+// The releases from which the server checks these formats.
+const (
+	nameFormats = 35 // k8s-short-name and k8s-long-name
+	int32Format = 36
 )
 
 // checkCount applies a pair of keywords such as minItems and maxItems.
@@ -34,6 +43,9 @@ func (s *schema) checkNumber(v *inspect.Value) {
 	case ok && number > most:
 		v.Reject("must be at most %s", maximum.Text())
 	}
+	if s.format == "int32" && s.kind == "integer" && builtin.Target(v) >= int32Format {
+		v.Between(math.MinInt32, math.MaxInt32)
+	}
 	if factor, _ := s.source.Get("multipleOf").Int(); factor > 0 && v.Int()%factor != 0 {
 		v.Reject("must be a multiple of %d", factor)
 	}
@@ -44,7 +56,13 @@ func (s *schema) checkString(v *inspect.Value, b *budget) {
 	if b.spend(s.patternSize*len(v.Text())/bytesPerStep) && s.pattern != nil && !s.pattern.MatchString(v.Text()) {
 		v.Reject("must match %s", s.pattern)
 	}
-	if s.format != "" && strfmt.Default.ContainsName(s.format) && !strfmt.Default.Validates(s.format, v.Text()) {
+	if s.checksFormat(v) && !strfmt.Default.Validates(s.format, v.Text()) {
 		v.Reject("must have the format %s", s.format)
 	}
+}
+
+// checksFormat reports whether the server knows the format of a string. It ignores any other.
+func (s *schema) checksFormat(v *inspect.Value) bool {
+	return s.format != "" && strfmt.Default.ContainsName(s.format) &&
+		(!strings.HasPrefix(s.format, "k8s") || builtin.Target(v) >= nameFormats)
 }
