@@ -115,20 +115,20 @@ var _ = Describe("a ValidatingAdmissionPolicy", func() {
 		Entry("a policy that does not compile", web, "nonsense("),
 	)
 
-	DescribeTable("is matched by its binding", func(matchResources string, matches bool) {
+	DescribeTable("is matched by its binding", func(matchResources string, matches int) {
 		violations := judge(build(web, bound(requiring("false"), "matchResources: {"+matchResources+"}")))
-		Expect(len(violations) == 1).To(Equal(matches))
+		Expect(violations).To(HaveLen(matches))
 	},
-		Entry(nil, "objectSelector: {matchLabels: {tier: front}}", true),
-		Entry(nil, "objectSelector: {matchLabels: {tier: back}}", false),
-		Entry(nil, "namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: shop}}", true),
-		Entry(nil, "namespaceSelector: {matchExpressions: [{key: exempt, operator: DoesNotExist}]}", false),
-		Entry(nil, rules("resourceRules", "v1", "deployments", "resourceNames: [web]"), true),
-		Entry(nil, rules("resourceRules", "v1", "deployments", "resourceNames: [db]"), false),
-		Entry(nil, rules("resourceRules", "v1", "deployments", "scope: Cluster"), false),
-		Entry(nil, rules("resourceRules", "v1", "deployments/scale", ""), false),
-		Entry(nil, rules("excludeResourceRules", "v2", "deployments", ""), false),
-		Entry(nil, rules("excludeResourceRules", "v2", "deployments", "")+", matchPolicy: Exact", true),
+		Entry(nil, "objectSelector: {matchLabels: {tier: front}}", 1),
+		Entry(nil, "objectSelector: {matchLabels: {tier: back}}", 0),
+		Entry(nil, "namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: shop}}", 1),
+		Entry(nil, "namespaceSelector: {matchExpressions: [{key: exempt, operator: DoesNotExist}]}", 0),
+		Entry(nil, rules("resourceRules", "v1", "deployments", "resourceNames: [web]"), 1),
+		Entry(nil, rules("resourceRules", "v1", "deployments", "resourceNames: [db]"), 0),
+		Entry(nil, rules("resourceRules", "v1", "deployments", "scope: Cluster"), 0),
+		Entry(nil, rules("resourceRules", "v1", "deployments/scale", ""), 0),
+		Entry(nil, rules("excludeResourceRules", "v2", "deployments", ""), 0),
+		Entry(nil, rules("excludeResourceRules", "v2", "deployments", "")+", matchPolicy: Exact", 1),
 	)
 
 	It("finds the item at fault, and words its message", func() {
