@@ -18,6 +18,9 @@ func (i *Inflater) CRDFiles() (files []*report.File) {
 	for _, inflated := range i.inflations.Values() {
 		files = append(files, inflated.release.crds...)
 	}
+	for chart := range i.rendered.Range {
+		files = append(files, chart.(*loadedChart).crds()...)
+	}
 	slices.SortFunc(files, func(a, b *report.File) int {
 		return cmp.Or(bytes.Compare(a.Text, b.Text), cmp.Compare(a.Path, b.Path))
 	})
@@ -36,6 +39,15 @@ func (r *release) readCRDs(folder string) (files []*report.File, err error) {
 		return err
 	})
 	return files, err
+}
+
+func (c *loadedChart) crds() (files []*report.File) {
+	for name, text := range c.files {
+		if fspath.IsManifest(name) && isInCRDs(strings.Split(name, "/")) {
+			files = append(files, &report.File{Path: path.Join(c.shown, name), Text: text})
+		}
+	}
+	return files
 }
 
 func isInCRDs(names []string) bool {

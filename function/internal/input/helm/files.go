@@ -18,7 +18,7 @@ const ignoreFile = ".helmignore"
 
 // digestFolder fingerprints the files of a chart that are not ignored.
 func digestFolder(chart *source.Dir, rules ignoreRules) (string, error) {
-	return readFolder(chart, rules, func(string, *source.File) error { return nil })
+	return readFolder(chart, rules, lacksNone, func(string, *source.File) error { return nil })
 }
 
 // copyChart writes the files that helm gets, and returns their digest. helm would read .git and
@@ -26,7 +26,7 @@ func digestFolder(chart *source.Dir, rules ignoreRules) (string, error) {
 func (r *release) copyChart(ctx context.Context, chart *source.Dir, folder string) (string, error) {
 	description, _, _ := chart.Peek("Chart.yaml")
 	isCommitted := description != nil && !description.Private // git often ignores what helm has pulled
-	return readFolder(chart, readIgnoreRules(chart), func(ref string, file *source.File) error {
+	return readFolder(chart, readIgnoreRules(chart), lacksNone, func(ref string, file *source.File) error {
 		if err := r.checkSchemas(ctx, chart.Display(ref), file.Data, 0); err != nil {
 			return err
 		}
@@ -38,12 +38,17 @@ func (r *release) copyChart(ctx context.Context, chart *source.Dir, folder strin
 	})
 }
 
-// readFolder is digestFolder, and passes each file to use. It refuses a pipe and a loop of symlinks.
-func readFolder(chart *source.Dir, rules ignoreRules, use func(ref string, file *source.File) error) (string, error) {
+func lacksNone(string) bool { return false }
+
+// readFolder is digestFolder without the paths that lacks reports, and passes each file to use.
+// It refuses a pipe and a loop of symlinks.
+func readFolder(chart *source.Dir, rules ignoreRules, lacks func(ref string) bool,
+	use func(ref string, file *source.File) error,
+) (string, error) {
 	var parts []string
 	var walk func(ref string, parents []*source.Dir) error
 	walk = func(ref string, parents []*source.Dir) error {
-		if rules.ignores(ref, true) && rules.ignores(ref, false) {
+		if rules.ignores(ref, true) && rules.ignores(ref, false) || lacks(ref) {
 			return nil // whatever it is, so it need not be readable
 		}
 		file, folder, err := chart.Peek(ref)

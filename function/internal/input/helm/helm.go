@@ -1,12 +1,16 @@
-// Package helm inflates the charts of helmCharts, by running helm or from their carried output.
+// Package helm renders charts by running helm: those of helmCharts, which may also come from their
+// carried output, and those of a controller's releases, whose output it caches.
 package helm
 
 import (
+	"cmp"
 	"context"
+	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/chartrepo"
 	"github.com/laminate-fn/laminate/function/internal/input/fetch"
 	"github.com/laminate-fn/laminate/function/internal/input/helmchart"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
@@ -23,6 +27,13 @@ type Options struct {
 	Debug       bool
 }
 
+// Cluster is what the chart of a release sees as its Capabilities.
+type Cluster struct {
+	Version string
+	// APIVersions has entries such as policy/v1 and policy/v1/PodDisruptionBudget.
+	APIVersions []string
+}
+
 // Inflater is a source.Inflater for one source.Loader.
 type Inflater struct {
 	Options Options
@@ -30,10 +41,19 @@ type Inflater struct {
 	Network *fetch.Network
 	// Carried is the output to use while helm is not enabled.
 	Carried []helmchart.Carried
+	// Repositories and Cluster are for releases.
+	Repositories *chartrepo.Client
+	Cluster      Cluster
 
 	inflations parallel.Memo[inflationKey, *inflation]
 	pulls      parallel.Memo[string, struct{}]
+	charts     parallel.Memo[chartKey, *loadedChart]
+	// rendered has as its keys each *loadedChart whose CRDs an output lacks.
+	rendered sync.Map
 }
+
+// Enabled reports whether helm may run.
+func (i *Inflater) Enabled() bool { return i.Options.Enabled }
 
 // release is a chart as one layer uses it.
 type release struct {
@@ -42,6 +62,7 @@ type release struct {
 	globals  helmchart.Globals
 	layer    *source.Dir
 	ref      string // from the layer to the chart's folder
+	shown    string // the chart as results show it, if it has no ref
 	values   []valuesFile
 	remark   *report.Result // about a values file
 	// private has the texts that the chart gets from files that git ignores.
@@ -90,16 +111,22 @@ func (r *release) inflate(ctx context.Context, inputs string) (*inflation, error
 	if err != nil {
 		return nil, report.From(fspath.WithoutPath(err), report.HelmFailed, report.Place{})
 	}
-	file, err := source.NewFile(r.displayPath()+" (helm output)", source.Content{Data: []byte(carried.Output), Remark: r.remark}, source.Parsed)
+	file, err := r.parse(carried.Output)
+	return &inflation{carried: carried, release: r, file: file}, err
+}
+
+func (r *release) parse(output string) (*source.File, error) {
+	content := source.Content{Data: []byte(output), Remark: r.remark}
+	file, err := source.NewFile(r.displayPath()+" (helm output)", content, source.Parsed)
 	file.Source.Printed = true
 	r.markSecrets(file)
-	return &inflation{carried: carried, release: r, file: file}, err
+	return file, err
 }
 
 // displayPath is the chart's folder as results show it.
 func (r *release) displayPath() string {
-	if fspath.IsAbsolute(r.ref) { // the same wherever the layer is
-		return r.Name
+	if r.shown != "" || fspath.IsAbsolute(r.ref) { // the same wherever the layer is
+		return cmp.Or(r.shown, r.Name)
 	}
 	return r.layer.Display(r.ref)
 }

@@ -146,7 +146,9 @@ func (r *release) pull(ctx context.Context, scratch string) (string, error) {
 	})
 }
 
-func (r *release) template(ctx context.Context, folder string, values []valuesFile, scratch string) (string, error) {
+func (r *release) template(ctx context.Context, folder string, values []valuesFile, scratch string,
+	flags ...string,
+) (string, error) {
 	var paths []string
 	shown := []string{folder, r.displayPath()}
 	for i, file := range values {
@@ -158,7 +160,7 @@ func (r *release) template(ctx context.Context, folder string, values []valuesFi
 		paths, shown = append(paths, name), append(shown, name, cmp.Or(file.path, "valuesInline"))
 	}
 	args := withDefaults(r.Chart, r.inflater.Options).TemplateArguments(folder, paths)
-	return r.helm(ctx, args, scratch, "helm cannot render the chart "+r.Name, values, shown...)
+	return r.helm(ctx, append(args, flags...), scratch, "helm cannot render the chart "+r.Name, values, shown...)
 }
 
 // helm runs one command. If it fails, shown gives the paths to replace in its stderr, as pairs for

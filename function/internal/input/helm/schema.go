@@ -20,9 +20,6 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// maxPacking bounds how deeply packed charts hold packed charts.
-const maxPacking = 10
-
 // checkSchemas takes a file of a chart that must keep to a boundary. helm follows the references of a
 // values.schema.json, in a packed subchart too, to any file and to loopback addresses.
 func (r *release) checkSchemas(ctx context.Context, name string, data []byte, depth int) error {

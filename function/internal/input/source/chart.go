@@ -14,6 +14,9 @@ import (
 // Inflater turns Helm charts into resources. Its methods run concurrently.
 type Inflater interface {
 	Inflate(ctx context.Context, layer *Dir, chart helmchart.Chart, globals helmchart.Globals) (*File, error)
+	// Enabled reports whether helm may run, which Render needs.
+	Enabled() bool
+	Render(ctx context.Context, top *Dir, release helmchart.Release) (*Rendered, error)
 	// Inflated returns the output of each chart so far, in a fixed order.
 	Inflated() []helmchart.Carried
 }
