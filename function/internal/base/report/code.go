@@ -79,6 +79,8 @@ const (
 	ReferenceMissing Code = "reference-missing"
 	DependencyCycle  Code = "dependency-cycle"
 	ResourceConflict Code = "resource-conflict"
+	ValuesUnknown    Code = "values-unknown"
+	ChartStale       Code = "chart-stale"
 )
 
 // FieldImmutable comes from comparing two builds.
@@ -112,7 +114,7 @@ func Codes() []Code {
 		ResourceRejected, PolicyWarning, ApplyRefused,
 		ReferenceStale, ReferenceBroken, ImageStale, SelectorBroken, NamespaceMismatch, PatchSideEffect, PatchIneffective, ValueMisread,
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,
-		ReferenceMissing, DependencyCycle, ResourceConflict,
+		ReferenceMissing, DependencyCycle, ResourceConflict, ValuesUnknown, ChartStale,
 		FieldImmutable,
 		ConfigInvalid, EditIrreversible, EditNotRepeatable, OutputConflict, OutputHidden, OutputSkipped, OutputUnowned,
 		CommentsDropped, SourcesReplaced, SecretExposed, SecretRendered, InternalError,

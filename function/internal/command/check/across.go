@@ -17,12 +17,23 @@ func (f *findings) addAcross(deployed *inventory.Inventory, policy report.Policy
 	f.deployed = deployed
 	stale := map[site]bool{}
 	for _, r := range f.all() {
-		if r.Code == report.ReferenceStale || r.Code == report.ReferenceBroken {
+		if r.Code == report.ReferenceStale || r.Code == report.ReferenceBroken || r.Code == report.ReferenceMissing {
 			r.Code = report.ReferenceMissing
 			stale[siteOf(r)] = true
 		}
 	}
-	f.others = append(f.others, policy.Apply(slices.DeleteFunc(deployed.Problems(), among(stale)))...)
+	problems := slices.DeleteFunc(deployed.Problems(), among(stale))
+	for i, r := range problems { // only here is it known that a change has removed a chart's values
+		if r.Code == report.ReferenceMissing && f.needsValuesAt(r.Place) {
+			problems[i].Severity = report.Error
+		}
+	}
+	f.others = append(f.others, policy.Apply(problems)...)
+}
+
+func (f *findings) needsValuesAt(at report.Place) bool {
+	isThere := func(ref gitops.Reference) bool { return ref.At.String() == at.String() && ref.At.Column == at.Column }
+	return slices.ContainsFunc(f.builds, func(b build) bool { return slices.ContainsFunc(b.target.Needs, isThere) })
 }
 
 func (f *findings) parts() []*inventory.Part {
@@ -45,15 +56,16 @@ func compareInventories(
 	unchanged := collect.Filter(after.Targets, func(t fleet.Target) bool { return !isBuilt[t.Name] })
 	isUnchanged := collect.Set(unchanged, func(t fleet.Target) string { return t.Name })
 	former := collect.Filter(before.Targets, func(t fleet.Target) bool { return !isUnchanged[t.Name] })
-	later, earlier := now.parts(), partsOf(ctx, c.Before, former)
+	later, earlier := now.parts(), c.Before.Builder.Parts(ctx, former)
 
 	clusters := collect.Set(slices.Concat(later, earlier), (*inventory.Part).Cluster)
 	for _, file := range c.Changes.Paths() { // it may hold objects that no build reads
 		clusters[gitops.Cluster{Home: path.Dir(file)}] = true
 	}
+	unchanged = slices.DeleteFunc(unchanged, fleet.Target.IsChart) // a change does not pay for the charts beyond it
 	isPeer := collect.Group(unchanged, func(t fleet.Target) bool { return clusters[t.Cluster()] })
 	join := func(targets []fleet.Target) *inventory.Inventory {
-		same := partsOf(ctx, c.After, targets)
+		same := c.After.Builder.Parts(ctx, targets)
 		later, earlier = append(later, same...), append(earlier, same...)
 		deployed := after.Inventory(later)
 		deployed.Earlier = before.Inventory(earlier)
@@ -63,13 +75,4 @@ func compareInventories(
 		return deployed
 	}
 	return join(isPeer[false])
-}
-
-// partsOf builds targets only to learn what they deploy.
-func partsOf(ctx context.Context, version fleet.Version, targets []fleet.Target) []*inventory.Part {
-	built := findings{builds: make([]build, len(targets))}
-	version.Builder.Each(ctx, len(targets), func(i int) {
-		built.builds[i].part = targets[i].Part(version.Builder.Build(targets[i]))
-	})
-	return built.parts()
 }

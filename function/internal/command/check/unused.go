@@ -30,6 +30,9 @@ func unusedFiles(found *fleet.Fleet, layers, built map[string]bool) report.Resul
 	}
 	for _, target := range found.Targets {
 		used[target.Place.Path()] = true // a root may be applied by hand
+		for _, file := range target.Reads {
+			used[file] = true
+		}
 	}
 	for _, object := range found.Unlisted {
 		used[object.Place.Path()] = true // it has a warning of its own, or needs none

@@ -40,7 +40,7 @@ func addBuildFlags(cmd *cobra.Command) *buildFlags {
 	set.StringArrayVar(&f.crds, "crds", nil, "the `path` or URL of CRDs, or of a catalogue of JSON schemas (repeatable)")
 	set.BoolVar(&f.offline, "offline", false, "refuse the network; cached commits and schemas still serve")
 
-	set.BoolVar(&f.helm.Enabled, "enable-helm", false, "inflate helmCharts")
+	set.BoolVar(&f.helm.Enabled, "enable-helm", false, "render helmCharts, and the charts of Flux and Argo CD")
 	set.StringVar(&f.helm.Command, "helm-command", "helm", "the helm `program`")
 	set.StringArrayVar(&f.helm.APIVersions, "helm-api-versions", nil, "an API `version` for helm's Capabilities (repeatable)")
 	set.StringVar(&f.helm.KubeVersion, "helm-kube-version", "", "the Kubernetes `version` for helm's Capabilities")
@@ -65,6 +65,7 @@ type builder struct {
 	schemas  *schemas.Sources
 	policy   report.Policy
 	progress *progress
+	helm     bool
 }
 
 // open returns a builder, which the caller must close. The working directory is source.Disk("").
@@ -91,6 +92,7 @@ func (f *buildFlags) open(cmd *cobra.Command, files source.LocalFS) *builder {
 		}),
 		policy:   f.Policy(),
 		progress: progress,
+		helm:     inflater.Options.Enabled,
 	}
 }
 
@@ -131,5 +133,5 @@ func (b *builder) judge(output *engine.Output) *engine.Output {
 
 // fleet returns a builder of many overlays, which shows its progress.
 func (b *builder) fleet() fleet.Builder {
-	return fleet.Builder{Options: b.options, Progress: b.progress.count}
+	return fleet.Builder{Options: b.options, Helm: b.helm, Progress: b.progress.count}
 }

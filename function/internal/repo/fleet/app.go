@@ -3,6 +3,7 @@ package fleet
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
@@ -11,20 +12,20 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
 )
 
-// BuildApp builds the Flux or Argo CD object below a folder that is called NAME or NAMESPACE/NAME.
+// BuildApp builds the Flux or Argo CD object below a folder that is called [KIND/][NAMESPACE/]NAME.
 func (b Builder) BuildApp(ctx context.Context, tree Tree, folder, name string) *engine.Output {
 	f := search(tree, []string{folder})
 	if why, missing := f.EmptyPaths[folder]; missing {
 		return &engine.Output{Results: report.Results{why}}
 	}
 	apps := f.findApps(ctx, b)
-	isMeant := func(app gitops.App) bool { return name == app.Name || name == app.Namespace+"/"+app.Name }
+	isMeant := func(app gitops.App) bool { return slices.Contains(namesOf(app), name) }
 	if !slices.ContainsFunc(apps, isMeant) { // an app that is switched off can still be looked at
 		for _, object := range f.Unlisted {
 			apps = append(apps, object.Apps...)
 		}
 	}
-	sources, known := collect.Filter(apps, isMeant), collect.Map(apps, func(app gitops.App) string { return app.Name })
+	sources, known := collect.Filter(apps, isMeant), collect.Map(apps, func(app gitops.App) string { return namesOf(app)[0] })
 	switch {
 	case len(sources) == 0 && f.Results.Failed(): // a file that cannot be read may hold it
 		return &engine.Output{Results: f.Results}
@@ -33,26 +34,51 @@ func (b Builder) BuildApp(ctx context.Context, tree Tree, folder, name string) *
 	}
 	objects := slices.CompactFunc(slices.Clone(sources), func(a, b gitops.App) bool { return a.Object == b.Object })
 	if len(objects) > 1 {
+		longer := "NAMESPACE/NAME"
+		if objects[0].IsRelease {
+			longer = "KIND/NAMESPACE/NAME"
+		}
 		result := report.Errorf(report.ResourceDuplicate, report.Place{}, "more than one object is named %s", name)
 		for _, app := range objects {
 			result.Notef(app.Place, "%s", app.Object)
 		}
-		return &engine.Output{Results: report.Results{*result.Suggestf("name the folder of one cluster, or write NAMESPACE/NAME")}}
+		return &engine.Output{Results: report.Results{*result.Suggestf("name the folder of one cluster, or write %s", longer)}}
 	}
 	if failures := sources[0].HolderErrors; len(failures) > 0 { // what it deploys is not known for sure
 		return &engine.Output{Results: failures}
 	}
-	return b.buildSources(sources)
+	targets := collect.Map(sources, appTarget)
+	if slices.ContainsFunc(targets, func(t Target) bool { return len(t.Needs) > 0 }) {
+		f.classify(collect.Map(apps, appTarget))
+		f.guardCharts(ctx, b)
+		for i := range targets {
+			targets[i], _ = f.Lookup(targets[i].Name)
+		}
+	}
+	return b.buildSources(targets)
+}
+
+// namesOf returns what an app may be called, the briefest first.
+func namesOf(app gitops.App) []string {
+	qualified := app.Namespace + "/" + app.Name
+	withKind := []string{app.Kind + "/" + app.Name, app.Kind + "/" + qualified}
+	if app.IsRelease {
+		return withKind
+	}
+	return append([]string{app.Name, qualified}, withKind...)
 }
 
 // buildSources joins the builds of an Application's sources. As in Argo CD, a resource of a later
 // source takes the place of its namesake.
-func (b Builder) buildSources(sources []gitops.App) *engine.Output {
+func (b Builder) buildSources(sources []Target) *engine.Output {
 	joined, indexes := &engine.Output{}, map[resource.ID]int{}
 	var builds []report.Build
-	for _, app := range sources {
-		output := b.Build(appTarget(app))
-		builds = append(builds, report.Build{Path: app.Title(), Results: output.Results})
+	for _, target := range sources {
+		output := b.Build(target)
+		if ValuesUnknown(output) { // there is nothing to print
+			output.Results[0].Severity = report.Error
+		}
+		builds = append(builds, report.Build{Path: target.Name, Results: output.Results})
 		for _, r := range output.Resources {
 			if i, repeated := indexes[r.Key()]; repeated {
 				joined.Resources[i] = r
@@ -75,7 +101,22 @@ func (f *Fleet) noSuchApp(folder, name string, known []string) *report.Result {
 	if _, inRepository := f.Tree.Files().Top(root); !isLocal || !inRepository {
 		return report.Errorf(report.FileMissing, report.Place{}, "--app needs a folder in a git clone, since an object's path starts at the top of one")
 	}
+	for _, o := range f.LeftAlone {
+		if name != o.ID.Kind+"/"+o.ID.Name && name != o.ID.Kind+"/"+o.ID.QualifiedName() {
+			continue
+		}
+		if o.Reason == gitops.HelmNotEnabled {
+			return report.Errorf(report.NotEnabled, o.Place, "%s needs helm, which runs only with --enable-helm", o.ID).
+				Suggestf("add --enable-helm")
+		}
+		return report.Errorf(report.FileMissing, o.Place, "%s is left alone, as an object %s", o.ID, o.Reason)
+	}
 	result := report.Errorf(report.FileMissing, report.Place{}, "no Flux Kustomization or Argo CD Application named %s in or below %s points into this repository", name, root)
+	if strings.HasPrefix(name, "HelmRelease/") {
+		result = report.Errorf(report.FileMissing, report.Place{}, "there is no %s in or below %s", name, root)
+	} else if slices.Contains(known, "HelmRelease/"+name) {
+		return result.Propose(name, "HelmRelease/"+name)
+	}
 	if meant := report.Nearest(name, known); meant != "" {
 		return result.Propose(name, meant)
 	}

@@ -14,6 +14,8 @@ import (
 // Builder builds overlays with one set of options.
 type Builder struct {
 	Options engine.Options
+	// Helm is set if the charts of Flux and Argo CD objects are rendered.
+	Helm bool
 	// Progress, if set, is told how many overlays are done. Calls do not overlap.
 	Progress func(done, total int)
 }
@@ -30,10 +32,17 @@ func (b Builder) Build(target Target) (output *engine.Output) {
 	if target.Results.Failed() {
 		return &engine.Output{Results: target.Results}
 	}
-	input := engine.Input{Dir: target.Dir, Spec: target.Spec, Items: target.Items, Controller: target.Controller}
-	output = engine.Build(input, b.Options)
+	if target.IsChart() {
+		output = target.Render(b.Options)
+	} else {
+		input := engine.Input{Dir: target.Dir, Spec: target.Spec, Items: target.Items, Controller: target.Controller}
+		output = engine.Build(input, b.Options)
+	}
 	if target.PostProcess != nil {
 		target.PostProcess(output)
+	}
+	if target.IsChart() {
+		target.placeAtObject(output.Results)
 	}
 	output.Results = slices.Concat(target.Results, output.Results)
 	return output

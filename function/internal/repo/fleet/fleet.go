@@ -50,6 +50,7 @@ type Fleet struct {
 func Find(ctx context.Context, version Version, paths []string) *Fleet {
 	f := search(version.Tree, paths)
 	f.classify(collect.Map(f.findApps(ctx, version.Builder), appTarget))
+	f.guardCharts(ctx, version.Builder)
 	return f
 }
 

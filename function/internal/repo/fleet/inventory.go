@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/engine"
@@ -23,6 +24,13 @@ func (t Target) Part(output *engine.Output) *inventory.Part {
 		return inventory.Failed(t.Name, site)
 	}
 	return inventory.Built(controllers, t.Name, site, output.Resources)
+}
+
+// Parts builds targets only to learn what they deploy.
+func (b Builder) Parts(ctx context.Context, targets []Target) []*inventory.Part {
+	parts := make([]*inventory.Part, len(targets))
+	b.Each(ctx, len(targets), func(i int) { parts[i] = targets[i].Part(b.Build(targets[i])) })
+	return slices.DeleteFunc(parts, func(p *inventory.Part) bool { return p == nil }) // if interrupted
 }
 
 // Inventory joins the parts of some builds with the files below the paths that no build reads.

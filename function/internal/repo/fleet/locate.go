@@ -13,6 +13,9 @@ import (
 // SetIncludedAt gives each result of a target that lies outside the repository, such as one in a
 // remote layer or in helm's output, the line of the repository that brought its file in.
 func (f *Fleet) SetIncludedAt(target Target, results report.Results) {
+	if target.IsChart() {
+		target.placeAtObject(results)
+	}
 	for i := range results {
 		if place := results[i].Place; !f.inRepository(place) {
 			results[i].IncludedAt = f.includedAt(target, place)

@@ -21,7 +21,7 @@ func appTarget(app gitops.App) Target {
 	return Target{
 		Name: app.Title(), Place: app.Place, Results: app.Results, Definition: app.Definition, Site: app.Site,
 		Dir: app.Input.Dir, Spec: app.Input.Spec, Items: app.Input.Items, PostProcess: app.PostProcess,
-		Controller: app.Input.Controller, Apply: app.Apply, Source: app.Source,
+		Controller: app.Input.Controller, Apply: app.Apply, Source: app.Source, Chart: app.Chart, Reads: app.Reads,
 	}
 }
 
@@ -90,6 +90,7 @@ func (f *Fleet) repositoryAt(ctx context.Context, top string, builder Builder) g
 		Top:         dir,
 		Graph:       &f.graph,
 		Controllers: controllers,
+		Helm:        builder.Helm,
 		Clone: func() gitops.Clone {
 			clone, err := gitops.ReadClone(ctx, top)
 			if err != nil {

@@ -91,6 +91,8 @@ func (r Reach) Includes(target Target) bool {
 		return true
 	case target.Place.File != nil && r.changes.Touches(target.Place.Path()):
 		return true
+	case slices.ContainsFunc(target.Reads, r.changes.Touches):
+		return true
 	case target.Dir == nil:
 		return false
 	case target.Spec == nil:

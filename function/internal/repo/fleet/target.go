@@ -19,8 +19,11 @@ type Target struct {
 	Name string
 	// Place is where the target is declared. A plain folder has none.
 	Place report.Place
-	// Dir is the folder to build. It is nil only if Results hold an error.
+	// Dir is the folder to build. It is nil if Results hold an error, or if Chart is set.
 	Dir *source.Dir
+	gitops.Chart
+	// Reads has the files and folders that it depends on, besides those that its layers name.
+	Reads []string
 	// Spec, if set, takes the place of the folder's kustomization. Its paths start at Dir.
 	Spec *node.Node
 	// Items are resources that come before the spec's own.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/outline"
@@ -25,13 +26,17 @@ type Build struct {
 	At     report.Place
 	Input  engine.Input
 	// Reach has the files and folders that the build takes resources from.
-	Reach   []string
+	Reach []string
+	// Reads has the other files and folders that it depends on.
+	Reads   []string
 	Results report.Results
 	// Patches are those that the object adds to the kustomization.
 	Patches []*node.Node
 	Rules   Rules
+	Chart
 
-	rendered *rendering
+	// rendered is kustomize's part of the build, and previewed has the controller's too.
+	rendered, previewed *rendering
 }
 
 // NewBuild starts a build of the folder that a field names.
@@ -92,8 +97,10 @@ func (b *Build) Kustomization() (*node.Node, error) {
 
 // app takes the targets of the patches that may select nothing.
 func (b *Build) app(defaults map[position]bool) App {
-	o := b.Object
+	o, inputs := b.Object, b.Rules.Resolve()
 	return App{
+		Kind:         o.ID.Kind,
+		IsRelease:    o.isRelease,
 		Namespace:    o.ID.Namespace,
 		Name:         o.ID.Name,
 		Place:        cmp.Or(o.Doc.Get("metadata", "name").Origin(), b.At),
@@ -103,7 +110,9 @@ func (b *Build) app(defaults map[position]bool) App {
 		Input:        b.Input,
 		Results:      b.Results,
 		Apply:        b.Rules,
-		Definition:   b.definition(b.Rules.Resolve()),
+		Definition:   b.definition(inputs),
+		Reads:        collect.Map(b.Reads, o.Repo.Top.Display),
+		Chart:        b.Chart,
 		PostProcess: func(output *engine.Output) {
 			output.Results = slices.DeleteFunc(output.Results, func(r report.Result) bool {
 				return r.Code == report.PatchUnmatched && defaults[positionOf(r.Place)]

@@ -19,6 +19,8 @@ type Clone struct {
 	Remotes, Tags []string
 	// Branch is the one that is checked out, if any.
 	Branch string
+	// Commit returns the id of the one that is checked out, or "".
+	Commit func() string
 	// Sparse is set if some folders are not checked out.
 	Sparse bool
 }
@@ -31,7 +33,14 @@ func ReadClone(ctx context.Context, folder string) (Clone, error) {
 	tags, _ := runner.Records(ctx, "for-each-ref", "--format=%(refname:strip=2)", "refs/tags")
 	branch, _ := runner.Records(ctx, "branch", "--show-current")
 	sparse, _ := runner.Records(ctx, "config", "--bool", "core.sparseCheckout")
-	return Clone{Remotes: remotes, Tags: tags, Branch: strings.Join(branch, ""), Sparse: slices.Contains(sparse, "true")}, err
+	commit := sync.OnceValue(func() string {
+		id, _ := runner.Records(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
+		return strings.Join(id, "")
+	})
+	return Clone{
+		Remotes: remotes, Tags: tags, Branch: strings.Join(branch, ""), Commit: commit,
+		Sparse: slices.Contains(sparse, "true"),
+	}, err
 }
 
 // HasRemote reports whether a URL names one of the remotes.

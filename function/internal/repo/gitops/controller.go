@@ -29,6 +29,8 @@ type Kind struct {
 	Group, Name string
 	// Deploys is set for a kind of Object. The others are only there for Object.LookUp.
 	Deploys bool
+	// Installs is set instead for a kind of Object that only installs a chart.
+	Installs bool
 	// ReadsAnyFile is set if the kustomizations that its objects build may read outside their folders.
 	ReadsAnyFile bool
 }
@@ -57,6 +59,8 @@ const (
 	PinnedSource    Reason = "pinned to a tag, a commit or a range of versions"
 	OtherSource     Reason = "whose source is not git alone"
 	NeedsHelm       Reason = "needing helm"
+	HelmNotEnabled  Reason = "needing --enable-helm (HelmReleases)"
+	UnknownSource   Reason = "whose chart's source is not known"
 	NeedsPlugin     Reason = "needing a plugin or Jsonnet"
 	UnknownPath     Reason = "with a placeholder in a path"
 	FolderElsewhere Reason = "whose folder is not checked out"
@@ -105,6 +109,8 @@ type Object struct {
 	// superseded is set once another object is found to deploy this one, in place of its file or overlay.
 	superseded bool
 	children   []*Object
+	// isRelease is set if its kind Installs.
+	isRelease bool
 }
 
 // MayLack reports whether a folder is missing for a reason that need not be the object's fault.

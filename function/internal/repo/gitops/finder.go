@@ -24,7 +24,9 @@ type finder struct {
 	// The paths of layout, and all others here, start at the top.
 	layout      *outline.Layout
 	holdsObject map[string]bool
-	referents   func() map[referentName][]string
+	// releaseFiles may hold an object that installs a chart.
+	releaseFiles []string
+	referents    func() map[referentName][]string
 
 	written  map[string]*writtenFile
 	overlays map[string]*rendering
@@ -51,12 +53,13 @@ func newFinder(repository Repository) *finder {
 	}
 	repository.Clone = sync.OnceValue(repository.Clone)
 	f := &finder{
-		Repository:  &repository,
-		layout:      repository.Graph.Layout(repository.Top, slices.Compact(layers)),
-		holdsObject: map[string]bool{},
-		written:     map[string]*writtenFile{},
-		overlays:    map[string]*rendering{},
-		readers:     map[string][]*Build{},
+		Repository:   &repository,
+		layout:       repository.Graph.Layout(repository.Top, slices.Compact(layers)),
+		holdsObject:  map[string]bool{},
+		releaseFiles: index.releaseFiles,
+		written:      map[string]*writtenFile{},
+		overlays:     map[string]*rendering{},
+		readers:      map[string][]*Build{},
 	}
 	f.referents = sync.OnceValue(func() map[referentName][]string { return f.indexReferents(index.referentFiles) })
 	f.parse(index.objectFiles)

@@ -23,6 +23,8 @@ type Repository struct {
 	Top         *source.Dir
 	Graph       *outline.Graph
 	Controllers Controllers
+	// Helm is set if charts may be rendered.
+	Helm bool
 	// Files are those below Top. Find sets it.
 	Files source.View
 	// FilesNamed returns the paths of those that have a name. Find sets it.
@@ -36,9 +38,11 @@ type Repository struct {
 // App is one build that an object asks for. An Application has one for each of its sources.
 type App struct {
 	// Object tells the object from all others in the repository, and stays the same when its spec changes.
-	Object          string
-	Namespace, Name string
-	Place           report.Place
+	Object                string
+	Kind, Namespace, Name string
+	// IsRelease is set if the object only installs a chart. A name without a kind never means such a one.
+	IsRelease bool
+	Place     report.Place
 	// Home is the folder, as results show it, of the outermost object or overlay that deploys
 	// this one. It usually stands for a cluster.
 	Home string
@@ -50,8 +54,11 @@ type App struct {
 	// The object is then taken as it is written, without the patches that it may get there.
 	HolderErrors report.Results
 
-	// Input has no folder if Results hold an error.
-	Input   engine.Input
+	// Input has no folder if Results hold an error, or if Chart is set.
+	Input engine.Input
+	Chart
+	// Reads is Build.Reads, as results show paths.
+	Reads   []string
 	Results report.Results
 	// PostProcess does to a build what the controller does after kustomize has run.
 	PostProcess func(*engine.Output)
@@ -103,13 +110,9 @@ func Find(repository Repository) *Found {
 	f.reportUnreadable(starts)
 	switchedOff, unlisted := f.unlistedObjects()
 
-	found := &Found{Apps: f.apps(objects), Unlisted: unlisted, Results: f.results}
+	found := &Found{Unlisted: unlisted}
 	found.LooseFiles = sync.OnceValue(f.looseSites)
 	for _, o := range slices.Concat(objects, switchedOff) {
-		if o.LeftAlone != "" {
-			left := LeftAlone{ID: o.ID, Place: o.file(), Home: f.shown(o.home), Reason: o.LeftAlone}
-			found.LeftAlone = append(found.LeftAlone, left)
-		}
 		kind, _ := f.Controllers.kindOf(o.Doc)
 		found.BuildsFolders = found.BuildsFolders || o.LeftAlone != NeedsHelm
 		found.ReadsAnyFile = found.ReadsAnyFile || kind.ReadsAnyFile
@@ -120,6 +123,15 @@ func Find(repository Repository) *Found {
 			collect.Put(&found.Roots, f.shown(o.home), true)
 		}
 	}
+	releases := f.releases(objects, switchedOff, found)
+	for _, o := range slices.Concat(objects, switchedOff, releases) {
+		if o.LeftAlone != "" {
+			left := LeftAlone{ID: o.ID, Place: o.file(), Home: f.shown(o.home), Reason: o.LeftAlone}
+			found.LeftAlone = append(found.LeftAlone, left)
+		}
+	}
+	found.Apps = f.apps(slices.Concat(objects, releases))
+	found.Results = f.results
 	return found
 }
 

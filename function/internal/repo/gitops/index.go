@@ -15,12 +15,15 @@ import (
 type index struct {
 	// objectFiles may hold an object, and referentFiles a resource that one names.
 	objectFiles, referentFiles []string
-	kustomizations             []string
+	// releaseFiles may hold an object that installs a chart.
+	releaseFiles   []string
+	kustomizations []string
 }
 
 // MayHoldObjects reports whether any of some files may hold an object. It parses none of them.
 func (cs Controllers) MayHoldObjects(files source.View, paths []string) bool {
-	return len(cs.search(files, paths).objectFiles) > 0
+	found := cs.search(files, paths)
+	return len(found.objectFiles)+len(found.releaseFiles) > 0
 }
 
 // ownFiles returns the files of a repository. It leaves out the files of other repositories and
@@ -47,6 +50,7 @@ func (cs Controllers) search(files source.View, names []string) index {
 		kinds = append(kinds, c.Kinds()...)
 	}
 	hasObject, hasReferent := make([]bool, len(names)), make([]bool, len(names))
+	hasRelease := make([]bool, len(names))
 	parallel.Each(len(names), 16, func(i int) bool {
 		text := files.Text(names[i], source.Skimmed)
 		has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
@@ -55,6 +59,7 @@ func (cs Controllers) search(files source.View, names []string) index {
 			// The group is enough, since a file that was cut short may have lost its kind.
 			if kind.Group != "" && has(kind.Group+"/v") || kind.Group == "" && has(kind.Name) {
 				hasObject[i], hasReferent[i] = hasObject[i] || kind.Deploys, hasReferent[i] || !kind.Deploys
+				hasRelease[i] = hasRelease[i] || kind.Installs
 			}
 		}
 		return true
@@ -65,6 +70,9 @@ func (cs Controllers) search(files source.View, names []string) index {
 			x.kustomizations = append(x.kustomizations, name)
 		} else if hasObject[i] {
 			x.objectFiles = append(x.objectFiles, name)
+		}
+		if hasRelease[i] && !source.IsKustomization(name) {
+			x.releaseFiles = append(x.releaseFiles, name)
 		}
 		if hasReferent[i] {
 			x.referentFiles = append(x.referentFiles, name)

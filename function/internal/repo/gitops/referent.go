@@ -51,9 +51,13 @@ func (o *Object) LookUp(ref Reference) *node.Node {
 			return found[0]
 		}
 	}
+	render := f.renderBuild
+	if o.isRelease { // a preview looks up referents itself, so other objects cannot wait for one
+		render = f.preview
+	}
 	var nearest []candidate
 	best := -1
-	for _, c := range f.candidates(namespace, name) {
+	for _, c := range f.candidates(namespace, name, render) {
 		switch depth := commonDepth(c.home, o.home); {
 		case depth > best:
 			nearest, best = []candidate{c}, depth
@@ -74,7 +78,7 @@ func (o *Object) LookUp(ref Reference) *node.Node {
 	return nearest[0].doc
 }
 
-func (f *finder) candidates(namespace string, name referentName) []candidate {
+func (f *finder) candidates(namespace string, name referentName, render func(*Build) *rendering) []candidate {
 	var candidates []candidate
 	add := func(rendered *rendering, home string) {
 		for _, doc := range rendered.find(namespace, name) {
@@ -84,7 +88,7 @@ func (f *finder) candidates(namespace string, name referentName) []candidate {
 	for _, definer := range f.referents()[name] {
 		readers := slices.DeleteFunc(slices.Clone(f.readers[definer]), func(b *Build) bool { return b.Object.superseded })
 		for _, b := range readers {
-			add(f.renderBuild(b), b.Object.home)
+			add(render(b), b.Object.home)
 		}
 		for _, renderer := range f.layout.Renderers(definer) {
 			if isOverlay := f.layout.IsLayer(renderer); isOverlay && len(f.readers[renderer]) == 0 {

@@ -16,9 +16,9 @@ import (
 
 // rendering is the objects and referents of one build or one file.
 type rendering struct {
-	// docs has both.
-	docs, objects []*node.Node
-	referents     map[referentName][]*node.Node
+	// docs has them all.
+	docs, objects, releases []*node.Node
+	referents               map[referentName][]*node.Node
 	// errors are those of a build that failed. Its objects are then as written in their files.
 	errors report.Results
 }
@@ -31,6 +31,8 @@ func (f *finder) newRendering(docs []*node.Node) *rendering {
 			continue
 		case kind.Deploys:
 			r.objects = append(r.objects, doc)
+		case kind.Installs:
+			r.releases = append(r.releases, doc)
 		default:
 			collect.Append(&r.referents, referentName{kind, resource.IDOf(doc).Name}, doc)
 		}
@@ -71,16 +73,21 @@ func (f *finder) renderBuild(b *Build) *rendering {
 func (f *finder) deployedBy(o *Object) []*rendering {
 	groups := []*rendering{f.newRendering(o.Objects)}
 	for _, b := range o.Builds {
-		if !f.anyHoldsObject(b.Reach) {
-			continue
+		if f.anyHoldsObject(b.Reach) {
+			groups = append(groups, f.preview(b))
 		}
-		rendered := f.renderBuild(b)
-		if len(rendered.errors) == 0 {
-			rendered = f.newRendering(b.Rules.Preview(rendered.docs))
-		}
-		groups = append(groups, rendered)
 	}
 	return groups
+}
+
+// preview is renderBuild with what the controller does next.
+func (f *finder) preview(b *Build) *rendering {
+	if b.previewed == nil {
+		if b.previewed = f.renderBuild(b); len(b.previewed.errors) == 0 {
+			b.previewed = f.newRendering(b.Rules.Preview(b.previewed.docs))
+		}
+	}
+	return b.previewed
 }
 
 func (f *finder) build(input engine.Input, reach []string) *rendering {
