@@ -123,6 +123,8 @@ spec:
                   - reference-missing
                   - dependency-cycle
                   - resource-conflict
+                  - values-unknown
+                  - chart-stale
                   - field-immutable
                   - config-invalid
                   - edit-irreversible

@@ -65,7 +65,6 @@ type builder struct {
 	schemas  *schemas.Sources
 	policy   report.Policy
 	progress *progress
-	helm     bool
 }
 
 // open returns a builder, which the caller must close. The working directory is source.Disk("").
@@ -92,7 +91,6 @@ func (f *buildFlags) open(cmd *cobra.Command, files source.LocalFS) *builder {
 		}),
 		policy:   f.Policy(),
 		progress: progress,
-		helm:     inflater.Options.Enabled,
 	}
 }
 
@@ -133,5 +131,5 @@ func (b *builder) judge(output *engine.Output) *engine.Output {
 
 // fleet returns a builder of many overlays, which shows its progress.
 func (b *builder) fleet() fleet.Builder {
-	return fleet.Builder{Options: b.options, Helm: b.helm, Progress: b.progress.count}
+	return fleet.Builder{Options: b.options, Progress: b.progress.count}
 }

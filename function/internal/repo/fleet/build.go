@@ -14,8 +14,6 @@ import (
 // Builder builds overlays with one set of options.
 type Builder struct {
 	Options engine.Options
-	// Helm is set if the charts of Flux and Argo CD objects are rendered.
-	Helm bool
 	// Progress, if set, is told how many overlays are done. Calls do not overlap.
 	Progress func(done, total int)
 }

@@ -90,7 +90,6 @@ func (f *Fleet) repositoryAt(ctx context.Context, top string, builder Builder) g
 		Top:         dir,
 		Graph:       &f.graph,
 		Controllers: controllers,
-		Helm:        builder.Helm,
 		Clone: func() gitops.Clone {
 			clone, err := gitops.ReadClone(ctx, top)
 			if err != nil {

@@ -23,8 +23,6 @@ type Repository struct {
 	Top         *source.Dir
 	Graph       *outline.Graph
 	Controllers Controllers
-	// Helm is set if charts may be rendered.
-	Helm bool
 	// Files are those below Top. Find sets it.
 	Files source.View
 	// FilesNamed returns the paths of those that have a name. Find sets it.

@@ -48,12 +48,12 @@ func (r releaseFinder) deployedBy(parents []*Object) (releases []*Object) {
 			return slices.ContainsFunc(b.Reach, func(name string) bool { return r.holdsRelease[name] })
 		})...)
 	}
-	if r.Helm {
+	if r.Top.RendersCharts() {
 		parallel.Each(len(builds), 1, func(i int) bool { return r.renderBuild(builds[i]) != nil })
 	}
 	for _, b := range builds {
 		rendered := r.newRendering(nil)
-		if r.Helm {
+		if r.Top.RendersCharts() {
 			rendered = r.preview(b)
 		}
 		for _, o := range r.objectsOf(rendered, b.Reach) {
@@ -88,7 +88,7 @@ func (r releaseFinder) outermost(start string, found *Found) []*Object {
 		}
 		home, reach = start, r.layout.Reach(r.Graph.At(dir))
 	}
-	if r.Helm {
+	if r.Top.RendersCharts() {
 		rendered = r.render(start)
 	}
 	releases := r.objectsOf(rendered, reach)
@@ -102,7 +102,7 @@ func (r releaseFinder) outermost(start string, found *Found) []*Object {
 // objectsOf takes the releases as they are written if their build fails, or if they are only counted.
 func (r releaseFinder) objectsOf(rendered *rendering, reach []string) []*Object {
 	docs, failed := rendered.releases, len(rendered.errors) > 0
-	if failed || !r.Helm {
+	if failed || !r.Top.RendersCharts() {
 		docs = r.writtenIn(reach)
 	}
 	return collect.Map(collect.Filter(docs, r.admit), func(doc *node.Node) *Object {
