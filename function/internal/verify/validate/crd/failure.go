@@ -53,9 +53,25 @@ func (r *ruleRun) reject(s *schema, v, old *inspect.Value, failure *field.Error,
 
 func messageOf(r rule) string { return cmp.Or(r.Message, r.Rule) }
 
-// named returns the words that are properties.
-func (s *schema) named(words []string) []string {
-	return collect.Filter(words, func(word string) bool { return s.load().properties[word] != nil })
+// namedField is a field whose key is a word of a rule. Its schema may be nil.
+type namedField struct {
+	schema *schema
+	value  *inspect.Value
+}
+
+// named returns the fields of a value, present or not, whose keys are among the words.
+func (s *schema) named(v *inspect.Value, words []string) (fields []namedField) {
+	if s == nil {
+		return nil
+	}
+	for _, word := range words {
+		if word == "metadata" && v.Parent == nil { // of which a rule sees only the name
+			fields = append(fields, namedField{value: v.Get("metadata", "name")})
+		} else if property := s.load().properties[word]; property != nil {
+			fields = append(fields, namedField{property, v.Get(word)})
+		}
+	}
+	return fields
 }
 
 // fieldsRead returns the innermost fields of a value, present or not, that a rule with these words
@@ -64,11 +80,11 @@ func (s *schema) fieldsRead(v *inspect.Value, words []string) (fields []*inspect
 	if s == nil || v.Node.IsEmpty() {
 		return []*inspect.Value{v}
 	}
-	for _, key := range s.named(words) {
-		fields = append(fields, s.properties[key].fieldsRead(v.Get(key), words)...)
+	for _, inner := range s.named(v, words) {
+		fields = append(fields, inner.schema.fieldsRead(inner.value, words)...)
 	}
 	for _, item := range v.Items() {
-		fields = append(fields, s.items.fieldsRead(item, words)...)
+		fields = append(fields, s.load().items.fieldsRead(item, words)...)
 	}
 	if len(fields) == 0 {
 		return []*inspect.Value{v}
@@ -78,8 +94,8 @@ func (s *schema) fieldsRead(v *inspect.Value, words []string) (fields []*inspect
 
 // narrow returns the innermost field that holds all that a rule with these words reads.
 func (s *schema) narrow(v *inspect.Value, words []string) *inspect.Value {
-	if keys := s.named(words); len(keys) == 1 && v.Get(keys[0]).IsSet() {
-		return s.properties[keys[0]].narrow(v.Get(keys[0]), words)
+	if inner := s.named(v, words); len(inner) == 1 && inner[0].value.IsSet() {
+		return inner[0].schema.narrow(inner[0].value, words)
 	}
 	return v
 }

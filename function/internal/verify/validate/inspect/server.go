@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -38,7 +37,7 @@ func Plain(n *node.Node) any {
 	}
 }
 
-// Follow returns the field at a path as the server writes it, such as spec.ports[0].name or
+// Follow returns the field at a path through maps as the server writes it, such as
 // metadata.labels[example.com/team]. The field may be absent.
 func (v *Value) Follow(path string) *Value {
 	for path != "" {
@@ -48,12 +47,7 @@ func (v *Value) Follow(path string) *Value {
 		} else {
 			key, path = v.leadingKey(path)
 		}
-		if index, err := strconv.Atoi(key); err == nil && 0 <= index && index < len(v.Node.Items()) {
-			v = v.Items()[index]
-		} else {
-			v = v.Get(key)
-		}
-		path = strings.TrimPrefix(path, ".")
+		v, path = v.Get(key), strings.TrimPrefix(path, ".")
 	}
 	return v
 }
