@@ -3,11 +3,14 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/input/chartrepo"
 	"github.com/laminate-fn/laminate/function/internal/input/fetch"
 	"github.com/laminate-fn/laminate/function/internal/input/helm"
 	"github.com/laminate-fn/laminate/function/internal/input/hosts"
@@ -15,6 +18,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/builtin"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/schemas"
 )
 
@@ -30,15 +34,17 @@ type buildFlags struct {
 	gitIgnores source.GitIgnores
 	offline    bool
 	helm       helm.Options
-	plugins    engine.PluginRunner
+	// charts is shared by the builders of a command.
+	charts  *chartrepo.Client
+	plugins engine.PluginRunner
 }
 
 func addBuildFlags(cmd *cobra.Command) *buildFlags {
-	f, set := &buildFlags{}, cmd.Flags()
+	f, set := &buildFlags{charts: &chartrepo.Client{}}, cmd.Flags()
 	set.SortFlags = false
 	addOptionFlags(cmd, &f.Options)
 	set.StringArrayVar(&f.crds, "crds", nil, "the `path` or URL of CRDs, or of a catalogue of JSON schemas (repeatable)")
-	set.BoolVar(&f.offline, "offline", false, "refuse the network; cached commits and schemas still serve")
+	set.BoolVar(&f.offline, "offline", false, "refuse the network; cached commits, schemas and charts still serve")
 
 	set.BoolVar(&f.helm.Enabled, "enable-helm", false, "render helmCharts, and the charts of Flux and Argo CD")
 	set.StringVar(&f.helm.Command, "helm-command", "helm", "the helm `program`")
@@ -71,7 +77,7 @@ type builder struct {
 func (f *buildFlags) open(cmd *cobra.Command, files source.LocalFS) *builder {
 	plugins, progress := f.plugins, newProgress(cmd.ErrOrStderr())
 	network := &fetch.Network{Offline: f.offline, Hosts: f.hosts, CacheDir: cacheDir(), Progress: progress.fetching}
-	inflater := &helm.Inflater{Options: f.helm, Network: network}
+	inflater := &helm.Inflater{Options: f.helm, Network: network, Repositories: f.charts, Cluster: sync.OnceValue(f.cluster)}
 	inflater.Options.Enabled = f.helm.Enabled || plugins.Enabled // as in kustomize
 	plugins.Context = cmd.Context()
 	options := f.Options
@@ -92,6 +98,19 @@ func (f *buildFlags) open(cmd *cobra.Command, files source.LocalFS) *builder {
 		policy:   f.Policy(),
 		progress: progress,
 	}
+}
+
+// cluster is what --kube-version means to a chart. Validation reports a version that is not valid.
+func (f *buildFlags) cluster() helm.Cluster {
+	minor, err := validate.ParseVersion(f.KubeVersion)
+	if err != nil {
+		return helm.Cluster{}
+	}
+	version := minor.String() + ".0"
+	if strings.Count(f.KubeVersion, ".") > 1 {
+		version = f.KubeVersion
+	}
+	return helm.Cluster{Version: version, APIVersions: builtin.APIVersions(int(minor))}
 }
 
 func cacheDir() string {

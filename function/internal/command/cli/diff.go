@@ -37,6 +37,7 @@ The nearest .laminate.yaml gives the default paths and flags.`,
 	format := addFormat(cmd, formatMarkdown, formatJSON)
 	reach := addReachFlags(cmd)
 	flags := addRepositoryFlags(cmd)
+	flags.helm.Steady = true
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		reach.limit(cmd, flags.buildFlags, args, "ref")
 		changes, results, err := flags.diff(cmd, args)

@@ -3,16 +3,12 @@ package fetch
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 
-	"github.com/laminate-fn/laminate/function/internal/base/digest"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/base/save"
 	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
 )
 
-// ErrNotCached is Keep's error for a file that --offline cannot serve.
+// ErrNotCached is Ask's error for a file that --offline cannot serve.
 var ErrNotCached = errors.New("it is not in the cache")
 
 // Copy is a server's answer for a file.
@@ -23,56 +19,46 @@ type Copy struct {
 	Cached bool
 }
 
-// Keep downloads a file that the server may lack, and caches the answer if accept takes it.
-// Offline it returns the cached answer. If the download fails, it returns that answer with the error.
-// The error is a *report.Result only if the rule on hosts refuses the download.
+// Keep is Ask for a file over HTTP, whose answer counts only if accept takes it.
 func (n *Network) Keep(ctx context.Context, ref string, accept func([]byte) error) (Copy, error) {
-	key := digest.Of(remoteurl.StoredKey(ref))
+	return n.Ask(KeyOf("download", remoteurl.StoredKey(ref)), remoteurl.Redact(ref), func() ([]byte, error) {
+		data, err := n.Get(ctx, ref)
+		switch {
+		case errors.Is(err, errNotFound):
+			return nil, nil
+		case err != nil:
+			return nil, err
+		}
+		return data, accept(data)
+	})
+}
+
+// AskOnce is Ask for what never changes, so a cached answer always serves.
+func (n *Network) AskOnce(key Key, what string, request func() ([]byte, error)) (Copy, error) {
+	if cached := n.load(key); cached.Cached {
+		return cached, nil
+	}
+	return n.Ask(key, what, request)
+}
+
+// Ask puts a request to a server, and caches the answer, which is empty if the server has no such file.
+// Offline it returns the cached answer. If the request fails, it returns that answer with the error.
+// The error is a *report.Result only if the rule on hosts refuses the request.
+func (n *Network) Ask(key Key, what string, request func() ([]byte, error)) (Copy, error) {
 	if n.Offline {
-		if cached := n.cached(key); cached.Cached {
+		if cached := n.load(key); cached.Cached {
 			return cached, nil
 		}
 		return Copy{}, ErrNotCached
 	}
-	defer n.ShowProgress(remoteurl.Redact(ref))()
-	data, err := get(ctx, n.Hosts.Client(), ref)
-	if err == nil {
-		err = accept(data)
-	}
+	defer n.ShowProgress(what)()
+	data, err := request()
 	if refusal, refused := errors.AsType[*report.Result](err); refused {
 		return Copy{}, refusal
 	}
-	if err != nil && !errors.Is(err, errNotFound) {
-		return n.cached(key), errors.New(remoteurl.Redact(err.Error()))
+	if err != nil {
+		return n.load(key), errors.New(remoteurl.Redact(networkCause(err).Error()))
 	}
 	n.store(key, data)
 	return Copy{Data: data}, nil
-}
-
-func (n *Network) downloadsDir() string { return filepath.Join(n.CacheDir, "downloads") }
-
-func (n *Network) cached(key string) Copy {
-	if n.CacheDir == "" {
-		return Copy{}
-	}
-	data, err := os.ReadFile(filepath.Join(n.downloadsDir(), key))
-	return Copy{Data: data, Cached: err == nil}
-}
-
-// store renames a whole file into place, so no other run sees part of it. A cache that cannot be
-// written is no error.
-func (n *Network) store(key string, data []byte) {
-	if n.CacheDir == "" || os.MkdirAll(n.downloadsDir(), 0o700) != nil {
-		return
-	}
-	n.cleanDownloads.Do(func() { save.RemoveOldDrafts(n.downloadsDir()) })
-	target := filepath.Join(n.downloadsDir(), key)
-	folder, err := save.DraftFolder(target)
-	if err != nil {
-		return
-	}
-	defer func() { _ = os.RemoveAll(folder) }()
-	if draft := filepath.Join(folder, key); os.WriteFile(draft, data, 0o600) == nil {
-		_ = os.Rename(draft, target)
-	}
 }

@@ -16,15 +16,15 @@ type Network struct {
 	Offline bool
 	// Hosts says which hosts may be contacted; nil allows all.
 	Hosts *hosts.Rule
-	// CacheDir keeps pinned commits and schemas from one run to the next; "" keeps nothing.
+	// CacheDir keeps pinned commits, schemas and charts from one run to the next; "" keeps nothing.
 	CacheDir string
 	// Progress, if set, is told when each fetch starts and ends, from several goroutines.
 	Progress func(what string, done bool)
 
-	cleanCache     sync.Once
-	cleanDownloads sync.Once
-	mu             sync.Mutex
-	tempDirs       []string
+	cleanCache  sync.Once
+	trimEntries sync.Once
+	mu          sync.Mutex
+	tempDirs    []string
 }
 
 // Close removes the checkouts that are not in the cache.

@@ -36,7 +36,7 @@ func (n *Network) Download(ctx context.Context, ref string) ([]byte, error) {
 		return nil, OfflineError(shown).Suggestf("leave out --offline, or keep a copy of the file beside the kustomization")
 	}
 	defer n.ShowProgress(shown)()
-	data, err := get(ctx, n.Hosts.Client(), ref)
+	data, err := n.Get(ctx, ref)
 	switch refusal, refused := errors.AsType[*report.Result](err); {
 	case refused:
 		return nil, refusal
@@ -51,8 +51,8 @@ func (n *Network) Download(ctx context.Context, ref string) ([]byte, error) {
 	return data, nil
 }
 
-// get downloads a file, and gives up when nothing has come for as long as the URL's timeout.
-func get(ctx context.Context, client *http.Client, ref string) ([]byte, error) {
+// Get is the bare request, for Ask. It gives up when nothing has come for as long as the URL's timeout.
+func (n *Network) Get(ctx context.Context, ref string) ([]byte, error) {
 	ctx, stopAll := context.WithTimeoutCause(ctx, maxDownloadTime, errStalled)
 	defer stopAll()
 	ctx, stop := context.WithCancelCause(ctx)
@@ -65,7 +65,7 @@ func get(ctx context.Context, client *http.Client, ref string) ([]byte, error) {
 	stall := time.AfterFunc(timeout, func() { stop(errStalled) })
 	defer stall.Stop()
 
-	response, err := doWithRetries(client, request, timeout, func() { stall.Reset(timeout) })
+	response, err := doWithRetries(n.Hosts.Client(), request, timeout, func() { stall.Reset(timeout) })
 	if err != nil {
 		return nil, networkCause(err)
 	}

@@ -33,6 +33,7 @@ func (r *release) copyChart(ctx context.Context, chart *source.Dir, folder strin
 		if isCommitted && !strings.HasPrefix(file.Source.Path, chart.Display("charts")+"/") {
 			r.notePrivate(file)
 		}
+		r.noteChance(valuesFile{data: file.Data})
 		name := filepath.Join(folder, ref)
 		return cmp.Or(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, file.Data, 0o600))
 	})

@@ -5,7 +5,9 @@ package helm
 import (
 	"cmp"
 	"context"
+	"strings"
 	"sync"
+	"time"
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
@@ -14,6 +16,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/fetch"
 	"github.com/laminate-fn/laminate/function/internal/input/helmchart"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // Options holds kustomize's flags for helm.
@@ -25,6 +28,8 @@ type Options struct {
 	APIVersions []string
 	KubeVersion string
 	Debug       bool
+	// Steady is for a comparison: what a chart draws at random or from the clock becomes a placeholder.
+	Steady bool
 }
 
 // Cluster is what the chart of a release sees as its Capabilities.
@@ -43,17 +48,21 @@ type Inflater struct {
 	Carried []helmchart.Carried
 	// Repositories and Cluster are for releases.
 	Repositories *chartrepo.Client
-	Cluster      Cluster
+	Cluster      func() Cluster
 
-	inflations parallel.Memo[inflationKey, *inflation]
-	pulls      parallel.Memo[string, struct{}]
-	charts     parallel.Memo[chartKey, *loadedChart]
+	inflations   parallel.Memo[inflationKey, *inflation]
+	pulls        parallel.Memo[string, struct{}]
+	charts       parallel.Memo[chartKey, *loadedChart]
+	schemaChecks parallel.Memo[*loadedChart, struct{}]
+	identities   parallel.Memo[string, string]
 	// rendered has as its keys each *loadedChart whose CRDs an output lacks.
 	rendered sync.Map
 }
 
 // Enabled reports whether helm may run.
 func (i *Inflater) Enabled() bool { return i.Options.Enabled }
+
+func (i *Inflater) command() string { return cmp.Or(i.Options.Command, "helm") }
 
 // release is a chart as one layer uses it.
 type release struct {
@@ -69,6 +78,11 @@ type release struct {
 	private []string
 	// crds are the files of the chart's crds folders, if the output lacks them.
 	crds []*report.File
+	// chance is noted only for a steady output, and timeZone is then that of the rendering under way.
+	chance   chance
+	timeZone string
+	// timeout is helm's, if it is not the default.
+	timeout time.Duration
 }
 
 type inflationKey struct {
@@ -115,10 +129,15 @@ func (r *release) inflate(ctx context.Context, inputs string) (*inflation, error
 	return &inflation{carried: carried, release: r, file: file}, err
 }
 
-func (r *release) parse(output string) (*source.File, error) {
+// parse takes what draw returns.
+func (r *release) parse(draws string) (*source.File, error) {
+	output, second, _ := strings.Cut(draws, betweenDraws)
 	content := source.Content{Data: []byte(output), Remark: r.remark}
 	file, err := source.NewFile(r.displayPath()+" (helm output)", content, source.Parsed)
 	file.Source.Printed = true
+	if others, err := node.Parse(&report.File{Text: []byte(second)}); err == nil {
+		steadyDocuments(file.Documents, others)
+	}
 	r.markSecrets(file)
 	return file, err
 }

@@ -2,10 +2,12 @@ package helm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -13,6 +15,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/chartrepo"
 	"github.com/laminate-fn/laminate/function/internal/input/helmchart"
+	"github.com/laminate-fn/laminate/function/internal/input/hosts"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 )
 
@@ -27,6 +30,7 @@ type loadedChart struct {
 	archive chartrepo.Archive
 	// private are its files that git ignores.
 	private []*source.File
+	chance  func() chance
 }
 
 type chartKey struct {
@@ -52,12 +56,11 @@ func (i *Inflater) load(ctx context.Context, top *source.Dir, spec helmchart.Rel
 				continue
 			}
 			if err := i.addDependency(ctx, chart, top, folder, dependency); err != nil {
-				failure := *report.From(err, report.HelmFailed, report.Place{}) // others may share the error
-				failure.Related = slices.Clone(failure.Related)
-				return nil, failure.Notef(report.Place{}, "the chart %s depends on %s", chart.shown, dependency.Name)
+				return nil, report.From(err, report.HelmFailed, report.Place{}).
+					Notef(report.Place{}, "the chart %s depends on %s", chart.shown, dependency.Name)
 			}
 		}
-		chart.digest = chart.files.digest()
+		chart.digest, chart.chance = chart.files.digest(), sync.OnceValue(chart.files.chance)
 		return chart, nil
 	})
 }
@@ -78,7 +81,8 @@ func (i *Inflater) loadRemote(ctx context.Context, remote helmchart.Remote) (*lo
 		if err != nil {
 			return nil, notAChart(chartrepo.Describe(remote), err)
 		}
-		chart.shown, chart.digest = path.Base(chart.Name+"-"+chart.Version), chart.files.digest()
+		chart.shown = path.Base(chart.Name + "-" + chart.Version)
+		chart.digest, chart.chance = chart.files.digest(), sync.OnceValue(chart.files.chance)
 		return chart, nil
 	})
 }
@@ -114,7 +118,7 @@ func readChart(top *source.Dir, ref string) (*loadedChart, error) {
 			return chart.files.add(name, file.Data, room)
 		})
 	}
-	if result, isResult := err.(*report.Result); isResult {
+	if result, isResult := errors.AsType[*report.Result](err); isResult {
 		return nil, result
 	}
 	if err == nil {
@@ -135,6 +139,8 @@ func (i *Inflater) addDependency(ctx context.Context, chart *loadedChart, top *s
 		subchart, err = readDependency(top, fromTop(ref), dependency.Version)
 	} else {
 		remote := helmchart.Remote{URL: dependency.Repository, Name: dependency.Name, Version: dependency.Version}
+		host, _ := hosts.Of(remote.URL)
+		remote.PlainHTTP = host.SkipsProxy() // as docker assumes of a registry on this machine
 		subchart, err = i.loadRemote(ctx, remote)
 	}
 	if err != nil {

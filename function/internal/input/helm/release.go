@@ -31,9 +31,7 @@ type installation struct {
 func (i *Inflater) Render(ctx context.Context, top *source.Dir, spec helmchart.Release) (*source.Rendered, error) {
 	rendered, err := i.renderRelease(ctx, top, spec)
 	if err != nil {
-		failure := *report.From(fspath.WithoutPath(err), report.HelmFailed, report.Place{}) // releases share errors
-		failure.Related = slices.Clone(failure.Related)
-		return nil, &failure
+		return nil, report.From(fspath.WithoutPath(err), report.HelmFailed, report.Place{})
 	}
 	return rendered, nil
 }
@@ -44,7 +42,7 @@ func (i *Inflater) renderRelease(ctx context.Context, top *source.Dir, spec helm
 		return nil, err
 	}
 	in := &installation{spec: spec, chart: chart, replaced: chartFiles{}}
-	in.release = &release{Chart: i.settings(spec, chart), inflater: i, layer: top, shown: chart.shown}
+	in.release = &release{Chart: i.settings(spec, chart), inflater: i, layer: top, shown: chart.shown, timeout: releaseTime}
 	if err := cmp.Or(in.Validate(), in.replaceVersion(), in.replaceDefaults()); err != nil {
 		return nil, err
 	}
@@ -66,12 +64,13 @@ func (i *Inflater) renderRelease(ctx context.Context, top *source.Dir, spec helm
 
 // settings returns those that a release shares with an entry of helmCharts.
 func (i *Inflater) settings(spec helmchart.Release, chart *loadedChart) helmchart.Chart {
+	cluster := i.Cluster()
 	return helmchart.Chart{
 		Name:        cmp.Or(chart.Name, chart.shown),
 		ReleaseName: spec.Name,
 		Namespace:   cmp.Or(spec.Namespace, "default"),
-		KubeVersion: cmp.Or(spec.KubeVersion, i.Options.KubeVersion, i.Cluster.Version),
-		APIVersions: slices.Concat(i.Cluster.APIVersions, i.Options.APIVersions, spec.APIVersions),
+		KubeVersion: cmp.Or(spec.KubeVersion, i.Options.KubeVersion, cluster.Version),
+		APIVersions: slices.Concat(cluster.APIVersions, i.Options.APIVersions, spec.APIVersions),
 		IncludeCRDs: spec.IncludeCRDs,
 		SkipHooks:   spec.SkipHooks,
 		SkipTests:   spec.SkipTests,

@@ -20,6 +20,9 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 )
 
+// unreachableProxy has a port on which nothing can listen.
+const unreachableProxy = "http://127.0.0.1:0"
+
 // render runs helm, and returns its output with a digest of the chart's files.
 func (r *release) render(ctx context.Context) (output, filesDigest string, err error) {
 	scratch, err := os.MkdirTemp("", "laminate-")
@@ -47,6 +50,7 @@ func (r *release) render(ctx context.Context) (output, filesDigest string, err e
 	if err != nil {
 		return "", "", err
 	}
+	r.noteChance(values...)
 	output, err = r.template(ctx, folder, values, scratch)
 	return output, filesDigest, err
 }
@@ -160,7 +164,9 @@ func (r *release) template(ctx context.Context, folder string, values []valuesFi
 		paths, shown = append(paths, name), append(shown, name, cmp.Or(file.path, "valuesInline"))
 	}
 	args := withDefaults(r.Chart, r.inflater.Options).TemplateArguments(folder, paths)
-	return r.helm(ctx, append(args, flags...), scratch, "helm cannot render the chart "+r.Name, values, shown...)
+	return r.draw(ctx, func() (string, error) {
+		return r.helm(ctx, append(args, flags...), scratch, "helm cannot render the chart "+r.Name, values, shown...)
+	})
 }
 
 // helm runs one command. If it fails, shown gives the paths to replace in its stderr, as pairs for
@@ -168,15 +174,22 @@ func (r *release) template(ctx context.Context, folder string, values []valuesFi
 func (r *release) helm(ctx context.Context, args []string, scratch, failure string, values []valuesFile,
 	shown ...string,
 ) (string, error) {
-	command := cmp.Or(r.inflater.Options.Command, "helm")
+	command := r.inflater.command()
 	home := r.globals.ConfigHome
 	if home == "" || r.inRemoteLayer() || r.layer.Confined() { // helm runs the plugins that it finds there
 		home = filepath.Join(scratch, "helm")
 	}
 	env := append(os.Environ(), "HELM_CONFIG_HOME="+home, "HELM_CACHE_HOME="+home+"/.cache", "HELM_DATA_HOME="+home+"/.data")
+	if r.timeZone != "" {
+		env = append(env, "TZ="+r.timeZone)
+	}
 	var output program.Output
 	err := r.inflater.Network.Hosts.Proxied(ctx, func(proxyURL string) (err error) {
-		output, err = program.Command{Path: command, Args: args, Env: append(env, hosts.ProxyVariables(proxyURL)...), Detached: true}.Run(ctx)
+		if r.inflater.Network.Offline { // helm would download what a values.schema.json refers to
+			proxyURL = unreachableProxy
+		}
+		env := append(env, hosts.ProxyVariables(proxyURL)...)
+		output, err = program.Command{Path: command, Args: args, Env: env, Timeout: r.timeout, Detached: true}.Run(ctx)
 		return err
 	})
 	switch refusal, refused := errors.AsType[*report.Result](err); {
