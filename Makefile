@@ -52,7 +52,7 @@ lint: $(GOLANGCI_LINT)
 # Moves validation to a release of Kubernetes, as in: make kubernetes MODULES=v0.38.0
 kubernetes:
 	@test -n "$(MODULES)" || { echo 'usage: make kubernetes MODULES=v0.38.0' >&2; exit 1; }
-	go get $$(go list -m -f '{{if not .Indirect}}{{.Path}}@$(MODULES){{end}}' 'k8s.io/...' | grep -vE 'kube-openapi|klog|utils')
+	go get $$(go list -m 'k8s.io/...' | sed -n "s/ $$(go list -m -f '{{.Version}}' k8s.io/api)$$/@$(MODULES)/p")
 	go mod tidy
 	go generate ./function/internal/verify/validate/builtin
 
