@@ -3,6 +3,8 @@
 //   - fleet: what the repository has to build, and what a change reaches
 //   - gitops: Flux and Argo CD objects into builds; no group below knows of either tool
 //   - gitops/flux, gitops/argo: what each controller builds, and its rules
+//   - gitops/argo/appset: an ApplicationSet into its Applications
+//   - gitops/argo/fill: the two template languages of a set, and the limits on them
 //   - gitops/apply: what each way of applying refuses, and what becomes of a resource that changes
 //   - gitops/edit: the changes that both make to a kustomization
 //   - inventory: what each cluster gets, and the faults that lie between its builds

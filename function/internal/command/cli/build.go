@@ -1,11 +1,15 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/input/git"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
+	"github.com/laminate-fn/laminate/function/internal/repo/project"
 )
 
 func newBuildCommand() *cobra.Command {
@@ -16,7 +20,8 @@ func newBuildCommand() *cobra.Command {
 default). Results go to stderr. If the build fails, nothing is written.
 
 With --app, print what a Flux Kustomization or an Argo CD Application in or
-below DIR deploys from this repository.`,
+below DIR deploys from this repository. ApplicationSet/NAME prints the
+Applications of a set.`,
 		Example: `  laminate build overlays/prod
   laminate build overlays/prod --strict -o rendered.yaml
   laminate build --app web clusters/prod
@@ -32,7 +37,7 @@ below DIR deploys from this repository.`,
 		defer b.close()
 		var output *engine.Output
 		if cmd.Flags().Changed("app") {
-			output = b.judge(b.fleet().BuildApp(cmd.Context(), fleet.Tree{Loader: b.loader}, orHere(args)[0], *app))
+			output = b.buildApp(cmd.Context(), orHere(args)[0], *app)
 		} else {
 			_, output = b.build(orHere(args)[0])
 		}
@@ -42,4 +47,18 @@ below DIR deploys from this repository.`,
 		return writeOutput(cmd, *target, output.Resources)
 	}
 	return cmd
+}
+
+// buildApp takes nothing from the project file but its clusters.
+func (b *builder) buildApp(ctx context.Context, folder, name string) *engine.Output {
+	ignores := git.Ignored(ctx)
+	p, problems := project.Find(source.Disk(""), ignores)
+	if p.Name == "" && len(problems) == 0 { // the folder may be in another repository
+		p, problems = project.Find(source.Disk(folder), nil)
+	}
+	if problems.Failed() {
+		return &engine.Output{Results: problems}
+	}
+	tree := fleet.Tree{Loader: b.loader, Clusters: p.Clusters, GitIgnores: ignores}
+	return b.judge(b.fleet().BuildApp(ctx, tree, folder, name))
 }

@@ -55,7 +55,7 @@ func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS) 
 	b := flags.open(cmd, files)
 	b.policy.IgnoreRules = p.Ignore
 	tree := fleet.Tree{Loader: b.loader, Overlays: p.Overlays, Exclude: slices.Concat(project.Patterns(f.exclude), p.Exclude)}
-	tree.GitIgnores = f.gitIgnores
+	tree.GitIgnores, tree.Clusters = f.gitIgnores, p.Clusters
 	return &version{builder: b, project: p, Version: fleet.Version{
 		Tree: tree, Builder: b.fleet(), Policy: b.policy,
 		Validate: flags.Validate == nil || *flags.Validate, Schemas: b.schemas,

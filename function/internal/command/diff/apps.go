@@ -109,7 +109,8 @@ func noteRemovals(candidates []*candidate, after *fleet.Fleet) {
 // whyUnknown says why an app that is no longer built may still be deployed, or returns "".
 func (f formerApps) whyUnknown(site gitops.Site) string {
 	for o := site.Object; o != nil; o = o.Parent {
-		if reason := f.reasonFor(o, site.Cluster.Home); reason != "" && reason != o.LeftAlone {
+		// A set that has lost its last cluster is known to have no apps.
+		if reason := f.reasonFor(o, site.Cluster.Home); reason != "" && reason != o.LeftAlone && reason != gitops.NoClusters {
 			return "it now comes from an object " + string(reason)
 		}
 		fails := func(c *candidate) bool { return c.NotCompared == doesNotBuild }

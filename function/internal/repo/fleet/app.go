@@ -35,7 +35,7 @@ func (b Builder) BuildApp(ctx context.Context, tree Tree, folder, name string) *
 	objects := slices.CompactFunc(slices.Clone(sources), func(a, b gitops.App) bool { return a.Object == b.Object })
 	if len(objects) > 1 {
 		longer := "NAMESPACE/NAME"
-		if objects[0].IsRelease {
+		if objects[0].NeedsKind {
 			longer = "KIND/NAMESPACE/NAME"
 		}
 		result := report.Errorf(report.ResourceDuplicate, report.Place{}, "more than one object is named %s", name)
@@ -62,7 +62,7 @@ func (b Builder) BuildApp(ctx context.Context, tree Tree, folder, name string) *
 func namesOf(app gitops.App) []string {
 	qualified := app.Namespace + "/" + app.Name
 	withKind := []string{app.Kind + "/" + app.Name, app.Kind + "/" + qualified}
-	if app.IsRelease {
+	if app.NeedsKind {
 		return withKind
 	}
 	return append([]string{app.Name, qualified}, withKind...)
@@ -105,17 +105,17 @@ func (f *Fleet) noSuchApp(folder, name string, known []string) *report.Result {
 		if name != o.ID.Kind+"/"+o.ID.Name && name != o.ID.Kind+"/"+o.ID.QualifiedName() {
 			continue
 		}
-		if o.Reason == gitops.HelmNotEnabled {
+		if o.Reason == gitops.HelmNotEnabled || o.Reason == gitops.NeedsHelm {
 			return report.Errorf(report.NotEnabled, o.Place, "%s needs helm, which runs only with --enable-helm", o.ID).
 				Suggestf("add --enable-helm")
 		}
 		return report.Errorf(report.FileMissing, o.Place, "%s is left alone, as an object %s", o.ID, o.Reason)
 	}
 	result := report.Errorf(report.FileMissing, report.Place{}, "no Flux Kustomization or Argo CD Application named %s in or below %s points into this repository", name, root)
-	if strings.HasPrefix(name, "HelmRelease/") {
+	if strings.HasPrefix(name, "HelmRelease/") || strings.HasPrefix(name, "ApplicationSet/") {
 		result = report.Errorf(report.FileMissing, report.Place{}, "there is no %s in or below %s", name, root)
-	} else if slices.Contains(known, "HelmRelease/"+name) {
-		return result.Propose(name, "HelmRelease/"+name)
+	} else if withKind := collect.Find(known, func(other string) bool { return strings.HasSuffix(other, "/"+name) }); withKind != "" {
+		return result.Propose(name, withKind)
 	}
 	if meant := report.Nearest(name, known); meant != "" {
 		return result.Propose(name, meant)

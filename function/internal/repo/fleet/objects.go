@@ -90,6 +90,8 @@ func (f *Fleet) repositoryAt(ctx context.Context, top string, builder Builder) g
 		Top:         dir,
 		Graph:       &f.graph,
 		Controllers: controllers,
+		GitIgnores:  f.Tree.GitIgnores,
+		Clusters:    f.Tree.Clusters,
 		Clone: func() gitops.Clone {
 			clone, err := gitops.ReadClone(ctx, top)
 			if err != nil {

@@ -13,6 +13,8 @@ type Tree struct {
 	Loader *source.Loader
 	// Overlays are searched when no path is given, and Exclude is never searched.
 	Overlays, Exclude project.Patterns
+	// Clusters are those that the project file declares for ApplicationSets.
+	Clusters []project.Cluster
 	// GitIgnores, if set, reports whether git ignores a file.
 	GitIgnores func(path string) bool
 }

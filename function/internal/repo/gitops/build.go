@@ -98,9 +98,10 @@ func (b *Build) Kustomization() (*node.Node, error) {
 // app takes the targets of the patches that may select nothing.
 func (b *Build) app(defaults map[position]bool) App {
 	o, inputs := b.Object, b.Rules.Resolve()
+	kind, _ := o.Repo.Controllers.kindOf(o.Doc)
 	return App{
 		Kind:         o.ID.Kind,
-		IsRelease:    o.isRelease,
+		NeedsKind:    kind.Installs || kind.Generates,
 		Namespace:    o.ID.Namespace,
 		Name:         o.ID.Name,
 		Place:        cmp.Or(o.Doc.Get("metadata", "name").Origin(), b.At),
@@ -147,9 +148,16 @@ func HasPlaceholder(text string) bool {
 // sharedPatches returns the targets of the patches that something else gave to several objects,
 // and that name no resource. Such a patch sets defaults for a kind, which not every app has.
 func sharedPatches(objects []*Object) map[position]bool {
-	firstHolder, shared := map[position]position{}, map[position]bool{}
+	type holderID struct {
+		position
+		name string // the objects of one template have one position
+	}
+	firstHolder, shared := map[position]holderID{}, map[position]bool{}
 	for _, o := range objects {
-		holder := positionOf(o.Doc.Origin())
+		holder := holderID{position: positionOf(o.Doc.Origin())}
+		if o.Parent != nil && slices.Contains(o.Parent.Objects, o.Doc) {
+			holder.name = o.ID.Name
+		}
 		for _, b := range o.Builds {
 			for _, patch := range b.Patches {
 				target := patch.Get("target")

@@ -31,12 +31,17 @@ type Kind struct {
 	Deploys bool
 	// Installs is set instead for a kind of Object that only installs a chart.
 	Installs bool
+	// Generates is set, with Deploys, if its objects make others without a folder.
+	Generates bool
 	// ReadsAnyFile is set if the kustomizations that its objects build may read outside their folders.
 	ReadsAnyFile bool
 }
 
 // ConfigMap is the one Kind that a kustomization may generate.
 var ConfigMap = Kind{Name: "ConfigMap"}
+
+// Secret is the kind in which Argo CD keeps its clusters.
+var Secret = Kind{Name: "Secret"}
 
 // Has reports whether a resource is of this kind.
 func (k Kind) Has(id resource.ID) bool { return id.Group == k.Group && id.Kind == k.Name }
@@ -55,16 +60,21 @@ type Reason string
 
 // The reasons to leave an object alone.
 const (
-	OtherRepository Reason = "whose repository is no remote of this clone"
-	PinnedSource    Reason = "pinned to a tag, a commit or a range of versions"
-	OtherSource     Reason = "whose source is not git alone"
-	NeedsHelm       Reason = "needing helm"
-	HelmNotEnabled  Reason = "needing --enable-helm (HelmReleases)"
-	UnknownSource   Reason = "whose chart's source is not known"
-	NeedsPlugin     Reason = "needing a plugin or Jsonnet"
-	UnknownPath     Reason = "with a placeholder in a path"
-	FolderElsewhere Reason = "whose folder is not checked out"
-	NotListed       Reason = "that no kustomization lists"
+	OtherRepository  Reason = "whose repository is no remote of this clone"
+	PinnedSource     Reason = "pinned to a tag, a commit or a range of versions"
+	OtherSource      Reason = "whose source is not git alone"
+	NeedsHelm        Reason = "needing helm"
+	HelmNotEnabled   Reason = "needing --enable-helm (HelmReleases)"
+	UnknownSource    Reason = "whose chart's source is not known"
+	NeedsPlugin      Reason = "needing a plugin or Jsonnet"
+	UnknownPath      Reason = "with a placeholder in a path"
+	FolderElsewhere  Reason = "whose folder is not checked out"
+	NotListed        Reason = "that no kustomization lists"
+	HolderFails      Reason = "in a build that fails"
+	ValuesElsewhere  Reason = "with a value file that is not in this checkout"
+	NeedsService     Reason = "with a generator that needs a service"
+	NoClusters       Reason = "whose generator finds no cluster Secret, and no clusters in the project file"
+	EncryptedCluster Reason = "whose generator finds an encrypted cluster Secret"
 )
 
 // Rules are what a controller does with one build, between kustomize and the cluster.

@@ -28,6 +28,10 @@ type finder struct {
 	releaseFiles []string
 	referents    func() map[referentName][]string
 
+	allStarts []string
+	// mentioning has the results of renderersMentioning.
+	mentioning map[string][]string
+
 	written  map[string]*writtenFile
 	overlays map[string]*rendering
 	// readers has the builds that take resources from a file or folder.
@@ -44,6 +48,11 @@ func newFinder(repository Repository) *finder {
 	files := ownFiles(repository.Files)
 	byName := collect.Group(files, path.Base)
 	repository.FilesNamed = func(name string) []string { return byName[name] }
+	repository.AllFiles = sync.OnceValue(func() []string {
+		all, _ := repository.Files.Below(".") // a build reports a folder that cannot be listed
+		slices.Sort(all)
+		return all
+	})
 	index := repository.Controllers.search(repository.Files, files)
 	var layers []*source.Dir
 	for _, file := range index.kustomizations {
@@ -132,10 +141,8 @@ func (f *finder) deployedObjects(starts []string) []*Object {
 
 // newObject makes an object that no other is known to deploy.
 func (f *finder) newObject(start string, doc *node.Node, siblings *rendering) *Object {
-	o := &Object{Doc: doc, ID: resource.IDOf(doc), home: start, siblings: siblings, Doubtful: len(siblings.errors) > 0}
-	if !f.layout.IsLayer(start) {
-		o.home = path.Dir(start)
-	}
+	o := &Object{Doc: doc, ID: resource.IDOf(doc), home: f.homeOf(start), siblings: siblings}
+	o.Doubtful = len(siblings.errors) > 0
 	f.plan(o)
 	for _, b := range o.Builds {
 		// The object that flux bootstrap writes lies a level below the cluster's folder, which it deploys.

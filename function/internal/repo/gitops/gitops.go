@@ -16,6 +16,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
+	"github.com/laminate-fn/laminate/function/internal/repo/project"
 )
 
 // Repository is one version of a git repository.
@@ -27,6 +28,11 @@ type Repository struct {
 	Files source.View
 	// FilesNamed returns the paths of those that have a name. Find sets it.
 	FilesNamed func(name string) []string
+	// AllFiles returns the paths of all of them, in order. Find sets it.
+	AllFiles func() []string
+	// GitIgnores tells which files no controller will see, and Clusters are those of the project file.
+	GitIgnores source.GitIgnores
+	Clusters   []project.Cluster
 	// Clone is called only if an object names a repository by its URL, or a folder that is missing.
 	Clone func() Clone
 	// Build runs the engine. It is needed where a build renders objects, since it may patch them.
@@ -38,8 +44,8 @@ type App struct {
 	// Object tells the object from all others in the repository, and stays the same when its spec changes.
 	Object                string
 	Kind, Namespace, Name string
-	// IsRelease is set if the object only installs a chart. A name without a kind never means such a one.
-	IsRelease bool
+	// NeedsKind is set if a name without a kind never means the object, which builds no folder.
+	NeedsKind bool
 	Place     report.Place
 	// Home is the folder, as results show it, of the outermost object or overlay that deploys
 	// this one. It usually stands for a cluster.
@@ -103,16 +109,16 @@ type Found struct {
 // Find searches a repository for objects, and follows them to all that they deploy.
 func Find(repository Repository) *Found {
 	f := newFinder(repository)
-	starts := f.starts()
-	objects := f.deployedObjects(starts)
-	f.reportUnreadable(starts)
+	f.allStarts = f.starts()
+	objects := f.deployedObjects(f.allStarts)
+	f.reportUnreadable(f.allStarts)
 	switchedOff, unlisted := f.unlistedObjects()
 
 	found := &Found{Unlisted: unlisted}
 	found.LooseFiles = sync.OnceValue(f.looseSites)
 	for _, o := range slices.Concat(objects, switchedOff) {
 		kind, _ := f.Controllers.kindOf(o.Doc)
-		found.BuildsFolders = found.BuildsFolders || o.LeftAlone != NeedsHelm
+		found.BuildsFolders = found.BuildsFolders || o.mayBuildFolders()
 		found.ReadsAnyFile = found.ReadsAnyFile || kind.ReadsAnyFile
 	}
 	for _, o := range objects {
@@ -131,6 +137,13 @@ func Find(repository Repository) *Found {
 	found.Apps = f.apps(slices.Concat(objects, releases))
 	found.Results = f.results
 	return found
+}
+
+func (o *Object) mayBuildFolders() bool {
+	if o.LeftAlone != "" {
+		return o.LeftAlone != NeedsHelm
+	}
+	return len(o.Builds) == 0 || slices.ContainsFunc(o.Builds, func(b *Build) bool { return b.Render == nil })
 }
 
 func (f *finder) apps(objects []*Object) (apps []App) {
@@ -165,6 +178,9 @@ func (f *finder) titles(objects []*Object) []string {
 	}
 	return titles
 }
+
+// Ignores reports whether git ignores a file, by its path from the top.
+func (r *Repository) Ignores(file string) bool { return r.GitIgnores.File(r.Top.Display(file)) }
 
 // open returns a folder by its path from the top.
 func (r *Repository) open(folder string) (*source.Dir, error) {

@@ -36,6 +36,7 @@ type document struct {
 		} `yaml:"ignore"`
 		option.Options `only:"project"`
 		CRDs           []spec.Text `yaml:"crds"`
+		Clusters       []Cluster   `yaml:"clusters"`
 	} `yaml:"spec"`
 }
 
@@ -82,6 +83,20 @@ func (r *reader) decode(root *node.Node) {
 	}
 	for _, ref := range s.CRDs {
 		r.crds(ref)
+	}
+	for _, cluster := range s.Clusters {
+		r.cluster(cluster)
+	}
+}
+
+func (r *reader) cluster(c Cluster) {
+	switch {
+	case c.Name == "" || c.Server == "":
+		r.report(report.Errorf(report.ConfigInvalid, c.At, "this cluster needs a name and a server"))
+	case slices.ContainsFunc(r.project.Clusters, func(other Cluster) bool { return other.Name == c.Name }):
+		r.report(report.Errorf(report.ConfigInvalid, c.At, "two clusters are named %s", c.Name))
+	default:
+		r.project.Clusters = append(r.project.Clusters, c)
 	}
 }
 

@@ -31,7 +31,17 @@ type Project struct {
 	// Options are the defaults for the flags.
 	Options option.Options
 	// CRDs are URLs, and paths from the working directory.
-	CRDs []string
+	CRDs     []string
+	Clusters []Cluster
+}
+
+// Cluster is one that Argo CD knows, and whose Secret is not in the repository.
+type Cluster struct {
+	Name        string            `yaml:"name"`
+	Server      string            `yaml:"server"`
+	Labels      map[string]string `yaml:"labels"`
+	Annotations map[string]string `yaml:"annotations"`
+	At          report.Place
 }
 
 // Find reads the nearest project file from the working directory up to the repository's top.

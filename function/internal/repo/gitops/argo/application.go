@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"path"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/input/helmchart"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -34,22 +36,27 @@ func planApplication(o *gitops.Object) gitops.Plan {
 func planSource(o *gitops.Object, source *node.Node) (*gitops.Build, gitops.Reason) {
 	written := spec.Text{Value: source.Get("path").TextOrEmpty(), Node: source.Get("path")}
 	folder, relation := path.Clean(written.Value), o.Repo.Clone().RelationTo(source.Get("targetRevision").TextOrEmpty())
+	if remote := remoteChart(source); remote.URL != "" {
+		b := o.NewBuild(spec.Text{Node: cmp.Or(source.Get("chart"), source.Get("repoURL"))})
+		if reason := planHelm(b, source, remote); reason != "" {
+			return nil, reason
+		}
+		return b, ""
+	}
 	switch {
-	case source.Get("chart").TextOrEmpty() != "":
-		return nil, gitops.NeedsHelm
 	case written.Value == "":
 		return nil, ""
 	case !o.Repo.Clone().HasRemote(source.Get("repoURL").TextOrEmpty()):
 		return nil, gitops.OtherRepository
 	case relation == gitops.Pinned:
 		return nil, gitops.PinnedSource
-	case gitops.HasPlaceholder(written.Value):
+	case hasPlaceholder(o, written.Value):
 		return nil, gitops.UnknownPath
 	case o.MayLack(folder, relation):
 		return nil, gitops.FolderElsewhere
 	}
 	b := o.NewBuild(written)
-	b.Rules = rules{b}
+	b.Rules = rules{build: b}
 	if b.Open(folder) {
 		if reason := planTool(b, withOverrideFiles(b, source)); reason != "" {
 			return nil, reason
@@ -62,18 +69,19 @@ func planSource(o *gitops.Object, source *node.Node) (*gitops.Build, gitops.Reas
 func planTool(b *gitops.Build, source *node.Node) gitops.Reason {
 	files := b.Object.Repo.Files
 	usesKustomize, usesDirectory := isSet(source.Get("kustomize")), isSet(source.Get("directory"))
+	tools := collect.Filter([]string{"kustomize", "helm", "directory"}, func(key string) bool { return isSet(source.Get(key)) })
 	switch {
-	case isSet(source.Get("helm")):
-		return gitops.NeedsHelm
 	case !source.Get("plugin").IsNull():
 		return gitops.NeedsPlugin
-	case usesKustomize && usesDirectory:
-		b.Report(report.Errorf(report.SpecInvalid, source.Key("directory").Origin(),
-			"Argo CD refuses a source that has both kustomize and directory").Suggestf("remove one of them"))
+	case len(tools) > 1:
+		b.Report(report.Errorf(report.SpecInvalid, source.Key(tools[1]).Origin(),
+			"Argo CD refuses a source that has both %s and %s", tools[0], tools[1]).Suggestf("remove one of them"))
+	case isSet(source.Get("helm")):
+		return planHelm(b, source, helmchart.Remote{})
 	case usesKustomize || !usesDirectory && files.HasKustomization(b.Folder):
 		planKustomize(b, source)
 	case !usesDirectory && files.IsFile(path.Join(b.Folder, "Chart.yaml")):
-		return gitops.NeedsHelm
+		return planHelm(b, source, helmchart.Remote{})
 	case !planDirectory(b, source.Get("directory")):
 		return gitops.NeedsPlugin
 	}

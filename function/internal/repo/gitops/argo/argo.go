@@ -8,8 +8,10 @@ import (
 const group = "argoproj.io"
 
 var (
-	applicationKind = gitops.Kind{Group: group, Name: "Application", Deploys: true}
-	kinds           = []gitops.Kind{applicationKind}
+	applicationKind    = gitops.Kind{Group: group, Name: "Application", Deploys: true}
+	applicationSetKind = gitops.Kind{Group: group, Name: "ApplicationSet", Deploys: true, Generates: true}
+	projectKind        = gitops.Kind{Group: group, Name: "AppProject"}
+	kinds              = []gitops.Kind{applicationKind, applicationSetKind, gitops.Secret}
 )
 
 // Controller is Argo CD.
@@ -19,4 +21,9 @@ type Controller struct{}
 func (Controller) Kinds() []gitops.Kind { return kinds }
 
 // Plan implements gitops.Controller.
-func (Controller) Plan(o *gitops.Object) gitops.Plan { return planApplication(o) }
+func (Controller) Plan(o *gitops.Object) gitops.Plan {
+	if applicationSetKind.Has(o.ID) {
+		return planSet(o)
+	}
+	return planApplication(o)
+}

@@ -60,10 +60,20 @@ func planDirectory(b *gitops.Build, written *node.Node) bool {
 			docs, b.Reach = append(docs, manifests...), append(b.Reach, path.Join(b.Folder, file))
 		}
 	}
-	b.Input.Spec = node.NewMap(b.At).With("resources", node.NewList(b.At))
-	b.Input.Controller.Tool = engine.PlainFiles
-	b.Input.Items = lastOfEach(b, withGeneratedNames(docs))
+	docs, warnings := lastOfEach(b.Object, withGeneratedNames(docs))
+	b.Input, b.Results = plainInput(b.Input.Dir, b.At, docs), append(b.Results, warnings...)
 	return true
+}
+
+// plainInput is for resources that kustomize never sees.
+func plainInput(dir *source.Dir, at report.Place, docs []*node.Node) engine.Input {
+	noResources := node.NewMap(at).With("resources", node.NewList(at))
+	return engine.Input{Dir: dir, Spec: noResources, Items: docs, Controller: engine.Controller{Tool: engine.PlainFiles}}
+}
+
+// buildPlain builds resources that come from no folder.
+func buildPlain(b *gitops.Build, docs []*node.Node, options engine.Options) *engine.Output {
+	return engine.Build(plainInput(b.Object.Repo.Top, b.At, docs), options)
 }
 
 // parseGlob reads one of Argo CD's patterns. A broken one matches nothing, as it does there.
@@ -114,22 +124,21 @@ func withGeneratedNames(docs []*node.Node) []*node.Node {
 }
 
 // lastOfEach keeps the last of the resources that have one id, as Argo CD does.
-func lastOfEach(b *gitops.Build, docs []*node.Node) []*node.Node {
-	var kept []*node.Node
+func lastOfEach(o *gitops.Object, docs []*node.Node) (kept []*node.Node, warnings report.Results) {
 	indexes := map[resource.ID]int{}
 	for _, doc := range docs {
 		id := resource.IDOf(doc)
 		key := id
-		key.Namespace = cmp.Or(key.Namespace, destinationNamespace(b.Object).TextOrEmpty())
+		key.Namespace = cmp.Or(key.Namespace, destinationNamespace(o).TextOrEmpty())
 		key = resource.KeyOf(key, schema.Builtin())
 		key.Version = ""
 		if i, repeated := indexes[key]; repeated && id.Name != "" {
-			b.Report(report.Warnf(report.ResourceDuplicate, doc.Origin(), "%s is defined twice, and Argo CD deploys only this one", id).
-				Notef(kept[i].Origin(), "the other one is here").About(id.Ref(), ""))
+			warning := report.Warnf(report.ResourceDuplicate, doc.Origin(), "%s is defined twice, and Argo CD deploys only this one", id)
+			warnings = append(warnings, *warning.Notef(kept[i].Origin(), "the other one is here").About(id.Ref(), ""))
 			kept[i] = doc
 			continue
 		}
 		indexes[key], kept = len(kept), append(kept, doc)
 	}
-	return kept
+	return kept, warnings
 }

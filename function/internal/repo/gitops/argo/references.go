@@ -6,12 +6,8 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/argo/appset"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
-)
-
-var (
-	projectKind        = gitops.Kind{Group: group, Name: "AppProject"}
-	applicationSetKind = gitops.Kind{Group: group, Name: "ApplicationSet"}
 )
 
 // References implements gitops.Controller.
@@ -40,7 +36,7 @@ func (Controller) Destination(doc *node.Node) string {
 	destination := doc.Get("spec", "destination")
 	cluster := cmp.Or(destination.Get("server").TextOrEmpty(), destination.Get("name").TextOrEmpty())
 	cluster = strings.TrimSuffix(cluster, "/")
-	if cluster == "in-cluster" || cluster == "https://kubernetes.default.svc" {
+	if cluster == appset.LocalName || cluster == appset.LocalServer {
 		return ""
 	}
 	return cluster

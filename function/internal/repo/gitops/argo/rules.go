@@ -11,11 +11,15 @@ import (
 )
 
 // rules are what Argo CD does between making a source's manifests and the cluster.
-type rules struct{ build *gitops.Build }
+type rules struct {
+	build *gitops.Build
+	// inputs names the files that a chart reads, which a glob may choose.
+	inputs string
+}
 
 func (rules) Preview(docs []*node.Node) []*node.Node { return docs }
 
-func (rules) Resolve() string { return "" }
+func (a rules) Resolve() string { return a.inputs }
 
 func (a rules) Finish(output *engine.Output) {
 	namespace := destinationNamespace(a.build.Object)

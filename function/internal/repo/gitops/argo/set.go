@@ -1,0 +1,72 @@
+package argo
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/input/spec"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/argo/appset"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// planSet gives an ApplicationSet one build, whose resources are its Applications.
+func planSet(o *gitops.Object) gitops.Plan {
+	if o.Doc.Get("spec", "generators") == nil || o.Doc.Get("spec", "template") == nil {
+		return gitops.Plan{} // it is a patch, or validation refuses it
+	}
+	namespace := o.ID.Namespace
+	if o.Parent != nil {
+		namespace = cmp.Or(namespace, destinationNamespace(o.Parent).TextOrEmpty())
+	}
+	set := appset.Expand(o, namespace)
+	if o.Doubtful && set.Results.Failed() { // its patches may be all that it lacks
+		return gitops.Plan{LeftAlone: gitops.HolderFails}
+	}
+	b := o.NewBuild(spec.Text{})
+	b.Results, b.Rules = set.Results, setRules{o, set.Applications}
+	b.Render = func(options engine.Options) *engine.Output { return buildPlain(b, set.Applications, options) }
+	return gitops.Plan{Builds: []*gitops.Build{b}, Objects: set.Applications, LeftAlone: set.LeftOut}
+}
+
+// hasPlaceholder reports whether a field of an Application is still to be filled in. What a set has
+// left unfilled is final, unless it is the metadata of a cluster, which the repository may not show.
+func hasPlaceholder(o *gitops.Object, text string) bool {
+	if o.Parent != nil && applicationSetKind.Has(o.Parent.ID) && !strings.Contains(text, "metadata.") {
+		text = strings.ReplaceAll(text, "{{", "")
+	}
+	return gitops.HasPlaceholder(text)
+}
+
+// setRules are how the controller of ApplicationSets writes Applications.
+type setRules struct {
+	set          *gitops.Object
+	applications []*node.Node
+}
+
+func (setRules) Preview(docs []*node.Node) []*node.Node { return docs }
+
+// Resolve makes a change to a data file or a cluster reach the set, if it alters an Application.
+func (s setRules) Resolve() string {
+	return string(node.AppendJSON(nil, node.NewList(report.Place{}, s.applications...)))
+}
+
+func (setRules) Finish(*engine.Output) {}
+
+func (setRules) Refusals([]*resource.Resource) report.Results { return nil }
+
+func (setRules) WithoutNamespace([]*resource.Resource) report.Results { return nil }
+
+func (setRules) Update(_, _ *node.Node) apply.Update { return apply.Fails }
+
+func (s setRules) Prunes(*node.Node) bool {
+	policy := s.set.Doc.Get("spec", "syncPolicy", "applicationsSync").Text()
+	return policy != "create-only" && policy != "create-update"
+}
+
+// Cascades is true, since a set owns its Applications.
+func (setRules) Cascades(*node.Node) bool { return true }
