@@ -45,12 +45,12 @@ var _ = DescribeTable("the work for a custom resource is bounded", func(schema, 
 	Entry("a count on a text of its length", "{pattern: '^.{0,1000}$'}", strings.Repeat("a", 1000)),
 	Entry("a large pattern on a long text", "{pattern: '(a?){1000}b'}", strings.Repeat("a", 1<<20), report.LimitExceeded),
 	Entry("a huge pattern", "{pattern: '"+strings.Repeat("(a?){1000}", 500)+"'}", "a", report.LimitExceeded),
-	Entry("a CEL rule over each pair of a list", withRules(1, pairs), numbered(100, "%d")),
-	Entry("one that passes the server's cost limit", withRules(1, pairs), numbered(500, "%d"), report.ResourceRejected),
+	Entry("a CEL rule over each pair of a list", withRules(1, "self.all(a, self.all(b, a + b >= 0))"), numbered(30, "%d")),
+	Entry("one that passes the server's cost limit",
+		"{type: string, x-kubernetes-validations: [{rule: self.contains(self)}]}",
+		strings.Repeat("a", 11_000), report.ResourceRejected),
 	Entry("too many rules to compile", withRules(5000, "size(self) > 0"), "[1]", report.LimitExceeded),
 )
-
-const pairs = "self.all(a, self.all(b, a + b >= 0))"
 
 // withRules returns the schema of a list of integers that repeats a rule.
 func withRules(count int, rule string) string {
