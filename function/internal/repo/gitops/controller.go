@@ -3,6 +3,7 @@ package gitops
 import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops/apply"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -121,6 +122,8 @@ type Object struct {
 	children   []*Object
 	// isRelease is set if its kind Installs.
 	isRelease bool
+	// copies are those that Copy has made for any release.
+	copies map[string]*source.Dir
 }
 
 // MayLack reports whether a folder is missing for a reason that need not be the object's fault.

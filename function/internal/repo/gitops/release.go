@@ -7,6 +7,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -35,10 +36,21 @@ func (f *finder) releases(deployed, switchedOff []*Object, found *Found) []*Obje
 	for _, start := range r.starts(switchedOff) {
 		releases = append(releases, r.outermost(start, found)...)
 	}
+	copies := map[string]*source.Dir{}
 	for _, o := range releases {
+		o.copies = copies
 		f.plan(o)
 	}
 	return releases
+}
+
+// Copy returns the repository's top as a release's controller has it. Filters with one key are alike,
+// so that a chart in that copy is read once.
+func (o *Object) Copy(key string, filter *source.Filter) *source.Dir {
+	if o.copies[key] == nil {
+		collect.Put(&o.copies, key, o.Repo.Top.Filtered(filter))
+	}
+	return o.copies[key]
 }
 
 func (r releaseFinder) deployedBy(parents []*Object) (releases []*Object) {

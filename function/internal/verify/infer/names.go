@@ -43,10 +43,15 @@ func (x *Found) indexEveryName() map[qualifiedName][]*resource.Resource {
 // NamespaceOf is a resource's namespace in effect. The namespace step gives one to every custom
 // kind, so the name of the kind has to tell which of those have none.
 func NamespaceOf(r *resource.Resource) string {
-	if kind := r.ID().Kind; strings.HasPrefix(kind, "Cluster") && kind != "Cluster" || strings.HasSuffix(kind, "Class") {
+	if SoundsClusterScoped(r.ID().Kind) {
 		return resource.NoNamespace
 	}
 	return r.Key().Namespace
+}
+
+// SoundsClusterScoped guesses from its name whether a custom kind has no namespace.
+func SoundsClusterScoped(kind string) bool {
+	return strings.HasPrefix(kind, "Cluster") && kind != "Cluster" || strings.HasSuffix(kind, "Class")
 }
 
 // obviousTarget returns a resource that has the name now, and that no other can take precedence

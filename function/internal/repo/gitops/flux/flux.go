@@ -7,14 +7,22 @@ import (
 
 const (
 	kustomizeGroup = "kustomize.toolkit.fluxcd.io"
+	helmGroup      = "helm.toolkit.fluxcd.io"
 	sourceGroup    = "source.toolkit.fluxcd.io"
 )
 
 var (
-	kustomizationKind = gitops.Kind{Group: kustomizeGroup, Name: "Kustomization", Deploys: true, ReadsAnyFile: true}
-	gitRepositoryKind = gitops.Kind{Group: sourceGroup, Name: "GitRepository"}
-	secretKind        = gitops.Kind{Name: "Secret"}
-	kinds             = []gitops.Kind{kustomizationKind, gitRepositoryKind, gitops.ConfigMap, secretKind}
+	kustomizationKind  = gitops.Kind{Group: kustomizeGroup, Name: "Kustomization", Deploys: true, ReadsAnyFile: true}
+	gitRepositoryKind  = gitops.Kind{Group: sourceGroup, Name: "GitRepository"}
+	helmReleaseKind    = gitops.Kind{Group: helmGroup, Name: "HelmRelease", Installs: true}
+	helmRepositoryKind = gitops.Kind{Group: sourceGroup, Name: "HelmRepository"}
+	ociRepositoryKind  = gitops.Kind{Group: sourceGroup, Name: "OCIRepository"}
+	helmChartKind      = gitops.Kind{Group: sourceGroup, Name: "HelmChart"}
+	secretKind         = gitops.Kind{Name: "Secret"}
+	kinds              = []gitops.Kind{
+		kustomizationKind, helmReleaseKind,
+		gitRepositoryKind, helmRepositoryKind, ociRepositoryKind, helmChartKind, gitops.ConfigMap, secretKind,
+	}
 )
 
 // Controller is Flux.
@@ -24,4 +32,9 @@ type Controller struct{}
 func (Controller) Kinds() []gitops.Kind { return kinds }
 
 // Plan implements gitops.Controller.
-func (Controller) Plan(o *gitops.Object) gitops.Plan { return planKustomization(o) }
+func (Controller) Plan(o *gitops.Object) gitops.Plan {
+	if helmReleaseKind.Has(o.ID) {
+		return planRelease(o)
+	}
+	return planKustomization(o)
+}

@@ -17,24 +17,26 @@ import (
 
 // kustomizationSpec is the part of a Flux Kustomization's spec that decides what it deploys.
 type kustomizationSpec struct {
-	Path                    spec.Text    `yaml:"path"`
-	TargetNamespace         spec.Text    `yaml:"targetNamespace"`
-	NamePrefix              spec.Text    `yaml:"namePrefix"`
-	NameSuffix              spec.Text    `yaml:"nameSuffix"`
-	Components              []spec.Text  `yaml:"components"`
-	IgnoreMissingComponents bool         `yaml:"ignoreMissingComponents"`
-	Patches                 []*node.Node `yaml:"patches"`
-	Images                  []image      `yaml:"images"`
-	BuildMetadata           *node.Node   `yaml:"buildMetadata"`
-	PostBuild               *postBuild   `yaml:"postBuild"`
-	CommonMetadata          struct {
-		Labels      spec.Pairs `yaml:"labels"`
-		Annotations spec.Pairs `yaml:"annotations"`
-	} `yaml:"commonMetadata"`
+	Path                    spec.Text      `yaml:"path"`
+	TargetNamespace         spec.Text      `yaml:"targetNamespace"`
+	NamePrefix              spec.Text      `yaml:"namePrefix"`
+	NameSuffix              spec.Text      `yaml:"nameSuffix"`
+	Components              []spec.Text    `yaml:"components"`
+	IgnoreMissingComponents bool           `yaml:"ignoreMissingComponents"`
+	Patches                 []*node.Node   `yaml:"patches"`
+	Images                  []image        `yaml:"images"`
+	BuildMetadata           *node.Node     `yaml:"buildMetadata"`
+	PostBuild               *postBuild     `yaml:"postBuild"`
+	CommonMetadata          commonMetadata `yaml:"commonMetadata"`
 
 	// Only the beta versions of the API have these.
 	PatchesStrategicMerge []*node.Node `yaml:"patchesStrategicMerge"`
 	PatchesJSON6902       []*node.Node `yaml:"patchesJson6902"`
+}
+
+type commonMetadata struct {
+	Labels      spec.Pairs `yaml:"labels"`
+	Annotations spec.Pairs `yaml:"annotations"`
 }
 
 type image struct {
@@ -46,7 +48,7 @@ type image struct {
 }
 
 func planKustomization(o *gitops.Object) gitops.Plan {
-	from := originOf(o)
+	from := originOf(o, reference(o.ID, sourceGroup, o.Doc.Get("spec", "sourceRef")))
 	if from.leftAlone != "" {
 		return gitops.Plan{LeftAlone: from.leftAlone}
 	}
@@ -55,8 +57,7 @@ func planKustomization(o *gitops.Object) gitops.Plan {
 		"components", "ignoreMissingComponents", "patches", "images", "buildMetadata", "postBuild", "commonMetadata",
 		"patchesStrategicMerge", "patchesJson6902"), &s)
 
-	// Flux keeps a path inside the repository by ignoring a leading "/" or "..".
-	folder := path.Join(".", path.Clean("/"+s.Path.Value))
+	folder := fromTop(s.Path.Value)
 	paths := append([]spec.Text{s.Path}, s.Components...)
 	switch {
 	case slices.ContainsFunc(paths, func(t spec.Text) bool { return gitops.HasPlaceholder(t.Value) }):
@@ -126,10 +127,7 @@ func (s kustomizationSpec) over(k *node.Node, b *gitops.Build) *node.Node {
 	k = edit.WithText(k, "namespace", s.TargetNamespace)
 	k = edit.WithText(k, "namePrefix", s.NamePrefix)
 	k = edit.WithText(k, "nameSuffix", s.NameSuffix)
-	for _, patch := range s.Patches {
-		b.Patches = append(b.Patches, edit.Only(patch, "patch", "target"))
-	}
-	k = edit.WithAppended(k, "patches", b.Patches...)
+	k, b.Patches = s.withImages(s.withPatches(k)), s.Patches
 	for _, component := range s.Components {
 		if path.IsAbs(component.Value) || remoteurl.IsGit(component.Value) {
 			b.Report(report.Errorf(report.SpecInvalid, component.At(), "Flux takes only a relative path for a component").
@@ -137,6 +135,16 @@ func (s kustomizationSpec) over(k *node.Node, b *gitops.Build) *node.Node {
 		} else if !s.IgnoreMissingComponents || b.Object.Repo.Files.Exists(path.Join(b.Folder, component.Value)) {
 			k = edit.WithAppended(k, "components", component.Node)
 		}
+	}
+	if !s.BuildMetadata.IsEmpty() {
+		k = k.With("buildMetadata", s.BuildMetadata)
+	}
+	return k
+}
+
+func (s kustomizationSpec) withPatches(k *node.Node) *node.Node {
+	for _, patch := range s.Patches {
+		k = edit.WithAppended(k, "patches", edit.Only(patch, "patch", "target"))
 	}
 	for _, patch := range s.PatchesStrategicMerge {
 		k = edit.WithAppended(k, "patchesStrategicMerge", asInlinePatch(patch))
@@ -146,11 +154,12 @@ func (s kustomizationSpec) over(k *node.Node, b *gitops.Build) *node.Node {
 			k = edit.WithAppended(k, "patchesJson6902", patch.With("patch", asInlinePatch(operations)))
 		}
 	}
+	return k
+}
+
+func (s kustomizationSpec) withImages(k *node.Node) *node.Node {
 	for _, image := range s.Images {
 		k = edit.WithNamedEntry(k, "images", image.Name.Value, image.over)
-	}
-	if !s.BuildMetadata.IsEmpty() {
-		k = k.With("buildMetadata", s.BuildMetadata)
 	}
 	return k
 }

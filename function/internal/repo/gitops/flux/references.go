@@ -2,16 +2,10 @@ package flux
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
-)
-
-var (
-	helmReleaseKind = gitops.Kind{Group: "helm.toolkit.fluxcd.io", Name: "HelmRelease"}
-	helmChartKind   = gitops.Kind{Group: sourceGroup, Name: "HelmChart"}
 )
 
 // References implements gitops.Controller.
@@ -75,10 +69,8 @@ func (Controller) Destination(doc *node.Node) string {
 
 // Enforces implements gitops.Controller.
 func (Controller) Enforces(doc *node.Node) bool {
-	has := func(key, value string) bool {
-		metadata, key := doc.Get("metadata"), kustomizeGroup+"/"+key
-		return strings.EqualFold(metadata.Get("annotations", key).Text(), value) ||
-			strings.EqualFold(metadata.Get("labels", key).Text(), value)
+	if doc.Get("metadata", "labels", helmGroup+"/name") != nil && (isHook(doc) || isFromCRDsFolder(doc)) {
+		return false
 	}
-	return !has("ssa", "IfNotPresent") && !has("ssa", "Ignore") && !has("reconcile", "disabled")
+	return !isMarked(doc, "ssa", "IfNotPresent") && !isIgnored(doc)
 }

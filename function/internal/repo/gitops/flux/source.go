@@ -6,7 +6,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// origin is where a Kustomization's files come from.
+// origin is where the files of a Kustomization or a chart come from.
 type origin struct {
 	// leftAlone is empty if they are this repository's.
 	leftAlone gitops.Reason
@@ -15,8 +15,7 @@ type origin struct {
 	gitRepository *node.Node
 }
 
-func originOf(o *gitops.Object) origin {
-	ref := reference(o.ID, sourceGroup, o.Doc.Get("spec", "sourceRef"))
+func originOf(o *gitops.Object, ref gitops.Reference) origin {
 	if ref.Kind != gitRepositoryKind {
 		return origin{leftAlone: gitops.OtherSource}
 	}

@@ -131,11 +131,15 @@ func (v variables) secretsFor(text string) (secrets []string) {
 // hasParentsVariables reports whether the object holds variables that its parent fills in from
 // a source that we do not have. Its patches may carry those into its resources.
 func hasParentsVariables(o *gitops.Object) bool {
+	return parentLeavesVariables(o) && holdsVariable(o.Doc.Get("spec").Without("postBuild"))
+}
+
+func parentLeavesVariables(o *gitops.Object) bool {
 	if o.Parent == nil || len(o.Parent.Builds) == 0 {
 		return false
 	}
 	parent, isFlux := o.Parent.Builds[0].Rules.(*rules)
-	return isFlux && parent.leavesVariables && holdsVariable(o.Doc.Get("spec").Without("postBuild"))
+	return isFlux && parent.leavesVariables
 }
 
 func holdsVariable(tree *node.Node) bool {
