@@ -135,10 +135,25 @@ func (c *candidate) compare(versions fleet.Comparison) {
 		c.results = policy.Apply(report.Results{*warning})
 		return
 	}
+	if fleet.ValuesUnknown(old) || fleet.ValuesUnknown(now) {
+		c.NotCompared = "it needs values that only its cluster has"
+		return
+	}
 	target, _ := validate.ParseVersion(versions.After.Builder.Options.KubeVersion) // the command has checked it
 	c.Resources = Compare(old.Resources, now.Resources, target)
 	c.noteUpdates()
-	c.results = policy.Apply(RefusedUpdates(c.Resources))
+	c.results = policy.Apply(append(RefusedUpdates(c.Resources), c.staleChart(versions.Changes)...))
+}
+
+// staleChart returns the warning for an edit to a chart that its controller will not pick up, if there is one.
+func (c *candidate) staleChart(changes *fleet.Changes) report.Results {
+	if len(c.Resources) == 0 || c.before == nil || c.after == nil || !slices.ContainsFunc(c.after.Reads, changes.Touches) {
+		return nil
+	}
+	if old, now := c.before.Package, c.after.Package; old != nil && now != nil && old.Key == now.Key {
+		return report.Results{*now.Stale}
+	}
+	return nil
 }
 
 // noteUpdates asks the controller, if there is one, how it updates each resource.
