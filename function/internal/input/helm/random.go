@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -151,7 +152,7 @@ func steadyText(text, other string) string {
 
 // linesUp reports whether two texts have the same punctuation between their words.
 func linesUp(tokens, others []string) bool {
-	isPunctuation := func(text string) bool { return len(text) == 1 && (text[0] < '0' || text[0] > '9') }
+	isPunctuation := func(text string) bool { return len(text) == 1 && !isAlphanumeric(rune(text[0])) }
 	if len(tokens) != len(others) {
 		return false
 	}
@@ -162,6 +163,8 @@ func linesUp(tokens, others []string) bool {
 	}
 	return true
 }
+
+func isAlphanumeric(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }
 
 func shared(tokens, others []string) []string {
 	for i := range tokens {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
@@ -21,7 +22,7 @@ import (
 )
 
 // unreachableProxy has a port on which nothing can listen.
-const unreachableProxy = "http://127.0.0.1:0"
+const unreachableProxy = "127.0.0.1:0"
 
 // render runs helm, and returns its output with a digest of the chart's files.
 func (r *release) render(ctx context.Context) (output, filesDigest string, err error) {
@@ -186,7 +187,7 @@ func (r *release) helm(ctx context.Context, args []string, scratch, failure stri
 	var output program.Output
 	err := r.inflater.Network.Hosts.Proxied(ctx, func(proxyURL string) (err error) {
 		if r.inflater.Network.Offline { // helm would download what a values.schema.json refers to
-			proxyURL = unreachableProxy
+			proxyURL = "http://" + unreachableProxy
 		}
 		env := append(env, hosts.ProxyVariables(proxyURL)...)
 		output, err = program.Command{Path: command, Args: args, Env: env, Timeout: r.timeout, Detached: true}.Run(ctx)
@@ -197,6 +198,9 @@ func (r *release) helm(ctx context.Context, args []string, scratch, failure stri
 		return "", refusal
 	case err == nil:
 		return string(output.Stdout), nil
+	case strings.Contains(output.Stderr, "dial tcp "+unreachableProxy):
+		return "", fetch.OfflineError("a reference in the values.schema.json of the chart " + r.Name).
+			Suggestf("leave out --offline")
 	case errors.Is(err, program.ErrNotFound):
 		return "", report.Errorf(report.HelmFailed, report.Place{}, "the chart %s needs %s, which is not installed", r.Name, path.Base(filepath.ToSlash(command))).
 			Suggestf("install helm 3 or 4, or name it with --helm-command")

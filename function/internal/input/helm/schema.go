@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ func (r *release) checkSchemas(ctx context.Context, name string, data []byte, de
 		decoder.UseNumber()
 		var schema any
 		_ = decoder.Decode(&schema) // helm reports a broken one
-		return r.checkReferences(ctx, name, "", schema)
+		return r.checkReferences(ctx, name, schema)
 	case path.Ext(name) == ".tgz":
 		return r.checkArchive(ctx, name, data, depth)
 	}
@@ -56,22 +57,60 @@ func (r *release) checkArchive(ctx context.Context, name string, data []byte, de
 	return nil
 }
 
-func (r *release) checkReferences(ctx context.Context, file, key string, value any) (err error) {
+func (r *release) checkReferences(ctx context.Context, file string, schema any) (err error) {
+	base := webBase(schema)
+	for _, ref := range textsUnder(schema, "$ref", "$dynamicRef", "$recursiveRef", "$schema") {
+		if base != nil && !strings.HasPrefix(ref, "#") {
+			if resolved, err := base.Parse(ref); err == nil {
+				ref = resolved.String()
+			}
+		}
+		err = cmp.Or(err, r.checkReference(ctx, file, ref))
+	}
+	return err
+}
+
+// webBase returns a schema's $id if it is certain that each relative reference leads to the web, through
+// the proxy. Some drafts ignore an $id, and one further in replaces it.
+func webBase(schema any) *url.URL {
+	root, _ := schema.(map[string]any)
+	id, _ := root["$id"].(string)
+	draft, _ := root["$schema"].(string)
+	_, hasRef := root["$ref"]
+	base, err := url.Parse(id)
+	if err != nil || id == "" || hasRef || draft != "" && !draftWithID().MatchString(draft) {
+		return nil
+	}
+	for _, inner := range textsUnder(schema, "$id", "id") {
+		resolved, err := base.Parse(inner)
+		if err != nil {
+			return nil
+		}
+		if host, _ := hosts.Of(resolved.String()); !remoteurl.IsWeb(resolved.String()) || host.SkipsProxy() {
+			return nil
+		}
+	}
+	return base
+}
+
+var draftWithID = pattern(`^https?://json-schema\.org/(draft-0[67]/|draft/20[\d-]+/)?schema#?$`)
+
+// textsUnder returns the strings that some keys have, at any depth of a JSON value.
+func textsUnder(value any, keys ...string) (texts []string) {
 	switch value := value.(type) {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			err = cmp.Or(err, r.checkReferences(ctx, file, key, value[key]))
+			if text, isText := value[key].(string); isText && slices.Contains(keys, key) {
+				texts = append(texts, text)
+			}
+			texts = append(texts, textsUnder(value[key], keys...)...)
 		}
 	case []any:
 		for _, item := range value {
-			err = cmp.Or(err, r.checkReferences(ctx, file, "", item))
-		}
-	case string:
-		if slices.Contains([]string{"$ref", "$dynamicRef", "$recursiveRef", "$schema"}, key) {
-			return r.checkReference(ctx, file, value)
+			texts = append(texts, textsUnder(item, keys...)...)
 		}
 	}
-	return err
+	return texts
 }
 
 func (r *release) checkReference(ctx context.Context, file, ref string) error {
