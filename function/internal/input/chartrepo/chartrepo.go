@@ -51,13 +51,13 @@ func (c *Client) Fetch(ctx context.Context, network *fetch.Network, remote helmc
 	case err == nil || isResult:
 		return archive, err
 	case errors.Is(err, fetch.ErrNotCached):
-		return Archive{}, fetch.OfflineError(Describe(remote)).Suggestf("run once without --offline, which caches it")
+		return Archive{}, fetch.OfflineError(Title(remote)).Suggestf("run once without --offline, which caches it")
 	}
-	return Archive{}, report.Errorf(report.RemoteFailed, report.Place{}, "%s cannot be fetched: %v", Describe(remote), err)
+	return Archive{}, report.Errorf(report.RemoteFailed, report.Place{}, "%s cannot be fetched: %v", Title(remote), err)
 }
 
-// Describe names a chart in results.
-func Describe(remote helmchart.Remote) string {
+// Title names a chart in results.
+func Title(remote helmchart.Remote) string {
 	if remote.Name == "" {
 		return "the chart " + remoteurl.Redact(remote.URL)
 	}
@@ -67,14 +67,14 @@ func Describe(remote helmchart.Remote) string {
 // content returns what never changes under its key, so the server is asked only if the cache lacks it.
 func (r request) content(key fetch.Key, download func() ([]byte, error)) ([]byte, error) {
 	answer, err := r.client.answers.Get(key, func() (fetch.Copy, error) {
-		return r.network.AskOnce(key, Describe(r.Remote), download)
+		return r.network.AskOnce(key, Title(r.Remote), download)
 	})
 	return answer.Data, err
 }
 
 // missing says that a repository lacks what was asked for.
 func (r request) missing(format string, args ...any) *report.Result {
-	result := report.Errorf(report.RemoteFailed, report.Place{}, "%s %s", Describe(r.Remote), fmt.Sprintf(format, args...))
+	result := report.Errorf(report.RemoteFailed, report.Place{}, "%s %s", Title(r.Remote), fmt.Sprintf(format, args...))
 	if r.network.Offline {
 		result.Notef(report.Place{}, "that is what its repository said last, since --offline does not ask again")
 	}

@@ -155,7 +155,7 @@ func (r request) lookUp(ctx context.Context, key fetch.Key, ask func(context.Con
 	// A source without insecure must fail, though another of the same registry has it.
 	once := fetch.KeyOf(string(key[:]), fmt.Sprint(r.PlainHTTP))
 	answer, err := r.client.answers.Get(once, func() (fetch.Copy, error) {
-		return r.network.Ask(key, Describe(r.Remote), func() ([]byte, error) {
+		return r.network.Ask(key, Title(r.Remote), func() ([]byte, error) {
 			data, err := within(ctx, lookUpTime, ask)
 			if errors.Is(err, errdef.ErrNotFound) {
 				return nil, nil

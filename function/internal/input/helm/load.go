@@ -79,7 +79,7 @@ func (i *Inflater) loadRemote(ctx context.Context, remote helmchart.Remote) (*lo
 			chart.Metadata, err = chart.files.metadata(".")
 		}
 		if err != nil {
-			return nil, notAChart(chartrepo.Describe(remote), err)
+			return nil, notAChart(chartrepo.Title(remote), err)
 		}
 		chart.shown = path.Base(chart.Name + "-" + chart.Version)
 		chart.digest, chart.chance = chart.files.digest(), sync.OnceValue(chart.files.chance)
