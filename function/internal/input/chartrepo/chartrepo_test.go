@@ -22,6 +22,8 @@ import (
 )
 
 func TestChartRepo(t *testing.T) {
+	t.Setenv("HELM_CONFIG_HOME", t.TempDir())
+	t.Setenv("DOCKER_CONFIG", t.TempDir())
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "chartrepo")
 }
@@ -178,6 +180,26 @@ var _ = It("suggests the chart that was meant, and shows no password", func() {
 	Expect(label(&fetch.Network{}, remote)).
 		To(Equal("remote-failed: the chart webb from " + s.URL + " is not in that repository's index => did you mean web?"))
 })
+
+var _ = DescribeTable("logs in as helm would", func(scheme, variable, config string) {
+	s := serve("1.0.0")
+	guarded := Serve(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if user, password, _ := request.BasicAuth(); user != "me" || password != "hunter22" {
+			w.Header().Set("WWW-Authenticate", `Basic realm="charts"`)
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		s.ServeHTTP(w, request)
+	}))
+	host := strings.TrimPrefix(guarded, "http://")
+	remote := helmchart.Remote{URL: scheme + "://" + host, Name: "web", PlainHTTP: true}
+	Expect(label(&fetch.Network{}, remote)).To(MatchRegexp("401|needs a login"))
+	GinkgoT().Setenv(variable, Tree{"config": fmt.Sprintf(config, host)}.Write()+"/config")
+	Expect(label(&fetch.Network{}, remote)).To(Equal("1.0.0"))
+},
+	Entry("over HTTP", "http", "HELM_REPOSITORY_CONFIG", `repositories: [{url: "http://%s/", username: me, password: hunter22}]`),
+	Entry("to a registry", "oci", "HELM_REGISTRY_CONFIG", `{"auths": {%q: {"auth": "bWU6aHVudGVyMjI="}}}`),
+)
 
 // FuzzIndex checks that each entry that is kept can be downloaded.
 func FuzzIndex(f *testing.F) {

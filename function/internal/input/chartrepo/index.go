@@ -46,6 +46,7 @@ func (r request) fromIndex(ctx context.Context) (Archive, error) {
 		return Archive{}, errors.New("its repository is not a valid URL")
 	}
 	base = base.JoinPath("index.yaml")
+	base.User = cmp.Or(base.User, repositoryLogin(r.URL))
 	charts, err := r.client.indexes.Get(base.String(), func() (index, error) { return r.readIndex(ctx, base.String()) })
 	if err != nil {
 		return Archive{}, err

@@ -20,7 +20,6 @@ import (
 	"oras.land/oras-go/v2/registry"
 	"oras.land/oras-go/v2/registry/remote"
 	"oras.land/oras-go/v2/registry/remote/auth"
-	"oras.land/oras-go/v2/registry/remote/credentials"
 	"oras.land/oras-go/v2/registry/remote/errcode"
 	"oras.land/oras-go/v2/registry/remote/retry"
 
@@ -64,7 +63,7 @@ func (r request) fromRegistry(ctx context.Context) (Archive, error) {
 	return archive, err
 }
 
-// repository returns a client that keeps to the rule on hosts, and has the logins of docker.
+// repository returns a client that keeps to the rule on hosts, and has the user's logins.
 func (r request) repository() (*remote.Repository, error) {
 	address := strings.TrimSuffix(strings.TrimPrefix(r.URL, "oci://"), "/")
 	repo, err := remote.NewRepository(strings.TrimSuffix(address+"/"+r.Name, "/"))
@@ -77,18 +76,10 @@ func (r request) repository() (*remote.Repository, error) {
 	}
 	// A change could otherwise have a password sent in the clear.
 	if host, _ := hosts.Of(r.URL); !r.PlainHTTP || host.SkipsProxy() {
-		client.Credential = login
+		client.Credential = registryLogin
 	}
 	repo.Client, repo.PlainHTTP = client, r.PlainHTTP
 	return repo, nil
-}
-
-// login finds none if docker's settings are broken, since most charts need none.
-func login(ctx context.Context, host string) (found auth.Credential, _ error) {
-	if store, err := credentials.NewStoreFromDocker(credentials.StoreOptions{}); err == nil {
-		found, _ = credentials.Credential(store)(ctx, host)
-	}
-	return found, nil
 }
 
 func keyIn(repo *remote.Repository, kind, name string) fetch.Key {
@@ -176,7 +167,7 @@ func within(ctx context.Context, limit time.Duration, ask func(context.Context) 
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, errors.New("the registry did not answer in time")
 	case errors.Is(err, auth.ErrBasicCredentialNotFound):
-		return nil, errors.New("the registry needs a login, and docker has none for it")
+		return nil, errors.New("the registry needs a login, as from `helm registry login`")
 	case !answered:
 		return data, err
 	case response.StatusCode == http.StatusNotFound:

@@ -138,7 +138,10 @@ func steadyBase64(n, other *node.Node) *node.Node {
 func steadyText(text, other string) string {
 	tokens, otherTokens := token().FindAllString(text, -1), token().FindAllString(other, -1)
 	if linesUp(tokens, otherTokens) {
-		return strings.Join(shared(tokens, otherTokens), "")
+		for i := range tokens {
+			tokens[i] = steadyToken(tokens[i], otherTokens[i])
+		}
+		return strings.Join(tokens, "")
 	}
 	lines, otherLines := strings.Split(text, "\n"), strings.Split(other, "\n")
 	if len(lines) == 1 || len(lines) != len(otherLines) {
@@ -166,11 +169,21 @@ func linesUp(tokens, others []string) bool {
 
 func isAlphanumeric(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }
 
-func shared(tokens, others []string) []string {
-	for i := range tokens {
-		if tokens[i] != others[i] {
-			tokens[i] = placeholder
+// steadyToken keeps the shared ends of a path or a name, whose separators base64 has too.
+func steadyToken(text, other string) string {
+	const separators = "/_"
+	if text == other {
+		return text
+	}
+	var start, end string
+	for i := 1; i < len(text)-1; i++ { // a separator alone may be shared by chance
+		switch {
+		case !strings.Contains(separators, text[i:i+1]) || text[0] == '-': // or a PEM block, whose lines are partly fixed
+		case strings.HasPrefix(other, text[:i+1]):
+			start = text[:i+1]
+		case strings.HasSuffix(other, text[i:]) && end == "":
+			end = text[i:]
 		}
 	}
-	return tokens
+	return start + placeholder + end
 }

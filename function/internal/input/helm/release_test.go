@@ -136,7 +136,7 @@ var _ = Describe("a release", func() {
 		}))
 		url := Serve(http.FileServer(http.Dir(served.Write())))
 		dependOn(`{name: db, version: 0.x, repository: "` + url + `"}`)
-		Expect(saw("db", "version")).To(MatchRegexp(`^remote-failed: the chart db .* 404 .* the chart web depends on db`))
+		Expect(saw("db", "version")).To(MatchRegexp(`^remote-failed: the chart db .* 404 .*the chart web depends on db`))
 		Tree{"web/Chart.lock": `dependencies: [{name: db, version: 0.3.0, repository: "` + url + `"}]`}.WriteTo(top)
 		Expect(saw("db", "version")).To(Equal("0.3.0"))
 		offline, web.Name = true, "other"

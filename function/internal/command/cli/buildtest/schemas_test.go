@@ -110,7 +110,7 @@ var _ = Describe("a catalogue at a URL", func() {
 
 		cache, err := os.UserCacheDir()
 		Expect(err).NotTo(HaveOccurred())
-		Expect(filepath.Walk(filepath.Join(cache, "laminate", "downloads"), func(name string, info fs.FileInfo, err error) error {
+		Expect(filepath.Walk(filepath.Join(cache, "laminate", "entries"), func(name string, info fs.FileInfo, err error) error {
 			Expect(info.Mode().Perm()&0o077).To(BeZero(), name)
 			return err
 		})).To(Succeed())
