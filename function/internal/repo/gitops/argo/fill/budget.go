@@ -139,12 +139,15 @@ func (b *Budget) meter(block *parse.ListNode, depth int) {
 		case *parse.WithNode:
 			branch = n.BranchNode
 		case *parse.TemplateNode:
+			weighCompared(n.Pipe)
 			metered = append(metered, &parse.ActionNode{Pipe: &parse.PipeNode{Cmds: command(callFunction)}})
 		case *parse.ActionNode:
+			weighCompared(n.Pipe)
 			if len(n.Pipe.Decl) == 0 {
 				n.Pipe.Cmds = append(n.Pipe.Cmds, command(weighFunction)...)
 			}
 		}
+		weighCompared(branch.Pipe)
 		b.meter(branch.List, depth+1)
 		b.meter(branch.ElseList, depth+1)
 		metered = append(metered, n, step)
@@ -152,6 +155,32 @@ func (b *Budget) meter(block *parse.ListNode, depth int) {
 	block.Nodes = metered
 }
 
-func command(function string) []*parse.CommandNode {
-	return []*parse.CommandNode{{NodeType: parse.NodeCommand, Args: []parse.Node{parse.NewIdentifier(function)}}}
+// weighCompared has the operands of eq and ne weighed, since their error prints a map or a list whole.
+func weighCompared(n parse.Node) {
+	if chain, isChain := n.(*parse.ChainNode); isChain {
+		n = chain.Node
+	}
+	pipe, _ := n.(*parse.PipeNode)
+	if pipe == nil {
+		return
+	}
+	var commands []*parse.CommandNode
+	for i, c := range pipe.Cmds {
+		function, _ := c.Args[0].(*parse.IdentifierNode)
+		compares := function != nil && (function.Ident == "eq" || function.Ident == "ne")
+		if compares && i > 0 {
+			commands = append(commands, command(weighFunction)...)
+		}
+		for j, arg := range c.Args {
+			if weighCompared(arg); compares && j > 0 {
+				c.Args[j] = &parse.PipeNode{Pos: arg.Position(), Cmds: command(weighFunction, arg)}
+			}
+		}
+		commands = append(commands, c)
+	}
+	pipe.Cmds = commands
+}
+
+func command(function string, args ...parse.Node) []*parse.CommandNode {
+	return []*parse.CommandNode{{Args: append([]parse.Node{parse.NewIdentifier(function)}, args...)}}
 }

@@ -124,9 +124,10 @@ func (f *Filler) scalar(n *node.Node, row Row, missing MissingKey) (*node.Node, 
 	return filled, err
 }
 
-var patterns = sync.OnceValue(func() (p struct{ placeholder, position *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ placeholder, ours *regexp.Regexp }) {
 	p.placeholder = regexp.MustCompile(`{{.*}}`)
-	p.position = regexp.MustCompile(`^template: :[\d:]+ (executing "[^"]*" )?`)
+	// An error starts with a position in the string, and may quote what meter has added.
+	p.ours = regexp.MustCompile(`^template: :[\d:]+ (?:executing "[^"]*" )?|\(` + weighFunction + ` ([^()]*)\)`)
 	return p
 })
 
@@ -186,6 +187,6 @@ func failure(err error, at *node.Node) error {
 	case at.IsSecret(): // the cause may quote it
 		return report.Errorf(report.SpecInvalid, at.Origin(), "this template, which holds a Secret's value, fails")
 	}
-	cause := patterns().position.ReplaceAllString(err.Error(), "")
+	cause := patterns().ours.ReplaceAllString(err.Error(), "$1")
 	return report.Errorf(report.SpecInvalid, at.Origin(), "this template fails: %.500s", cause)
 }

@@ -23,7 +23,7 @@ func functions() template.FuncMap {
 	delete(all, "expandenv")
 	delete(all, "getHostByName")
 	all["normalize"], all["slugify"] = Normalize, slugify
-	all["toYaml"], all["fromYaml"], all["fromYamlArray"] = toYAML, fromYAML[Row], fromYAML[[]any]
+	all["toYaml"], all["fromYaml"], all["fromYamlArray"] = toYAML, fromYAML, fromYAMLArray
 	// These are built in. They are named so that they get limits like the others.
 	all["print"], all["printf"], all["println"] = fmt.Sprint, fmt.Sprintf, fmt.Sprintln
 	all["html"], all["js"], all["urlquery"] = template.HTMLEscaper, template.JSEscaper, template.URLQueryEscaper
@@ -96,12 +96,15 @@ func toYAML(value any) (string, error) {
 	return strings.TrimSuffix(string(text), "\n"), err
 }
 
-func fromYAML[T any](text string) (value T, err error) {
+func fromYAML(text string) (Row, error) { return parseYAML(text, Row{}) }
+
+func fromYAMLArray(text string) ([]any, error) { return parseYAML(text, []any{}) }
+
+func parseYAML[T any](text string, value T) (T, error) {
 	docs, err := node.ParseEmbedded(node.NewString(text, report.Place{}))
-	if err != nil || len(docs) == 0 {
-		return value, err
+	if err == nil && len(docs) > 0 {
+		err = Decode(docs[0], &value)
 	}
-	err = Decode(docs[0], &value)
 	return value, err
 }
 
