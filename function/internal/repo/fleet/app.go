@@ -55,7 +55,12 @@ func (b Builder) BuildApp(ctx context.Context, tree Tree, folder, name string) *
 			targets[i], _ = f.Lookup(targets[i].Name)
 		}
 	}
-	return b.buildSources(targets)
+	output := b.buildSources(targets)
+	if o := sources[0].Site.Object; sources[0].NeedsKind && o.LeftAlone != "" {
+		output.Results = append(output.Results, *report.Infof(report.NotEnabled, sources[0].Place,
+			"some of %s is left out, as it is an object %s", o.ID, o.LeftAlone))
+	}
+	return output
 }
 
 // namesOf returns what an app may be called, the briefest first.

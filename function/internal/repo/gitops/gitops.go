@@ -33,6 +33,8 @@ type Repository struct {
 	// GitIgnores tells which files no controller will see, and Clusters are those of the project file.
 	GitIgnores source.GitIgnores
 	Clusters   []project.Cluster
+	// TemplateSteps counts the work that the templates of its objects have taken, which has a limit.
+	TemplateSteps int
 	// Clone is called only if an object names a repository by its URL, or a folder that is missing.
 	Clone func() Clone
 	// Build runs the engine. It is needed where a build renders objects, since it may patch them.

@@ -74,6 +74,9 @@ func (f *finder) unlistedObjects() (objects []*Object, unlisted []Unlisted) {
 			continue
 		}
 		for _, o := range start.objects {
+			if len(o.Builds) == 0 && o.LeftAlone == "" {
+				continue // it says too little to deploy anything, so it is most likely a patch
+			}
 			apps := f.apps([]*Object{o})
 			unlisted = append(unlisted, Unlisted{Place: o.file(), Apps: apps, Warning: f.warningOf(start, o)})
 			if o.LeftAlone != NeedsHelm { // listed or not, that one builds no folder

@@ -12,6 +12,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops/values"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -24,12 +25,8 @@ type helmSettings struct {
 	IgnoreMissingValueFiles bool        `yaml:"ignoreMissingValueFiles"`
 	Values                  spec.Text   `yaml:"values"`
 	ValuesObject            *node.Node  `yaml:"valuesObject"`
-	Parameters              []struct {
-		Name        string `yaml:"name"`
-		Value       string `yaml:"value"`
-		ForceString bool   `yaml:"forceString"`
-	} `yaml:"parameters"`
-	FileParameters []struct {
+	Parameters              []parameter `yaml:"parameters"`
+	FileParameters          []struct {
 		Name string    `yaml:"name"`
 		Path spec.Text `yaml:"path"`
 	} `yaml:"fileParameters"`
@@ -43,6 +40,22 @@ type helmSettings struct {
 	// These choose the helm program, and where its credentials go.
 	Version         string `yaml:"version"`
 	PassCredentials bool   `yaml:"passCredentials"`
+}
+
+// parameter is one --set, or with ForceString one --set-string.
+type parameter struct {
+	Name        string `yaml:"name"`
+	Value       string `yaml:"value"`
+	ForceString bool   `yaml:"forceString"`
+	At          report.Place
+}
+
+// argument keeps helm from splitting the value at commas, unless it is a list such as {a,b}.
+func (p parameter) argument() string {
+	if strings.HasPrefix(p.Value, "{") && strings.HasSuffix(p.Value, "}") {
+		return p.Name + "=" + p.Value
+	}
+	return p.Name + "=" + strings.NewReplacer(`\,`, `\,`, ",", `\,`).Replace(p.Value)
 }
 
 // remoteChart returns the chart that a source takes from a chart repository, or one with no URL.
@@ -78,13 +91,16 @@ func planHelm(b *gitops.Build, source *node.Node, remote helmchart.Remote) gitop
 		IncludeCRDs: !s.SkipCRDs, SkipTests: s.SkipTests, SkipSchemaValidation: s.SkipSchemaValidation,
 	}
 	files := valueFiles{build: b, environment: buildEnvironment(b, source), inRemoteChart: remote.URL != ""}
+	if files.revision = gitops.SameBranch; remote.URL == "" {
+		files.revision = o.Repo.Clone().RelationTo(source.Get("targetRevision").TextOrEmpty())
+	}
 	release.Values = append(files.resolve(s.ValueFiles, s.IgnoreMissingValueFiles), s.inlineValues(b)...)
-	for _, parameter := range s.Parameters {
-		argument := parameter.Name + "=" + escapeCommas(files.environment.expand(parameter.Value))
-		if parameter.ForceString {
-			release.SetString = append(release.SetString, argument)
+	for i := range s.Parameters {
+		p := &s.Parameters[i]
+		if p.Value = files.environment.expand(p.Value); p.ForceString {
+			release.SetString = append(release.SetString, p.argument())
 		} else {
-			release.Set = append(release.Set, argument)
+			release.Set = append(release.Set, p.argument())
 		}
 	}
 	for _, parameter := range s.FileParameters {
@@ -103,7 +119,7 @@ func planHelm(b *gitops.Build, source *node.Node, remote helmchart.Remote) gitop
 	}
 	b.Input.Dir = nil
 	b.Rules = rules{build: b, inputs: fmt.Sprintf("%q", b.Reads)}
-	b.Render = func(options engine.Options) *engine.Output { return renderChart(b, release, options) }
+	b.Render = func(options engine.Options) *engine.Output { return renderChart(b, release, s.Parameters, options) }
 	return ""
 }
 
@@ -127,21 +143,43 @@ func (s helmSettings) inlineValues(b *gitops.Build) []helmchart.Values {
 	return []helmchart.Values{{Tree: tree}}
 }
 
-// escapeCommas keeps helm from splitting a value, unless it is a list such as {a,b}.
-func escapeCommas(value string) string {
-	if strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}") {
-		return value
-	}
-	return strings.NewReplacer(`\,`, `\,`, ",", `\,`).Replace(value)
-}
-
-func renderChart(b *gitops.Build, release helmchart.Release, options engine.Options) *engine.Output {
+func renderChart(b *gitops.Build, release helmchart.Release, parameters []parameter, options engine.Options) *engine.Output {
+	written := writtenValues(b, release, parameters)
 	rendered, err := b.Object.Repo.Top.Render(release)
 	if err != nil {
-		return &engine.Output{Results: report.Results{*report.From(err, report.HelmFailed, b.At)}}
+		failure := report.From(err, report.HelmFailed, report.Place{})
+		blamed, _ := values.ComplaintIn(failure).Blame(written)
+		failure.Place = cmp.Or(failure.Place, blamed, b.At)
+		return &engine.Output{Results: report.Results{*failure}}
 	}
-	docs, warnings := lastOfEach(b.Object, withGeneratedNames(slices.Clone(object.OpenLists(rendered.Documents))))
+	docs := values.Trace(object.OpenLists(rendered.Documents), written)
+	docs, warnings := lastOfEach(b.Object, withGeneratedNames(slices.Clone(docs)))
 	output := buildPlain(b, docs, options)
 	output.Results = append(output.Results, warnings...)
 	return output
+}
+
+// writtenValues merges the values that the repository gives a chart. They serve only to place results,
+// so what cannot be read is left for helm to report.
+func writtenValues(b *gitops.Build, release helmchart.Release, parameters []parameter) *node.Node {
+	merged := node.NewMap(b.At)
+	for _, v := range release.Values {
+		if v.Tree == nil && !v.InChart {
+			if file, err := b.Object.Repo.Top.YAML("./" + v.File); err == nil && len(file.Documents) > 0 {
+				v.Tree = file.Documents[0]
+			}
+		}
+		if v.Tree.Kind() == node.Map {
+			merged = values.Merge(merged, v.Tree)
+		}
+	}
+	for _, p := range parameters {
+		assignments, _ := values.ParseSet(p.argument(), p.ForceString, p.At)
+		for _, assignment := range assignments {
+			if changed, err := assignment.Apply(merged); err == nil {
+				merged = changed
+			}
+		}
+	}
+	return merged
 }

@@ -22,6 +22,8 @@ type valueFiles struct {
 	build         *gitops.Build
 	environment   environment
 	inRemoteChart bool
+	// revision is OtherBranch if some file may come from one.
+	revision gitops.Relation
 	// unknown says why some file cannot be read here.
 	unknown gitops.Reason
 }
@@ -43,8 +45,10 @@ func (v *valueFiles) resolve(written []spec.Text, optional bool) (resolved []hel
 		for _, name := range names {
 			file := helmchart.Values{File: name, InChart: entry.InChart, Optional: optional, At: entry.At}
 			if id := identityOf(file); name != "" && !added[id] && (!isGlob || !named[id]) {
-				added[id], resolved = true, append(resolved, file)
-				v.read(file)
+				added[id] = true
+				if _, mayExist := v.read(file); mayExist {
+					resolved = append(resolved, file)
+				}
 			}
 		}
 	}
@@ -52,19 +56,29 @@ func (v *valueFiles) resolve(written []spec.Text, optional bool) (resolved []hel
 }
 
 // read counts a file as an input and as used, whether or not helm will run.
-func (v *valueFiles) read(file helmchart.Values) []byte {
+func (v *valueFiles) read(file helmchart.Values) (text []byte, mayExist bool) {
 	if file.InChart {
-		return nil
+		return nil, true
 	}
 	v.build.Reads = append(v.build.Reads, file.File)
+	if v.build.Object.Repo.Ignores(file.File) { // it is private, and Argo CD never sees it
+		if !file.Optional {
+			v.build.Report(report.Errorf(report.FileMissing, file.At.Origin(), "git ignores %s", file.File))
+		}
+		return nil, false
+	}
 	content, err := v.build.Object.Repo.Top.Exact("./" + file.File)
 	if err == nil {
-		return content.Source.Text
+		return content.Source.Text, true
 	}
-	if !file.Optional || v.build.Object.Repo.Files.Exists(file.File) {
+	switch o := v.build.Object; {
+	case file.Optional && !o.Repo.Files.Exists(file.File):
+	case o.MayLack(file.File, v.revision):
+		v.unknown = gitops.ValuesElsewhere
+	default:
 		v.build.Report(report.From(err, report.FileMissing, file.At.Origin()))
 	}
-	return nil
+	return nil, false
 }
 
 // text returns the content of a file of fileParameters.
@@ -76,7 +90,8 @@ func (v *valueFiles) text(written spec.Text) string {
 	if file.File == "" {
 		return ""
 	}
-	return string(v.read(file))
+	text, _ := v.read(file)
+	return string(text)
 }
 
 // locate returns an entry with no File if it has reported why there is none, or has set unknown.
@@ -100,7 +115,7 @@ func (v *valueFiles) locate(written spec.Text) helmchart.Values {
 		v.unknown = gitops.NeedsPlugin
 	case hasPlaceholder(o, name):
 		v.unknown = gitops.UnknownPath
-	case !filepath.IsLocal(joined):
+	case !filepath.IsLocal(joined) || slices.Contains(strings.Split(strings.ToLower(joined), "/"), ".git"):
 		v.build.Report(report.Errorf(report.FileOutsideRoot, written.At(), "%s leads out of the repository", name))
 	default:
 		file.File = joined
@@ -123,6 +138,7 @@ func (v *valueFiles) isThisRepository(variable string, written spec.Text) bool {
 		o.Repo.Clone().RelationTo(ref.Get("targetRevision").TextOrEmpty()) == gitops.Pinned:
 		v.unknown = gitops.ValuesElsewhere
 	default:
+		v.revision = min(v.revision, o.Repo.Clone().RelationTo(ref.Get("targetRevision").TextOrEmpty()))
 		return true
 	}
 	return false

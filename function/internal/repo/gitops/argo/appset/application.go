@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
@@ -164,5 +165,8 @@ func decode(n *node.Node, subject string, into any) error {
 	case mismatch.Field == "":
 		return invalid(n, "%s has a JSON %s where Argo CD takes none", subject, mismatch.Value)
 	}
-	return invalid(n, "%s has a JSON %s in %s, where Argo CD takes none", subject, mismatch.Value, mismatch.Field)
+	keys := collect.Map(strings.Split(mismatch.Field, "."), func(key string) string {
+		return strings.ToLower(key[:min(1, len(key))]) + key[min(1, len(key)):] // it may be spelt as in Go
+	})
+	return invalid(n, "%s has a JSON %s in %s, where Argo CD takes none", subject, mismatch.Value, strings.Join(keys, "."))
 }

@@ -41,10 +41,12 @@ func (l leftOut) Error() string { return string(l) }
 // Expand takes the namespace that the set ends up in, or "" if that is not known.
 func Expand(set *gitops.Object, namespace string) Expansion {
 	e := &expander{set: set, namespace: namespace, spec: node.AsYAML11(set.Doc.Get("spec"))}
+	e.Earlier = set.Repo.TemplateSteps
 	if err := e.expand(); err != nil {
 		e.Applications = nil
 		e.Results = append(e.Results, *report.From(err, report.SpecInvalid, set.Doc.Origin()))
 	}
+	set.Repo.TemplateSteps = e.Total()
 	return e.Expansion
 }
 
@@ -52,7 +54,7 @@ func (e *expander) expand() error {
 	e.GoTemplate, e.MissingKey = e.spec.Get("goTemplate").Bool(), fill.PrintNoValue
 	for _, option := range e.spec.Get("goTemplateOptions").Items() {
 		if e.MissingKey = fill.MissingKey(option.Text()); e.GoTemplate && !e.MissingKey.IsValid() {
-			return invalid(option, "Go templates have no option %s", option.Text()).Suggestf("write %s", fill.Fail)
+			return invalid(option, "Go templates have no option %s", option.Text()).Suggestf("write %s", fill.Refuse)
 		}
 	}
 	for _, entry := range e.spec.Get("generators").Items() {

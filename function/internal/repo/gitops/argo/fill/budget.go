@@ -13,6 +13,8 @@ const (
 	// mostSteps bounds the work and the memory of one set alike, since making bytesPerStep bytes is a step.
 	mostSteps    = 10_000_000
 	bytesPerStep = 16
+	// mostSharedSteps is for all the sets of a repository.
+	mostSharedSteps = 5 * mostSteps
 	// mostTime stops the work that steps do not measure well.
 	mostTime = 10 * time.Second
 	// mostBytes is for one value, and for one filled string.
@@ -27,6 +29,7 @@ const (
 
 var (
 	errTooLong  = limit("this ApplicationSet takes more than the limit of %d steps or %s", mostSteps, mostTime)
+	errTooMany  = limit("this repository's ApplicationSets take more than the limit of %d steps", mostSharedSteps)
 	errTooLarge = limit("a value here is larger than the limit of %d MiB", mostBytes>>20)
 	errTooDeep  = limit("a value or block here is nested deeper than the limit of %d", mostDepth)
 	errTooOften = limit("this template calls others more than the limit of %d times", mostCalls)
@@ -38,6 +41,9 @@ func limit(format string, args ...any) error {
 
 // Budget counts the work for one set. Once a limit is passed, all further work fails.
 type Budget struct {
+	// Earlier counts the steps that the repository's other sets have taken.
+	Earlier int
+
 	steps, calls int
 	deadline     time.Time
 	exceeded     error
@@ -52,8 +58,17 @@ func (b *Budget) Spend(steps int) error {
 	before := b.steps
 	b.steps += steps
 	looksAtClock := before/stepsPerLookAtClock != b.steps/stepsPerLookAtClock
-	return b.refuseIf(b.steps > mostSteps || looksAtClock && time.Now().After(b.deadline), errTooLong)
+	if looksAtClock && time.Now().After(b.deadline) {
+		b.steps += mostSteps
+	}
+	if b.steps > mostSteps {
+		return b.refuseIf(true, errTooLong)
+	}
+	return b.refuseIf(b.Total() > mostSharedSteps, errTooMany)
 }
+
+// Total counts the steps of this set and the earlier ones.
+func (b *Budget) Total() int { return b.Earlier + min(b.steps, mostSteps) }
 
 // SpendOn counts the making of a value, and refuses one that is too large or holds itself.
 func (b *Budget) SpendOn(value any) error {

@@ -25,12 +25,12 @@ type MissingKey string
 // The options of text/template that Argo CD uses itself.
 const (
 	PrintNoValue MissingKey = "missingkey=default"
-	Fail         MissingKey = "missingkey=error"
+	Refuse       MissingKey = "missingkey=error"
 )
 
 // IsValid reports whether text/template knows the option.
 func (m MissingKey) IsValid() bool {
-	return slices.Contains([]MissingKey{PrintNoValue, Fail, "missingkey=zero", "missingkey=invalid"}, m)
+	return slices.Contains([]MissingKey{PrintNoValue, Refuse, "missingkey=zero", "missingkey=invalid"}, m)
 }
 
 // Filler fills the templates of one set. It is not safe for concurrent use.
@@ -92,7 +92,7 @@ func (f *Filler) Scalar(n *node.Node, row Row) (*node.Node, error) {
 
 // ScalarIfKnown is Scalar, but leaves a Go template whole if the row lacks one of its keys.
 func (f *Filler) ScalarIfKnown(n *node.Node, row Row) (*node.Node, error) {
-	filled, err := f.scalar(n, row, Fail)
+	filled, err := f.scalar(n, row, Refuse)
 	says := func(words string) bool { return err != nil && strings.Contains(err.Error(), words) }
 	if says("map has no entry for key") || says("can't evaluate field") {
 		return n, nil

@@ -95,6 +95,12 @@ var _ = DescribeTable("a template passes a limit",
 	Entry(nil, strings.Repeat("{{if 1}}", 200)+strings.Repeat("{{end}}", 200)),
 )
 
+var _ = It("stops once the sets of a repository have taken too long together", func() {
+	budget := Budget{Earlier: mostSharedSteps - 1}
+	Expect(budget.Spend(1)).To(Succeed())
+	Expect(budget.Spend(1)).To(MatchError(errTooMany))
+})
+
 func FuzzScalar(f *testing.F) {
 	f.Add("{{env}} {{", false)
 	f.Add(`{{range until 3}}{{slugify 2 "a.b"}}{{printf "%*d" 2 .}}{{end}}`, true)
