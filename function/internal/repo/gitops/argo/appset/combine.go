@@ -128,7 +128,8 @@ func (e *expander) join(g generator, first, second fill.Row) (fill.Row, error) {
 func override(g generator, row fill.Row, others ...fill.Row) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = invalid(g.key, "Argo CD cannot merge the rows of these generators: %v", cause)
+			err = invalid(g.key, "Argo CD cannot merge the rows of these generators: %v", cause).
+				Suggestf("the values of a clusters or git generator merge only with those of another")
 		}
 	}()
 	for _, other := range others {
