@@ -48,8 +48,15 @@ func isSubchart(names []string) bool {
 
 func newRoom() *io.LimitedReader { return &io.LimitedReader{N: maxUnpackedSize} }
 
-// unpack adds the files of an archive below a folder. Like helm, it drops the first name of each path.
+// unpack adds the files of an archive below a folder.
 func (c chartFiles) unpack(folder string, archive []byte, room *io.LimitedReader) error {
+	return readArchive(archive, room, func(name string, data []byte) error {
+		return c.add(path.Join(folder, name), data, room)
+	})
+}
+
+// readArchive passes each file to use. Like helm, it drops the first name of each path.
+func readArchive(archive []byte, room *io.LimitedReader, use func(name string, data []byte) error) error {
 	unzipped, err := gzip.NewReader(bytes.NewReader(archive))
 	if err != nil {
 		return errors.New("it is not a gzipped archive")
@@ -76,7 +83,7 @@ func (c chartFiles) unpack(folder string, archive []byte, room *io.LimitedReader
 			return fmt.Errorf("its file %q lies outside the chart's folder", header.Name)
 		}
 		if data, err = io.ReadAll(entries); err == nil {
-			err = c.add(path.Join(folder, name), data, room)
+			err = use(name, data)
 		}
 		if err != nil {
 			return err

@@ -34,9 +34,13 @@ func (r *release) copyChart(ctx context.Context, chart *source.Dir, folder strin
 			r.notePrivate(file)
 		}
 		r.noteChance(valuesFile{data: file.Data})
-		name := filepath.Join(folder, ref)
-		return cmp.Or(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, file.Data, 0o600))
+		return writeBelow(folder, ref, file.Data)
 	})
+}
+
+func writeBelow(folder, ref string, data []byte) error {
+	name := filepath.Join(folder, ref)
+	return cmp.Or(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, data, 0o600))
 }
 
 func lacksNone(string) bool { return false }

@@ -13,6 +13,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/base/save"
+	"github.com/laminate-fn/laminate/function/internal/input/chartrepo"
 	"github.com/laminate-fn/laminate/function/internal/input/fetch"
 	"github.com/laminate-fn/laminate/function/internal/input/helmchart"
 	"github.com/laminate-fn/laminate/function/internal/input/hosts"
@@ -143,12 +144,31 @@ func (r *release) pull(ctx context.Context, scratch string) (string, error) {
 	if network.Offline {
 		return "", fetch.OfflineError(what).Suggestf("leave out --offline, or put the chart at %s", r.displayPath())
 	}
-	defer network.ShowProgress(what)()
 	into := filepath.Join(scratch, "pulled")
-	return into, r.withRepository(ctx, func(chart helmchart.Chart) error {
-		_, err := r.helm(ctx, chart.PullArguments(into), scratch, what+" cannot be pulled", nil, chart.Repo, r.Repo)
+	if network.Hosts != nil {
+		return into, r.download(ctx, filepath.Join(into, r.Name))
+	}
+	defer network.ShowProgress(what)()
+	_, err := r.helm(ctx, r.PullArguments(into), scratch, what+" cannot be pulled", nil)
+	return into, err
+}
+
+// download stands in for `helm pull` under a rule on hosts, since helm contacts loopback addresses
+// without the proxy.
+func (r *release) download(ctx context.Context, folder string) error {
+	remote := helmchart.Remote{URL: r.Repo, Name: r.Name, Version: r.Version}
+	if r.Devel {
+		remote.Version = cmp.Or(r.Version, ">0.0.0-0")
+	}
+	archive, err := r.inflater.Repositories.Fetch(ctx, r.inflater.Network, remote)
+	if err != nil {
 		return err
-	})
+	}
+	err = readArchive(archive.Data, newRoom(), func(name string, data []byte) error { return writeBelow(folder, name, data) })
+	if err != nil {
+		return notAChart(chartrepo.Title(remote), fspath.WithoutPath(err))
+	}
+	return nil
 }
 
 func (r *release) template(ctx context.Context, folder string, values []valuesFile, scratch string,

@@ -208,6 +208,23 @@ var _ = Describe("a host that is not public", func() {
 		Expect(diffOf(generatorOf(service + "/token"))).To(ContainSubstring(token))
 	})
 
+	DescribeTable("is contacted if the commit fetches from it", func(name, text string) {
+		clone(Tree{name: fmt.Sprintf(text, host)})
+		Expect(diffOf(generatorOf(service + "/token"))).To(ContainSubstring(token))
+	},
+		Entry("by a Flux source", "old/source.yaml",
+			"{apiVersion: source.toolkit.fluxcd.io/v1, kind: OCIRepository, spec: {url: 'oci://%s/web'}}"),
+		Entry("by an Application", "old/app.yaml",
+			"{apiVersion: argoproj.io/v1alpha1, kind: Application, spec: {sources: [{repoURL: '%s/charts', chart: web}]}}"),
+		Entry("by a chart's dependency", "old/Chart.yaml", "dependencies: [{name: db, repository: 'http://%s'}]"),
+	)
+
+	It("is not contacted for being the cluster of an Application", func() {
+		clone(Tree{"old/app.yaml": "{apiVersion: argoproj.io/v1alpha1, kind: Application, " +
+			"spec: {destination: {server: '" + service + "'}}}"})
+		expectRefusal(generatorOf(service + "/token"))
+	})
+
 	It("is contacted if it is a remote of the clone", func() {
 		serve(NewRepository(base(".")).Handler())
 		clone(nil).Git("remote", "add", "origin", service+"/team/other.git")
