@@ -18,11 +18,13 @@ type releaseFinder struct {
 	*finder
 	// holdsRelease has the files in which they are written.
 	holdsRelease map[string]bool
+	// reach has the files and folders that are deployed from each home.
+	reach map[string][]string
 }
 
 // releases returns those that some objects deploy, and those of the overlays and files that none reads.
 func (f *finder) releases(deployed, switchedOff []*Object, found *Found) []*Object {
-	r := releaseFinder{finder: f, holdsRelease: map[string]bool{}}
+	r := releaseFinder{finder: f, holdsRelease: map[string]bool{}, reach: map[string][]string{}}
 	f.parse(f.releaseFiles)
 	for _, name := range f.releaseFiles {
 		if len(r.writtenIn([]string{name})) > 0 {
@@ -32,13 +34,19 @@ func (f *finder) releases(deployed, switchedOff []*Object, found *Found) []*Obje
 	if len(r.holdsRelease) == 0 {
 		return nil
 	}
+	for _, o := range deployed {
+		r.reach[o.home] = append(r.reach[o.home], reachOf([]*Object{o})...)
+	}
 	releases := r.deployedBy(deployed)
-	for _, start := range r.starts(switchedOff) {
+	for _, start := range r.starts(deployed, switchedOff) {
 		releases = append(releases, r.outermost(start, found)...)
 	}
-	copies := map[string]*source.Dir{}
+	copies, kinds := map[string]*source.Dir{}, map[string][]string{}
 	for _, o := range releases {
-		o.copies = copies
+		if _, known := kinds[o.home]; !known && r.Top.RendersCharts() {
+			kinds[o.home] = r.customKinds(collect.Filter(r.reach[o.home], r.Files.IsFile))
+		}
+		o.copies, o.CustomKinds = copies, kinds[o.home]
 		f.plan(o)
 	}
 	return releases
@@ -77,13 +85,17 @@ func (r releaseFinder) deployedBy(parents []*Object) (releases []*Object) {
 }
 
 // starts returns the outermost overlays and the loose files with releases that no object reads.
-func (r releaseFinder) starts(switchedOff []*Object) []string {
+func (r releaseFinder) starts(deployed, switchedOff []*Object) []string {
 	isRead := collect.Set(reachOf(switchedOff), func(name string) string { return name })
+	// Where all objects are known to be ours, a file that lies apart from them is a patch, or is not deployed.
+	homes := collect.Set(deployed, func(o *Object) string { return o.home })
+	mayBeAnywhere := len(deployed) == 0 || slices.ContainsFunc(deployed, func(o *Object) bool { return o.LeftAlone != "" })
 	starts := map[string]bool{}
 	for name := range r.holdsRelease {
 		for _, start := range r.layout.Renderers(name) {
 			_, needsListing := r.listerOf(start)
-			if !needsListing && !isRead[start] && len(r.readers[start]) == 0 && !isHidden(start) {
+			isStray := !r.layout.IsLayer(start) && !mayBeAnywhere && !homes[path.Dir(start)]
+			if !needsListing && !isStray && !isRead[start] && len(r.readers[start]) == 0 && !isHidden(start) {
 				starts[start] = true
 			}
 		}
@@ -100,6 +112,7 @@ func (r releaseFinder) outermost(start string, found *Found) []*Object {
 		}
 		home, reach = start, r.layout.Reach(r.Graph.At(dir))
 	}
+	r.reach[home] = append(r.reach[home], reach...)
 	if r.Top.RendersCharts() {
 		rendered = r.render(start)
 	}

@@ -5,11 +5,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/helmchart"
+	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops/edit"
@@ -86,7 +88,7 @@ func (*release) Preview(docs []*node.Node) []*node.Node { return docs }
 
 // Resolve implements gitops.Rules.
 func (r *release) Resolve() string {
-	return fmt.Sprintf("%q %q %s %q %t %t", r.object.ID.Namespace, r.chart.definition,
+	return fmt.Sprintf("%q %q %s %v %t %t", r.object.ID.Namespace, r.chart.definition,
 		node.AppendJSON(nil, r.values.tree), r.values.integers, r.build.LacksValues, r.values.awaitsVariables)
 }
 
@@ -117,17 +119,35 @@ func (r *release) render(options engine.Options) *engine.Output {
 		failure.Place = cmp.Or(failure.Place, at, r.blameChart(failure))
 		return &engine.Output{Results: report.Results{*failure.About(r.object.ID.Ref(), "")}}
 	}
-	output := r.postRender(values.Trace(rendered.Documents, known), options)
+	output := r.postRender(values.Trace(r.withSecretsMarked(rendered, request), known), options)
 	if isPartial && output.Results.Failed() && !hasFaultOfItsOwn(output.Results) {
 		return r.leftOut()
 	}
 	return output
 }
 
+// withSecretsMarked renders a release that takes values from a Secret once more, to learn where those went.
+// If that fails, the values are still masked wherever they stand as they are.
+func (r *release) withSecretsMarked(rendered *source.Rendered, request helmchart.Release) []*node.Node {
+	if len(node.SecretsIn(r.values.tree)) == 0 {
+		return rendered.Documents
+	}
+	rendered.Source.Conceal(0, math.MaxInt)
+	tree := values.WithOtherSecrets(r.values.tree)
+	request.Values, request.Set = []helmchart.Values{{Tree: tree}}, r.values.setArguments(tree)
+	request.SkipSchemaValidation = true
+	other, err := r.chart.top.Render(request)
+	if err != nil {
+		return rendered.Documents
+	}
+	return values.MarkDerived(rendered.Documents, other.Documents)
+}
+
 func (r *release) request() helmchart.Release {
 	request := r.chart.request
 	request.Name, request.Namespace = r.name(), r.namespace()
-	request.Values, request.Set = []helmchart.Values{{Tree: r.values.tree}}, r.values.integers
+	request.Values, request.Set = []helmchart.Values{{Tree: r.values.tree}}, r.values.setArguments(r.values.tree)
+	request.APIVersions = r.object.CustomKinds
 	request.SkipSchemaValidation = r.setting("install", "disableSchemaValidation").Bool()
 	request.IncludeCRDs = r.installsCRDs()
 	return request

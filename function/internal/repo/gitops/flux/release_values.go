@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
@@ -33,8 +34,8 @@ type releaseValues struct {
 	tree, inline *node.Node
 	// assigned are those that a targetPath has set.
 	assigned []values.Assignment
-	// integers are those of them that must be given as --set, since a file has only floats.
-	integers []string
+	// integers are the paths of those that must be given as --set, since a file has only floats.
+	integers []values.Path
 	// awaitsVariables is set if the cluster may yet fill in a ${variable}.
 	awaitsVariables bool
 	// unknownAt is the first place that leaves a value unknown.
@@ -68,11 +69,15 @@ func (r *release) gatherValues() {
 	v.tree = values.Merge(v.tree, v.inline)
 	for _, a := range v.assigned {
 		if a.Value.Kind() == node.Int && a.Path.In(v.tree) == a.Value {
-			v.integers = append(v.integers, a.Path.String()+"="+a.Value.Text())
+			v.integers = append(v.integers, a.Path)
 		}
 	}
 	mayHaveVariables := o.Parent == nil || o.Doubtful || len(r.spec.ValuesFrom) > 0 || parentLeavesVariables(o)
 	v.awaitsVariables = mayHaveVariables && (holdsVariable(v.tree) || gitops.HasPlaceholder(r.name()+r.namespace()))
+}
+
+func (v releaseValues) setArguments(tree *node.Node) []string {
+	return collect.Map(v.integers, func(path values.Path) string { return path.String() + "=" + path.In(tree).Text() })
 }
 
 func (r *release) noteUnknown(at report.Place) {
@@ -212,8 +217,8 @@ func markedLike(text, tree *node.Node) *node.Node {
 		return tree
 	case isNumber:
 		return tree.WithSecrets([]string{tree.Text(), fmt.Sprint(number)})
-	case tree.IsScalar():
-		return tree.WithSecrets([]string{tree.Text()})
+	case tree.IsScalar(): // a chart may indent each line
+		return tree.WithSecrets(append(strings.Split(strings.TrimSpace(tree.Text()), "\n"), tree.Text()))
 	}
 	return tree.EditChildren(func(_, child *node.Node) *node.Node { return markedLike(text, child) })
 }
