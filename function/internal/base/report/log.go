@@ -79,7 +79,7 @@ func causeOf(r *Result) cause {
 	if file := r.Place.File; file != nil && file.Item != nil {
 		key.item = file.Item.Index
 	}
-	if key.line == 0 {
+	if key.line == 0 || r.Indirect {
 		key.message = r.Message
 	}
 	return key

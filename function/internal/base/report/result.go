@@ -28,6 +28,8 @@ type Result struct {
 	Message string
 	// Place is where to fix it.
 	Place Place
+	// Indirect is set if Place only leads to the problem, as it may to many others.
+	Indirect bool
 	// IncludedAt is the line of the repository that leads to a Place outside it. Only check sets it.
 	IncludedAt Place
 	Resource   ResourceRef

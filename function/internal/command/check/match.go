@@ -16,12 +16,12 @@ type site struct {
 	code         report.Code
 	path         string
 	line, column int32
-	message      string // tells apart the problems that have no line
+	message      string // tells apart the problems that have no line of their own
 }
 
 func siteOf(r report.Result) site {
 	s := site{code: r.Code, path: r.Place.Path(), line: r.Place.Line, column: r.Place.Column}
-	if s.line == 0 {
+	if s.line == 0 || r.Indirect {
 		s.message = r.Message
 	}
 	return s

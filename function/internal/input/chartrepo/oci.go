@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +24,7 @@ import (
 	"oras.land/oras-go/v2/registry/remote/errcode"
 	"oras.land/oras-go/v2/registry/remote/retry"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/input/fetch"
 	"github.com/laminate-fn/laminate/function/internal/input/hosts"
 )
@@ -104,9 +106,16 @@ func (r request) chooseTag(ctx context.Context, repo *remote.Repository) (string
 	if len(listed) == 0 {
 		return "", r.missing("is not in that registry")
 	}
-	versions := strings.Fields(strings.ReplaceAll(string(listed), "_", "+"))
-	chosen, err := r.choose(versions)
-	return strings.Fields(string(listed))[chosen], err
+	filter, err := regexp.Compile(r.TagFilter)
+	if err != nil {
+		return "", fmt.Errorf("the filter for its tags is not valid: %w", err)
+	}
+	tags := collect.Filter(strings.Fields(string(listed)), filter.MatchString)
+	chosen, err := r.choose(collect.Map(tags, func(tag string) string { return strings.ReplaceAll(tag, "_", "+") }))
+	if err != nil {
+		return "", err
+	}
+	return tags[chosen], nil
 }
 
 func (r request) manifest(ctx context.Context, repo *remote.Repository, reference string) ([]byte, error) {

@@ -11,6 +11,8 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/kube/object"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // CRDFiles returns the files in the crds folders of the charts so far, unless they are in the output.
@@ -48,6 +50,22 @@ func (c *loadedChart) crds() (files []*report.File) {
 		}
 	}
 	return files
+}
+
+// ownKinds returns the API versions and kinds of a chart's CRDs, which are installed before it is rendered.
+func (c *loadedChart) ownKinds() []string {
+	c.kindsOnce.Do(func() {
+		for _, file := range c.crds() {
+			docs, _ := node.Parse(file) // the output has the same fault
+			for _, doc := range docs {
+				for _, gvk := range object.Served(doc) {
+					c.kinds = append(c.kinds, gvk.APIVersion(), gvk.APIVersion()+"/"+gvk.Kind)
+				}
+			}
+		}
+		c.kinds = slices.Compact(slices.Sorted(slices.Values(c.kinds)))
+	})
+	return c.kinds
 }
 
 func isInCRDs(names []string) bool {

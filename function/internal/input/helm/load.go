@@ -30,7 +30,10 @@ type loadedChart struct {
 	archive chartrepo.Archive
 	// private are its files that git ignores.
 	private []*source.File
-	chance  func() chance
+	// kinds are those that its CRDs serve, read on first use.
+	kinds     []string
+	kindsOnce sync.Once
+	chance    func() chance
 }
 
 type chartKey struct {

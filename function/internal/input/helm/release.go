@@ -65,12 +65,16 @@ func (i *Inflater) renderRelease(ctx context.Context, top *source.Dir, spec helm
 // settings returns those that a release shares with an entry of helmCharts.
 func (i *Inflater) settings(spec helmchart.Release, chart *loadedChart) helmchart.Chart {
 	cluster := i.Cluster()
+	var ownKinds []string
+	if spec.IncludeCRDs {
+		ownKinds = chart.ownKinds()
+	}
 	return helmchart.Chart{
 		Name:        cmp.Or(chart.Name, chart.shown),
 		ReleaseName: spec.Name,
 		Namespace:   cmp.Or(spec.Namespace, "default"),
 		KubeVersion: cmp.Or(spec.KubeVersion, i.Options.KubeVersion, cluster.Version),
-		APIVersions: slices.Concat(cluster.APIVersions, i.Options.APIVersions, spec.APIVersions),
+		APIVersions: slices.Concat(cluster.APIVersions, i.Options.APIVersions, spec.APIVersions, ownKinds),
 		IncludeCRDs: spec.IncludeCRDs,
 		SkipHooks:   spec.SkipHooks,
 		SkipTests:   spec.SkipTests,

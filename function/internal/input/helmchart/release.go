@@ -32,6 +32,8 @@ type Remote struct {
 	URL, Name string
 	// The first of these that is set chooses the chart. Version may be a range, and is "*" by default.
 	Digest, Tag, Version string
+	// TagFilter is a regular expression for the tags that a range may choose from.
+	TagFilter string
 	// MediaType is that of the artifact's layer that holds the chart. With none, it is the first.
 	MediaType string
 	// PlainHTTP is set for a registry without TLS.

@@ -59,3 +59,18 @@ func RunsPods(root *node.Node) bool {
 	spec := root.Get("spec")
 	return cmp.Or(spec.Get("containers"), spec.Get("template", "spec", "containers"), spec.Get("jobTemplate")) != nil
 }
+
+// Served returns the kind that a CustomResourceDefinition defines, at each version that it serves.
+// It returns nil for any other resource.
+func Served(doc *node.Node) (kinds []schema.GVK) {
+	if doc.Get("kind").Text() != "CustomResourceDefinition" {
+		return nil
+	}
+	kind, _ := Defines(doc.Get("spec"))
+	for _, version := range doc.Get("spec", "versions").Items() {
+		if kind.Version = version.Get("name").Text(); version.Get("served").Bool() {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}

@@ -22,7 +22,7 @@ func (t Target) placeAtObject(results report.Results) {
 		if r.Place.IsLocal() {
 			continue
 		}
-		r.Place, r.Proposals = t.Place, nil
+		r.Place, r.Indirect, r.Proposals = t.Place, true, nil
 		if t.LacksValues && r.Severity == report.Warning {
 			r.Severity = report.Info
 			r.Notef(report.Place{}, "some of its values are not known, and those may cure this")

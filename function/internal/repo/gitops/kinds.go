@@ -23,15 +23,8 @@ func (f *finder) customKinds(files []string) []string {
 	}
 	for _, name := range files {
 		for _, doc := range f.written[name].docs {
-			id := resource.IDOf(doc)
-			if add(id.GVK); id.Kind != "CustomResourceDefinition" {
-				continue
-			}
-			defined, _ := object.Defines(doc.Get("spec"))
-			for _, version := range doc.Get("spec", "versions").Items() {
-				if defined.Version = version.Get("name").Text(); version.Get("served").Bool() {
-					add(defined)
-				}
+			for _, gvk := range append(object.Served(doc), resource.IDOf(doc).GVK) {
+				add(gvk)
 			}
 		}
 	}

@@ -56,6 +56,7 @@ func fromOCIRepository(o *gitops.Object, settings *node.Node) (*chartSource, git
 	c := &chartSource{top: o.Repo.Top}
 	remote := helmchart.Remote{
 		URL:       settings.Get("url").TextOrEmpty(),
+		TagFilter: settings.Get("ref", "semverFilter").TextOrEmpty(),
 		MediaType: settings.Get("layerSelector", "mediaType").TextOrEmpty(),
 		PlainHTTP: node.AsYAML11(settings.Get("insecure")).Bool(),
 	}

@@ -218,7 +218,9 @@ func markedLike(text, tree *node.Node) *node.Node {
 	case isNumber:
 		return tree.WithSecrets([]string{tree.Text(), fmt.Sprint(number)})
 	case tree.IsScalar(): // a chart may indent each line
-		return tree.WithSecrets(append(strings.Split(strings.TrimSpace(tree.Text()), "\n"), tree.Text()))
+		const shortestLine = 8
+		isTelling := func(line string) bool { return len(strings.TrimSpace(line)) >= shortestLine }
+		return tree.WithSecrets(append(collect.Filter(strings.Split(tree.Text(), "\n"), isTelling), tree.Text()))
 	}
 	return tree.EditChildren(func(_, child *node.Node) *node.Node { return markedLike(text, child) })
 }
