@@ -21,7 +21,8 @@ func (o *Object) LookUpLabelled(kind Kind, namespace, label, value string) []*no
 	add := func(rendered *rendering) {
 		for name := range rendered.referents {
 			for _, doc := range rendered.find(namespace, name) {
-				if name.kind == kind && doc.Get("metadata", "labels", label).Text() == value && found[name.name] == nil {
+				isLabelled := doc.Get("metadata", "labels", label).Text() == value
+				if name.kind == kind && isLabelled && found[name.name] == nil {
 					found[name.name] = doc
 				}
 			}

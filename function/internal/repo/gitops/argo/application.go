@@ -47,6 +47,9 @@ func planSource(o *gitops.Object, source *node.Node) (*gitops.Build, gitops.Reas
 	case written.Value == "":
 		return nil, ""
 	case !o.Repo.Clone().HasRemote(source.Get("repoURL").TextOrEmpty()):
+		if isSet(source.Get("helm")) { // it is planned only so that its value files here count as used
+			planHelm(o.NewBuild(written), source, helmchart.Remote{URL: source.Get("repoURL").TextOrEmpty()})
+		}
 		return nil, gitops.OtherRepository
 	case relation == gitops.Pinned:
 		return nil, gitops.PinnedSource
@@ -68,15 +71,16 @@ func planSource(o *gitops.Object, source *node.Node) (*gitops.Build, gitops.Reas
 // planTool chooses how a folder becomes manifests, and says why if laminate cannot do that.
 func planTool(b *gitops.Build, source *node.Node) gitops.Reason {
 	files := b.Object.Repo.Files
-	usesKustomize, usesDirectory := isSet(source.Get("kustomize")), isSet(source.Get("directory"))
-	tools := collect.Filter([]string{"kustomize", "helm", "directory"}, func(key string) bool { return isSet(source.Get(key)) })
+	isUsed := func(tool string) bool { return isSet(source.Get(tool)) }
+	tools := collect.Filter([]string{"kustomize", "helm", "directory"}, isUsed)
+	usesKustomize, usesDirectory := isUsed("kustomize"), isUsed("directory")
 	switch {
 	case !source.Get("plugin").IsNull():
 		return gitops.NeedsPlugin
 	case len(tools) > 1:
 		b.Report(report.Errorf(report.SpecInvalid, source.Key(tools[1]).Origin(),
 			"Argo CD refuses a source that has both %s and %s", tools[0], tools[1]).Suggestf("remove one of them"))
-	case isSet(source.Get("helm")):
+	case isUsed("helm"):
 		return planHelm(b, source, helmchart.Remote{})
 	case usesKustomize || !usesDirectory && files.HasKustomization(b.Folder):
 		planKustomize(b, source)

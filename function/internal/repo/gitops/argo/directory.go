@@ -68,7 +68,8 @@ func planDirectory(b *gitops.Build, written *node.Node) bool {
 // plainInput is for resources that kustomize never sees.
 func plainInput(dir *source.Dir, at report.Place, docs []*node.Node) engine.Input {
 	noResources := node.NewMap(at).With("resources", node.NewList(at))
-	return engine.Input{Dir: dir, Spec: noResources, Items: docs, Controller: engine.Controller{Tool: engine.PlainFiles}}
+	controller := engine.Controller{Tool: engine.PlainFiles}
+	return engine.Input{Dir: dir, Spec: noResources, Items: docs, Controller: controller}
 }
 
 // buildPlain builds resources that come from no folder.
@@ -133,7 +134,8 @@ func lastOfEach(o *gitops.Object, docs []*node.Node) (kept []*node.Node, warning
 		key = resource.KeyOf(key, schema.Builtin())
 		key.Version = ""
 		if i, repeated := indexes[key]; repeated && id.Name != "" {
-			warning := report.Warnf(report.ResourceDuplicate, doc.Origin(), "%s is defined twice, and Argo CD deploys only this one", id)
+			warning := report.Warnf(report.ResourceDuplicate, doc.Origin(),
+				"%s is defined twice, and Argo CD deploys only this one", id)
 			warnings = append(warnings, *warning.Notef(kept[i].Origin(), "the other one is here").About(id.Ref(), ""))
 			kept[i] = doc
 			continue

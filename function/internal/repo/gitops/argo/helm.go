@@ -138,12 +138,15 @@ func (s helmSettings) inlineValues(b *gitops.Build) []helmchart.Values {
 		return nil
 	}
 	if tree.Kind() != node.Map {
-		b.Report(report.Errorf(report.SpecInvalid, tree.Origin(), "these values are %s, but must be a map", tree.Kind()))
+		b.Report(report.Errorf(report.SpecInvalid, tree.Origin(),
+			"these values are %s, but must be a map", tree.Kind()))
 	}
 	return []helmchart.Values{{Tree: tree}}
 }
 
-func renderChart(b *gitops.Build, release helmchart.Release, parameters []parameter, options engine.Options) *engine.Output {
+func renderChart(
+	b *gitops.Build, release helmchart.Release, parameters []parameter, options engine.Options,
+) *engine.Output {
 	written := writtenValues(b, release, parameters)
 	rendered, err := b.Object.Repo.Top.Render(release)
 	if err != nil {

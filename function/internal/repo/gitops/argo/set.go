@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
@@ -33,10 +35,18 @@ func planSet(o *gitops.Object) gitops.Plan {
 	return gitops.Plan{Builds: []*gitops.Build{b}, Objects: set.Applications, LeftAlone: set.LeftOut}
 }
 
-// hasPlaceholder reports whether a field of an Application is still to be filled in. What a set has
-// left unfilled is final, unless it is the metadata of a cluster, which the repository may not show.
+// hasPlaceholder reports whether a field of an Application is still to be filled in.
 func hasPlaceholder(o *gitops.Object, text string) bool {
-	if o.Parent != nil && applicationSetKind.Has(o.Parent.ID) && !strings.Contains(text, "metadata.") {
+	if o.Parent != nil && applicationSetKind.Has(o.Parent.ID) {
+		return awaitsValue(text)
+	}
+	return gitops.HasPlaceholder(text)
+}
+
+// awaitsValue is for a text that a set has filled. A {{name}} that is left is final, unless it is the
+// metadata of a cluster, which the repository may not show.
+func awaitsValue(text string) bool {
+	if !strings.Contains(text, "metadata.") {
 		text = strings.ReplaceAll(text, "{{", "")
 	}
 	return gitops.HasPlaceholder(text)
@@ -57,7 +67,23 @@ func (s setRules) Resolve() string {
 
 func (setRules) Finish(*engine.Output) {}
 
-func (setRules) Refusals([]*resource.Resource) report.Results { return nil }
+// Refusals finds the names and label values that a parameter has made invalid.
+func (s setRules) Refusals(applications []*resource.Resource) (results report.Results) {
+	for _, r := range applications {
+		judge := func(subject string, value *node.Node, problemsOf func(string) []string) {
+			if !s.set.Doubtful && !awaitsValue(value.Text()) && len(problemsOf(value.Text())) > 0 {
+				results = append(results, *report.Errorf(report.ApplyRefused, value.Origin(),
+					"%s gives an Application the invalid %s %q", s.set.ID, subject, value.Text()).
+					Suggestf("check its parameters, or use a normalized one"))
+			}
+		}
+		judge("name", r.Root().Get("metadata", "name"), validation.IsDNS1123Subdomain)
+		for _, value := range r.Root().Get("metadata", "labels").Fields() {
+			judge("label value", value, validation.IsValidLabelValue)
+		}
+	}
+	return results
+}
 
 func (setRules) WithoutNamespace([]*resource.Resource) report.Results { return nil }
 

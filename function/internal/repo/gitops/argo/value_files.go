@@ -99,7 +99,8 @@ func (v *valueFiles) locate(written spec.Text) helmchart.Values {
 	o := v.build.Object
 	file := helmchart.Values{InChart: v.inRemoteChart, At: written.Node}
 	name, from := written.Value, v.build.Folder
-	if first, rest, _ := strings.Cut(name, "/"); strings.HasPrefix(first, "$") && len(o.Doc.Get("spec", "sources").Items()) > 0 {
+	hasSources := o.Doc.Get("spec", "sources").Len() > 0
+	if first, rest, _ := strings.Cut(name, "/"); hasSources && strings.HasPrefix(first, "$") {
 		if !v.isThisRepository(first, written) {
 			return file
 		}
@@ -133,7 +134,8 @@ func (v *valueFiles) isThisRepository(variable string, written spec.Text) bool {
 	case ref == nil:
 		v.build.Report(report.Errorf(report.SpecInvalid, written.At(), "no source has the ref %s", variable[1:]))
 	case ref.Get("chart").TextOrEmpty() != "":
-		v.build.Report(report.Errorf(report.SpecInvalid, written.At(), "%s is a chart, which cannot give value files", variable))
+		v.build.Report(report.Errorf(report.SpecInvalid, written.At(),
+			"%s is a chart, which cannot give value files", variable))
 	case !o.Repo.Clone().HasRemote(ref.Get("repoURL").TextOrEmpty()),
 		o.Repo.Clone().RelationTo(ref.Get("targetRevision").TextOrEmpty()) == gitops.Pinned:
 		v.unknown = gitops.ValuesElsewhere
@@ -156,7 +158,7 @@ func (v *valueFiles) matching(entry helmchart.Values, optional bool) []string {
 		return nil
 	}
 	repo := v.build.Object.Repo
-	files := collect.Filter(repo.AllFiles(), func(file string) bool { return glob.Matches(file) && !repo.Ignores(file) })
+	files := slices.DeleteFunc(collect.Filter(repo.AllFiles(), glob.Matches), repo.Ignores)
 	if len(files) == 0 && !optional {
 		v.build.Report(report.Errorf(report.FileMissing, entry.At.Origin(), "no file matches %s", entry.File))
 	}

@@ -168,5 +168,6 @@ func decode(n *node.Node, subject string, into any) error {
 	keys := collect.Map(strings.Split(mismatch.Field, "."), func(key string) string {
 		return strings.ToLower(key[:min(1, len(key))]) + key[min(1, len(key)):] // it may be spelt as in Go
 	})
-	return invalid(n, "%s has a JSON %s in %s, where Argo CD takes none", subject, mismatch.Value, strings.Join(keys, "."))
+	field := strings.Join(keys, ".")
+	return invalid(n, "%s has a JSON %s in %s, where Argo CD takes none", subject, mismatch.Value, field)
 }

@@ -100,7 +100,8 @@ func (e *expander) checkNames() error {
 		case name == "":
 			return invalid(at, "%s gives an Application with no name", e.set.ID)
 		case taken[name]:
-			return report.Errorf(report.ResourceDuplicate, at.Origin(), "%s gives two Applications named %s", e.set.ID, name).
+			return report.Errorf(report.ResourceDuplicate, at.Origin(),
+				"%s gives two Applications named %s", e.set.ID, name).
 				Suggestf("put a parameter in the name that tells their rows apart")
 		}
 		taken[name] = true

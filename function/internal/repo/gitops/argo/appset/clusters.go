@@ -45,7 +45,8 @@ func (e *expander) clusterRows(g generator) (rows []fill.Row, err error) {
 	}
 	isLocal := func(c cluster) bool { return c.Server == LocalServer }
 	if selector.Empty() && !slices.ContainsFunc(known, isLocal) {
-		rows = append(rows, fill.Row{"name": LocalName, "nameNormalized": LocalName, "server": LocalServer, "project": ""})
+		local := fill.Row{"name": LocalName, "nameNormalized": LocalName, "server": LocalServer, "project": ""}
+		rows = append(rows, local)
 	}
 	if len(known) == 0 && len(rows) == 0 {
 		e.LeftOut = cmp.Or(e.LeftOut, gitops.NoClusters)

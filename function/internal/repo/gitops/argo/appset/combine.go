@@ -23,7 +23,8 @@ func (g generator) inner() (inner []generator, err error) {
 	for _, entry := range g.settings.Get("generators").Items() {
 		found := generatorsOf(entry, g.depth+1)
 		if len(found) != 1 {
-			return nil, invalid(entry, "this entry has %d generators, but in a %s it must have one", len(found), g.key.Text()).
+			return nil, invalid(entry, "this entry has %d generators, but in a %s it must have one",
+				len(found), g.key.Text()).
 				Suggestf("the generators are %s", strings.Join(kinds, ", "))
 		}
 		inner = append(inner, found[0])
@@ -147,7 +148,7 @@ func (e *expander) mergeRows(g generator) (rows []fill.Row, err error) {
 	case err != nil:
 		return nil, err
 	case len(inner) < 2:
-		return nil, invalid(g.key, "this merge has %s, but must have two or more", report.Count(len(inner), "generator"))
+		return nil, invalid(g.key, "this merge has fewer than two generators")
 	case len(keys) == 0:
 		return nil, invalid(g.key, "this merge has no mergeKeys")
 	}
@@ -167,7 +168,8 @@ func (e *expander) mergeRows(g generator) (rows []fill.Row, err error) {
 			id := string(encoded)
 			switch first := firsts[id]; {
 			case taken[id]:
-				return nil, invalid(each.key, "two rows of this generator have the same %s: %.200s", strings.Join(keys, ", "), id).
+				return nil, invalid(each.key, "two rows of this generator have the same %s: %.200s",
+					strings.Join(keys, ", "), id).
 					Notef(g.settings.Key("mergeKeys").Origin(), "the mergeKeys must tell all its rows apart")
 			case i == 0:
 				firsts[id], rows = row, append(rows, row)

@@ -46,7 +46,8 @@ func generatorsOf(entry *node.Node, depth int) (generators []generator) {
 func (e *expander) warnOfUnknownKeys(entry *node.Node) {
 	for key := range entry.Fields() {
 		if name := key.Text(); name != "selector" && !slices.Contains(kinds, name) {
-			warning := report.Warnf(report.SpecInvalid, key.Origin(), "Argo CD has no generator %s, and ignores it", name)
+			warning := report.Warnf(report.SpecInvalid, key.Origin(),
+				"Argo CD has no generator %s, and ignores it", name)
 			if meant := report.Nearest(name, kinds); meant != "" {
 				warning.Propose(name, meant)
 			}

@@ -49,7 +49,8 @@ func (e *expander) directoryRows(g generator, entries []*node.Node) (rows []fill
 func (e *expander) fileRows(g generator, entries []*node.Node) (rows []fill.Row, err error) {
 	for _, entry := range entries {
 		if written := entry.Get("path"); written.TextOrEmpty() != "" && !filepath.IsLocal(written.Text()) {
-			return nil, report.Errorf(report.FileOutsideRoot, written.Origin(), "this path leads out of the repository").
+			return nil, report.Errorf(report.FileOutsideRoot, written.Origin(),
+				"this path leads out of the repository").
 				Suggestf("write a path that starts at the repository's top, with no / before it")
 		}
 	}
@@ -60,7 +61,8 @@ func (e *expander) fileRows(g generator, entries []*node.Node) (rows []fill.Row,
 	for _, file := range files {
 		contents, err := e.read(file)
 		if err != nil {
-			return nil, report.From(err, report.FileUnreadable, g.key.Origin()).Notef(g.key.Origin(), "this generator reads it")
+			return nil, report.From(err, report.FileUnreadable, g.key.Origin()).
+				Notef(g.key.Origin(), "this generator reads it")
 		}
 		for _, content := range contents {
 			row := fill.Row{}

@@ -50,22 +50,22 @@ func (b *Budget) limited(functions template.FuncMap) template.FuncMap {
 
 // foreseenBytes bounds the result of a function that can make far more than it is given.
 func foreseenBytes(function string, args []reflect.Value, given weight) float64 {
-	number := func(i int) float64 { return math.Abs(float64(args[i].Int())) }
+	number := func() float64 { return math.Abs(float64(args[0].Int())) }
 	length := func(i int) float64 { return float64(args[i].Len()) }
 	count := func(i int, part string) float64 { return float64(strings.Count(args[i].String(), part) + 1) }
 	switch function {
 	case "repeat":
-		return number(0) * length(1)
+		return number() * length(1)
 	case "randalpha", "randalphanum", "randascii", "randnumeric", "randbytes":
-		return number(0)
+		return number()
 	case "until":
-		return number(0) * bytesPerStep
+		return number() * bytesPerStep
 	case "untilstep":
 		return sequenceBytes(int(args[0].Int()), int(args[2].Int()), int(args[1].Int()))
 	case "seq":
 		return sequenceBytes(args[0].Interface().([]int)...)
 	case "indent", "nindent":
-		return number(0) * count(1, "\n")
+		return number() * count(1, "\n")
 	case "replace":
 		return length(1) * count(2, args[0].String())
 	case "split", "splitlist":
@@ -126,6 +126,10 @@ func foreseenSteps(function string, args []reflect.Value, given weight) float64 
 		return mostSteps * 0.1
 	case function == "uniq", function == "without":
 		return float64(given.parts) * float64(given.bytes) / bytesPerStep / 8
+	case strings.Contains(function, "yaml"):
+		return float64(given.bytes)
+	case strings.HasPrefix(function, "semver"):
+		return 4 * float64(given.bytes)
 	case function == "trimall":
 		return float64(args[0].Len()) * float64(args[1].Len()) / bytesPerStep
 	case strings.HasPrefix(function, "regex") && len(args) > 1:
