@@ -6,6 +6,8 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/builtin"
+	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -42,8 +44,12 @@ func (c *Cluster) readBindings() (bindings []*binding) {
 // apply runs a binding's policy with each of its parameters.
 func (c *Cluster) apply(b *binding, req *request) (violations []Violation) {
 	for _, params := range c.paramsOf(b, req) {
-		compiled := c.cache.programs.get(b.policy, func() *program { return compile(b.policy) })
-		for _, f := range compiled.run(req, params) {
+		run := func(p *program, budget *int64) []failure { return p.run(req, params, budget) }
+		failures, ended := c.cache.limited(b.policy).use(run)
+		if !ended {
+			return tooCostly(b.policy)
+		}
+		for _, f := range failures {
 			if slices.ContainsFunc(violations, func(v Violation) bool { return v.Message == f.message }) {
 				continue
 			}
@@ -54,6 +60,39 @@ func (c *Cluster) apply(b *binding, req *request) (violations []Violation) {
 				RuleAt:  f.source.Origin(),
 				Warns:   b.warns,
 			})
+		}
+	}
+	return violations
+}
+
+func tooCostly(spec *node.Node) []Violation {
+	return []Violation{{TooCostly: true, RuleAt: spec.Origin()}}
+}
+
+// invalidExpressions returns the expressions for which the server refuses a policy itself.
+func (c *Cluster) invalidExpressions(doc inspect.Document) (violations []Violation) {
+	spec := doc.Root.Get("spec")
+	if c.release > builtin.Release || holdsUnknown(withPlaceholdersUnknown(doc).Get("spec")) {
+		return nil
+	}
+	faults, ended := c.cache.limited(spec).use(func(p *program, _ *int64) []failure { return p.faults })
+	if !ended {
+		return tooCostly(spec)
+	}
+	for _, list := range []string{"variables", "matchConditions", "validations"} {
+		for _, entry := range inspect.New(doc).Get("spec", list).Items() {
+			for field := range entry.Fields() {
+				i := slices.IndexFunc(faults, func(f failure) bool { return f.source == field.Node })
+				if i < 0 {
+					continue
+				}
+				message := "an expression does not compile"
+				finding := &inspect.Finding{At: field, Subject: inspect.WrongValue, Problem: message}
+				if !entry.HoldsSecret() {
+					message += ": " + faults[i].message
+				}
+				violations = append(violations, Violation{Finding: finding, Message: message})
+			}
 		}
 	}
 	return violations

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/builtin"
@@ -57,8 +59,14 @@ func withDefaults(typeName string, n *node.Node) *node.Node {
 func withDerivedDefaults(typeName string, n *node.Node) *node.Node {
 	switch typeName {
 	case "core/v1.Pod":
-		inPod := func(container *node.Node) *node.Node { return withDefaults("container", container) }
-		return n.With("spec", builtin.EditContainers(n.Get("spec"), inPod))
+		return withPodDefaults(n)
+	case "core/v1.PersistentVolumeClaim":
+		spec := n.Get("spec")
+		spec = builtin.Fill(spec, "dataSourceRef", spec.Get("dataSource"))
+		if source := spec.Get("dataSourceRef"); source.Get("namespace") == nil {
+			spec = builtin.Fill(spec, "dataSource", source)
+		}
+		return builtin.Fill(n, "spec", spec)
 	case "core/v1.ServicePort":
 		return builtin.Fill(n, "targetPort", n.Get("port"))
 	case "core/v1.ServiceSpec":
@@ -79,6 +87,21 @@ func withDerivedDefaults(typeName string, n *node.Node) *node.Node {
 		return builtin.Fill(n, "policyTypes", node.NewList(n.Origin(), types...))
 	}
 	return n
+}
+
+// withPodDefaults marks as unknown what the server derives in a Pod, but not in a template.
+func withPodDefaults(pod *node.Node) *node.Node {
+	spec := builtin.EditContainers(pod.Get("spec"), func(container *node.Node) *node.Node {
+		annotation := corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix + container.Get("name").Text()
+		if pod.Get("metadata", "annotations", annotation) != nil {
+			container = builtin.Fill(container, "securityContext", mapOf("appArmorProfile", unknownText))
+		}
+		return withDefaults("container", container)
+	})
+	if spec.Get("resources", "limits") != nil {
+		spec = builtin.Fill(spec, "resources", mapOf().With("requests", mapOf(unknownText, unknownText)))
+	}
+	return pod.With("spec", spec)
 }
 
 func withStringDataEncoded(secret *node.Node) *node.Node {
@@ -102,7 +125,8 @@ func withJobDefaults(job *node.Node) *node.Node {
 	}
 	job = job.With("spec", builtin.Fill(spec, "backoffLimit", node.Infer(retries, spec.Origin())))
 	if labels := spec.Get("template", "metadata", "labels"); labels != nil && job.Get("metadata", "labels") == nil {
-		job = job.Put(labels, "metadata", "labels")
+		generated := defaultsByType()["batch/v1.Job"][0].defaults.Get("spec", "template", "metadata", "labels")
+		job = job.Put(builtin.Filled(labels, generated), "metadata", "labels")
 	}
 	return job
 }

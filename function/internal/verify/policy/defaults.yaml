@@ -29,7 +29,13 @@ core/v1.EndpointPort: {protocol: TCP}
 core/v1.ReplicationController: {metadata: {labels: *unknown}, spec: {replicas: 1, selector: *unknown}}
 core/v1.Namespace: {spec: {finalizers: [kubernetes]}}
 core/v1.PersistentVolume: {metadata: {finalizers: *unknown}}
-core/v1.PersistentVolumeClaim: {metadata: {finalizers: *unknown}, spec: {storageClassName: *unknown}}
+core/v1.PersistentVolumeClaim:
+  apiVersion: *unknown # of a StatefulSet's template
+  kind: *unknown
+  metadata: {finalizers: *unknown}
+  spec: {storageClassName: *unknown}
+  status: {phase: Pending}
+core/v1.Node: {spec: {taints: *unknown}}
 
 core/v1.ServicePort: {protocol: TCP, nodePort: *unknown}
 core/v1.ServiceSpec: {type: ClusterIP, sessionAffinity: None}
@@ -95,3 +101,4 @@ rbac/v1.Subject kind=User: &rbac {apiGroup: rbac.authorization.k8s.io}
 rbac/v1.Subject kind=Group: *rbac
 
 storage/v1.CSIDriverSpec: *open
+storage/v1.VolumeAttributesClass: {metadata: {finalizers: *unknown}}

@@ -48,12 +48,14 @@ type Violation struct {
 	Warns bool
 	// OfPods is set if it is a workload's Pods that break the rule.
 	OfPods bool
+	// TooCostly is set for a policy that was given up. Besides it, only RuleAt is set.
+	TooCostly bool
 }
 
 // Build is what one build deploys.
 type Build struct {
 	Resources []*resource.Resource
-	// HasRules is set if it has a binding or a Pod Security label.
+	// HasRules is set if it has a policy, a binding or a Pod Security label.
 	HasRules bool
 
 	byKind func() map[groupKind][]*resource.Resource
@@ -70,7 +72,7 @@ func NewBuild(resources []*resource.Resource) *Build {
 
 func isRule(r *resource.Resource) bool {
 	if kindOf(r.ID()) != namespaceKind {
-		return kindOf(r.ID()) == bindingKind
+		return kindOf(r.ID()) == bindingKind || kindOf(r.ID()) == policyKind
 	}
 	isSecurityLabel := func(key string) bool { return strings.HasPrefix(key, securityLabelPrefix) }
 	return slices.ContainsFunc(r.Root().Get("metadata", "labels").Keys(), isSecurityLabel)
@@ -78,7 +80,7 @@ func isRule(r *resource.Resource) bool {
 
 // Cache keeps what is compiled, as builds share their bases. Goroutines may share one.
 type Cache struct {
-	programs    memo[*node.Node, *program]    // by a policy's spec
+	programs    memo[*node.Node, *limited]    // by a policy's spec
 	definitions memo[*node.Node, *customKind] // by a CRD's spec
 }
 
@@ -109,6 +111,9 @@ func (cache *Cache) Cluster(release int, own *Build, peers []*Build) *Cluster {
 
 // Violations returns the rules that a resource breaks. The document may be an earlier revision of it.
 func (c *Cluster) Violations(id resource.ID, doc inspect.Document) []Violation {
+	if kindOf(id) == policyKind {
+		return c.invalidExpressions(doc)
+	}
 	req := c.newRequest(id, doc)
 	if c.mayMutate(req) {
 		return nil

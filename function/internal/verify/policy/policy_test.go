@@ -71,6 +71,11 @@ func namespace(labels string) string {
 	return "{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {" + labels + "}}}"
 }
 
+func claim(sourceKey string) string {
+	return `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: c},
+  spec: {` + sourceKey + `: {kind: PersistentVolumeClaim, name: a}}}`
+}
+
 const secret = "{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: shop}, stringData: {key: hunter2}}"
 
 var web = deployment(`hostPID: false, hostname: "${HOST}", containers: [
@@ -97,6 +102,8 @@ var _ = Describe("a ValidatingAdmissionPolicy", func() {
 		Entry(nil, `{apiVersion: v1, kind: Service, metadata: {name: s}, spec: {ports: [{port: 80}]}}`,
 			"object.spec.type == 'ClusterIP' && object.spec.ports[0].targetPort == 80"),
 		Entry(nil, `{apiVersion: batch/v1, kind: Job, metadata: {name: j}}`, "object.spec.backoffLimit == 6"),
+		Entry(nil, claim("dataSource"), "object.spec.dataSourceRef.name == 'a'"),
+		Entry(nil, claim("dataSourceRef"), "object.spec.dataSource.name == 'a'"),
 	)
 
 	DescribeTable("is silent on what cannot be known", func(doc, guess string) {
@@ -112,6 +119,14 @@ var _ = Describe("a ValidatingAdmissionPolicy", func() {
 		Entry(nil, `{apiVersion: v1, kind: Service, metadata: {name: s}}`, "has(object.spec.clusterIP)"),
 		Entry(nil, `{apiVersion: v1, kind: Service, metadata: {name: s}}`, "request.namespace == 'default'"),
 		Entry(nil, `{apiVersion: example.com/v1, kind: Queue, metadata: {name: q}, spec: {}}`, "has(object.spec.size)"),
+		Entry(nil, `{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {resources: {limits: {cpu: 1}}}}`,
+			"has(object.spec.resources.requests.cpu)"),
+		Entry(nil, `{apiVersion: v1, kind: Pod, spec: {containers: [{name: a}]},
+      metadata: {name: p, annotations: {container.apparmor.security.beta.kubernetes.io/a: runtime/default}}}`,
+			"object.spec.containers.all(c, c.?securityContext.appArmorProfile.hasValue())"),
+		Entry(nil, `{apiVersion: batch/v1, kind: Job, metadata: {name: j}, spec: {template: {metadata: {labels: {a: b}}}}}`,
+			"'job-name' in object.metadata.labels"),
+		Entry(nil, `{apiVersion: v1, kind: Node, metadata: {name: a}}`, "has(object.spec.taints)"),
 		Entry("a policy that does not compile", web, "nonsense("),
 	)
 
@@ -154,6 +169,30 @@ var _ = Describe("a ValidatingAdmissionPolicy", func() {
 		violations := judge(build(long, bound("validations: ["+strings.Repeat(costly, 5)+"{expression: 'false'}]", "")))
 		Expect(violations).To(ConsistOf(ContainSubstring("cost limit exceeded")))
 	})
+
+	It("is given up if it is costly for one resource after another", func() {
+		long := `{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {a: ` + strings.Repeat("x", 9_000) + `}}`
+		own := build(long, bound(requiring("object.data.a.contains(object.data.a)"), ""))
+		cluster, r := new(policy.Cache).Cluster(34, own, nil), own.Resources[0]
+		var verdicts [][]policy.Violation
+		for range 30 {
+			verdicts = append(verdicts, cluster.Violations(r.ID(), inspect.Document{Root: r.Root()}))
+		}
+		Expect(verdicts[0]).To(BeEmpty())
+		Expect(verdicts[29]).To(ConsistOf(HaveField("TooCostly", true)))
+	})
+
+	DescribeTable("is itself refused if it does not compile", func(fields string, faults ...any) {
+		Expect(judge(build(bound(fields, "")))).To(ConsistOf(faults...))
+	},
+		Entry(nil, requiring("innt('1') == 1"),
+			HavePrefix("spec.validations.0.expression: an expression does not compile: at 1:5: undeclared reference")),
+		Entry(nil, requiring("1"), ContainSubstring("must evaluate to bool")),
+		Entry(nil, requiring("params.data.a == 'b'"), ContainSubstring("'params'")),
+		Entry(nil, `variables: [{name: a, expression: "("}]`, HavePrefix("spec.variables.0.expression:")),
+		Entry(nil, requiring("object.spec.replicas < ${MOST}")),
+		Entry(nil, requiring("object.spec.replicas < 3")),
+	)
 
 	It("shows nothing that comes from a Secret's value", func() {
 		fields := `validations: [{expression: "false", message: refused, messageExpression: "object.data.key.substring(1)"},

@@ -24,6 +24,8 @@ type program struct {
 	ignoresErrors           bool
 	// holdsSecret is set if a controller has filled a Secret's value into the policy.
 	holdsSecret bool
+	// faults are the expressions that do not compile. With any, there are no rules.
+	faults []failure
 }
 
 // rule is a match condition or a validation.
@@ -48,25 +50,29 @@ var baseEnvironment = sync.OnceValue(func() *environment.EnvSet {
 	return environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion())
 })
 
-// compile returns a program with no rules if any part does not compile: no cluster would have that policy.
 func compile(spec *node.Node) *program {
 	compiler, err := admission.NewCompositedCompiler(baseEnvironment())
 	if err != nil {
 		return &program{}
 	}
 	declared := admission.OptionalVariableDeclarations{HasParams: !spec.Get("paramKind").IsNull(), HasAuthorizer: true}
-	failed := false
-	programOf := func(result admission.CompilationResult) cel.Program {
-		failed = failed || result.Error != nil
+	var faults []failure
+	programOf := func(source *node.Node, result admission.CompilationResult) cel.Program {
+		if result.Error != nil {
+			cause, _, _ := strings.Cut(result.Error.Detail, "\n") // the next lines quote the expression
+			cause = strings.Replace(cause, "compilation failed: ERROR: <input>:", "at ", 1)
+			faults = append(faults, failure{source: source, message: cause})
+		}
 		return result.Program
 	}
 	for _, entry := range spec.Get("variables").Items() {
-		variable := expression{entry.Get("name").Text(), entry.Get("expression").Text(), cel.AnyType}
-		programOf(compiler.CompileAndStoreVariable(variable, declared, environment.StoredExpressions))
+		source := entry.Get("expression")
+		variable := expression{entry.Get("name").Text(), source.Text(), cel.AnyType}
+		programOf(source, compiler.CompileAndStoreVariable(variable, declared, environment.StoredExpressions))
 	}
 	compileOne := func(source *node.Node, result *cel.Type) cel.Program {
 		e := expression{source: source.Text(), result: result}
-		return programOf(compiler.CompileCELExpression(e, declared, environment.StoredExpressions))
+		return programOf(source, compiler.CompileCELExpression(e, declared, environment.StoredExpressions))
 	}
 	rulesOf := func(entries *node.Node) (rules []rule) {
 		for _, entry := range entries.Items() {
@@ -79,8 +85,8 @@ func compile(spec *node.Node) *program {
 		return rules
 	}
 	conditions, validations := rulesOf(spec.Get("matchConditions")), rulesOf(spec.Get("validations"))
-	if failed {
-		return &program{}
+	if len(faults) > 0 {
+		return &program{faults: faults}
 	}
 	return &program{
 		compiler:      compiler,
@@ -141,9 +147,9 @@ type failure struct {
 	related []*inspect.Value
 }
 
-func (p *program) run(req *request, params *node.Node) (failures []failure) {
-	budget := int64(celconfig.RuntimeCELCostBudget)
-	in := inputs{req: req, params: params, budget: &budget} // the server gives match conditions no namespaceObject
+// run takes what it spends from a budget.
+func (p *program) run(req *request, params *node.Node, budget *int64) (failures []failure) {
+	in := inputs{req: req, params: params, budget: budget} // the server gives match conditions no namespaceObject
 	for _, condition := range p.conditions {
 		switch e := p.evaluate(condition.test, in, nil); {
 		case e.sawUnknown || e.value == types.False || e.err != nil && p.ignoresErrors:

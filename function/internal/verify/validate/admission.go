@@ -24,7 +24,12 @@ func (v *Validator) Admit(cache *policy.Cache, build *policy.Build, peers ...*po
 		results[i] = v.admit(build.Resources[i], cluster)
 		return true
 	})
-	return slices.Concat(results...)
+	// A policy that is given up is the one result, since each later resource would repeat it.
+	all := slices.Concat(results...)
+	if i := slices.IndexFunc(all, func(r report.Result) bool { return r.Code == report.LimitExceeded }); i >= 0 {
+		return all[i : i+1]
+	}
+	return all
 }
 
 func (v *Validator) admit(r *resource.Resource, cluster *policy.Cluster) report.Results {
@@ -32,9 +37,14 @@ func (v *Validator) admit(r *resource.Resource, cluster *policy.Cluster) report.
 	if len(violations) == 0 {
 		return nil
 	}
+	isTooCostly := func(violation policy.Violation) bool { return violation.TooCostly }
+	if i := slices.IndexFunc(violations, isTooCostly); i >= 0 {
+		result := report.Errorf(report.LimitExceeded, violations[i].RuleAt, "this policy takes too much work")
+		return report.Results{*result.Suggestf("look in it for loops within loops, or a huge expression or pattern")}
+	}
 	findingOf := func(violation policy.Violation) *inspect.Finding { return violation.Finding }
 	check := func(doc inspect.Document) []*inspect.Finding {
-		return collect.Map(cluster.Violations(r.ID(), doc), findingOf)
+		return collect.Map(slices.DeleteFunc(cluster.Violations(r.ID(), doc), isTooCostly), findingOf)
 	}
 	history := newHistory(r, check, collect.Map(violations, findingOf))
 	var results report.Results

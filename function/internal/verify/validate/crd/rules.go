@@ -99,7 +99,7 @@ func (r *ruleRun) apply(s *schema, v, old *inspect.Value) {
 // evaluate returns the failures of some rules, within what is left of the steps, the cost and the time.
 func (r *ruleRun) evaluate(s *schema, set *ruleSet, v, old *inspect.Value) field.ErrorList {
 	if r.deadline.IsZero() {
-		r.deadline = time.Now().Add(ruleTime)
+		r.deadline = time.Now().Add(inspect.RuleTime)
 	}
 	ctx, cancel := context.WithDeadline(context.Background(), r.deadline)
 	defer cancel()
@@ -111,7 +111,7 @@ func (r *ruleRun) evaluate(s *schema, set *ruleSet, v, old *inspect.Value) field
 		failures, left = s.compile(set, v.Parent == nil || s.embedded).Validate(ctx, nil, nil, self, oldSelf, allowed)
 	}
 	switch {
-	case set.stalled.Load() || !within(ctx, validate):
+	case set.stalled.Load() || !inspect.Within(ctx, validate):
 		set.stalled.Store(true)
 		r.steps.exhaust()
 		return nil
