@@ -83,6 +83,8 @@ var _ = DescribeTable("an update", func(kind, before, after string, refused ...s
 	Entry(nil, claim, "spec: {storageClassName: a}", "spec: {storageClassName: b}", "spec.storageClassName"),
 	Entry(nil, claim, "spec: {storageClassName: a}", "spec: {}", "spec.storageClassName"),
 	Entry(nil, claim, "spec: {}", "spec: {storageClassName: a, volumeName: b}"),
+	Entry(nil, claim, "spec: {dataSource: {name: a}}", "spec: {}"),
+	Entry(nil, claim, "spec: {dataSource: {name: a}}", "spec: {dataSource: {name: b}}", "spec.dataSource"),
 	Entry(nil, claim, "spec: {resources: {requests: {storage: 900Mi}}}", "spec: {resources: {requests: {storage: 1Gi}}}"),
 	Entry(nil, claim, "spec: {resources: {requests: {storage: 1Gi}}}", "spec: {resources: {requests: {storage: 1G}}}", "spec.resources.requests"),
 	Entry(nil, claim, "spec: {dataSource: {name: a}}", "spec: {dataSourceRef: {name: a}}"),

@@ -50,11 +50,13 @@ func movesClassToSpec(c change) bool {
 }
 
 // keepsDataSource is for dataSource and dataSourceRef, each of which the server fills in from the other.
+// So the only one that was written can be left out.
 func keepsDataSource(c change) bool {
+	wroteBoth := c.before.Get("spec", "dataSource") != nil && c.before.Get("spec", "dataSourceRef") != nil
 	source := func(claim *node.Node) *node.Node {
 		return cmp.Or(claim.Get("spec", "dataSourceRef"), claim.Get("spec", "dataSource"))
 	}
-	return node.Equal(source(c.before), source(c.after))
+	return node.Equal(source(c.before), source(c.after)) || source(c.after) == nil && !wroteBoth
 }
 
 func grows(c change) bool {
