@@ -12,6 +12,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
 	"github.com/laminate-fn/laminate/function/internal/repo/inventory"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // Report is what a check found.
@@ -52,6 +53,8 @@ type findings struct {
 	unvalidated *Unvalidated
 	// undefined are the kinds whose CRD none of the builds has.
 	undefined []schema.GVK
+	// definitions are the specs of the CRDs that are built, by the name of their target.
+	definitions map[string][]*node.Node
 	// deployed is set if problems across builds were looked for.
 	deployed *inventory.Inventory
 }
@@ -106,7 +109,7 @@ func inspect(ctx context.Context, version fleet.Version, found *fleet.Fleet, tar
 		unusedFiles(found, complete, complete), unusedComponents(found.UnusedComponents))
 	return findings{
 		builds: builds, others: version.Policy.Apply(others), setUp: version.Policy.Apply(validation.problems),
-		unvalidated: unvalidated, undefined: validation.undefinedKinds(),
+		unvalidated: unvalidated, undefined: validation.undefinedKinds(), definitions: validation.definitions(),
 	}
 }
 

@@ -22,10 +22,16 @@ func RunSince(ctx context.Context, c fleet.Comparison, paths []string) *Report {
 	before, after := c.Find(ctx, paths)
 	changes := c.Changes.With(nil, append(addedManifests(c), droppedManifests(before, after, c.Changes)...))
 	changes.Everything = changes.Everything || changesCRD(c)
-	now := inspect(ctx, c.After, after, withPeers(c.After, after, reachedTargets(before, after, changes)), subjectsOf)
-	if files := DefiningFiles(after, now.undefined); len(files) > 0 && len(now.builds) < len(after.Targets) {
+	reached := reachedTargets(before, after, changes)
+	now := inspect(ctx, c.After, after, withPeers(c.After, after, reached), subjectsOf)
+	if len(now.builds) < len(after.Targets) {
+		files := DefiningFiles(after, now.undefined)
 		changes = changes.With(files, nil)
-		now = inspect(ctx, c.After, after, withPeers(c.After, after, reachedTargets(before, after, changes)), subjectsOf)
+		changes.Everything = changes.Everything || now.buildsOtherCRDs(ctx, c.Before, before, reached)
+		if len(files) > 0 || changes.Everything {
+			reached = reachedTargets(before, after, changes)
+			now = inspect(ctx, c.After, after, withPeers(c.After, after, reached), subjectsOf)
+		}
 	}
 
 	c.Changes = changes

@@ -2,13 +2,16 @@ package check
 
 import (
 	"bytes"
+	"context"
 	"path"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/schemas"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // Validation ties overlays together: one has the CRDs that the resources of others are checked against.
@@ -18,6 +21,21 @@ func changesCRD(c fleet.Comparison) bool {
 	return c.After.Validate && slices.ContainsFunc(c.Changes.Paths(), func(file string) bool {
 		return bytes.Contains(crdText(c.After.Files(), file), []byte("openAPIV3Schema")) ||
 			schemas.IsSchemaFile(file) && c.After.Schemas.HasCatalogue()
+	})
+}
+
+// buildsOtherCRDs reports whether a target has a CRD that it lacked at the commit, or had in another
+// form. No file with a CRD need have changed for that: a patch may have, or a chart's version.
+func (f *findings) buildsOtherCRDs(ctx context.Context, v fleet.Version, before *fleet.Fleet, among []fleet.Target) bool {
+	definers := collect.Filter(among, func(t fleet.Target) bool { return f.definitions[t.Name] != nil })
+	if len(definers) == 0 {
+		return false
+	}
+	names := collect.Set(definers, func(t fleet.Target) string { return t.Name })
+	same := collect.Filter(before.Targets, func(t fleet.Target) bool { return names[t.Name] })
+	earlier := inspect(ctx, v, before, same, subjectsOf)
+	return slices.ContainsFunc(definers, func(t fleet.Target) bool {
+		return !slices.EqualFunc(f.definitions[t.Name], earlier.definitions[t.Name], node.Equal)
 	})
 }
 

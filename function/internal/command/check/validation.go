@@ -95,6 +95,19 @@ func (v *validation) undefinedKinds() (kinds []schema.GVK) {
 	return kinds
 }
 
+// definitions returns the specs of the CRDs in each target that has some, by its name.
+func (v *validation) definitions() (specs map[string][]*node.Node) {
+	for i, outcome := range v.outcomes {
+		if outcome == nil {
+			continue
+		}
+		for _, definition := range outcome.Definitions {
+			collect.Append(&specs, v.targets[i].Name, definition.Spec)
+		}
+	}
+	return specs
+}
+
 // findMisspellings judges the files that hold the targets' Flux and Argo CD objects, if no build has them.
 func (v *validation) findMisspellings(take func(build int, results report.Results)) {
 	judged := map[string]bool{}

@@ -85,6 +85,9 @@ func resultOf(r *resource.Resource, final *inspect.Finding, b blame) *report.Res
 	if at := b.step.At; at.File != nil && at.File != b.place.File {
 		result.Notef(at, "the change is made by this entry of %s", b.step.Step)
 	}
+	if f.Schema != nil {
+		result.Notef(f.Schema.Place, "%s", f.Schema.Message)
+	}
 	return result.Notef(r.At(), "in %s", r)
 }
 

@@ -55,22 +55,29 @@ func (f *found) catalogOf(kind schema.GVK) catalog {
 	return f.published
 }
 
-// inspector names a catalogue's file in its findings, since that may be of another release than the cluster has.
+// inspector names the schema in its findings, since that may be of another release than the cluster has.
 func (f *found) inspector(kind schema.GVK) inspector {
-	check := f.catalogOf(kind).inspector(kind)
-	if f.files[kind] == "" {
-		return check
+	definitions := f.catalogOf(kind)
+	if !definitions.serves(kind) {
+		return nil
 	}
 	return func(doc inspect.Document) []*inspect.Finding {
-		findings := check(doc)
-		for _, finding := range findings {
-			if finding.Proposed == "" {
-				finding.Suggestion = cmp.Or(finding.Suggestion,
-					"this goes by "+f.files[kind]+"; if your cluster's CRD differs, give that to --crds")
+		return definitions.fewest(kind, func(d *crd.Definition) []*inspect.Finding {
+			findings := d.Check(doc, kind.Version)
+			for _, finding := range findings {
+				finding.Schema = f.sourceOf(d, kind)
 			}
-		}
-		return findings
+			return findings
+		})
 	}
+}
+
+func (f *found) sourceOf(d *crd.Definition, kind schema.GVK) *report.Note {
+	if d.Spec != nil {
+		return &report.Note{Place: d.Spec.Origin(), Message: "the schema is that of this CRD"}
+	}
+	return &report.Note{Message: "the schema is " + f.files[kind] + ". If your cluster's CRD differs, " +
+		"give that to --crds too, or for check write # laminate:ignore resource-rejected on this line"}
 }
 
 // lacksNamespace asks only CRDs, as a catalogue does not tell a kind's scope.

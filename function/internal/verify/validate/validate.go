@@ -74,8 +74,8 @@ type Outcome struct {
 	Undefined []schema.GVK
 	// WithoutNamespace are the custom resources that rely on a default namespace.
 	WithoutNamespace []*resource.Resource
-
-	definitions []*crd.Definition
+	// Definitions are the build's own CRDs.
+	Definitions []*crd.Definition
 }
 
 // inspector returns what is wrong with a resource, or with an earlier revision of it.
@@ -89,7 +89,7 @@ func (v *Validator) Build(resources []*resource.Resource) *Outcome {
 	own := catalog{}
 	for _, r := range resources {
 		if definition := v.definition(r.Root()); definition != nil {
-			outcome.definitions = append(outcome.definitions, definition)
+			outcome.Definitions = append(outcome.Definitions, definition)
 			own.add(definition)
 		}
 	}
@@ -112,7 +112,7 @@ func (v *Validator) Complete(outcomes ...*Outcome) report.Results {
 	outcomes = slices.DeleteFunc(slices.Clone(outcomes), func(outcome *Outcome) bool { return outcome == nil })
 	built, kinds := catalog{}, []schema.GVK{}
 	for _, outcome := range outcomes {
-		built.add(outcome.definitions...)
+		built.add(outcome.Definitions...)
 		kinds = append(kinds, kindsOf(outcome.Unchecked)...)
 	}
 	found, problems := v.search(built, kinds)

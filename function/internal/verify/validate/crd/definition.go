@@ -21,6 +21,8 @@ type Definition struct {
 	// Served lists the versions that a resource may have.
 	Served     []string
 	Namespaced bool
+	// Spec is nil for a definition that is made from a schema alone.
+	Spec *node.Node
 
 	versions map[string]version
 }
@@ -41,6 +43,7 @@ func IsDefinition(doc *node.Node) bool {
 func Parse(spec *node.Node) *Definition {
 	kind, namespaced := object.Defines(spec)
 	d := &Definition{GroupKind: GroupKind{kind.Group, kind.Kind}, Namespaced: namespaced, versions: map[string]version{}}
+	d.Spec = spec
 	for _, entry := range spec.Get("versions").Items() {
 		name, source := entry.Get("name").Text(), entry.Get("schema", "openAPIV3Schema")
 		if source.Kind() != node.Map {

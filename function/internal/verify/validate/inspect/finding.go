@@ -1,6 +1,10 @@
 package inspect
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+)
 
 // Subject says which part of a field a finding is about.
 type Subject uint8
@@ -31,6 +35,8 @@ type Finding struct {
 	Related []*Value
 	// Proposed is the key or value that was probably meant, and Suggestion any other way out.
 	Proposed, Suggestion string
+	// Schema says where the schema is from, unless it is built in or in the resource's own build.
+	Schema *report.Note
 	// Undecodable marks a fault of shape, which the server meets before it applies any rule.
 	Undecodable bool
 	// MayBeNewer marks what the tables lack, when the target is a later release than theirs.
