@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"path"
+	"slices"
 
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
@@ -30,6 +32,8 @@ type BuildOptions struct {
 	Strict bool
 	// Ignore lists the codes of warnings and remarks to leave out. An unknown code has no effect.
 	Ignore []string
+	// Values override those of every layer, as --set does. Each is read as the type of its default.
+	Values map[string]string
 }
 
 // Output is what [Build] returns.
@@ -88,6 +92,9 @@ func Build(ctx context.Context, fsys fs.FS, dir string, options BuildOptions) (O
 	engineOptions := engine.Options{Options: option.Options{Strict: options.Strict}}
 	for _, code := range options.Ignore {
 		engineOptions.Ignore = append(engineOptions.Ignore, report.Code(code))
+	}
+	for _, name := range slices.Sorted(maps.Keys(options.Values)) {
+		engineOptions.Set = append(engineOptions.Set, name+"="+options.Values[name])
 	}
 	built := &engine.Output{}
 	if root, err := loader.Root(path.Join(iofs.Root, dir)); err != nil {

@@ -77,6 +77,15 @@ var _ = Describe("Build", func() {
 		}}}))
 	})
 
+	It("lets Values override those of the tree", func(ctx context.Context) {
+		files := mapFS(sourcetest.Tree{
+			"kustomization.yaml": "resources: [map.yaml]\nvalues: {region: null}\nnamespace: shop-${region}\n",
+			"map.yaml":           configMap("a"),
+		})
+		Expect(function.Build(ctx, files, ".", function.BuildOptions{Values: map[string]string{"region": "east"}})).
+			To(HaveField("Resources", ConsistOf(HaveField("Namespace", "shop-east"))))
+	})
+
 	It("applies Strict and Ignore", func(ctx context.Context) {
 		files := mapFS(sourcetest.Tree{"kustomization.yaml": "resources: [map.yaml]\nimages: [{name: a, newTag: b}]\n", "map.yaml": configMap("a")})
 		output, err := function.Build(ctx, files, ".", function.BuildOptions{Strict: true})

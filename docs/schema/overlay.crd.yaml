@@ -104,6 +104,10 @@ spec:
                   - replicas-unmatched
                   - var-unresolved
                   - var-unused
+                  - value-missing
+                  - value-invalid
+                  - value-unused
+                  - value-unknown
                   - resource-rejected
                   - policy-warning
                   - apply-refused
@@ -221,6 +225,12 @@ spec:
                 - legacy
                 - none
                 type: string
+              set:
+                description: Give a value as NAME=VALUE, which overrides those of
+                  every layer.
+                items:
+                  type: string
+                type: array
               strict:
                 description: Make warnings errors.
                 type: boolean

@@ -4,6 +4,7 @@
 //
 //   - step: what a step may touch, and the results that steps share
 //   - portable: which departures from kustomize reach the output
+//   - steps/values: ${name} and kpt-set comments
 //   - steps/generate: ConfigMaps, Secrets and their hashes
 //   - steps/transform: namespace, names, labels, annotations, replicas and images
 //   - steps/patch: merge patches and JSON patches

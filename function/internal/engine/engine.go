@@ -11,6 +11,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/engine/steps/plugin"
 	"github.com/laminate-fn/laminate/function/internal/engine/steps/replace"
 	"github.com/laminate-fn/laminate/function/internal/engine/steps/transform"
+	"github.com/laminate-fn/laminate/function/internal/engine/steps/values"
 	"github.com/laminate-fn/laminate/function/internal/input/option"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
@@ -59,14 +60,14 @@ const (
 )
 
 // contextSets makes a set of each group of the package context, outside any build's layers.
-func (input Input) contextSets() (sets []*resource.Set) {
+func (b *build) contextSets(input Input) (sets []*resource.Set) {
 	if input.PackageContext == nil {
 		return nil
 	}
 	for _, docs := range input.PackageContext() {
 		set := resource.NewSet(&resource.Build{Schema: schema.Builtin()}, &resource.Layer{Path: "the package"})
 		for _, doc := range docs {
-			set.Add(doc, doc.Origin())
+			set.Add(b.withSettersFilled(doc), doc.Origin())
 		}
 		sets = append(sets, set)
 	}
@@ -141,6 +142,7 @@ type build struct {
 	inlined map[*node.Node][]*node.Node
 	merges  patch.MergeMemo
 	copies  replace.Copies
+	values  *values.Build
 	// crossings are the references into and out of the resources that are exempt from a namespace.
 	crossings []transform.Crossing
 	// packageContext is Input.PackageContext, read on first use.
@@ -149,9 +151,10 @@ type build struct {
 	root *spec.Kustomization
 	// schemaChosen is set once a layer has named an OpenAPI schema, as only the first counts.
 	schemaChosen bool
-	// past, configTargets and edited serve an InPlace build.
+	// past, configTargets, filledOthers and edited serve an InPlace build.
 	past          *Past
 	configTargets replace.ConfigTargets
+	filledOthers  map[*report.File]*resource.Resource
 	edited        *Edited
 	tool          Tool
 	// runsNoPrograms is that of the Controller.
@@ -173,8 +176,12 @@ func Build(input Input, options Options) *Output {
 		input.Dir = input.Dir.Filtered(filter)
 	}
 	b, top := newBuild(options), surveyor.survey(input)
-	b.packageContext = sync.OnceValue(input.contextSets)
 	resources := b.run(top, input)
+	if first := b; first.values.FindSecrets(slices.Concat(resources, first.localConfig)) {
+		b = newBuild(options)
+		b.values.KeepSecretsOf(first.values, b.shared.Secrets.Seek)
+		resources = b.run(top, input)
+	}
 	made := b
 	if b.comparesWithKustomize && !b.log.Failed() {
 		if imitation, theirs := b.reportDifferences(top, input, resources); imitation != nil && b.tool == Kustomize {
@@ -200,6 +207,7 @@ func newBuild(options Options) *build {
 		copies:  replace.Copies{FollowRenames: options.FollowsRenames()},
 	}
 	b.shared.Warn, b.shared.Watcher = b.log.Report, &b.log.Checks
+	b.values = values.New(&b.log, options.Set)
 	return b
 }
 
@@ -209,14 +217,17 @@ func (b *build) run(top *folder, input Input) []*resource.Resource {
 		return nil
 	}
 	b.root, b.past, b.tool = top.spec, input.Past, b.toolFor(input)
+	b.packageContext = sync.OnceValue(func() []*resource.Set { return b.contextSets(input) })
 	b.comparesWithKustomize, b.runsNoPrograms = b.asksForDifferences(input), input.Controller.RunsNoPrograms
 	b.shared.Secrets.Seek(node.SecretsIn(input.Spec)...)
 	root := b.newLayer(nil, top, spec.Text{})
 	defer func() { b.shared.Secrets.ExceptNames(root.Set.All()) }()
+	defer b.values.Finish()
 	if !root.open() {
 		return nil
 	}
-	root.addItems(root.Objects(input.Items))
+	b.root = root.spec // its values are filled in
+	root.addItems(root.Objects(root.scope.SettersOf(input.Items)))
 	if root.run(); b.log.OverLimit {
 		return nil
 	}

@@ -30,7 +30,13 @@ func (l *layer) open() bool {
 		l.Skipped.AddUnknown()
 		return false
 	}
+	isFilled := l.fillValues()
 	l.ReportAll(l.problems)
+	l.ReportAll(l.fileProblems)
+	if !isFilled {
+		l.Skipped.AddUnknown()
+		return false
+	}
 	for _, part := range l.spec.Unreadable {
 		l.markSkipped(part)
 	}
@@ -62,7 +68,7 @@ func (l *layer) gather(entries []entry) {
 		case l.files().Check(e.ref.At(), e.file, e.err):
 			l.begin("resources", e.ref.At())
 			l.Build.Step.Effect = resource.ReadsResources
-			for _, doc := range l.Objects(e.file.Documents) {
+			for _, doc := range l.Objects(l.scope.SettersOf(e.file.Documents)) {
 				l.Set.Add(l.markRead(doc, e.ref), e.ref.At())
 			}
 		case e.file != nil && !l.OverLimit:

@@ -31,6 +31,10 @@ type Past struct {
 	MovedTo map[resource.ID]string
 	// Writable are the objects of the package context that a replacement may write to.
 	Writable map[*report.File]bool
+	// Others are the items that the spec does not apply to. Only their setters are filled.
+	Others []*node.Node
+	// Rewound has the items that had edits to undo, as they are without them.
+	Rewound map[*report.File]*node.Node
 }
 
 // History is what the earlier layers did to one item.
@@ -52,8 +56,8 @@ type CopiedName struct {
 // Edited is what an InPlace build gives besides its resources.
 type Edited struct {
 	Unfinished map[*resource.Resource]Unfinished
-	// Configs are the objects of the package context that replacements wrote to.
-	Configs []*resource.Resource
+	// Others are those of the Past that a setter or a replacement wrote to.
+	Others []*resource.Resource
 	// HasCopies is set if any value may have a link, and CopiedFrom returns a link's source.
 	HasCopies  bool
 	CopiedFrom func(node.LinkID) (source *resource.Resource, isNamespace bool)
@@ -79,6 +83,7 @@ func (l *layer) addItems(docs []*node.Node) {
 		byPackage[pkg] = append(byPackage[pkg], doc)
 	}
 	l.resumePackage("", byPackage, byFile)
+	l.fillOthers()
 	l.configTargets.Writable = l.past.Writable
 	for _, name := range l.past.Copied {
 		l.copies.Resume(byFile[name.Source], name.IsNamespace, name.At)
@@ -151,7 +156,7 @@ func (l *layer) handOn() {
 	l.labelAsManaged()
 	l.edited = &Edited{
 		Unfinished: make(map[*resource.Resource]Unfinished, len(l.Set.All())),
-		Configs:    l.configTargets.Written, HasCopies: l.copies.HasLinks(), CopiedFrom: l.copies.SourceOf,
+		Others:     l.editedOthers(), HasCopies: l.copies.HasLinks(), CopiedFrom: l.copies.SourceOf,
 	}
 	for _, r := range l.Set.All() {
 		l.edited.Unfinished[r] = Unfinished{Root: r.Root(), Formers: slices.Clone(r.Former())}

@@ -7,6 +7,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/engine/steps/patch"
 	"github.com/laminate-fn/laminate/function/internal/engine/steps/replace"
 	"github.com/laminate-fn/laminate/function/internal/engine/steps/transform"
+	"github.com/laminate-fn/laminate/function/internal/engine/steps/values"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
@@ -21,6 +22,7 @@ type layer struct {
 	id          *resource.Layer
 	includePath includePath
 	exempt      transform.Exempt
+	scope       *values.Scope
 }
 
 // gathered is what a layer hands to the one that includes it. A component works on that one's.
@@ -152,7 +154,11 @@ func (l *layer) absorb(s stepSource, objects []generate.Object) {
 }
 
 func (l *layer) files() step.Folder {
-	return step.Folder{Context: l.Context, Dir: l.dir, Inlined: l.inlined}
+	files := step.Folder{Context: l.Context, Dir: l.dir, Inlined: l.inlined}
+	if l.past != nil {
+		files.Rewound = l.past.Rewound
+	}
+	return files
 }
 
 // forLabels returns the context for a step that sets labels, which exempt may know by further names.
@@ -162,7 +168,9 @@ func (l *layer) forLabels(names ...spec.ExemptStep) *step.Context {
 }
 
 func (l *layer) patches() patch.Step {
-	return patch.Step{Folder: l.files(), NextNamespace: l.nextNamespace(), InPlace: l.InPlace, Merges: l.merges}
+	return patch.Step{
+		Folder: l.files(), NextNamespace: l.nextNamespace(), InPlace: l.InPlace, Merges: l.merges, Fill: l.scope.Patch,
+	}
 }
 
 func (l *layer) replacements() replace.Step {

@@ -36,7 +36,7 @@ func (l *layer) configs(entries []entry) []*resource.Resource {
 		if isInline(e) {
 			docs, _ := apart.files().Inline(e.ref, false)
 			for _, doc := range apart.Objects(docs) {
-				apart.Set.Add(l.markRead(doc, l.ownFile()), e.ref.At())
+				apart.Set.Add(l.markRead(l.scope.Config(doc), l.ownFile()), e.ref.At())
 			}
 		}
 	}

@@ -106,6 +106,6 @@ func (b *build) imitation() *build {
 	}
 	imitation := newBuild(options)
 	imitation.log.Imitating, imitation.inlined, imitation.pluginRecord.calls = true, b.inlined, b.pluginRecord.calls
-	imitation.packageContext = b.packageContext
+	imitation.values.KeepSecretsOf(b.values, imitation.shared.Secrets.Seek)
 	return imitation
 }

@@ -20,10 +20,12 @@ import (
 type folder struct {
 	dir *source.Dir
 	// file and spec are nil if the kustomization cannot be read, and err says why.
-	file     *source.File
-	spec     *spec.Kustomization
-	err      error
-	problems []*report.Result
+	file *source.File
+	spec *spec.Kustomization
+	err  error
+	// document is what spec was parsed from. problems are the parser's, and fileProblems all others.
+	document               *node.Node
+	problems, fileProblems []*report.Result
 
 	resources, components    []entry
 	generators, transformers []entry
@@ -105,19 +107,24 @@ func (s *surveyor) open(f *folder) {
 	}
 	s.read(f, docs[0])
 	if len(docs) > 1 {
-		f.problems = append(f.problems, report.Warnf(report.SpecInvalid, docs[1].Origin(), "this document is ignored, as only a kustomization file's first counts"))
+		f.fileProblems = append(f.fileProblems, report.Warnf(report.SpecInvalid, docs[1].Origin(), "this document is ignored, as only a kustomization file's first counts"))
+	}
+}
+
+func (f *folder) parse(doc *node.Node, parse func(*node.Node) (*spec.Kustomization, []*report.Result)) {
+	f.document = doc
+	f.spec, f.problems = parse(doc)
+	f.problems = append(f.problems, mistake.InKustomization(doc, f.spec)...)
+	for _, extension := range f.spec.Extensions {
+		f.problems = append(f.problems, portable.Remarkf(extension.Key.Origin(), "kustomize fails, as it does not know %s", extension.Key.Text()).
+			Suggestf("for both, %s", extension.Instead))
 	}
 }
 
 func (s *surveyor) read(f *folder, doc *node.Node) {
-	f.spec, f.problems = spec.Parse(doc)
+	f.parse(doc, spec.Parse)
 	k := f.spec
-	f.problems = append(f.problems, mistake.InKustomization(doc, k)...)
-	for _, extension := range k.Extensions {
-		f.problems = append(f.problems, portable.Remarkf(extension.Key.Origin(), "kustomize fails, as it does not know %s", extension.Key.Text()).
-			Suggestf("for both, %s", extension.Instead))
-	}
-	f.problems = append(f.problems, outline.ExpandResources(f.dir, k)...)
+	f.fileProblems = outline.ExpandResources(f.dir, k)
 	f.resources = s.entries(k.Resources, f.dir.Entry, false)
 	f.components = s.entries(k.Components, func(ref string) (*source.File, *source.Dir, error) {
 		dir, err := f.dir.Sub(ref)
@@ -151,7 +158,7 @@ func (s *surveyor) entries(refs []spec.Text, find func(string) (*source.File, *s
 func (s *surveyor) listStepFiles(f *folder) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, ref := range outline.Refs(f.spec, outline.StepFile) {
+	for _, ref := range outline.Refs(f.spec, outline.StepFile|outline.Values) {
 		s.stepFiles = append(s.stepFiles, func() { _, _ = f.dir.YAML(ref.Value) })
 	}
 }

@@ -43,6 +43,10 @@ const (
 	ReplacementFailed          Code = "replacement-failed"
 	SelectorInexact            Code = "selector-inexact"
 	ValueShared                Code = "value-shared"
+	ValueMissing               Code = "value-missing"
+	ValueInvalid               Code = "value-invalid"
+	ValueUnused                Code = "value-unused"
+	ValueUnknown               Code = "value-unknown"
 	NullLeaked                 Code = "null-leaked"
 	ImageUnmatched             Code = "image-unmatched"
 	ReplicasUnmatched          Code = "replicas-unmatched"
@@ -111,6 +115,7 @@ func Codes() []Code {
 		ReferenceAmbiguous, KustomizeDiffers, ReplacementFollowed, ReplacementUnmatched, ReplacementSourceMissing,
 		ReplacementSourceAmbiguous, ReplacementFieldMissing, ReplacementCannotCreate, ReplacementFailed,
 		SelectorInexact, ValueShared, NullLeaked, ImageUnmatched, ReplicasUnmatched, VarUnresolved, VarUnused,
+		ValueMissing, ValueInvalid, ValueUnused, ValueUnknown,
 		ResourceRejected, PolicyWarning, ApplyRefused,
 		ReferenceStale, ReferenceBroken, ImageStale, SelectorBroken, NamespaceMismatch, PatchSideEffect, PatchIneffective, ValueMisread,
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,

@@ -1,8 +1,10 @@
 package step
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
@@ -17,19 +19,28 @@ type Folder struct {
 	Dir *source.Dir
 	// Inlined holds the inline texts that are parsed already, as a base is used many times.
 	Inlined map[*node.Node][]*node.Node
+	// Rewound has the documents to read in place of a package's items, which this step or later ones have edited.
+	Rewound map[*report.File]*node.Node
 }
 
 // YAML returns the documents of a file that changes resources.
 func (f Folder) YAML(ref spec.Text) ([]*node.Node, bool) {
 	file, err := f.Dir.YAML(ref.Value)
 	if f.Check(ref.At(), file, err) {
-		return file.Documents, true
+		return f.rewound(file.Documents), true
 	}
 	if file != nil && !f.OverLimit {
 		f.Skipped.AddKeys(Words(string(file.Source.Text))...)
 	}
 	f.Skipped.AddKeys()
 	return nil, false
+}
+
+func (f Folder) rewound(docs []*node.Node) []*node.Node {
+	if len(f.Rewound) == 0 {
+		return docs
+	}
+	return collect.Map(docs, func(doc *node.Node) *node.Node { return cmp.Or(f.Rewound[doc.Origin().File], doc) })
 }
 
 // Document returns the first document of a file of settings, read as kustomize reads those.

@@ -28,6 +28,7 @@ type Options struct {
 	Validate       *bool         `yaml:"validate" flag:"validate" project:"yes" help:"report the resources that a cluster would reject; on by default in check"`
 	KubeVersion    string        `yaml:"kubeVersion" flag:"kube-version" project:"yes" help:"the Kubernetes version that validation assumes; by default the newest that laminate knows"`
 	FollowRenames  *bool         `yaml:"followRenames" flag:"follow-renames" help:"let a name copied by a replacement follow later renames" default:"true"`
+	Set            []string      `yaml:"set" flag:"set" help:"give a value as NAME=VALUE, which overrides those of every layer"`
 	Reorder        string        `yaml:"reorder" flag:"reorder" help:"order of the output, unless sortOptions gives one" choices:"legacy none"`
 	ManagedByLabel bool          `yaml:"managedByLabel" flag:"enable-managedby-label" help:"add the label app.kubernetes.io/managed-by"`
 }

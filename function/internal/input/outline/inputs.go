@@ -33,6 +33,9 @@ func (g *Graph) Inputs(l *Layer) Inputs {
 	home := cmp.Or(l.Spec.HelmGlobals.ChartHome, "charts")
 	for _, chart := range l.Spec.HelmCharts {
 		in.Folders = append(in.Folders, path.Join(home, chart.Name), path.Join(home, chart.Name+"-"+chart.Version))
+		if strings.Contains(chart.Name+chart.Version, "${") { // a value may choose any chart
+			in.Folders = append(in.Folders, home)
+		}
 	}
 	if len(configsOf(l.Spec)) > 0 {
 		in.Folders = append(in.Folders, ".") // where a plugin runs, and where a config's charts are by default

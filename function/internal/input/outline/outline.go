@@ -25,13 +25,15 @@ const (
 	StepFile
 	// Data is a schema, a chart's values, or a generator's file or glob.
 	Data
+	// Values is a file of values.
+	Values
 	// ChartHome is the folder of the charts.
 	ChartHome
 
 	// Entry has the roles in which a folder is built.
 	Entry = Resource | Component | Config
 	// Setting has the roles in which a file is read other than for its resources.
-	Setting = Config | StepFile | Data
+	Setting = Config | StepFile | Data | Values
 )
 
 // Refs returns the paths that a kustomization names in some roles. An inline document is no path.
@@ -54,6 +56,7 @@ func Refs(k *spec.Kustomization, roles Role) []spec.Text {
 	for _, replacement := range k.Replacements {
 		add(StepFile, replacement.Path)
 	}
+	add(Values, k.ValuesFrom...)
 	add(Data, k.CRDs...)
 	if k.OpenAPI != nil {
 		add(Data, k.OpenAPI.Path)

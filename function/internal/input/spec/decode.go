@@ -32,7 +32,9 @@ func DecodeLoosely(n *node.Node, into any) []*report.Result {
 // decoder reads on after a problem, but leaves out the list entry that has it, so that one
 // mistake gives one result.
 type decoder struct {
-	loose      bool
+	loose bool
+	// isUnfilled is set if a ${name} is yet to be filled in.
+	isUnfilled bool
 	problems   []*report.Result
 	unreadable []*node.Node
 	extensions []Extension
@@ -98,6 +100,9 @@ func (d *decoder) expect(n *node.Node, kind node.Kind, at *path) bool {
 	if n.Kind() == kind || n.IsNull() {
 		return !n.IsNull()
 	}
+	if d.awaitsValue(n) {
+		return false
+	}
 	subject := cmp.Or(at.String(), "this document")
 	problem := report.Errorf(report.SpecInvalid, n.Origin(), "%s is %s, but must be %s", subject, n.Kind(), kind)
 	switch problem.Field = at.String(); {
@@ -110,6 +115,10 @@ func (d *decoder) expect(n *node.Node, kind node.Kind, at *path) bool {
 	}
 	d.problems, d.unreadable = append(d.problems, problem), append(d.unreadable, n)
 	return false
+}
+
+func (d *decoder) awaitsValue(n *node.Node) bool {
+	return d.isUnfilled && strings.HasPrefix(n.Text(), "${")
 }
 
 func (d *decoder) text(n *node.Node, at *path) string {
@@ -186,7 +195,7 @@ func (d *decoder) structure(n *node.Node, into reflect.Value, at *path) {
 	}
 	if !d.expect(n, node.Map, at) {
 		switch isInline := (Text{Value: n.Text()}).IsInline(); {
-		case n.Kind() != node.String:
+		case n.Kind() != node.String || d.awaitsValue(n):
 		case isInline && slices.Contains(shape.keys, "patch"):
 			d.problems[len(d.problems)-1].Suggestf("for an inline patch, write patch: before it")
 		case slices.Contains(shape.keys, "path"):

@@ -52,6 +52,9 @@ type Kustomization struct {
 	Metadata   *Metadata `yaml:"metadata" help:"the kustomization's own metadata, which no resource gets"`
 	OpenAPI    *OpenAPI  `yaml:"openapi" help:"the schema that says how lists merge"`
 
+	Values     *node.Node `yaml:"values" help:"parameters by name, for ${name} and kpt-set comments; null makes one required" instead:"write each value where it is used, and patch it in the overlays"`
+	ValuesFrom []Text     `yaml:"valuesFrom" help:"files of values, each a plain map or a ConfigMap; later ones win" instead:"write each value where it is used, and patch it in the overlays"`
+
 	Resources      []Text `yaml:"resources" help:"files, folders and URLs to build on; a path may be a glob"`
 	Configurations []Text `yaml:"configurations" help:"files that tell the steps about further fields"`
 	CRDs           []Text `yaml:"crds" help:"OpenAPI definitions from which to learn further fields"`
@@ -193,6 +196,17 @@ type Image struct {
 	Digest    string `yaml:"digest"`
 	Node      *node.Node
 	At        report.Place
+}
+
+// GivenAt returns where an entry's field is written if that is apart from its key, as a filled-in
+// value is, and otherwise the entry's own place.
+func GivenAt(entry *node.Node, at report.Place, keys ...string) report.Place {
+	for _, key := range keys {
+		if named, given := entry.Key(key).Origin(), entry.Get(key).Origin(); given.File != named.File || given.Line != named.Line {
+			return given
+		}
+	}
+	return at
 }
 
 // SortOptions order the output.

@@ -16,8 +16,16 @@ const (
 )
 
 // Parse reads a kustomization and brings it to its modern form. What it returns can be built
-// even if there are problems, so that one run finds them all.
+// even if there are problems, so that one run finds them all. If it has values, a ${name} may
+// stand for a field of any type, which is then empty.
 func Parse(doc *node.Node) (*Kustomization, []*report.Result) {
+	return parse(doc, decoder{isUnfilled: valueOf(doc, "values") != nil || valueOf(doc, "valuesFrom") != nil})
+}
+
+// ParseFilled is Parse for a kustomization whose values are filled in.
+func ParseFilled(doc *node.Node) (*Kustomization, []*report.Result) { return parse(doc, decoder{}) }
+
+func parse(doc *node.Node, d decoder) (*Kustomization, []*report.Result) {
 	k := &Kustomization{}
 	if version := doc.Get("apiVersion"); strings.HasPrefix(version.Text(), "kustomize.toolkit.fluxcd.io/") {
 		problem := report.Errorf(report.SpecInvalid, version.Origin(),
@@ -25,14 +33,27 @@ func Parse(doc *node.Node) (*Kustomization, []*report.Result) {
 		k.Unreadable = []*node.Node{doc}
 		return k, []*report.Result{problem.Suggestf("give the file another name, such as ks.yaml")}
 	}
-	var d decoder
 	d.decode(node.AsYAML11(doc), reflect.ValueOf(k).Elem(), nil)
 	k.Unreadable, k.Extensions = d.unreadable, d.extensions
+	k.Values = valueOf(doc, "values") // as written, since YAML 1.1 would turn 1.10 into 1.1
 
 	problems := slices.Concat(d.problems, k.checkType(), k.checkOptions(), deprecations(doc))
 	k.modernize()
 	return k, problems
 }
+
+// valueOf finds a field without regard to case.
+func valueOf(doc *node.Node, name string) *node.Node {
+	for key, value := range doc.Fields() {
+		if strings.EqualFold(key.Text(), name) {
+			return value
+		}
+	}
+	return nil
+}
+
+// HasValues reports whether the kustomization may declare values.
+func (k *Kustomization) HasValues() bool { return k.Values != nil || k.ValuesFrom != nil }
 
 // IsComponent reports whether the kustomization works on the resources of the one that includes it.
 func (k *Kustomization) IsComponent() bool { return k.Kind.Value == componentKind }

@@ -92,6 +92,7 @@ func decodeConfigMap(data *node.Node) (*Config, []*report.Result) {
 	plain, kustomization, problems := takeEntries(data)
 	problems = append(problems, decode(plain.EditChildren(typed), &decoded)...)
 	overlay := Overlay{Path: decoded.Path, Delivery: decoded.Delivery, Options: decoded.Options}
+	overlay.Set = append(givenValues(data), overlay.Set...)
 	problems = append(problems, overlay.check(nil)...)
 	if decoded.Overlays.Value != "" && data.Len() > 1 {
 		problems = append(problems, invalid(decoded.Overlays.Node, "a ConfigMap with the key overlays can have no other key").

@@ -10,15 +10,15 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// takeEntries makes a kustomization of a ConfigMap's keys labels.KEY, annotations.KEY and images.NAME,
-// and returns the other keys too. It goes by the keys' sorted order, since hosts keep no other.
+// takeEntries makes a kustomization of a ConfigMap's keys labels.KEY, annotations.KEY, images.NAME and
+// values.NAME, and returns the other keys too. It goes by the keys' sorted order, since hosts keep no other.
 func takeEntries(data *node.Node) (others, kustomization *node.Node, problems []*report.Result) {
 	others = data
 	var labels *node.Node
 	var images []*node.Node
 	for _, key := range slices.Sorted(slices.Values(data.Keys())) {
 		list, name, isEntry := strings.Cut(key, ".")
-		if !isEntry || !slices.Contains([]string{"labels", "annotations", "images"}, list) {
+		if !isEntry || !slices.Contains([]string{"labels", "annotations", "images", "values"}, list) {
 			continue
 		}
 		others = others.Without(key)
@@ -32,6 +32,8 @@ func takeEntries(data *node.Node) (others, kustomization *node.Node, problems []
 			labels = labels.With(name, text)
 		case list == "annotations":
 			kustomization = kustomization.Put(text, "commonAnnotations", name)
+		case list == "values": // this only declares it: see givenValues
+			kustomization = kustomization.Put(node.NewScalar(node.Null, "null", value.Origin()), "values", name)
 		case value.IsNull() || value.Text() == "":
 			problems = append(problems, invalid(value, "%s is empty", key).
 				Suggestf("write NEWNAME[:TAG][@DIGEST], or :TAG alone"))
@@ -47,6 +49,16 @@ func takeEntries(data *node.Node) (others, kustomization *node.Node, problems []
 		kustomization = kustomization.With("images", node.NewList(images[0].Origin(), images...))
 	}
 	return others, kustomization, problems
+}
+
+// givenValues returns a ConfigMap's keys values.NAME as entries of --set, since they too are bare text.
+func givenValues(data *node.Node) (entries []string) {
+	for _, key := range slices.Sorted(slices.Values(data.Keys())) {
+		if name, isValue := strings.CutPrefix(key, "values."); isValue {
+			entries = append(entries, name+"="+data.Get(key).TextOrEmpty())
+		}
+	}
+	return entries
 }
 
 func imageEntry(name string, image *node.Node) (entry *node.Node) {

@@ -36,6 +36,7 @@ var _ = Describe("the published schema of a kustomization", func() {
 		Entry(nil, "{resources: [a], commonAnnotations: {a: b}, replicas: [{name: a, count: 2}], helmCharts: [{name: a, valuesInline: {a: [1]}}]}", true),
 		Entry(nil, "{exempt: [{target: {kind: Pod}, from: [namespace, labels]}], inferReferences: true}", true),
 		Entry(nil, "{exempt: [{target: {kind: Pod}, from: [images]}]}", false),
+		Entry(nil, "{values: {n: 1, r: null}, valuesFrom: [a], replicas: [{name: a, count: '${n}'}]}", true),
 		Entry(nil, "{replicas: [{name: a, count: two}]}", false),
 		Entry(nil, "{commonAnnotations: {a: [b]}}", false),
 		Entry(nil, "{resource: [a]}", false),

@@ -14,7 +14,9 @@ import (
 type Schema struct {
 	Dialect     string             `json:"$schema,omitempty"`
 	Description string             `json:"description,omitempty"`
-	Type        string             `json:"type"`
+	Type        string             `json:"type,omitempty"`
+	AnyOf       []*Schema          `json:"anyOf,omitempty"`
+	Pattern     string             `json:"pattern,omitempty"`
 	Enum        []string           `json:"enum,omitempty"`
 	Required    []string           `json:"required,omitempty"`
 	Properties  map[string]*Schema `json:"properties,omitempty"`
@@ -41,7 +43,21 @@ func OverlaySchema() *Schema {
 func KustomizationSchema() *Schema {
 	schema := schemaOf(reflect.TypeFor[spec.Kustomization]())
 	schema.Description = "A kustomization, with the keys that laminate adds."
+	schema.allowValues()
 	return schema
+}
+
+// allowValues lets a ${name} stand for each number and boolean.
+func (s *Schema) allowValues() {
+	if s.Type == "integer" || s.Type == "boolean" {
+		s.Type, s.AnyOf = "", []*Schema{{Type: s.Type}, {Type: "string", Pattern: `^\$\{.+\}$`}}
+	}
+	for _, property := range s.Properties {
+		property.allowValues()
+	}
+	if s.Items != nil {
+		s.Items.allowValues()
+	}
 }
 
 func schemaOf(t reflect.Type) *Schema {

@@ -14,7 +14,6 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/krm/config"
-	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -75,7 +74,7 @@ func (r *run) input(loader *source.Loader) (input engine.Input, err error) {
 		input.Dir, err = loader.Root(packageRoot)
 	default:
 		if input.Dir, err = loader.Root(path.Join(packageRoot, r.configFolder())); err == nil && spec.ResourcesKey(input.Spec) == nil {
-			inputs = append(withoutSpecFiles(r.packageResources(), input, loader), inputs...)
+			inputs = append(r.withoutSpecFiles(r.packageResources(), input, loader), inputs...)
 		}
 	}
 	if err == nil {
@@ -103,23 +102,18 @@ func (r *run) folder(loader *source.Loader) (*source.Dir, error) {
 	return dir, err
 }
 
-// withoutSpecFiles drops the items of the files that the spec reads, such as patches.
-func withoutSpecFiles(items []*item, input engine.Input, loader *source.Loader) []*item {
+// withoutSpecFiles drops the items of the files that the spec reads, such as patches. A trial build
+// without items finds them, including those that a component or a plugin's config brings.
+func (r *run) withoutSpecFiles(items []*item, input engine.Input, loader *source.Loader) []*item {
 	if len(items) == 0 {
 		return nil
 	}
-	files, _ := settingsOf(input, loader)
-	return slices.DeleteFunc(items, func(it *item) bool { return files[it.path] })
-}
-
-// settingsOf returns the files that a spec reads, and its field specs. A trial build without items
-// finds them, including those that a component or a plugin's config brings.
-func settingsOf(input engine.Input, loader *source.Loader) (files map[string]bool, fields *schema.Fields) {
-	files, fields = map[string]bool{}, engine.Build(input, engine.Options{}).Fields
+	engine.Build(input, engine.Options{Options: option.Options{Set: r.overlay.Set}})
+	files := map[string]bool{}
 	for _, read := range loader.Reads() {
 		files[read.Path] = true
 	}
-	return files, fields
+	return slices.DeleteFunc(items, func(it *item) bool { return files[it.path] })
 }
 
 func documents(items []*item) ([]*node.Node, error) {

@@ -57,7 +57,8 @@ type settingsFiles struct {
 }
 
 func (f settingsFiles) add(layer *outline.Layer) {
-	refs := outline.Refs(layer.Spec, outline.Setting)
+	// A ConfigMap of values stays a resource, which may be deployed, or be filled by a replacement.
+	refs := outline.Refs(layer.Spec, outline.Setting&^outline.Values)
 	for _, ref := range refs {
 		if outline.IsGlob(layer.Dir, ref.Value) {
 			matches, _ := outline.MatchFiles(layer.Dir, ref) // the build reports a glob without a match

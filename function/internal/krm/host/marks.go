@@ -31,7 +31,8 @@ func dropKptComments(raw *yaml.Node, doc, original *node.Node) {
 		case strings.HasPrefix(comment, mergeComment):
 			commented.LineComment = ""
 		case strings.HasPrefix(comment, setterComment):
-			if was := originals()[place]; was == nil || was.Origin() != value.Origin() || !node.Equal(was, value) {
+			if was := originals()[place]; was == nil || was.Origin() != value.Origin() || !node.Equal(was, value) ||
+				value.Origin().File != original.Origin().File { // a value filled it as it was read
 				commented.LineComment = ""
 			}
 		}

@@ -187,7 +187,7 @@ func (r *run) problems() report.Results {
 func (r *run) input() engine.Input {
 	r.past = &engine.Past{
 		Items: map[*report.File]engine.History{}, Writable: map[*report.File]bool{}, MovedTo: map[resource.ID]string{},
-		Copied: r.relink(),
+		Rewound: map[*report.File]*node.Node{}, Copied: r.relink(),
 	}
 	if !r.Eval && !r.IsPartial {
 		r.past.Specs = r.Pipelines.inputs(func(folder string, i int) bool { return folder != "" || i < r.position() })
@@ -197,11 +197,17 @@ func (r *run) input() engine.Input {
 	for _, it := range slices.SortedStableFunc(slices.Values(r.items), func(a, b *item) int {
 		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Index, b.Index))
 	}) {
+		if it.doc != it.Doc && it.removal == nil && (it.state == built || it.state == passed) {
+			r.past.Rewound[it.file()] = it.doc
+		}
 		switch {
 		case it.state == built:
 			input.Items, r.past.Items[it.file()] = append(input.Items, it.doc), it.history()
 		case it.state == passed:
 			rewound[it.file()], r.past.Writable[it.file()] = it.doc, it.Role == Config
+			if it.Role != Resource && !it.IsUnsent {
+				r.past.Others = append(r.past.Others, it.doc)
+			}
 		case it.state == dropped && it.key.Name != "":
 			r.previous[it.key], r.past.MovedTo[it.key] = it, resource.IDOf(it.doc).Namespace
 		}
@@ -222,13 +228,16 @@ func (r *run) input() engine.Input {
 
 func (r *run) outcome() *Outcome {
 	o, built := &Outcome{Items: make([]Edited, len(r.items))}, map[*report.File]*resource.Resource{}
-	for _, res := range slices.Concat(r.output.Resources, r.output.LocalConfig, r.output.Edited.Configs) {
+	for _, res := range slices.Concat(r.output.Resources, r.output.LocalConfig) {
 		file := res.Entry.File
-		if _, isItem := r.past.Items[file]; (isItem || r.past.Writable[file]) && built[file] == nil {
+		if _, isItem := r.past.Items[file]; isItem && built[file] == nil {
 			built[file] = res
 		} else if !res.LocalConfig() {
 			o.Generated = append(o.Generated, r.generated(res))
 		}
+	}
+	for _, res := range r.output.Edited.Others {
+		built[res.Entry.File] = res
 	}
 	r.each(func(i int) {
 		it := r.items[i]

@@ -80,10 +80,13 @@ func (r *run) edited(it *item, res *resource.Resource) Edited {
 func (r *run) withOwnEntry(it *item, res *resource.Resource) *node.Node {
 	rec, e := it.record, entry{Step: it.stepID(r.ID), Eval: r.Eval}
 	unfinished, finished := it.doc, it.doc
+	// A name that a setter gives is an edit like any other, and no rename: references do not follow it.
+	nameAsRead := it.name()
 	if res != nil {
+		nameAsRead = res.AsRead.Get("metadata", "name").Text()
 		unfinished, finished = res.Root(), res.Root()
 		if u, isBuilt := r.output.Edited.Unfinished[res]; isBuilt {
-			unfinished, e = u.Root, e.withRename(it.name(), res, u, r.past.Items[it.file()])
+			unfinished, e = u.Root, e.withRename(nameAsRead, res, u, r.past.Items[it.file()])
 			rec.Hashed = res.NeedsHash || rec.Hashed && !it.needsHash
 		}
 		unfinished, finished = WithIdentifierOf(it.doc, unfinished), WithIdentifierOf(it.doc, finished)
@@ -98,7 +101,7 @@ func (r *run) withOwnEntry(it *item, res *resource.Resource) *node.Node {
 	isNeeded := e.From != ""
 	if !r.Eval {
 		d := r.newDiffer(it)
-		e.Edits = d.document(it.doc, withName(unfinished, it.name()))
+		e.Edits = d.document(it.doc, withName(unfinished, nameAsRead))
 		var problem *report.Result
 		if rec.Lost, problem = r.losses(it, unfinished, d); problem != nil {
 			it.problem = problem

@@ -135,6 +135,7 @@ func (r *run) undoEntries(it *item, cut int) {
 	isMisrecorded := len(undone) > 0 && sent != it.record.Name && isAffixed(name, source, r.known)
 
 	var staying []entry
+	wasSet := false // whether a setter gave the name
 	for i, e := range slices.Backward(undone) {
 		name = e.nameBefore(name)
 		if it.state != dropped && r.stays(e, undone[:i], it) {
@@ -142,7 +143,12 @@ func (r *run) undoEntries(it *item, cut int) {
 			continue
 		}
 		it.record.Kept = append(it.record.Kept, keptEntries(e.Step, it.doc, e.Edits, nil)...)
-		it.doc = it.texts.undoDocument(it.doc, e.Edits)
+		if !e.Edits.setsName() {
+			it.doc = it.texts.undoDocument(it.doc, e.Edits)
+		} else {
+			it.doc = it.texts.undoDocument(withName(it.doc, name), e.Edits)
+			name, wasSet, isMisrecorded = it.name(), true, false
+		}
 		if levels, _ := splitStep(e.Step); it.record.isOld && levels > it.depth() {
 			it.record.Aliases = append(it.record.Aliases, alias{e.Step, sent})
 		}
@@ -162,7 +168,13 @@ func (r *run) undoEntries(it *item, cut int) {
 		it.record.Steps = append(it.record.Steps, e)
 	}
 	it.doc = withName(it.doc, r.takeOverAffixes(it, name))
-	r.noteAliases(it, sent)
+	if !wasSet { // or references would go back to a name that they will not follow from
+		r.noteAliases(it, sent)
+	}
+}
+
+func (c *change) setsName() bool {
+	return c != nil && c.in["metadata"] != nil && c.in["metadata"].in["name"] != nil
 }
 
 // stays reports whether an entry outlasts the undoing of those beneath it. An eval's does. So does that

@@ -48,6 +48,11 @@ func (t *Type) IsString() bool { return t != nil && t.scalar == stringScalar }
 // IsNumeric reports whether the type is integer, number or int-or-string.
 func (t *Type) IsNumeric() bool { return t != nil && t.scalar == numericScalar }
 
+// IsMap reports whether the type has any fields.
+func (t *Type) IsMap() bool {
+	return t != nil && (t.values != nil || t.fields != nil && len(t.fields()) > 0)
+}
+
 // MergeKeys reports whether a patch merges into this list rather than replacing it, and returns
 // the fields that identify an item. A merged list without keys is a set of scalars.
 // The caller must not change the keys.

@@ -137,6 +137,9 @@ func (n *Node) Tag() string {
 	return n.notes.tag
 }
 
+// LineComment returns the comment after the node on its line, with its #.
+func (n *Node) LineComment() string { return n.noted().line }
+
 // Origin returns the place that set this value.
 func (n *Node) Origin() report.Place {
 	if n == nil {

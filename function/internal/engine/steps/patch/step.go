@@ -11,6 +11,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/engine/step"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -23,6 +24,13 @@ type Step struct {
 	InPlace bool
 	// Merges is shared by the layers of a build.
 	Merges MergeMemo
+	// Fill returns a patch with the layer's values in it, for resources of a type that may be nil.
+	Fill func(patch *node.Node, of *schema.Type) *node.Node
+}
+
+// filled returns a patch with its values in the types that a kind's fields want.
+func (s Step) filled(patch *node.Node, kind schema.GVK) *node.Node {
+	return s.Fill(patch, s.Build.Schema.TypeOf(kind))
 }
 
 // Apply applies an entry of patches, which may be of either kind.
@@ -75,7 +83,7 @@ func (s Step) ApplyMerges(entries []spec.Text, at report.Place) {
 		empty = empty && ok
 		for _, doc := range s.mergePatches(docs) {
 			if r := s.find(doc, entry.At()); r != nil {
-				s.merge(r, s.retarget(doc), spec.Patch{})
+				s.merge(r, s.retarget(s.filled(doc, r.ID().GVK)), spec.Patch{})
 				s.RemarkOnNamesakes(s.Set.NewNamesakes()...)
 			}
 		}

@@ -14,8 +14,9 @@ import (
 
 // applyOperations applies a JSON patch. kustomize records a resource's id beforehand under
 // patches, but not under patchesJson6902.
-func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
-	s.ReportAll(mistake.RepeatedKeys(doc))
+func (s Step) applyOperations(entry spec.Patch, written *node.Node, record bool) {
+	s.ReportAll(mistake.RepeatedKeys(written))
+	doc := s.Fill(written, nil)
 	operations, err := ParseOperations(node.AsYAML11(doc))
 	if err == nil && entry.Target == nil {
 		err = report.Errorf(report.SpecInvalid, entry.At, "a JSON patch needs a target").Suggestf("add target: {kind: KIND, name: NAME}")
@@ -37,6 +38,10 @@ func (s Step) applyOperations(entry spec.Patch, doc *node.Node, record bool) {
 	}
 	failed := false
 	for _, r := range targets {
+		if own := s.filled(written, r.ID().GVK); own != doc {
+			doc = own
+			operations, _ = ParseOperations(node.AsYAML11(doc)) // only the types of its values are new
+		}
 		if record {
 			s.Set.RecordID(r)
 		}

@@ -25,19 +25,25 @@ func (s Step) applyMerges(entry spec.Patch, docs []*node.Node) {
 		s.Report(report.Warnf(report.SpecInvalid, cmp.Or(entry.Path.At(), entry.At), "this patch is empty").Suggestf("write the patch, or remove the entry"))
 	case entry.Target == nil:
 		for _, doc := range docs {
-			if entry.Options != (spec.PatchOptions{}) {
+			r := s.find(doc, entry.Path.At())
+			if r == nil {
+				continue
+			}
+			if doc = s.filled(doc, r.ID().GVK); entry.Options != (spec.PatchOptions{}) {
 				doc = resource.TidyMetadata(doc, "annotations")
 			}
-			if r := s.find(doc, entry.Path.At()); r != nil {
-				s.merge(r, doc, entry)
-			}
+			s.merge(r, doc, entry)
 		}
 	case len(docs) > 1:
 		s.refuse(docs, report.Errorf(report.SpecInvalid, entry.At, "an entry with a target takes one merge patch, and this has %d", len(docs)).
 			Suggestf("give each patch its own entry, or remove the target"))
 	case len(docs) == 1:
-		doc := s.retarget(docs[0])
+		filled := s.Fill(docs[0], nil)
+		doc := s.retarget(filled)
 		for _, r := range s.targets(entry, doc) {
+			if own := s.filled(docs[0], r.ID().GVK); own != filled {
+				filled, doc = own, s.retarget(own)
+			}
 			s.merge(r, doc, entry)
 		}
 		s.RemarkOnNamesakes(s.Set.NewNamesakes()...)
@@ -46,6 +52,7 @@ func (s Step) applyMerges(entry spec.Patch, docs []*node.Node) {
 
 // find returns the resource that a patch names. listedAt is the line that names the patch's file.
 func (s Step) find(doc *node.Node, listedAt report.Place) *resource.Resource {
+	doc = s.Fill(doc, nil)
 	if s.InPlace && len(s.Set.Find(resource.IDOf(doc), s.NextNamespace)) == 0 && s.warnOfNothingToDelete(doc) {
 		return nil
 	}

@@ -135,7 +135,8 @@ func (e *imageEditor) apply(image *node.Node) *node.Node {
 	if result.by == nil {
 		return image
 	}
-	next := resource.Overwrite(image, node.Infer(result.image, result.by.At))
+	at := spec.GivenAt(result.by.Node, result.by.At, "digest", "newTag", "tagSuffix", "newName")
+	next := resource.Overwrite(image, node.Infer(result.image, at))
 	collect.Put(&e.made, next, visits{image.Text(), 1})
 	return next
 }

@@ -22,7 +22,7 @@ func Replicas(c *step.Context, entry spec.Replicas, table *schema.Table) {
 		reportNoWorkload(c, entry, table)
 		return
 	}
-	count := node.NewScalar(node.Int, strconv.FormatInt(entry.Count, 10), entry.At)
+	count := node.NewScalar(node.Int, strconv.FormatInt(entry.Count, 10), spec.GivenAt(entry.Node, entry.At, "count"))
 	editor := scalarEditor(&entry.At, func(*node.Node) *node.Node { return count })
 	c.Edit(workloads, entry.At, func(r *resource.Resource) (*node.Node, error) {
 		return schema.EditAll(table.For(r.ID().GVK), r.Root(), editor)

@@ -1,0 +1,87 @@
+package values
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/engine/portable"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
+)
+
+// mostSearches bounds the searches for a nearest name, each of which compares all names.
+const mostSearches = 200
+
+// stray is a ${name} that its layer does not declare.
+type stray struct {
+	name  string
+	at    report.Place
+	scope *Scope
+}
+
+func (s *Scope) noteStray(name string, in *node.Node) {
+	b := s.build
+	isNoted := func(other stray) bool { return other.name == name && other.at == in.Origin() }
+	if len(b.strays) < mostSearches && !slices.ContainsFunc(b.strays, isNoted) {
+		b.strays = append(b.strays, stray{name, in.Origin(), s})
+	}
+}
+
+// Finish reports the slips that only a whole build shows.
+func (b *Build) Finish() {
+	failed := b.log.Failed()
+	for _, s := range b.strays {
+		b.checkStray(s)
+	}
+	wanted, searches := slices.Sorted(maps.Keys(b.wanted)), 0
+	for _, d := range b.declarations {
+		// Only its use tells whether a value is a Secret's, so one that may not have got there is hidden.
+		if failed || !d.used || b.secrets[d.name()] {
+			conceal(d.key, d.value)
+		}
+		if d.used && d.isFlag {
+			b.log.Report(portable.Remarkf(d.key.Origin(), "kustomize has no --set").
+				Suggestf("for both, write the value where it is used"))
+		}
+		if d.used || d.isContext {
+			continue
+		}
+		meant := ""
+		if searches++; searches <= mostSearches && !b.wanted[d.name()] {
+			meant = report.Nearest(d.name(), wanted)
+		}
+		if !failed || meant != "" { // an error may have kept out what uses it
+			b.reportUnused(d, meant)
+		}
+	}
+}
+
+func (b *Build) reportUnused(d *declaration, meant string) {
+	result := report.Warnf(report.ValueUnused, d.key.Origin(), "nothing uses the value %s", d.name())
+	if meant == "" {
+		result.Suggestf("remove it; a ${%s} is filled only in a kustomization that declares it, and its patches", d.name())
+	}
+	b.log.Report(result.Propose(d.name(), meant))
+}
+
+// checkStray warns of a name that is probably a declared one, misspelt.
+func (b *Build) checkStray(s stray) {
+	meant := report.Nearest(s.name, s.scope.names)
+	if meant == "" {
+		return
+	}
+	if d := s.scope.own[meant][0]; isSlipOf(s.name, meant) || !d.used && !d.isContext {
+		b.log.Report(report.Warnf(report.ValueUnknown, s.at, "${%s} is left as it is, since this layer has no value %s",
+			s.name, s.name).Propose("${"+s.name+"}", "${"+meant+"}"))
+	}
+}
+
+// isSlipOf reports whether a name that is near another is more likely a slip than another program's variable.
+func isSlipOf(name, meant string) bool {
+	const longEnough = 6
+	isUpper := func(text string) bool { return text == strings.ToUpper(text) }
+	letters := func(text string) []byte { return slices.Sorted(slices.Values([]byte(text))) }
+	return isUpper(name) == isUpper(meant) && !strings.ContainsAny(name, ":=#%/") &&
+		(len(name) >= longEnough || report.Distance(name, meant) <= 1 || slices.Equal(letters(name), letters(meant)))
+}
