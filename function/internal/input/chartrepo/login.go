@@ -28,7 +28,8 @@ func helmConfig(variable, name string) string {
 // none, since most charts need none.
 func registryLogin(ctx context.Context, host string) (login auth.Credential, _ error) {
 	var options credentials.StoreOptions
-	if store, err := credentials.NewStore(helmConfig("HELM_REGISTRY_CONFIG", "registry/config.json"), options); err == nil {
+	file := helmConfig("HELM_REGISTRY_CONFIG", "registry/config.json")
+	if store, err := credentials.NewStore(file, options); err == nil {
 		login, _ = credentials.Credential(store)(ctx, host)
 	}
 	if store, err := credentials.NewStoreFromDocker(options); err == nil && login == auth.EmptyCredential {

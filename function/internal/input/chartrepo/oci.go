@@ -143,7 +143,8 @@ func (r request) chooseLayer(data []byte) (oci.Descriptor, error) {
 	})
 	switch {
 	case i < 0:
-		return oci.Descriptor{}, fmt.Errorf("its artifact has no layer of the type %s", cmp.Or(mediaType, chartMediaType))
+		mediaType = cmp.Or(mediaType, chartMediaType)
+		return oci.Descriptor{}, fmt.Errorf("its artifact has no layer of the type %s", mediaType)
 	case manifest.Layers[i].Size > maxLayerSize:
 		return oci.Descriptor{}, fmt.Errorf("it is larger than %d MiB", maxLayerSize>>20)
 	}

@@ -19,7 +19,8 @@ func (r request) choose(versions []string) (int, error) {
 	wanted := cmp.Or(r.Version, "*")
 	constraint, err := semver.NewConstraint(wanted)
 	if err != nil {
-		return 0, report.Errorf(report.SpecInvalid, report.Place{}, "%q is not a version or a range of versions", wanted)
+		return 0, report.Errorf(report.SpecInvalid, report.Place{},
+			"%q is not a version or a range of versions", wanted)
 	}
 	if i := highest(versions, constraint.Check); i >= 0 {
 		return i, nil
@@ -36,7 +37,8 @@ func highest(versions []string, accept func(*semver.Version) bool) int {
 	index, best := -1, (*semver.Version)(nil)
 	for i, text := range versions {
 		version, err := semver.NewVersion(text)
-		if err == nil && strings.Count(text, ".") >= 2 && accept(version) && (best == nil || version.GreaterThan(best)) {
+		isWhole := err == nil && strings.Count(text, ".") >= 2
+		if isWhole && accept(version) && (best == nil || version.GreaterThan(best)) {
 			index, best = i, version
 		}
 	}

@@ -91,7 +91,11 @@ func (i *Inflater) loadRemote(ctx context.Context, remote helmchart.Remote) (*lo
 }
 
 func notAChart(what string, cause error) error {
-	return report.Errorf(report.HelmFailed, report.Place{}, "%s cannot be loaded: %v", what, cause)
+	return failf("%s cannot be loaded: %v", what, cause)
+}
+
+func failf(format string, args ...any) *report.Result {
+	return report.Errorf(report.HelmFailed, report.Place{}, format, args...)
 }
 
 // readChart reads a folder or an archive of the repository.
@@ -163,11 +167,11 @@ func readDependency(top *source.Dir, ref, versions string) (*loadedChart, error)
 	}
 	wanted, err := semver.NewConstraint(versions)
 	if err != nil {
-		return nil, report.Errorf(report.HelmFailed, report.Place{}, "%q is not a version or a range of versions", versions)
+		return nil, failf("%q is not a version or a range of versions", versions)
 	}
 	if version, err := semver.NewVersion(chart.Version); err != nil || !wanted.Check(version) {
-		return nil, report.Errorf(report.HelmFailed, report.Place{}, "the chart %s has the version %s, where %s is needed",
-			chart.shown, chart.Version, versions).Suggestf("change the dependency's version, in Chart.lock too if there is one")
+		return nil, failf("the chart %s has the version %s, where %s is needed", chart.shown, chart.Version, versions).
+			Suggestf("change the dependency's version, in Chart.lock too if there is one")
 	}
 	return chart, nil
 }

@@ -6,7 +6,6 @@ import (
 	"debug/buildinfo"
 	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -71,7 +70,7 @@ func (in *installation) key(ctx context.Context) fetch.Key {
 // wherever it is installed. A script or a version manager's shim has to be asked.
 func (i *Inflater) identity(ctx context.Context) string {
 	identity, _ := i.identities.Get(i.command(), func() (string, error) {
-		file, _ := exec.LookPath(i.command())
+		file := program.Find(i.command())
 		stat, err := os.Stat(file)
 		if err != nil {
 			return "", nil // rendering says that it is missing
@@ -79,7 +78,8 @@ func (i *Inflater) identity(ctx context.Context) string {
 		if info, err := buildinfo.ReadFile(file); err == nil && strings.HasPrefix(info.Path, "helm.sh/helm/") {
 			return fmt.Sprint(stat.Size(), info), nil
 		}
-		version, _ := program.Command{Path: file, Args: []string{"version"}, Timeout: releaseTime, Detached: true}.Run(ctx)
+		ask := program.Command{Path: file, Args: []string{"version"}, Timeout: releaseTime, Detached: true}
+		version, _ := ask.Run(ctx)
 		return fmt.Sprint(file, stat.Size(), stat.ModTime().UnixNano(), string(version.Stdout)), nil
 	})
 	return identity

@@ -178,7 +178,8 @@ func steadyToken(text, other string) string {
 	var start, end string
 	for i := 1; i < len(text)-1; i++ { // a separator alone may be shared by chance
 		switch {
-		case !strings.Contains(separators, text[i:i+1]) || text[0] == '-': // or a PEM block, whose lines are partly fixed
+		case text[0] == '-': // a PEM block, whose lines are partly fixed
+		case !strings.Contains(separators, text[i:i+1]):
 		case strings.HasPrefix(other, text[:i+1]):
 			start = text[:i+1]
 		case strings.HasSuffix(other, text[i:]) && end == "":

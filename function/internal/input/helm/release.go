@@ -29,20 +29,21 @@ type installation struct {
 
 // Render returns the documents of a release, from the cache if they are there.
 func (i *Inflater) Render(ctx context.Context, top *source.Dir, spec helmchart.Release) (*source.Rendered, error) {
-	rendered, err := i.renderRelease(ctx, top, spec)
+	rendered, err := i.install(ctx, top, spec)
 	if err != nil {
 		return nil, report.From(fspath.WithoutPath(err), report.HelmFailed, report.Place{})
 	}
 	return rendered, nil
 }
 
-func (i *Inflater) renderRelease(ctx context.Context, top *source.Dir, spec helmchart.Release) (*source.Rendered, error) {
+func (i *Inflater) install(ctx context.Context, top *source.Dir, spec helmchart.Release) (*source.Rendered, error) {
 	chart, err := i.load(ctx, top, spec)
 	if err != nil {
 		return nil, err
 	}
 	in := &installation{spec: spec, chart: chart, replaced: chartFiles{}}
-	in.release = &release{Chart: i.settings(spec, chart), inflater: i, layer: top, shown: chart.shown, timeout: releaseTime}
+	in.release = &release{inflater: i, layer: top, shown: chart.shown, timeout: releaseTime}
+	in.Chart = i.settings(spec, chart)
 	if err := cmp.Or(in.Validate(), in.replaceVersion(), in.replaceDefaults()); err != nil {
 		return nil, err
 	}
@@ -96,18 +97,20 @@ func (in *installation) replaceVersion() error {
 	if err == nil {
 		tagged, notAVersion := semver.NewVersion(strings.ReplaceAll(archive.Tag, "_", "+"))
 		if in.spec.VersionFromArtifact && notAVersion == nil && !tagged.Equal(version) {
-			return report.Errorf(report.HelmFailed, report.Place{}, "the artifact with the tag %s holds version %s of the chart %s",
-				archive.Tag, in.chart.Version, in.Name).Suggestf("push the chart under its own version, since Flux refuses this")
+			return failf("the artifact with the tag %s holds version %s of the chart %s",
+				archive.Tag, in.chart.Version, in.Name).
+				Suggestf("push the chart under its own version, since Flux refuses this")
 		}
 		*version, err = version.SetMetadata(metadata)
 	}
 	if err != nil {
-		return report.Errorf(report.HelmFailed, report.Place{}, "the version %q of the chart %s cannot take build metadata: %v",
+		return failf("the version %q of the chart %s cannot take build metadata: %v",
 			in.chart.Version, in.Name, err)
 	}
 	docs, err := node.Parse(&report.File{Path: path.Join(in.shown, "Chart.yaml"), Text: in.chart.files["Chart.yaml"]})
 	if err == nil && len(docs) > 0 {
-		in.replaced["Chart.yaml"] = node.Append(nil, docs[0].With("version", node.NewString(version.String(), report.Place{})))
+		edited := docs[0].With("version", node.NewString(version.String(), report.Place{}))
+		in.replaced["Chart.yaml"] = node.Append(nil, edited)
 	}
 	return err
 }
@@ -122,7 +125,7 @@ func (in *installation) replaceDefaults() error {
 	for _, file := range files {
 		var values map[string]any
 		if yaml.Unmarshal(file.data, &values) != nil { // the reason may quote a value
-			return report.Errorf(report.HelmFailed, report.Place{}, "%s is not a map of values in YAML", file.path)
+			return failf("%s is not a map of values in YAML", file.path)
 		}
 		mergeMaps(merged, values)
 	}
@@ -149,7 +152,8 @@ func (in *installation) read(sets []helmchart.Values) (files []valuesFile, err e
 			files = append(files, file)
 			continue
 		}
-		if failure := report.From(err, report.FileMissing, values.At.Origin()); !values.Optional || failure.Code != report.FileMissing {
+		failure := report.From(err, report.FileMissing, values.At.Origin())
+		if !values.Optional || failure.Code != report.FileMissing {
 			return nil, failure
 		}
 	}
@@ -167,7 +171,8 @@ func (in *installation) readOne(values helmchart.Values) (valuesFile, error) {
 	case values.InChart:
 		data, found := in.chart.files[ref]
 		if !found {
-			return valuesFile{}, report.Errorf(report.FileMissing, report.Place{}, "the chart %s has no file %s", in.shown, ref)
+			return valuesFile{}, report.Errorf(report.FileMissing, report.Place{},
+				"the chart %s has no file %s", in.shown, ref)
 		}
 		return valuesFile{inChart: ref, path: path.Join(in.shown, ref), data: data}, nil
 	}

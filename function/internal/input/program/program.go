@@ -88,6 +88,12 @@ func runError(ctx context.Context, err error) error {
 	return fspath.WithoutPath(err)
 }
 
+// Find returns the file that a Command with this Path would run, or "".
+func Find(name string) string {
+	file, _ := exec.LookPath(name)
+	return file
+}
+
 // Sanitize makes a program's output safe for a result. It removes credentials from URLs and replaces
 // absolute paths, which are given in pairs: a path, then what to show for it.
 func Sanitize(text string, paths ...string) string {
