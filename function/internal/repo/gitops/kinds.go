@@ -16,7 +16,8 @@ func (f *finder) customKinds(files []string) []string {
 	f.parse(files)
 	served := map[string]bool{}
 	add := func(gvk schema.GVK) {
-		isBuiltin := slices.ContainsFunc(builtin.Versions(gvk.Kind), func(k *builtin.Kind) bool { return k.Group == gvk.Group })
+		isOfGroup := func(k *builtin.Kind) bool { return k.Group == gvk.Group }
+		isBuiltin := slices.ContainsFunc(builtin.Versions(gvk.Kind), isOfGroup)
 		if gvk.Group != "" && gvk.Kind != "" && !isBuiltin && !HasPlaceholder(gvk.APIVersion()+gvk.Kind) {
 			served[gvk.APIVersion()], served[gvk.APIVersion()+"/"+gvk.Kind] = true, true
 		}

@@ -89,7 +89,8 @@ func (r releaseFinder) starts(deployed, switchedOff []*Object) []string {
 	isRead := collect.Set(reachOf(switchedOff), func(name string) string { return name })
 	// Where all objects are known to be ours, a file that lies apart from them is a patch, or is not deployed.
 	homes := collect.Set(deployed, func(o *Object) string { return o.home })
-	mayBeAnywhere := len(deployed) == 0 || slices.ContainsFunc(deployed, func(o *Object) bool { return o.LeftAlone != "" })
+	isLeftAlone := func(o *Object) bool { return o.LeftAlone != "" }
+	mayBeAnywhere := len(deployed) == 0 || slices.ContainsFunc(deployed, isLeftAlone)
 	starts := map[string]bool{}
 	for name := range r.holdsRelease {
 		for _, start := range r.layout.Renderers(name) {

@@ -9,7 +9,8 @@ import (
 
 // Refusals implements apply.Policy.
 func (r *release) Refusals(resources []*resource.Resource) (results report.Results) {
-	if serverSide := r.setting("install", "serverSideApply"); r.object.Doubtful || serverSide != nil && !serverSide.Bool() {
+	serverSide := r.setting("install", "serverSideApply")
+	if r.object.Doubtful || serverSide != nil && !serverSide.Bool() {
 		return nil
 	}
 	for _, each := range resources {

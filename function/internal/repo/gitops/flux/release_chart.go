@@ -138,7 +138,8 @@ func (c *chartSource) inRepository(o *gitops.Object, from origin, settings *node
 		c.copy = &gitops.Package{
 			Key: fmt.Sprintf("%q %q %s", chart.Name, chart.Version, node.AppendJSON(nil, settings)),
 			Stale: report.Warnf(report.ChartStale, settings.Get("chart").Origin(),
-				"Flux will not deploy the edit to the chart %s, since its version is still %s", chart.Name, chart.Version).
+				"Flux will not deploy the edit to the chart %s, since its version is still %s",
+				chart.Name, chart.Version).
 				Suggestf("raise the version in %s, or set reconcileStrategy: Revision",
 					o.Repo.Top.Display(path.Join(folder, "Chart.yaml"))),
 		}

@@ -45,6 +45,11 @@ func (r *release) postRender(printed []*node.Node, options engine.Options) *engi
 
 	// The checks see the resources only now, when they have their namespaces.
 	output := engine.Build(r.input(docs, node.NewMap(r.build.At), engine.PlainFiles), options)
+	for i, result := range output.Results {
+		if result.Code == report.ResourceDuplicate {
+			output.Results[i].Suggestf("Flux refuses that, though helm template prints both")
+		}
+	}
 	output.Add(results)
 	return output
 }
@@ -78,18 +83,25 @@ func (r *release) runPostRenderers(docs []*node.Node, options engine.Options) (_
 	}
 	common := r.spec.CommonMetadata
 	return collect.Map(docs, func(doc *node.Node) *node.Node {
-		if doc.Get("metadata").Kind() != node.Map { // the last build reports it
+		if !takesMetadata(doc) { // the last build or validation reports it
 			return doc
 		}
 		return r.withOwnLabels(withPairs(withPairs(doc, "labels", common.Labels), "annotations", common.Annotations))
 	}), results
 }
 
+func takesMetadata(doc *node.Node) bool {
+	metadata := doc.Get("metadata")
+	isMap := func(field string) bool { return metadata.Get(field).IsNull() || metadata.Get(field).Kind() == node.Map }
+	return metadata.Kind() == node.Map && isMap("labels") && isMap("annotations")
+}
+
 // aboutPostRenderer drops what the checks say of resources that are not finished yet.
 func (r *release) aboutPostRenderer(results report.Results) (kept report.Results) {
 	for _, result := range results {
 		isAboutEntry := strings.HasPrefix(string(result.Code), "patch-") || result.Code == report.ImageUnmatched ||
-			result.Code == report.SpecInvalid || result.Code == report.SelectorInexact || result.Code == report.KustomizeDiffers
+			result.Code == report.SpecInvalid || result.Code == report.SelectorInexact ||
+			result.Code == report.KustomizeDiffers
 		if result.Severity == report.Warning && r.build.LacksValues { // other values may print what it is for
 			result.Severity = report.Info
 		}

@@ -57,7 +57,8 @@ func (r *release) gatherValues() {
 		r.noteUnknown(inline.Origin())
 	default:
 		v.inline = v.tree
-		r.build.Report(report.Errorf(report.SpecInvalid, inline.Origin(), "values is %s, but must be a map", inline.Kind()))
+		r.build.Report(report.Errorf(report.SpecInvalid, inline.Origin(),
+			"values is %s, but must be a map", inline.Kind()))
 	}
 	for _, from := range r.spec.ValuesFrom {
 		if problem := r.takeValues(from); problem != nil && o.Doubtful { // a patch may mend it
@@ -86,10 +87,12 @@ func (r *release) noteUnknown(at report.Place) {
 
 func (r *release) takeValues(from valuesReference) *report.Result {
 	if kind := from.Kind.Value; kind != gitops.ConfigMap.Name && kind != secretKind.Name {
-		return report.Errorf(report.SpecInvalid, from.Kind.Or(from.Name).At(), "valuesFrom takes a ConfigMap or a Secret")
+		return report.Errorf(report.SpecInvalid, from.Kind.Or(from.Name).At(),
+			"valuesFrom takes a ConfigMap or a Secret")
 	}
 	ref := gitops.Reference{
-		Kind: gitops.Kind{Name: from.Kind.Value}, Namespace: r.object.ID.Namespace, Name: from.Name.Value, At: from.Name.At(),
+		Kind: gitops.Kind{Name: from.Kind.Value}, Namespace: r.object.ID.Namespace,
+		Name: from.Name.Value, At: from.Name.At(),
 	}
 	doc, key := r.object.LookUp(ref), cmp.Or(from.ValuesKey.Value, "values.yaml")
 	if doc == nil && !from.Optional && !r.object.Doubtful {
@@ -97,7 +100,8 @@ func (r *release) takeValues(from valuesReference) *report.Result {
 	}
 	keys, text := slices.Concat(doc.Get("data").Keys(), doc.Get("stringData").Keys()), textAt(doc, key, ref.At)
 	switch {
-	case len(keys) == 0 || gitops.HasPlaceholder(key) || isEncrypted(text): // one with no keys is filled by something else
+	case len(keys) == 0 || gitops.HasPlaceholder(key) || isEncrypted(text):
+		// One with no keys is filled by something else.
 		r.noteUnknown(ref.At)
 		if from.TargetPath.Value == "" || from.Optional && text == nil {
 			return nil
@@ -127,7 +131,7 @@ func textAt(doc *node.Node, key string, reference report.Place) *node.Node {
 	text := value.TextOrEmpty()
 	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && doc.Get("stringData", key) == nil {
 		text = string(decoded)
-	} else if isHidden := doc.Get("stringData", key) == nil; isHidden { // it is encrypted, or a variable
+	} else if doc.Get("stringData", key) == nil { // it is encrypted, or a variable
 		text = encryptedPrefix
 	}
 	return edit.Text(text, reference).WithSecrets([]string{text})

@@ -56,7 +56,8 @@ func (t *tracer) trace(n *node.Node) *node.Node {
 	var pairs []*node.Node
 	for key, value := range n.Fields() {
 		sources := collect.Filter(t.byKey[key.Text()], func(e entry) bool {
-			return node.Equal(e.value, value) || e.value.IsScalar() && value.IsScalar() && e.value.Text() == value.Text()
+			areScalars := e.value.IsScalar() && value.IsScalar()
+			return areScalars && e.value.Text() == value.Text() || node.Equal(e.value, value)
 		})
 		if len(sources) == 1 && !value.IsSecret() {
 			pairs = append(pairs, withOrigins(key, sources[0].key), withOrigins(value, sources[0].value))
@@ -74,7 +75,8 @@ func withOrigins(printed, source *node.Node) *node.Node {
 	}
 	var children []*node.Node
 	for key, value := range printed.Fields() {
-		children = append(children, withOrigins(key, source.Key(key.Text())), withOrigins(value, source.Get(key.Text())))
+		name := key.Text()
+		children = append(children, withOrigins(key, source.Key(name)), withOrigins(value, source.Get(name)))
 	}
 	for i, item := range printed.Items() {
 		children = append(children, withOrigins(item, source.Items()[i]))

@@ -66,7 +66,7 @@ var _ = DescribeTable("blame", func(complaint string, line int, wantSure bool) {
 	Entry("an extra key", "web:\n- at '/a': additional properties 'extra' not allowed", 4, true),
 	Entry("helm 3", "web:\n- a: Additional property extra is not allowed", 4, true),
 	Entry("a dependency", "sub:\n- at '/size': maximum: got 9, want 5", 6, true),
-	Entry("one of several forms", "web:\n- at '/a': 'oneOf' failed\n  - at '/a/extra': got number, want string", 4, false),
+	Entry("a choice", "web:\n- at '/a': 'oneOf' failed\n  - at '/a/extra': got number, want string", 4, false),
 	Entry("a template", "executing at <.Values.a.extra>: wrong type for value", 4, false),
 	Entry("a missing key", "web:\n- at '/a': missing property 'b'", 0, false),
 	Entry("a credential", "web:\n- at '/password': minLength: got 1, want 8", 0, false),
