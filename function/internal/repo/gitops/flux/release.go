@@ -120,6 +120,11 @@ func (r *release) render(options engine.Options) *engine.Output {
 		return &engine.Output{Results: report.Results{*failure.About(r.object.ID.Ref(), "")}}
 	}
 	output := r.postRender(values.Trace(r.withSecretsMarked(rendered, request), known), options)
+	for i, result := range output.Results {
+		if result.Code == report.ResourceDuplicate {
+			output.Results[i].Suggestf("Flux refuses that, though helm template prints both")
+		}
+	}
 	if isPartial && output.Results.Failed() && !hasFaultOfItsOwn(output.Results) {
 		return r.leftOut()
 	}

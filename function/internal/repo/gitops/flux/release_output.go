@@ -45,11 +45,6 @@ func (r *release) postRender(printed []*node.Node, options engine.Options) *engi
 
 	// The checks see the resources only now, when they have their namespaces.
 	output := engine.Build(r.input(docs, node.NewMap(r.build.At), engine.PlainFiles), options)
-	for i, result := range output.Results {
-		if result.Code == report.ResourceDuplicate {
-			output.Results[i].Suggestf("Flux refuses that, though helm template prints both")
-		}
-	}
 	output.Add(results)
 	return output
 }
