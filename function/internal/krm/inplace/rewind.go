@@ -2,6 +2,7 @@ package inplace
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -57,7 +58,7 @@ func (it *item) file() *report.File { return it.Doc.Origin().File }
 
 // rewind undoes what this step, later ones and those that are gone have done to an item.
 func (r *run) rewind(it *item) {
-	if !r.openTombstone(it) {
+	if !r.openTombstone(it) || it.hasLostSetters() {
 		it.state = ignored
 		return
 	}
@@ -92,6 +93,20 @@ func (r *run) rewind(it *item) {
 	if it.state == built && r.Selects != nil && !r.Selects(it.doc) { // it was sent for what a later step did to it
 		it.state = passed
 	}
+}
+
+// hasLostSetters tells a Kptfile whose comments kpt has dropped, as it does when it stores results there.
+// Its values stay, since no step could fill them in again.
+func (it *item) hasLostSetters() bool {
+	if len(it.record.Steps) == 0 || it.doc.Get("kind").Text() != "Kptfile" {
+		return false
+	}
+	for n := range it.doc.All() {
+		if strings.Contains(n.LineComment(), "kpt-set:") {
+			return false
+		}
+	}
+	return true
 }
 
 // firstToUndo returns the index of the first entry that is not an earlier step's, or is that of a
