@@ -70,7 +70,7 @@ func (s *Scope) fillText(n *node.Node, escape func(string) string) *node.Node {
 		switch isEscaped := strings.HasSuffix(part.before, "$"); {
 		case !s.declares(part.name):
 			if t.text.WriteString(part.before + part.placeholder()); !isEscaped {
-				s.noteStray(part.name, n)
+				s.noteStray(part.name, n, false)
 			}
 		case isEscaped:
 			t.text.WriteString(part.before + strings.TrimPrefix(part.placeholder(), "$"))

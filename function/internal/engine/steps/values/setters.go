@@ -2,7 +2,6 @@ package values
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
@@ -28,11 +27,11 @@ func (s *Scope) Setters(n *node.Node) *node.Node {
 	return n.EditChildren(func(key, child *node.Node) *node.Node {
 		switch {
 		case child.IsScalar():
-			if p := s.setterIn(child.LineComment()); p != nil {
+			if p := s.setterOf(child, child.LineComment()); p != nil {
 				return s.setScalar(child, p)
 			}
 		case child.Kind() == node.List && key != nil:
-			if p := s.setterIn(cmp.Or(child.LineComment(), key.LineComment())); p != nil {
+			if p := s.setterOf(child, cmp.Or(child.LineComment(), key.LineComment())); p != nil {
 				return s.setList(child, p)
 			}
 		}
@@ -40,14 +39,19 @@ func (s *Scope) Setters(n *node.Node) *node.Node {
 	})
 }
 
-// setterIn returns a comment's pattern, or nil unless it has one and some value for it is in force.
-func (s *Scope) setterIn(comment string) pattern {
+// setterOf returns the pattern in a field's comment, or nil unless it has one and some value for it is in force.
+func (s *Scope) setterOf(field *node.Node, comment string) pattern {
 	text, isSetter := strings.CutPrefix(comment, setterPrefix)
 	if !isSetter {
 		return nil
 	}
-	p := parsePattern(strings.TrimSpace(text))
-	if !slices.ContainsFunc(p.named(), func(part part) bool { return s.use(part.name) != nil }) {
+	p, isGiven := parsePattern(strings.TrimSpace(text)), false
+	for _, part := range p.named() {
+		if isGiven = s.use(part.name) != nil || isGiven; s.resolve(part.name) == nil {
+			s.noteStray(part.name, field, true)
+		}
+	}
+	if !isGiven {
 		return nil
 	}
 	return p

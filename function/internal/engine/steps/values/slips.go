@@ -13,18 +13,20 @@ import (
 // mostSearches bounds the searches for a nearest name, each of which compares all names.
 const mostSearches = 200
 
-// stray is a ${name} that its layer does not declare.
+// stray is a ${name} that stands for no value.
 type stray struct {
 	name  string
 	at    report.Place
 	scope *Scope
+	// inSetter is set if it is in a kpt-set comment, where the names of outer layers count too.
+	inSetter bool
 }
 
-func (s *Scope) noteStray(name string, in *node.Node) {
+func (s *Scope) noteStray(name string, in *node.Node, inSetter bool) {
 	b := s.build
-	isNoted := func(other stray) bool { return other.name == name && other.at == in.Origin() }
+	isNoted := func(other stray) bool { return other.name == name && (inSetter || other.at == in.Origin()) }
 	if len(b.strays) < mostSearches && !slices.ContainsFunc(b.strays, isNoted) {
-		b.strays = append(b.strays, stray{name, in.Origin(), s})
+		b.strays = append(b.strays, stray{name, in.Origin(), s, inSetter})
 	}
 }
 
@@ -67,11 +69,15 @@ func (b *Build) reportUnused(d *declaration, meant string) {
 
 // checkStray warns of a name that is probably a declared one, misspelt.
 func (b *Build) checkStray(s stray) {
-	meant := report.Nearest(s.name, s.scope.names)
+	names := s.scope.names
+	for outer := s.scope.outer; s.inSetter && outer != nil; outer = outer.outer {
+		names = slices.Concat(names, outer.names)
+	}
+	meant := report.Nearest(s.name, names)
 	if meant == "" {
 		return
 	}
-	if d := s.scope.own[meant][0]; isSlipOf(s.name, meant) || !d.used && !d.isContext {
+	if d := s.scope.resolve(meant).chain[0]; isSlipOf(s.name, meant) || !d.used && !d.isContext {
 		b.log.Report(report.Warnf(report.ValueUnknown, s.at, "${%s} is left as it is, since this layer has no value %s",
 			s.name, s.name).Propose("${"+s.name+"}", "${"+meant+"}"))
 	}
@@ -80,8 +86,9 @@ func (b *Build) checkStray(s stray) {
 // isSlipOf reports whether a name that is near another is more likely a slip than another program's variable.
 func isSlipOf(name, meant string) bool {
 	const longEnough = 6
+	edits := report.Distance(name, meant)
 	isUpper := func(text string) bool { return text == strings.ToUpper(text) }
 	letters := func(text string) []byte { return slices.Sorted(slices.Values([]byte(text))) }
 	return isUpper(name) == isUpper(meant) && !strings.ContainsAny(name, ":=#%/") &&
-		(len(name) >= longEnough || report.Distance(name, meant) <= 1 || slices.Equal(letters(name), letters(meant)))
+		(edits <= 1 || edits == 2 && len(name) >= longEnough || slices.Equal(letters(name), letters(meant)))
 }

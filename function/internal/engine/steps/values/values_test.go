@@ -97,6 +97,9 @@ var _ = DescribeTable("a setter", func(field, want string, set ...string) {
 	Entry("fills an entry of a list", "f:\n  - a # kpt-set: ${v}\n  - b", `["x","b"]`, "v=x"),
 	Entry("fills a block list", "f: # kpt-set: ${v}\n  - a", `["x",1]`, "v=- x\n- 1"),
 	Entry("empties a list", "f: [a] # kpt-set: ${v}", `[]`, "v="),
+	Entry("warns of a misspelt name", "f: a # kpt-set: ${cuont}\n  g: b # kpt-set: ${count}", `value-unknown "a"`, "count=1"),
+	Entry("may have a name that only looks like another", "f: a # kpt-set: ${cluster-zone}\n  g: b # kpt-set: ${cluster-name}",
+		`"a"`, "cluster-name=1"),
 	Entry("is no comment above the field", "# kpt-set: ${v}\n  f: a", `value-unused "a"`, "v=x"),
 )
 
