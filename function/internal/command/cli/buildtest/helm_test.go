@@ -1,7 +1,9 @@
 package buildtest_test
 
 import (
+	"net/http"
 	"os"
+	"path/filepath"
 	"runtime"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -90,6 +92,23 @@ generators:
 	It("lets a later entry use the chart that an earlier one pulls", func() {
 		enter(Tree{"kustomization.yaml": "helmCharts: [{name: app, releaseName: a, repo: '" + ServeChart() + "'}, {name: app, releaseName: b}]"})
 		agree(".", "--enable-helm")
+	})
+
+	It("shows a new version in diff, and keeps only the work tree's chart", func() {
+		charts := Tree{
+			"web/Chart.yaml":         "{apiVersion: v2, name: web, version: 1.0.0}",
+			"web/values.yaml":        "{}",
+			"web/templates/map.yaml": ConfigMap("web") + "data: {version: v{{ .Chart.Version }}}",
+		}.Write()
+		Run(charts, "helm", "package", "web")
+		Run(charts, "helm", "package", "web", "--version", "2.0.0")
+		Run(charts, "helm", "repo", "index", ".")
+		url := Serve(http.FileServer(http.Dir(charts)))
+		const entry = "helmCharts: [{name: web, releaseName: web, repo: %q, version: %s}]"
+		clone(layer(entry, url, "1.0.0"))
+
+		Expect(diffOf(layer(entry, url, "2.0.0"))).To(ContainSubstring("-     v1.0.0\n+     v2.0.0\n"))
+		Expect(filepath.Glob("charts/*")).To(ConsistOf("charts/web-2.0.0"))
 	})
 
 	It("takes it from a remote layer, which may pull another", func() {
