@@ -15,5 +15,6 @@ func configureCancel(cmd *exec.Cmd, detached bool) {
 	}
 	// A session of its own has no terminal, and lets git be stopped with the helpers it started.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	endWithParent(cmd.SysProcAttr)
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 }
