@@ -117,6 +117,7 @@ func (r *release) render(options engine.Options) *engine.Output {
 			return r.leftOut()
 		}
 		failure.Place = cmp.Or(failure.Place, at, r.blameChart(failure))
+		r.maskSecrets(failure, request)
 		return &engine.Output{Results: report.Results{*failure.About(r.object.ID.Ref(), "")}}
 	}
 	output := r.postRender(values.Trace(r.withSecretsMarked(rendered, request), known), options)
@@ -132,26 +133,43 @@ func (r *release) render(options engine.Options) *engine.Output {
 }
 
 // withSecretsMarked renders a release that takes values from a Secret once more, to learn where those went.
-// If that fails, the values are still masked wherever they stand as they are.
+// If it renders with no others, they may be anywhere.
 func (r *release) withSecretsMarked(rendered *source.Rendered, request helmchart.Release) []*node.Node {
 	if len(node.SecretsIn(r.values.tree)) == 0 {
 		return rendered.Documents
 	}
 	rendered.Source.Conceal(0, math.MaxInt)
-	tree := values.WithOtherSecrets(r.values.tree)
-	request.Values, request.Set = []helmchart.Values{{Tree: tree}}, r.values.setArguments(tree)
 	request.SkipSchemaValidation = true
-	other, err := r.chart.top.Render(request)
-	if err != nil {
-		return rendered.Documents
+	for _, control := range values.Controls(r.values.tree) {
+		if other, err := r.chart.top.Render(r.withValues(request, control)); err == nil {
+			return values.MarkDerived(rendered.Documents, other.Documents)
+		}
 	}
-	return values.MarkDerived(rendered.Documents, other.Documents)
+	return values.MarkDerived(rendered.Documents, nil)
+}
+
+// maskSecrets does the same for what helm has said of a release that fails.
+func (r *release) maskSecrets(failure *report.Result, request helmchart.Release) {
+	if len(node.SecretsIn(r.values.tree)) == 0 || len(values.ComplaintIn(failure)) == 0 {
+		return
+	}
+	var others []values.Complaint
+	for _, control := range values.Controls(r.values.tree) {
+		if _, err := r.chart.top.Render(r.withValues(request, control)); err != nil {
+			others = append(others, complaintIn(err))
+		}
+	}
+	values.MaskDerived(failure, others)
+}
+
+func (r *release) withValues(request helmchart.Release, tree *node.Node) helmchart.Release {
+	request.Values, request.Set = []helmchart.Values{{Tree: tree}}, r.values.setArguments(tree)
+	return request
 }
 
 func (r *release) request() helmchart.Release {
-	request := r.chart.request
+	request := r.withValues(r.chart.request, r.values.tree)
 	request.Name, request.Namespace = r.name(), r.namespace()
-	request.Values, request.Set = []helmchart.Values{{Tree: r.values.tree}}, r.values.setArguments(r.values.tree)
 	request.APIVersions = r.object.CustomKinds
 	request.SkipSchemaValidation = r.setting("install", "disableSchemaValidation").Bool()
 	request.IncludeCRDs = r.installsCRDs()

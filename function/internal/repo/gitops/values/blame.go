@@ -24,13 +24,16 @@ func lazyRegexp(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
+// quotePrefix starts each note that has a line of helm's.
+const quotePrefix = "helm: "
+
 // Complaint is what helm has printed about a chart that it could not render.
 type Complaint []string
 
 // ComplaintIn is empty if the failure is not helm's own, as for a chart that cannot be fetched.
 func ComplaintIn(failure *report.Result) (c Complaint) {
 	for _, note := range failure.Related {
-		if line, isQuoted := strings.CutPrefix(note.Message, "helm: "); isQuoted && failure.Code == report.HelmFailed {
+		if line, isQuoted := strings.CutPrefix(note.Message, quotePrefix); isQuoted && failure.Code == report.HelmFailed {
 			c = append(c, line)
 		}
 	}
