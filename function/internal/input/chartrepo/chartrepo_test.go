@@ -65,7 +65,7 @@ func (s *server) publish(edition string, versions ...string) (last string) {
 	index, tags := "apiVersion: v1\nentries:\n  web:\n", []string{}
 	for _, version := range versions {
 		archive, tag := gzipMagic+version+edition, strings.ReplaceAll(version, "+", "_")
-		layer := oci.Descriptor{MediaType: chartMediaType, Digest: digest.FromString(archive), Size: int64(len(archive))}
+		layer := oci.Descriptor{MediaType: helmchart.MediaType, Digest: digest.FromString(archive), Size: int64(len(archive))}
 		manifest, _ := json.Marshal(oci.Manifest{Layers: []oci.Descriptor{layer}})
 		last, tags = digest.FromBytes(manifest).String(), append(tags, tag)
 		index += fmt.Sprintf("  - {version: %s, digest: %q, urls: [%s.tgz]}\n", version, layer.Digest.Encoded(), version)

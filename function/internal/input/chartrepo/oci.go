@@ -26,12 +26,12 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/input/fetch"
+	"github.com/laminate-fn/laminate/function/internal/input/helmchart"
 	"github.com/laminate-fn/laminate/function/internal/input/hosts"
 )
 
 const (
-	chartMediaType = "application/vnd.cncf.helm.chart.content.v1.tar+gzip"
-	maxLayerSize   = 100 << 20
+	maxLayerSize = 100 << 20
 	// The time for a list of tags or a manifest, and for a layer.
 	lookUpTime   = time.Minute
 	downloadTime = 5 * time.Minute
@@ -136,14 +136,14 @@ func (r request) chooseLayer(data []byte) (oci.Descriptor, error) {
 	}
 	mediaType := r.MediaType
 	if r.Name != "" {
-		mediaType = cmp.Or(mediaType, chartMediaType)
+		mediaType = cmp.Or(mediaType, helmchart.MediaType)
 	}
 	i := slices.IndexFunc(manifest.Layers, func(layer oci.Descriptor) bool {
 		return mediaType == "" || layer.MediaType == mediaType
 	})
 	switch {
 	case i < 0:
-		mediaType = cmp.Or(mediaType, chartMediaType)
+		mediaType = cmp.Or(mediaType, helmchart.MediaType)
 		return oci.Descriptor{}, fmt.Errorf("its artifact has no layer of the type %s", mediaType)
 	case manifest.Layers[i].Size > maxLayerSize:
 		return oci.Descriptor{}, fmt.Errorf("it is larger than %d MiB", maxLayerSize>>20)

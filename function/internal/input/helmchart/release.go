@@ -26,6 +26,9 @@ type Release struct {
 	IncludeCRDs, SkipHooks, SkipTests, SkipSchemaValidation bool
 }
 
+// MediaType is that of the layer in which helm pushes a chart.
+const MediaType = "application/vnd.cncf.helm.chart.content.v1.tar+gzip"
+
 // Remote is a chart in an HTTP or OCI repository.
 type Remote struct {
 	// URL starts with http://, https:// or oci://. With no Name, it is that of an OCI artifact.

@@ -3,6 +3,7 @@ package gitops
 import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 // Chart is set for a build that renders a chart, and has no folder.
@@ -10,6 +11,8 @@ type Chart struct {
 	// Render takes the place of the engine. Builds run at the same time, so it must not call Object.LookUp.
 	// If values that are not known keep it from rendering, it gives the result values-unknown and no resources.
 	Render func(engine.Options) *engine.Output
+	// Objects has what it prints, if that may deploy more.
+	Objects []*node.Node
 	// Needs are the references to values that were not found. One that is surely wrong fails the build.
 	Needs []Reference
 	// LacksValues is set if the cluster may give the chart values that the repository does not show.

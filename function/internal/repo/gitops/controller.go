@@ -110,7 +110,7 @@ type Object struct {
 	// Doubtful is set if the object may not be deployed, or not as it is written here.
 	Doubtful bool
 	Repo     *Repository
-	// CustomKinds is set for a release. It has the further API versions and kinds that its cluster is known to serve.
+	// CustomKinds is set for an object with a chart. It has the further versions and kinds that its cluster serves.
 	CustomKinds []string
 	Plan
 

@@ -114,6 +114,7 @@ func Find(repository Repository) *Found {
 	f.allStarts = f.starts()
 	objects := f.deployedObjects(f.allStarts)
 	f.reportUnreadable(f.allStarts)
+	f.giveCustomKinds(objects)
 	switchedOff, unlisted := f.unlistedObjects()
 
 	found := &Found{Unlisted: unlisted}

@@ -26,7 +26,7 @@ func planApplication(o *gitops.Object) gitops.Plan {
 		b, reason := planSource(o, source)
 		if plan.LeftAlone = cmp.Or(plan.LeftAlone, reason); b != nil {
 			b.Source = i
-			plan.Builds = append(plan.Builds, b)
+			plan.Builds, plan.Objects = append(plan.Builds, b), append(plan.Objects, b.Objects...)
 		}
 	}
 	return plan

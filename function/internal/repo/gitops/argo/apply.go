@@ -29,9 +29,13 @@ func (a rules) Refusals(resources []*resource.Resource) (results report.Results)
 		}
 	}
 	destination := a.build.Object.Doc.Get("spec", "destination")
-	if destination.Get("server").TextOrEmpty() != "" && destination.Get("name").TextOrEmpty() != "" {
+	switch server, name := destination.Get("server").TextOrEmpty(), destination.Get("name").TextOrEmpty(); {
+	case server != "" && name != "":
 		results = append(results, *report.Errorf(report.ApplyRefused, destination.Get("name").Origin(),
 			"Argo CD refuses a destination that has both server and name").Suggestf("remove one of them"))
+	case server == "" && name == "" && !destination.IsNull():
+		results = append(results, *report.Errorf(report.ApplyRefused, destination.Origin(),
+			"Argo CD refuses a destination that has neither server nor name").Suggestf("give it one of them"))
 	}
 	return append(results, a.WithoutNamespace(collect.Filter(resources, apply.LacksNamespace))...)
 }

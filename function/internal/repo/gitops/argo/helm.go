@@ -3,16 +3,12 @@ package argo
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
-	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/helmchart"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
-	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
-	"github.com/laminate-fn/laminate/function/internal/repo/gitops/values"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -58,25 +54,6 @@ func (p parameter) argument() string {
 	return p.Name + "=" + strings.NewReplacer(`\,`, `\,`, ",", `\,`).Replace(p.Value)
 }
 
-// remoteChart returns the chart that a source takes from a chart repository, or one with no URL.
-func remoteChart(source *node.Node) helmchart.Remote {
-	url, name := source.Get("repoURL").TextOrEmpty(), source.Get("chart").TextOrEmpty()
-	version := source.Get("targetRevision").TextOrEmpty()
-	isArtifact := strings.HasPrefix(url, "oci://") &&
-		(name == "" && isSet(source.Get("helm")) || name != "" && strings.HasSuffix(url, "/"+name))
-	switch {
-	case isArtifact && strings.HasPrefix(version, "sha256:"):
-		return helmchart.Remote{URL: url, Digest: version}
-	case isArtifact:
-		return helmchart.Remote{URL: url, Version: version}
-	case name == "":
-		return helmchart.Remote{}
-	case !strings.Contains(url, "://"):
-		url = "oci://" + url
-	}
-	return helmchart.Remote{URL: url, Name: name, Version: version}
-}
-
 // planHelm makes a build render a remote chart, or else the one in its folder.
 func planHelm(b *gitops.Build, source *node.Node, remote helmchart.Remote) gitops.Reason {
 	o := b.Object
@@ -119,7 +96,10 @@ func planHelm(b *gitops.Build, source *node.Node, remote helmchart.Remote) gitop
 	}
 	b.Input.Dir = nil
 	b.Rules = rules{build: b, inputs: fmt.Sprintf("%q", b.Reads)}
-	b.Render = func(options engine.Options) *engine.Output { return renderChart(b, release, s.Parameters, options) }
+	c := chart{build: b, release: release, parameters: s.Parameters, source: source}
+	if b.Render = c.render; !b.Results.Failed() && c.mayPrintApplications() {
+		b.Objects, _ = c.documents() // the build reports a failure
+	}
 	return ""
 }
 
@@ -142,47 +122,4 @@ func (s helmSettings) inlineValues(b *gitops.Build) []helmchart.Values {
 			"these values are %s, but must be a map", tree.Kind()))
 	}
 	return []helmchart.Values{{Tree: tree}}
-}
-
-func renderChart(
-	b *gitops.Build, release helmchart.Release, parameters []parameter, options engine.Options,
-) *engine.Output {
-	written := writtenValues(b, release, parameters)
-	rendered, err := b.Object.Repo.Top.Render(release)
-	if err != nil {
-		failure := report.From(err, report.HelmFailed, report.Place{})
-		blamed, _ := values.ComplaintIn(failure).Blame(written)
-		failure.Place = cmp.Or(failure.Place, blamed, b.At)
-		return &engine.Output{Results: report.Results{*failure}}
-	}
-	docs := values.Trace(object.OpenLists(rendered.Documents), written)
-	docs, warnings := lastOfEach(b.Object, withGeneratedNames(slices.Clone(docs)))
-	output := buildPlain(b, docs, options)
-	output.Results = append(output.Results, warnings...)
-	return output
-}
-
-// writtenValues merges the values that the repository gives a chart. They serve only to place results,
-// so what cannot be read is left for helm to report.
-func writtenValues(b *gitops.Build, release helmchart.Release, parameters []parameter) *node.Node {
-	merged := node.NewMap(b.At)
-	for _, v := range release.Values {
-		if v.Tree == nil && !v.InChart {
-			if file, err := b.Object.Repo.Top.YAML("./" + v.File); err == nil && len(file.Documents) > 0 {
-				v.Tree = file.Documents[0]
-			}
-		}
-		if v.Tree.Kind() == node.Map {
-			merged = values.Merge(merged, v.Tree)
-		}
-	}
-	for _, p := range parameters {
-		assignments, _ := values.ParseSet(p.argument(), p.ForceString, p.At)
-		for _, assignment := range assignments {
-			if changed, err := assignment.Apply(merged); err == nil {
-				merged = changed
-			}
-		}
-	}
-	return merged
 }
