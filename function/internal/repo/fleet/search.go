@@ -7,6 +7,7 @@ import (
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
+	"github.com/laminate-fn/laminate/function/internal/repo/gitops"
 	"github.com/laminate-fn/laminate/function/internal/repo/project"
 )
 
@@ -114,6 +115,11 @@ func (f *Fleet) noteEmptyPaths(declared []Target) {
 		case slices.ContainsFunc(declared, func(target Target) bool { return s.covers(target.Place.Path()) }):
 		case s.pattern != nil:
 			f.EmptyPaths[s.given] = *report.Errorf(report.FileMissing, s.pattern.At, "%s matches no overlay", s.given)
+		case slices.ContainsFunc(f.LeftAlone, func(o gitops.LeftAlone) bool {
+			return s.covers(o.Place.Path()) && (o.Reason == gitops.NeedsHelm || o.Reason == gitops.HelmNotEnabled)
+		}):
+			f.EmptyPaths[s.given] = *report.Errorf(report.NotEnabled, report.Place{},
+				"all that could be built in or below %s needs helm", s.root).Suggestf("add --enable-helm")
 		case len(f.Tree.Exclude) > 0:
 			f.EmptyPaths[s.given] = *report.Errorf(report.FileMissing, report.Place{}, "there is no kustomization.yaml in or below %s that is not excluded", s.root)
 		default:

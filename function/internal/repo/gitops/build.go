@@ -104,7 +104,7 @@ func (b *Build) app(defaults map[position]bool) App {
 		NeedsKind:    kind.Installs || kind.Generates,
 		Namespace:    o.ID.Namespace,
 		Name:         o.ID.Name,
-		Place:        cmp.Or(o.Doc.Get("metadata", "name").Origin(), b.At),
+		Place:        cmp.Or(o.Place(), b.At),
 		Home:         o.Repo.shown(o.home),
 		Source:       b.Source,
 		HolderErrors: o.holderErrors(),

@@ -128,6 +128,15 @@ type Object struct {
 	copies map[string]*source.Dir
 }
 
+// Place is that of the object's name. For one that a chart prints, it is that of the chart's object.
+func (o *Object) Place() report.Place {
+	at := o.Doc.Get("metadata", "name").Origin()
+	if at.File != nil && at.File.Printed && o.Parent != nil {
+		return o.Parent.Place()
+	}
+	return at
+}
+
 // MayLack reports whether a folder is missing for a reason that need not be the object's fault.
 func (o *Object) MayLack(folder string, revision Relation) bool {
 	return !o.Repo.Files.Exists(folder) && (o.Doubtful || revision == OtherBranch || o.Repo.Clone().Sparse)

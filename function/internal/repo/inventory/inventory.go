@@ -68,6 +68,9 @@ func Written(controllers gitops.Controllers, site gitops.Site) *Part {
 
 func (p *Part) add(controllers gitops.Controllers, doc *node.Node, unhashed string, clusterScoped bool) {
 	e := &entry{ID: resource.IDOf(doc), part: p, at: doc.Origin(), unhashed: unhashed, isCopied: isCopied(doc)}
+	if e.at.File != nil && e.at.File.Printed && p.site.Object != nil { // a chart's output is no file to edit
+		e.at = p.site.Object.Place()
+	}
 	if p.site.Object != nil && !p.site.Doubtful && !gitops.HasPlaceholder(e.QualifiedName()) {
 		e.enforced = doc
 	}

@@ -55,6 +55,11 @@ func planRelease(o *gitops.Object) gitops.Plan {
 	r := &release{build: b, object: o, chart: chart}
 	b.Report(spec.DecodeLoosely(edit.Only(written, "releaseName", "targetNamespace", "valuesFrom",
 		"postRenderers", "postRenderStrategy", "commonMetadata"), &r.spec)...)
+	b.Report(chart.refusals...)
+	if !written.Get("chartRef").IsEmpty() && !written.Get("chart").IsNull() && !o.Doubtful {
+		b.Report(report.Errorf(report.SpecInvalid, written.Key("chartRef").Origin(),
+			"Flux refuses a HelmRelease that has both chart and chartRef").Suggestf("remove one of them"))
+	}
 	r.gatherValues()
 	b.Rules, b.Render, b.Reads, b.Package = r, r.render, chart.reads, chart.copy
 	return gitops.Plan{Builds: []*gitops.Build{b}}

@@ -30,6 +30,8 @@ type chartSource struct {
 	// reads and copy are set for a chart of this repository.
 	reads []string
 	copy  *gitops.Package
+	// refusals say why Flux would not provide it.
+	refusals []*report.Result
 }
 
 // chartOf follows a HelmRelease to its chart, or says why that is not known.
@@ -91,13 +93,24 @@ func fromHelmChart(o *gitops.Object, holder resource.ID, settings *node.Node) (*
 		return nil, gitops.UnknownSource
 	}
 	repository := o.LookUp(ref).Get("spec")
-	c.definition = string(node.AppendJSON(nil, settings))
+	c.definition, c.refusals = string(node.AppendJSON(nil, settings)), typeMismatch(repository)
 	return c.withRemote(helmchart.Remote{
 		URL:       repository.Get("url").TextOrEmpty(),
 		Name:      settings.Get("chart").TextOrEmpty(),
 		Version:   settings.Get("version").TextOrEmpty(),
 		PlainHTTP: node.AsYAML11(repository.Get("insecure")).Bool(),
 	})
+}
+
+// typeMismatch takes the spec of a HelmRepository, whose type must fit its URL.
+func typeMismatch(repository *node.Node) []*report.Result {
+	url, kind := repository.Get("url"), repository.Get("type").TextOrEmpty()
+	if strings.HasPrefix(url.Text(), "oci://") == (kind == "oci") || gitops.HasPlaceholder(kind) {
+		return nil
+	}
+	return []*report.Result{report.Errorf(report.SpecInvalid, url.Origin(),
+		"Flux refuses a HelmRepository that has only one of type: oci and an oci:// URL").
+		Suggestf("give it both for a registry, and else neither")}
 }
 
 func (c *chartSource) withRemote(remote helmchart.Remote) (*chartSource, gitops.Reason) {
