@@ -139,7 +139,7 @@ func (it *item) history() engine.History {
 				formers[i].RenamedAt = new(it.doc.Get("metadata", "name").Origin())
 			}
 		}
-		if h.Formers = append(formers, h.Formers...); len(formers) > 0 {
+		if h.Formers = slices.Concat(formers, h.Formers); len(formers) > 0 {
 			after = formers[0]
 		}
 		if e.Prefix != "" {
