@@ -179,7 +179,7 @@ func Build(input Input, options Options) *Output {
 	resources := b.run(top, input)
 	if first := b; first.values.FindSecrets(slices.Concat(resources, first.localConfig)) {
 		b = newBuild(options)
-		b.values.KeepSecretsOf(first.values, b.shared.Secrets.Seek)
+		b.values.KeepSecretsOf(first.values, b.shared.Secrets.SeekAt)
 		resources = b.run(top, input)
 	}
 	made := b

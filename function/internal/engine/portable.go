@@ -106,6 +106,6 @@ func (b *build) imitation() *build {
 	}
 	imitation := newBuild(options)
 	imitation.log.Imitating, imitation.inlined, imitation.pluginRecord.calls = true, b.inlined, b.pluginRecord.calls
-	imitation.values.KeepSecretsOf(b.values, imitation.shared.Secrets.Seek)
+	imitation.values.KeepSecretsOf(b.values, imitation.shared.Secrets.SeekAt)
 	return imitation
 }

@@ -2,7 +2,9 @@ package resource
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -14,12 +16,27 @@ type Secrets struct {
 	report.Secrets
 	// sought are looked for in all that later steps write, since steps copy them as bare text.
 	sought report.Secrets
+	// soughtAt has those that are looked for in what has some origin, where no match is by chance.
+	soughtAt map[report.Place][]string
 }
 
 // Seek has the texts marked wherever a later step writes them. It is for the marks in a build's own spec.
 func (s *Secrets) Seek(texts ...string) {
 	s.Add(texts...)
 	s.sought.Add(texts...)
+}
+
+// SeekAt is Seek for texts that went into a node of some origin. There even a short one is found inside a word.
+func (s *Secrets) SeekAt(origin report.Place, texts ...string) {
+	s.Seek(texts...)
+	collect.Put(&s.soughtAt, origin, append(s.soughtAt[origin], texts...))
+}
+
+// withFound marks a scalar that holds any of the sought texts.
+func (s *Secrets) withFound(n *node.Node) *node.Node {
+	isHeld := func(text string) bool { return text != "" && strings.Contains(n.Text(), text) }
+	held := collect.Filter(s.soughtAt[n.Origin()], isHeld)
+	return n.WithSecrets(slices.Concat(held, n.Secrets())).WithSecretsFound(&s.sought)
 }
 
 // ExceptNames lets results name the resources whose names only happen to have a secret in them, such as
@@ -86,7 +103,7 @@ func (m *marking) mark(n, old *node.Node) *node.Node {
 	case !n.IsSecret() && n.MayDeriveFrom(old):
 		marked = n.WithSecrets(old.Secrets())
 	case m.seeks && (old == nil || n.Text() != old.Text()):
-		marked = n.WithSecretsFound(&m.r.Secrets.sought)
+		marked = m.r.Secrets.withFound(n)
 	default:
 		marked = n
 	}

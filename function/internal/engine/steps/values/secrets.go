@@ -79,14 +79,30 @@ func (b *Build) noteSecret(d *declaration) {
 }
 
 // KeepSecretsOf makes a further build of a tree mark what an earlier one has found in Secrets. seek
-// is given each such text.
-func (b *Build) KeepSecretsOf(earlier *Build, seek func(...string)) {
+// is given the texts of each such value, with each origin that it went into.
+func (b *Build) KeepSecretsOf(earlier *Build, seek func(report.Place, ...string)) {
 	b.secrets = earlier.secrets
 	for _, d := range earlier.declarations {
-		if b.secrets[d.name()] && d.origins != nil {
-			seek(node.SecretsIn(d.given.AsSecret())...)
+		if !b.secrets[d.name()] || d.origins == nil {
+			continue
+		}
+		for origin, texts := range d.textsByOrigin() {
+			seek(origin, texts...)
 		}
 	}
+}
+
+// textsByOrigin has a scalar's text at each place that it went into, and a list's or a map's texts at their own.
+func (d *declaration) textsByOrigin() (texts map[report.Place][]string) {
+	for n := range d.given.All() {
+		collect.Append(&texts, n.Origin(), n.Text())
+	}
+	if d.given.IsScalar() {
+		for origin := range d.origins {
+			collect.Put(&texts, origin, []string{d.given.Text()})
+		}
+	}
+	return texts
 }
 
 // conceal keeps the lines of some trees out of excerpts.
