@@ -100,7 +100,7 @@ func pairByOrigin(p fieldpath.Pair) (parts []fieldpath.Pair) {
 // origin in the patch, so it is looked up there by its path.
 func (c *change) place(before *node.Node, step resource.Revision) report.Place {
 	switch patch := step.Patch; {
-	case c.written.File != nil && (patch == nil || c.written.File == patch.Origin().File):
+	case c.written.File != nil && (patch == nil || isFrom(patch, c.written)):
 		return c.written
 	case patch == nil:
 		return step.At
@@ -110,6 +110,16 @@ func (c *change) place(before *node.Node, step resource.Revision) report.Place {
 		reached, _ := fieldpath.Identified(c.path, before).Find(patch)
 		return reached.Origin()
 	}
+}
+
+// isFrom reports whether a place is in a patch's file, or gave a value that was filled into the patch.
+func isFrom(patch *node.Node, at report.Place) bool {
+	for n := range patch.All() {
+		if n.Origin().File == at.File {
+			return true
+		}
+	}
+	return false
 }
 
 // operationOn returns the pointer in a JSON patch that comes nearest to a path.
