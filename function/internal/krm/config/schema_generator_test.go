@@ -43,20 +43,28 @@ func OverlaySchema() *Schema {
 func KustomizationSchema() *Schema {
 	schema := schemaOf(reflect.TypeFor[spec.Kustomization]())
 	schema.Description = "A kustomization, with the keys that laminate adds."
-	schema.allowValues()
+	schema.allowValues(spec.Root())
 	return schema
 }
 
-// allowValues lets a ${name} stand for each number and boolean.
-func (s *Schema) allowValues() {
-	if s.Type == "integer" || s.Type == "boolean" {
-		s.Type, s.AnyOf = "", []*Schema{{Type: s.Type}, {Type: "string", Pattern: `^\$\{.+\}$`}}
-	}
-	for _, property := range s.Properties {
-		property.allowValues()
+// allowValues lets a ${name} stand for each field within that takes a value and is not free text.
+func (s *Schema) allowValues(at spec.Field) {
+	for key, property := range s.Properties {
+		if field := at.Get(key); !field.IsSource() {
+			property.allowValue(field)
+		}
 	}
 	if s.Items != nil {
-		s.Items.allowValues()
+		s.Items.allowValue(at.Item())
+	}
+}
+
+// allowValue adds a string to the types. The other keywords stay, since each concerns one type alone.
+func (s *Schema) allowValue(at spec.Field) {
+	s.allowValues(at)
+	if s.Type != "string" || len(s.Enum) > 0 {
+		s.AnyOf = []*Schema{{Type: s.Type, Enum: s.Enum}, {Type: "string", Pattern: `^\$\{.+\}$`}}
+		s.Type, s.Enum = "", nil
 	}
 }
 
