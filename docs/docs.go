@@ -5,5 +5,5 @@ import _ "embed" // for the pages
 
 // Results is the page whose tables give the causes and cures of each result code.
 //
-//go:embed results.md
+//go:embed reference/results.md
 var Results string

@@ -7,15 +7,14 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 )
 
 // docs/contributing.md describes how a page marks its examples.
 var _ = Describe("the examples in", func() {
-	pages, _ := filepath.Glob(top + "/docs/*.md")
-	readme, _ := filepath.Glob(top + "/README.md")
-	for _, path := range append(pages, readme...) {
+	for _, path := range pages() {
 		It(filepath.Base(path), func() {
 			want, err := os.ReadFile(path)
 			Expect(err).NotTo(HaveOccurred())
@@ -32,6 +31,12 @@ var _ = Describe("the examples in", func() {
 		})
 	}
 })
+
+// pages returns the README and the pages of the manual.
+func pages() []string {
+	paths, _ := doublestar.FilepathGlob(top + "/{README.md,docs/**/*.md}")
+	return paths
+}
 
 var (
 	fileTitle = regexp.MustCompile("^`([^` ]+)`:$")

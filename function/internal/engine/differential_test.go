@@ -29,7 +29,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 )
 
-// onlyKustomizeFails recognises the failures that laminate is meant to get past: docs/kustomize.md
+// onlyKustomizeFails recognises the failures that laminate is meant to get past: docs/reference/kustomize.md
 // has each. The trees stay clear of the differences in output, and a tree that follows a rename is compared
 // without following.
 func onlyKustomizeFails(err error, tree *tree) bool {

@@ -8,7 +8,7 @@ import (
 	"unicode/utf16"
 )
 
-// A topic is a group of the differences in docs/kustomize.md. A tree walks into one or two, since a
+// A topic is a group of the differences in docs/reference/kustomize.md. A tree walks into one or two, since a
 // single failure of kustomize hides all else. Each topic also has steps that come near a difference
 // and miss it, and steps that copy, overwrite or delete what an earlier one has made differ.
 type topic struct {

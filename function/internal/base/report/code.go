@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Code is the stable name of a kind of result. docs/results.md gives each one's cause and cure.
+// Code is the stable name of a kind of result. docs/reference/results.md gives each one's cause and cure.
 type Code string
 
 // Reading the input.

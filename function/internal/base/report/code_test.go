@@ -27,7 +27,7 @@ var _ = Describe("Codes", func() {
 
 	It("has each in the manual, with a severity, a cause and a cure", func() {
 		row := "(?m)^\\| `([a-z-]+)` \\| (?:error|warning|info)[^|]* \\| [^|]+ \\| [^|]+ \\|$"
-		Expect(codesIn(row, "../../../../docs/results.md")).To(ConsistOf(report.Codes()))
+		Expect(codesIn(row, "../../../../docs/reference/results.md")).To(ConsistOf(report.Codes()))
 		for _, code := range report.Codes() {
 			Expect(code.Cases()).NotTo(BeEmpty(), string(code))
 			Expect(code.Cases()).NotTo(ContainElement(HaveField("Cure", ContainSubstring("]("))))

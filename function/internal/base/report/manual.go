@@ -8,7 +8,7 @@ import (
 	"github.com/laminate-fn/laminate/docs"
 )
 
-// Case is one way to get a code, as a row of docs/results.md has it. Its texts are Markdown without links.
+// Case is one way to get a code, as a row of docs/reference/results.md has it. Its texts are Markdown without links.
 type Case struct{ Severity, Cause, Cure string }
 
 // Cases returns a code's row of the manual, and the rows below it that name no code.
