@@ -69,6 +69,7 @@ const (
 	UnknownSource    Reason = "whose chart's source is not known"
 	NeedsPlugin      Reason = "needing a plugin or Jsonnet"
 	UnknownPath      Reason = "with a placeholder in a path"
+	UnknownValues    Reason = "whose values need metadata that the cluster's Secret does not show"
 	FolderElsewhere  Reason = "whose folder is not checked out"
 	NotListed        Reason = "that no kustomization lists"
 	HolderFails      Reason = "in a build that fails"

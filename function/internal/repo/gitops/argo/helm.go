@@ -88,6 +88,8 @@ func planHelm(b *gitops.Build, source *node.Node, remote helmchart.Remote) gitop
 		return gitops.NeedsHelm // by now its value files count as used
 	case files.unknown != "":
 		return files.unknown
+	case awaitsMetadata(o, source.Get("helm")):
+		return gitops.UnknownValues
 	case hasPlaceholder(o, remote.URL+remote.Name+remote.Version):
 		return gitops.UnknownSource
 	}

@@ -52,6 +52,19 @@ func awaitsValue(text string) bool {
 	return gitops.HasPlaceholder(text)
 }
 
+// awaitsMetadata reports whether a set has left a placeholder for a cluster's metadata in some settings.
+func awaitsMetadata(o *gitops.Object, settings *node.Node) bool {
+	if o.Parent == nil || !applicationSetKind.Has(o.Parent.ID) || o.Parent.Doc.Get("spec", "goTemplate").Bool() {
+		return false
+	}
+	for n := range settings.All() {
+		if strings.Contains(n.Text(), "{{metadata.") || strings.Contains(n.Text(), "{{ metadata.") {
+			return true
+		}
+	}
+	return false
+}
+
 // setRules are how the controller of ApplicationSets writes Applications.
 type setRules struct {
 	set          *gitops.Object
