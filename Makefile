@@ -5,6 +5,9 @@ HELM_VERSION          := v4.3.2
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
+# What an archive holds beside the binary. Its pages may link to nothing else.
+DIST_FILES := LICENSE README.md docs/changelog.md docs/guides docs/reference docs/schema testdata/example testdata/demo.yaml
+
 MAIN    := ./function/cmd/laminate
 RELEASE  = -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 SHA256   = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
@@ -96,9 +99,7 @@ dist:
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*}; arch=$${platform#*/}; name=laminate_$(VERSION)_$${os}_$${arch}; \
 		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build $(RELEASE) -o dist/$$name/ $(MAIN); \
-		cp -R LICENSE README.md docs dist/$$name; \
-		mkdir dist/$$name/testdata; \
-		cp -R testdata/example testdata/demo.yaml dist/$$name/testdata; \
+		tar -cf - $(DIST_FILES) | tar -xf - -C dist/$$name; \
 		chmod -R a+rX dist/$$name; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \

@@ -23,7 +23,10 @@ var (
 // `make test` replays these pages once, with exec. Here each example is run twice, and with the
 // container too. Its last command must print the same as on the page.
 var _ = Describe("the documented example", func() {
-	pages := []string{"reference/function.md", "guides/kpt.md", "guides/kustomize-plugin.md", "guides/ci.md"}
+	pages := []string{
+		"reference/function.md", "guides/kpt.md", "guides/kpt-edit.md", "guides/kpt-adopt.md",
+		"guides/kustomize-plugin.md", "guides/ci.md",
+	}
 	for _, name := range pages {
 		page, err := os.ReadFile(filepath.Join(top, "docs", name))
 		Expect(err).NotTo(HaveOccurred())

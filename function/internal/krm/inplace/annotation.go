@@ -11,7 +11,7 @@ import (
 )
 
 // Annotation holds an item's record, as JSON. Users commit it, so every release must keep reading
-// it. docs/guides/kpt.md describes the format.
+// it. docs/reference/edit-record.md describes the format.
 const Annotation = "laminate.dev/edits"
 
 // `kpt pkg update` replaces an annotation that has changed upstream, and that would lose what the steps
