@@ -50,7 +50,7 @@ func (l *layer) markSkipped(part *node.Node) {
 	for _, entry := range append(part.Items(), part) {
 		switch {
 		case entry.Kind() == node.String && strings.ContainsAny(entry.Text(), "./"):
-			l.Skipped.AddFile(entry.Text())
+			l.Skipped.AddUnknown()
 		case entry.Get("literals") != nil || entry.Get("files") != nil || entry.Get("envs") != nil:
 			l.Skipped.AddNames(entry.Get("name").Text())
 		}
@@ -74,7 +74,7 @@ func (l *layer) gather(entries []entry) {
 		case e.file != nil && !l.OverLimit:
 			l.Skipped.AddNames(step.Words(string(e.file.Source.Text))...)
 		default:
-			l.Skipped.AddFile(e.ref.Value)
+			l.Skipped.AddUnknown()
 		}
 	}
 	if !l.InPlace || len(entries) > 0 { // two subpackages may each have generated an item that only its hash sets apart

@@ -44,6 +44,7 @@ func (l *layer) run() {
 	l.configure()
 	l.generate()
 	l.applyComponents()
+	l.ReviewMisses()
 	l.transform()
 	l.validate()
 	if l.parent != nil { // at the root, hashes may yet tell two resources apart

@@ -112,6 +112,13 @@ func (l *Log) Raise(code Code, severity Severity, cure string) {
 	}
 }
 
+// Advise gives a result that has been added another cure, and a note that bears it out.
+func (l *Log) Advise(r *Result, cure string, note Note) {
+	if group := l.byCause[causeOf(r)]; group != nil && !slices.Contains(group.first.Related, note) {
+		group.first.Suggestion, group.first.Related = cure, append(group.first.Related, note)
+	}
+}
+
 // Results returns what was recorded: errors first, and otherwise in the order of finding.
 func (l *Log) Results() Results {
 	results := make(Results, len(l.results))

@@ -16,7 +16,16 @@ func IsTerminal(stream any) bool {
 // ObeysEscapes reports whether w is a terminal that can colour text and erase a line.
 func ObeysEscapes(w io.Writer) bool { return IsTerminal(w) && os.Getenv("TERM") != "dumb" }
 
+// Painted is a writer whose colours have been chosen.
+type Painted struct {
+	io.Writer
+	Palette Palette
+}
+
 // PaletteFor returns the colours to use on w.
 func PaletteFor(w io.Writer) Palette {
+	if painted, ok := w.(Painted); ok {
+		return painted.Palette
+	}
 	return Palette{Colored: ObeysEscapes(w) && os.Getenv("NO_COLOR") == ""}
 }

@@ -76,8 +76,9 @@ type builder struct {
 // open returns a builder, which the caller must close. The working directory is source.Disk("").
 func (f *buildFlags) open(cmd *cobra.Command, files source.LocalFS) *builder {
 	plugins, progress := f.plugins, newProgress(cmd.ErrOrStderr())
-	network := &fetch.Network{Offline: f.offline, Hosts: f.hosts, CacheDir: cacheDir(), Progress: progress.fetching}
+	network := &fetch.Network{Offline: f.offline, Hosts: f.hosts, CacheDir: cacheDir()}
 	inflater := &helm.Inflater{Options: f.helm, Network: network, Repositories: f.charts, Cluster: sync.OnceValue(f.cluster)}
+	network.Progress, inflater.Progress = progress.waitsFor("fetching"), progress.waitsFor("rendering")
 	inflater.Options.Enabled = f.helm.Enabled || plugins.Enabled // as in kustomize
 	plugins.Context = cmd.Context()
 	options := f.Options

@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
-	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/command/check"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 )
@@ -72,7 +71,7 @@ func writeCheck(cmd *cobra.Command, checked *check.Report, format string) error 
 	case formatGitHub:
 		return checked.WriteGitHub(stdout, workDirFromTop())
 	}
-	return checked.WriteText(stdout, report.PaletteFor(stdout))
+	return checked.WriteText(stdout, paletteFor(cmd, stdout))
 }
 
 func workDirFromTop() string {

@@ -108,5 +108,5 @@ func writeDiff(cmd *cobra.Command, changes diff.Changes, results report.Results,
 	case formatMarkdown:
 		return changes.WriteMarkdown(stdout, results)
 	}
-	return changes.WriteText(stdout, report.PaletteFor(stdout))
+	return changes.WriteText(stdout, paletteFor(cmd, stdout))
 }

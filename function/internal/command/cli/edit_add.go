@@ -88,9 +88,8 @@ func newAddGeneratorCommand(name string, list edit.GeneratorList) *cobra.Command
 	set.BoolVar(&g.DisableNameSuffixHash, "disableNameSuffixHash", false, "add no hash to the name")
 	if list == edit.Secrets {
 		set.StringVar(&g.Type, "type", "Opaque", "the type of a new Secret")
-	} else {
-		addChoice(cmd, &g.Behavior, "behavior", "what to do with a base's ConfigMap of that name", "create", "merge", "replace")
 	}
+	addChoice(cmd, &g.Behavior, "behavior", "what to do with a base's resource of that name", "create", "merge", "replace")
 	return cmd
 }
 

@@ -18,7 +18,8 @@ func newExplainCommand() *cobra.Command {
 		Short: "Show which file and line set each field of a resource",
 		Long: `Print a rendered resource with the file and line that set each of its lines, the
 names that it has had, what it refers to and what refers to it. Any of those
-names finds it; Kind/namespace/name tells namesakes apart.
+names finds it; Kind/namespace/name tells namesakes apart. The kind may be
+written as for kubectl: deploy/web, deployments.apps/web.
 
 With a field, print each value that the field has had and the step that wrote it.`,
 		Example: `  laminate explain overlays/prod Deployment/web
@@ -53,7 +54,7 @@ With a field, print each value that the field has had and the step that wrote it
 		if *format == formatJSON {
 			return answer.WriteJSON(cmd.OutOrStdout())
 		}
-		return answer.WriteText(cmd.OutOrStdout(), report.PaletteFor(cmd.OutOrStdout()))
+		return answer.WriteText(cmd.OutOrStdout(), paletteFor(cmd, cmd.OutOrStdout()))
 	}
 	return cmd
 }

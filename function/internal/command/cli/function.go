@@ -56,7 +56,8 @@ func actAsFunction(cmd *cobra.Command) {
 			return cmd.Help()
 		}
 		processor := function.Processor{Root: cmp.Or(*root, os.Getenv(rootVariable))}
-		err := processor.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr())
+		stderr := report.Painted{Writer: cmd.ErrOrStderr(), Palette: paletteFor(cmd, cmd.ErrOrStderr())}
+		err := processor.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), stderr)
 		if errors.As(err, &framework.Results{}) {
 			return errReported
 		}

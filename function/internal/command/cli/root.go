@@ -68,7 +68,7 @@ func Run(ctx context.Context, process Process) (code int) {
 		fmt.Fprintf(process.Stderr, "laminate: %s\nRun '%s --help' for usage.\n", report.Printable(err.Error()), cmd.CommandPath())
 		return exitUsage
 	}
-	reportError(process.Stderr, err)
+	reportError(process.Stderr, err, paletteFor(cmd, process.Stderr))
 	return exitFailed
 }
 
@@ -82,7 +82,8 @@ func newRoot(process Process) *cobra.Command {
 With no command it is a KRM function: it reads a ResourceList on stdin and
 writes one on stdout.`,
 		Example: `  laminate build overlays/prod
-  laminate pack overlays/prod | laminate`,
+  laminate pack overlays/prod | laminate
+  laminate help patch-unmatched`,
 		Version:       versionOf(process),
 		Args:          noUnknownCommand,
 		SilenceErrors: true,
@@ -103,6 +104,9 @@ writes one on stdout.`,
 		newCreateCommand(),
 		newVersionCommand(),
 	)
+	root.SetHelpCommand(newHelpCommand())
+	root.SetFlagErrorFunc(withNearestFlag)
+	addColor(root)
 	actAsFunction(root)
 	if isNamedKustomize(process.Program) {
 		actAsKustomize(root)
@@ -136,16 +140,17 @@ func addCompletion(root *cobra.Command) {
 	}
 }
 
-func reportError(stderr io.Writer, err error) {
+func reportError(stderr io.Writer, err error, palette report.Palette) {
 	if result, ok := errors.AsType[*report.Result](err); ok {
-		_ = report.Results{*result}.WriteText(stderr, report.PaletteFor(stderr))
+		_ = report.Results{*result}.WriteText(stderr, palette)
 	} else if !errors.Is(err, errReported) {
 		fmt.Fprintf(stderr, "laminate: %s\n", report.Printable(err.Error()))
 	}
 }
 
 func reportPanic(stderr io.Writer, cause any) {
-	reportError(stderr, report.Errorf(report.InternalError, report.Place{}, "laminate has a fault: %v", cause).
+	fault := report.Errorf(report.InternalError, report.Place{}, "laminate has a fault: %v", cause).
 		Notef(report.Place{}, "%s", debug.Stack()).
-		Suggestf("please report it, with this message and the smallest tree that causes it"))
+		Suggestf("please report it, with this message and the smallest tree that causes it")
+	reportError(stderr, fault, report.Palette{})
 }

@@ -42,6 +42,7 @@ func (t Target) names(key resource.ID) bool {
 
 // pick prefers the resource that has the name now to those that once had it.
 func (t Target) pick(build *engine.Output) (*resource.Resource, error) {
+	t.kind = kindCalled(t.kind, build.Resources)
 	var now, once []*resource.Resource
 	for _, r := range build.Resources {
 		if t.names(r.Key()) {

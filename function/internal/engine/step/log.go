@@ -22,6 +22,8 @@ type Log struct {
 
 	results   report.Log
 	diagnoses int // searches for a nearest resource
+	// misses are the searches that found nothing, and for which an outer layer may yet have a resource.
+	misses []openMiss
 }
 
 // Report records a result. One with the code kustomize-differs always counts, so it is for a

@@ -53,13 +53,14 @@ const mostDiagnoses = 50
 // differs. It keeps quiet if an earlier error may have lost what was asked for.
 func (c *Context) ReportMiss(result *report.Result, query Query) {
 	var nearest miss
-	if c.diagnoses < mostDiagnoses && result.Severity > report.Info {
+	isDiagnosed := c.diagnoses < mostDiagnoses && result.Severity > report.Info
+	if isDiagnosed {
 		c.diagnoses++
 		nearest = c.nearest(query)
 		switch {
 		case result.Suggestion != "":
 		case nearest.resource == nil || nearest.farOff:
-			result.Suggestion = query.Otherwise
+			result.Suggestion = cmp.Or(nearest.advice, query.Otherwise)
 		default:
 			nearest.propose(result, query.want.Node)
 		}
@@ -78,8 +79,12 @@ func (c *Context) ReportMiss(result *report.Result, query Query) {
 		result.Proposals = nil
 		result.Suggestf("this folder is a Component, so build a kustomization that lists it under components")
 	}
-	if !c.Skipped.explainsMiss(query.want.Kind, query.want.Name, nearest) {
-		c.Report(result)
+	if c.Skipped.explainsMiss(query.want.Name, nearest) {
+		return
+	}
+	c.Report(result)
+	if isDiagnosed {
+		c.misses = append(c.misses, openMiss{result, query, c.Set.Layer})
 	}
 }
 
@@ -91,6 +96,10 @@ type miss struct {
 	fixes       []report.Proposal
 	// farOff is set if some difference is too great to be a typo.
 	farOff bool
+	// isMisnamed is set if the resource never had the name.
+	isMisnamed bool
+	// advice is the way out, if no value can be proposed.
+	advice string
 }
 
 // What a difference costs.
@@ -108,7 +117,35 @@ func (m *miss) differs(cost int, difference string, fix ...report.Proposal) {
 }
 
 func (m *miss) differsIn(part, has, asked string, cost int) {
-	m.differs(cost, fmt.Sprintf("its %s is %s, not %s", part, has, asked), report.Proposal{Key: part, Current: asked, Proposed: has})
+	difference := fmt.Sprintf("its %s is %s, not %s", part, has, asked)
+	if !resource.IsPlain(asked) { // it is meant for several, so one value is no correction
+		m.differs(cost, difference)
+		return
+	}
+	m.differs(cost, difference, report.Proposal{Key: part, Current: asked, Proposed: has})
+}
+
+// globToPattern turns a shell's wildcards, and a list with commas, into a regular expression.
+var globToPattern = strings.NewReplacer(".*", ".*", "*", ".*", "?", ".", "{", "(", "}", ")", ", ", "|", ",", "|")
+
+// missesAsGlob adds a difference if a part would match one of some values, were it read as a glob.
+func (q Query) missesAsGlob(m *miss, part, asked string, values ...string) bool {
+	meant := globToPattern.Replace(asked)
+	if resource.IsPlain(meant) {
+		return false
+	}
+	pattern, err := resource.CompilePattern(meant)
+	switch {
+	case err != nil || !slices.ContainsFunc(values, pattern.Matches):
+		return false
+	case q.anyName:
+		m.differs(minor, fmt.Sprintf("here the %s %s is plain text, not a pattern", part, asked))
+		m.advice = fmt.Sprintf("name one resource in each entry; only a target or a select takes %s: %s", part, meant)
+	default:
+		m.differs(minor, fmt.Sprintf("the %s %s is read as a regular expression, not as a glob or a list", part, asked),
+			report.Proposal{Key: part, Current: asked, Proposed: meant})
+	}
+	return true
 }
 
 // propose puts the corrections into a result, each at the value that the query has for its key.
@@ -122,22 +159,32 @@ func (m *miss) propose(result *report.Result, written *node.Node) {
 func (c *Context) nearest(query Query) miss {
 	var best miss
 	for _, r := range c.Set.All() {
-		if query.Among != nil && !query.Among(r) {
-			continue
+		m, related := query.compare(r)
+		if related && m.cost == 0 {
+			m.differs(1, fmt.Sprintf("it was never called %s while it was in %s", query.want.Name, query.want.Namespace),
+				report.Proposal{Key: "name", Current: query.want.Name, Proposed: r.ID().Name})
 		}
-		if m, related := query.compare(r); related && (best.resource == nil || m.cost < best.cost) {
+		if related && (best.resource == nil || m.cost < best.cost) {
 			best = m
 		}
 	}
 	return best
 }
 
+func (q Query) fits(r *resource.Resource) bool {
+	m, related := q.compare(r)
+	return related && m.cost == 0
+}
+
 // compare says how a resource differs from what was asked for, unless it has neither a like kind
 // nor the name.
 func (q Query) compare(r *resource.Resource) (m miss, related bool) {
 	m, want := miss{resource: r}, q.want
+	if q.Among != nil && !q.Among(r) {
+		return m, false
+	}
 	hasName := q.had(r, func(id resource.ID) bool { return want.Patterns.Name.Matches(id.Name) })
-	if !want.Patterns.Kind.Matches(r.ID().Kind) {
+	if !want.Patterns.Kind.Matches(r.ID().Kind) && !q.missesAsGlob(&m, "kind", want.Kind, r.ID().Kind) {
 		cost := spellingCost(want.Kind, r.ID().Kind)
 		if cost > typo && (!hasName || want.Name == "") {
 			return m, false
@@ -145,7 +192,8 @@ func (q Query) compare(r *resource.Resource) (m miss, related bool) {
 		// Of two unrelated resources, the one of the right kind is the better guess.
 		m.differsIn("kind", r.ID().Kind, want.Kind, cost+cost/unrelated)
 	}
-	if !hasName {
+	m.isMisnamed = !hasName && !q.missesAsGlob(&m, "name", want.Name, r.Original().Name, r.ID().Name)
+	if m.isMisnamed {
 		closest := slices.MinFunc([]string{r.Original().Name, r.ID().Name}, func(a, b string) int {
 			return cmp.Compare(report.Distance(want.Name, a), report.Distance(want.Name, b))
 		})
@@ -155,10 +203,6 @@ func (q Query) compare(r *resource.Resource) (m miss, related bool) {
 	q.compareNamespace(&m)
 	m.compareMetadata("label", want.Labels)
 	m.compareMetadata("annotation", want.Annotations)
-	if m.cost == 0 {
-		m.differs(1, fmt.Sprintf("it was never called %s while it was in %s", want.Name, want.Namespace),
-			report.Proposal{Key: "name", Current: want.Name, Proposed: r.ID().Name})
-	}
 	return m, true
 }
 
@@ -180,6 +224,7 @@ func (q Query) compareVersion(m *miss) {
 func (q Query) compareNamespace(m *miss) {
 	switch r, asked := m.resource, q.want.Namespace; {
 	case q.had(r, func(id resource.ID) bool { return q.want.Patterns.Namespace.Matches(id.Namespace) }):
+	case q.missesAsGlob(m, "namespace", asked, r.ID().Namespace):
 	case r.ID().Namespace == "":
 		m.differs(minor, "it has no namespace at this step, so it is not in "+asked, report.Proposal{Key: "namespace", Current: asked})
 	default:

@@ -1,11 +1,9 @@
 package step
 
 import (
-	"path"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
-	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -15,10 +13,8 @@ import (
 // syntax error in web.yaml, for example, a patch for the Deployment web is not called unmatched.
 type Skipped struct {
 	any bool
-	// unknown is set once a folder or a plugin has failed, which might have made any resource.
+	// unknown is set once a file, a folder or a plugin has failed, which might have made any resource.
 	unknown bool
-	// files are the names, less extension, of the resource files that could not be read at all.
-	files words
 	// names are the words of what might have made or renamed a resource, and keys are the words of
 	// what might have added a field.
 	names, keys words
@@ -43,7 +39,6 @@ func (w *words) absorb(more words) {
 
 func (s *Skipped) absorb(inner *Skipped) {
 	s.any, s.unknown = s.any || inner.any, s.unknown || inner.unknown
-	s.files.absorb(inner.files)
 	s.names.absorb(inner.names)
 	s.keys.absorb(inner.keys)
 }
@@ -74,19 +69,8 @@ func Words(text string) []string {
 	return found
 }
 
-// AddUnknown notes that a folder or a plugin could not be used.
+// AddUnknown notes that a file, a folder or a plugin could not be used.
 func (s *Skipped) AddUnknown() { s.any, s.unknown = true, true }
-
-// AddFile notes that an entry of resources could not be read.
-func (s *Skipped) AddFile(ref string) {
-	stem, isFile := strings.CutSuffix(strings.ToLower(path.Base(ref)), path.Ext(ref))
-	if !isFile || !fspath.IsManifest(ref) {
-		s.AddUnknown()
-		return
-	}
-	s.any = true
-	s.files.add(stem)
-}
 
 // AddNames notes the words of something that would have made or renamed resources.
 func (s *Skipped) AddNames(names ...string) {
@@ -108,26 +92,15 @@ func (s *Skipped) ExplainsMissingKey(r *resource.Resource, key string) bool {
 	return r.Incomplete || s.keys[key]
 }
 
-// explainsMiss reports whether an earlier error may be why no resource has a kind and name.
-func (s *Skipped) explainsMiss(kind, name string, nearest miss) bool {
-	isTypo := nearest.resource != nil && nearest.cost <= typo
+// explainsMiss reports whether an earlier error may be why a search for a name found nothing.
+func (s *Skipped) explainsMiss(name string, nearest miss) bool {
 	switch {
-	case name == "" || !resource.IsPlain(name):
-		return s.any && !isTypo
 	case s.names[name]:
 		return true
-	case isTypo: // says more about the cause than an error that skipped something unknown
-		return false
-	case s.unknown || len(s.files) == 0:
-		return s.unknown
+	case nearest.resource != nil && nearest.cost <= typo && !nearest.isMisnamed:
+		return false // the resource is there, and was asked for with a slip in another part
+	case name == "" || !resource.IsPlain(name):
+		return s.any
 	}
-	// Files are mostly called after a kind or a name, and a kind that is absent was in some file.
-	for stem := range s.files {
-		for _, word := range []string{strings.ToLower(kind), name} {
-			if strings.Contains(stem, word) || strings.Contains(word, stem) {
-				return true
-			}
-		}
-	}
-	return nearest.resource == nil || nearest.resource.ID().Kind != kind
+	return s.unknown
 }

@@ -49,6 +49,8 @@ type Inflater struct {
 	// Repositories and Cluster are for releases.
 	Repositories *chartrepo.Client
 	Cluster      func() Cluster
+	// Progress, if set, is told when helm starts and ends on a chart, from several goroutines.
+	Progress func(what string, done bool)
 
 	inflations   parallel.Memo[inflationKey, *inflation]
 	pulls        parallel.Memo[string, struct{}]

@@ -185,6 +185,10 @@ func (r *release) template(ctx context.Context, folder string, values []valuesFi
 		paths, shown = append(paths, name), append(shown, name, cmp.Or(file.path, "valuesInline"))
 	}
 	args := withDefaults(r.Chart, r.inflater.Options).TemplateArguments(folder, paths)
+	if progress := r.inflater.Progress; progress != nil {
+		progress("the chart "+r.Name, false)
+		defer progress("the chart "+r.Name, true)
+	}
 	return r.draw(ctx, func() (string, error) {
 		return r.helm(ctx, append(args, flags...), scratch, "helm cannot render the chart "+r.Name, values, shown...)
 	})
@@ -221,6 +225,9 @@ func (r *release) helm(ctx context.Context, args []string, scratch, failure stri
 	case strings.Contains(output.Stderr, "dial tcp "+unreachableProxy):
 		return "", fetch.OfflineError("a reference in the values.schema.json of the chart " + r.Name).
 			Suggestf("leave out --offline")
+	case errors.Is(err, program.ErrNotFound) && filepath.Base(command) != command:
+		return "", report.Errorf(report.HelmFailed, report.Place{}, "the chart %s needs helm, but --helm-command names no program", r.Name).
+			Suggestf("correct that path, which starts at the working directory")
 	case errors.Is(err, program.ErrNotFound):
 		return "", report.Errorf(report.HelmFailed, report.Place{}, "the chart %s needs %s, which is not installed", r.Name, path.Base(filepath.ToSlash(command))).
 			Suggestf("install helm 3 or 4, or name it with --helm-command")

@@ -34,3 +34,17 @@ func (g GVK) Selects(other GVK) bool {
 		(g.Group == "" || g.Group == other.Group) &&
 		(g.Version == "" || g.Version == other.Version)
 }
+
+// Plural returns the kind's name in the API's paths. It is right for all built-in kinds, and for most others.
+func (g GVK) Plural() string {
+	name := strings.ToLower(g.Kind)
+	switch stem, endsInY := strings.CutSuffix(name, "y"); {
+	case name == "endpoints":
+		return name
+	case strings.HasSuffix(name, "s"):
+		return name + "es"
+	case endsInY && strings.TrimRight(stem, "aeiou") == stem:
+		return stem + "ies"
+	}
+	return name + "s"
+}

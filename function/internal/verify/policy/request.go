@@ -3,7 +3,6 @@ package policy
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
@@ -38,7 +37,7 @@ type request struct {
 }
 
 func (c *Cluster) newRequest(id resource.ID, doc inspect.Document) *request {
-	req := &request{id: id, written: doc, plural: pluralOf(id.Kind), namespace: unknownText}
+	req := &request{id: id, written: doc, plural: id.Plural(), namespace: unknownText}
 	decode := withSpecOpen
 	if kind := builtinKind(id.GVK); kind != nil {
 		req.scope = scopeOf(kind.Namespaced)
@@ -64,20 +63,6 @@ func scopeOf(namespaced bool) string {
 		return namespacedScope
 	}
 	return clusterScope
-}
-
-// pluralOf is right for all built-in kinds, and for most others.
-func pluralOf(kind string) string {
-	name := strings.ToLower(kind)
-	switch stem, endsInY := strings.CutSuffix(name, "y"); {
-	case name == "endpoints":
-		return name
-	case strings.HasSuffix(name, "s"):
-		return name + "es"
-	case endsInY && strings.TrimRight(stem, "aeiou") == stem:
-		return stem + "ies"
-	}
-	return name + "s"
 }
 
 func builtinKind(gvk schema.GVK) *builtin.Kind {

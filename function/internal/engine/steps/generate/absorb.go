@@ -22,7 +22,7 @@ func Absorb(c *step.Context, object Object, nextNamespace string) *resource.Reso
 	}
 	old := c.Find(step.Request{
 		Doc: object.Doc, NextNamespace: nextNamespace, Asker: "generator with behavior " + object.Behavior, At: object.At,
-		Otherwise: "it must come from this layer's resources, as generators run before components; to make a new one, remove behavior",
+		Otherwise: "list the base that has it under resources, or make this folder a Component; to make a new one, remove behavior",
 	})
 	if old == nil {
 		c.Skipped.AddNames(resource.IDOf(object.Doc).Name)

@@ -5,7 +5,9 @@ package plugin
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"strings"
 
@@ -133,6 +135,11 @@ func (c *call) execute(command program.Command, shown ...string) ([]byte, error)
 	command.Dir = c.folder
 	output, err := command.Run(ctx)
 	name, stderr := filepath.Base(command.Path), c.tidy(output.Stderr, shown...)
+	if errors.Is(err, program.ErrNotFound) || errors.Is(err, fs.ErrPermission) {
+		if result := c.explainStart(command.Path, err); result != nil {
+			return nil, result
+		}
+	}
 	if err != nil {
 		return output.Stdout, program.WithStderr(c.errorf(report.PluginFailed, "failed to run %s: %v", name, err), name, stderr)
 	}
