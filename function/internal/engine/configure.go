@@ -63,6 +63,7 @@ func (l *layer) chooseSchema() {
 		l.Report(report.From(err, report.SpecInvalid, choice.At))
 		return
 	}
+	l.ReportAll(mistake.InOpenAPI(choice.Path, doc))
 	l.Build.Schema, l.schemaChosen = chosen, true
 	for outer := l; outer != nil; outer = outer.parent {
 		outer.Set.Rescope()

@@ -75,6 +75,7 @@ func (l *layer) inflate(chart spec.Chart, globals helmchart.Globals) []generate.
 		l.Skipped.AddUnknown()
 		return nil
 	}
+	l.ReportAll(mistake.InChart(chart, globals, l.dir))
 	docs := l.Objects(file.Documents)
 	l.Build.Secrets.Add(node.SecretsIn(docs...)...)
 	objects := make([]generate.Object, len(docs))

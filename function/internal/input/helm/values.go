@@ -2,6 +2,7 @@ package helm
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"path"
 
@@ -73,15 +74,21 @@ func (r *release) finalValues(chart *source.Dir) ([]valuesFile, error) {
 }
 
 func (r *release) readInChart(chart *source.Dir, ref string) (valuesFile, error) {
+	isDefault := r.ValuesFile == "" && ref == "values.yaml"
 	if err := r.layer.CheckRestrictor(path.Join(r.ref, ref)); err != nil {
 		result := report.From(err, report.FileOutsideRoot, report.Place{})
-		if r.ValuesFile == "" && ref == "values.yaml" {
+		if isDefault {
 			result.Notef(report.Place{}, "the chart's own values.yaml is read because the entry has no valuesFile").
 				Suggestf("point valuesFile at a file in the kustomization's folder, which may hold only {}")
 		}
 		return valuesFile{}, result
 	}
 	file, _, err := chart.Peek(ref)
+	if failure, ok := errors.AsType[*report.Result](err); ok && failure.Code == report.FileMissing && isDefault {
+		return valuesFile{}, report.Errorf(report.FileMissing, report.Place{},
+			"%s does not exist, and is read because the entry has no valuesFile", chart.Display(ref)).
+			Suggestf("add an empty values.yaml to the chart, or set valuesFile")
+	}
 	if file == nil {
 		return valuesFile{}, cmp.Or[error](err, report.Errorf(report.FileUnreadable, report.Place{}, "%s cannot be read: it is not a regular file", chart.Display(ref)))
 	}

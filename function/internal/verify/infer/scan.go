@@ -22,7 +22,8 @@ type Scan struct {
 	keepsAll bool
 	// Images are those outside the lists of containers, which the images step always reaches.
 	Images []Field
-	Dates  []Field
+	// Unquoted are the dates and numbers that may be printed in another spelling.
+	Unquoted []Field
 	// Imageless are the lists of containers in which one has no image.
 	Imageless []Field
 }
@@ -53,10 +54,10 @@ func (s *Scan) walkResource(path fieldpath.Path) {
 // holder. path is reused, so what keeps it must copy it.
 func (s *Scan) walk(path fieldpath.Path, holder *node.Node, key string, value *node.Node) {
 	switch value.Kind() {
-	case node.String, node.Timestamp:
-		if mayBeDate(value) {
-			s.Dates = append(s.Dates, Field{slices.Clone(path), value})
-		} else {
+	case node.String, node.Timestamp, node.Int, node.Float:
+		if MayBeRespelt(value) {
+			s.Unquoted = append(s.Unquoted, Field{slices.Clone(path), value})
+		} else if value.Kind() == node.String {
 			s.addString(path, holder, key, value)
 		}
 	case node.List:
@@ -96,8 +97,8 @@ func (s *Scan) walkMap(path fieldpath.Path, key string, value *node.Node) {
 // walkData visits a map whose keys are the user's own, and so say nothing about its values.
 func (s *Scan) walkData(path fieldpath.Path, data *node.Node) {
 	for key, value := range data.Fields() {
-		if mayBeDate(value) {
-			s.Dates = append(s.Dates, Field{slices.Concat(path, fieldpath.Of(key.Text())), value})
+		if MayBeRespelt(value) {
+			s.Unquoted = append(s.Unquoted, Field{slices.Concat(path, fieldpath.Of(key.Text())), value})
 		}
 	}
 }
@@ -138,7 +139,13 @@ func IsContainerList(key string) bool { return key == "containers" || key == "in
 
 func lacksImage(container *node.Node) bool { return container.Get("image") == nil }
 
-// mayBeDate also holds for the string that a JSON patch makes of each date in its target.
-func mayBeDate(value *node.Node) bool {
-	return value.Kind() == node.Timestamp || len(value.Text()) == len("2006-01-02T00:00:00Z") && strings.HasSuffix(value.Text(), "T00:00:00Z")
+// MayBeRespelt reports whether a value was written as a date, or as a number other than a short
+// decimal integer.
+func MayBeRespelt(value *node.Node) bool {
+	const exactDigits = 15 // of a float64
+	written := value.AsWritten()
+	if text := written.Text(); written.Kind() == node.Int {
+		return len(text) > exactDigits || len(text) > 1 && (text[0] == '0' || strings.ContainsAny(text, "+_"))
+	}
+	return written.Kind() == node.Float || written.Kind() == node.Timestamp
 }

@@ -10,6 +10,7 @@ import (
 // read from that.
 func InKustomization(doc *node.Node, k *spec.Kustomization) []*report.Result {
 	results := append(RepeatedKeys(doc), overruledHashes(k)...)
+	results = append(results, ignoredChartKeys(doc, k)...)
 	for _, entry := range doc.Get("labels").Items() {
 		results = append(results, inFieldSpecs(entry.Get("fields"))...)
 	}

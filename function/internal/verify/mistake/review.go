@@ -67,7 +67,7 @@ func (c *Checks) Finish(output Output) []*report.Result {
 	for _, s := range v.Scans {
 		v.checkImages(s.Resource, s.Images)
 		v.checkAddedContainers(s.Resource, s.Imageless)
-		v.checkDates(s.Resource, s.Dates)
+		v.checkUnquoted(s.Resource, s.Unquoted)
 		v.checkChartNamespace(s.Resource)
 		v.checkMovedSubjects(s.Resource)
 		v.checkAPIVersionKey(s.Resource)

@@ -124,7 +124,14 @@ func (n *Node) WithOrigin(origin report.Place) *Node {
 }
 
 // WithText returns the string with another text, as if that had been written in its place.
-func (n *Node) WithText(text string) *Node { return n.respelt(n.kind, text, n.style) }
+func (n *Node) WithText(text string) *Node {
+	edited := n.respelt(n.kind, text, n.style)
+	if edited != n && n.AsWritten() != n {
+		edited = edited.withOwnNotes()
+		edited.notes.asWritten = nil
+	}
+	return edited
+}
 
 // WithStyle returns the node in another style. Quotes make a scalar a string.
 func (n *Node) WithStyle(style Style) *Node {

@@ -79,6 +79,7 @@ type notes struct {
 	secrets          []string // see secret.go
 	repeatedKey      *Node    // the earlier of two equal keys in this map's text
 	repeatedValue    *Node    // and its value
+	asWritten        *Node    // see AsWritten
 	reading          Reading  // of a document
 	formerKind       Kind
 }

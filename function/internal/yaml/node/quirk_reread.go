@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,7 +51,7 @@ func AsJSON(n *Node) *Node {
 	case kind == String:
 		return n.respelt(String, text, DoubleQuoted)
 	default:
-		return n.respelt(Resolve(text), text, Plain)
+		return n.reread(Resolve(text), text, Plain)
 	}
 }
 
@@ -62,9 +63,9 @@ func scalarViaJSON(n *Node, inFlow bool) *Node {
 		return n // for Validate to refuse
 	case isNumber:
 		text = strconv.FormatFloat(f, 'g', -1, 64)
-		return n.respelt(Resolve(text), text, Plain)
+		return n.reread(Resolve(text), text, Plain)
 	case kind == String:
-		return n.respelt(String, text, encoderStyle(text)).WithFormerKind(Null)
+		return n.reread(String, text, encoderStyle(text)).WithFormerKind(Null)
 	}
 	return n.respelt(kind, text, Plain)
 }
@@ -106,7 +107,7 @@ func scalarAsYAML11(n *Node) *Node {
 	if kind == String || text == "-0" { // respelt, a negative zero would be an integer and lose its sign
 		return n
 	}
-	return n.respelt(Resolve(text), text, n.style)
+	return n.reread(Resolve(text), text, n.style)
 }
 
 func keysAsYAML11(n *Node) *Node {
@@ -142,6 +143,20 @@ func keyAsYAML11(key *Node) *Node {
 	default:
 		return key
 	}
+}
+
+// AsWritten returns a number or a date as it was before a rereading changed its text, and any other
+// node as it is.
+func (n *Node) AsWritten() *Node { return cmp.Or(n.noted().asWritten, n) }
+
+// reread is respelt, and keeps what AsWritten needs.
+func (n *Node) reread(kind Kind, text string, style Style) *Node {
+	edited := n.respelt(kind, text, style)
+	if text != n.text() && (n.kind == Int || n.kind == Float || n.kind == Timestamp) {
+		edited = edited.withOwnNotes()
+		edited.notes.asWritten = n.AsWritten()
+	}
+	return edited
 }
 
 // respelt returns the scalar with another spelling of its value.

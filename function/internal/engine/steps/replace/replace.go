@@ -128,7 +128,7 @@ func (s Step) copyTo(target spec.Target, copied copiedValue) {
 		if len(resources) > 0 {
 			remarkOnBrackets(s.Context, path.Value, path.At())
 		}
-		w := newWriter(s, path, target.Options, copied.value)
+		w := newWriter(s, path, target.Options, copied)
 		for _, r := range resources {
 			if s.Dir.Interrupted() {
 				return

@@ -11,6 +11,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/verify/mistake"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -86,6 +87,10 @@ func (v *Vars) Expand(c *step.Context, table *schema.Table, copies *Copies) {
 		return schema.EditAll(table.For(r.ID().GVK), r.Root(), schema.Editor{Edit: e.field})
 	})
 	for _, variable := range v.declared {
+		if variable.used {
+			source := mistake.Source{Resource: variable.source, Path: pathOf(variable.Var)}
+			c.ReportAll(mistake.InVar(variable.Var, source, variable.value))
+		}
 		if variable.value != nil && !variable.used && !c.Skipped.Any() {
 			c.Report(report.Infof(report.VarUnused, variable.At, "var %s is used in no field that takes vars", variable.Name).
 				Suggestf("remove it, or list the field under varReference in a configurations file"))

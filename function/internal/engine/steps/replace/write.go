@@ -10,6 +10,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
+	"github.com/laminate-fn/laminate/function/internal/verify/mistake"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -21,6 +22,7 @@ type writer struct {
 	at      report.Place
 	options spec.TargetOptions
 	value   *node.Node
+	source  mistake.Source
 	weight  weight
 	entries map[fieldpath.Segment]*entrySelector
 	// passedOver has the resources that lack an optional field.
@@ -39,8 +41,11 @@ type attempt struct {
 	mistyped bool
 }
 
-func newWriter(s Step, path spec.Text, options spec.TargetOptions, value *node.Node) *writer {
-	return &writer{Step: s, path: fieldpath.ParseDotted(path.Value), at: path.At(), options: options, value: value, weight: weigh(value)}
+func newWriter(s Step, path spec.Text, options spec.TargetOptions, copied copiedValue) *writer {
+	return &writer{
+		Step: s, path: fieldpath.ParseDotted(path.Value), at: path.At(), options: options,
+		value: copied.value, source: mistake.Source{Resource: copied.from, Path: copied.path}, weight: weigh(copied.value),
+	}
 }
 
 // errMissing ends a walk at a dead end that no other branch can make up for.
@@ -210,6 +215,10 @@ func (w *writer) put(old *node.Node, at fieldContext) (*node.Node, error) {
 		return nil, err
 	}
 	value := w.Copies.keepFollowing(w.value, at, w.Fields)
+	w.Checks.Copied(mistake.Copy{
+		Source: w.source, Target: w.r, Path: w.path, At: w.at,
+		Keys: at.keys, Holder: at.parent, Old: old, Value: value, Options: w.options.FieldOptions,
+	})
 	isScalar := old.IsScalar() || old == nil && value.IsScalar()
 	switch {
 	case !isScalar && w.options.Delimiter != "":
