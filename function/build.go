@@ -30,7 +30,7 @@ type BuildOptions struct {
 	AllowRemote bool
 	// Strict makes warnings errors.
 	Strict bool
-	// Ignore lists the codes of warnings and remarks to leave out. An unknown code has no effect.
+	// Ignore lists the codes of warnings and info to leave out. An unknown code has no effect.
 	Ignore []string
 	// Values override those of every layer, as --set does. Each is read as the type of its default.
 	Values map[string]string
@@ -40,7 +40,7 @@ type BuildOptions struct {
 type Output struct {
 	// Resources are in the order of `laminate build`. There are none if a result is an error.
 	Resources []Resource
-	// Results lists the errors, then the warnings, then the remarks.
+	// Results lists the errors, then the warnings, then the info.
 	Results []Result
 }
 
@@ -56,7 +56,7 @@ type Resource struct {
 	YAML []byte
 }
 
-// Result is a problem or a remark. It never holds a Secret's value.
+// Result is an error, a warning or info. It never holds a Secret's value.
 type Result struct {
 	// Severity is "error", "warning" or "info".
 	Severity string

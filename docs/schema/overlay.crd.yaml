@@ -67,7 +67,7 @@ spec:
                 description: Let a name copied by a replacement follow later renames.
                 type: boolean
               ignore:
-                description: Silence the warnings and remarks with this code.
+                description: Silence the warnings and info with this code.
                 items:
                   enum:
                   - yaml-invalid

@@ -94,10 +94,13 @@ func (rs Results) Summary() string {
 		counts[rs[i].Severity]++
 	}
 	var parts []string
-	for _, severity := range []Severity{Error, Warning, Info} {
+	for _, severity := range []Severity{Error, Warning} {
 		if n := counts[severity]; n > 0 {
-			parts = append(parts, Count(n, [...]string{Info: "remark", Warning: "warning", Error: "error"}[severity]))
+			parts = append(parts, Count(n, severity.String()))
 		}
+	}
+	if n := counts[Info]; n > 0 {
+		parts = append(parts, fmt.Sprintf("%d info", n))
 	}
 	return strings.Join(parts, ", ")
 }

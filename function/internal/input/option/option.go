@@ -23,7 +23,7 @@ import (
 type Options struct {
 	LoadRestrictor string        `yaml:"loadRestrictor" flag:"load-restrictor" project:"yes" help:"whether a kustomization may read files outside its folder" choices:"rootOnly none" flagChoices:"LoadRestrictionsRootOnly LoadRestrictionsNone" default:"LoadRestrictionsRootOnly"`
 	Strict         bool          `yaml:"strict" flag:"strict" project:"yes" help:"make warnings errors"`
-	Ignore         []report.Code `yaml:"ignore" flag:"ignore" help:"silence the warnings and remarks with this code"`
+	Ignore         []report.Code `yaml:"ignore" flag:"ignore" help:"silence the warnings and info with this code"`
 	Portable       *bool         `yaml:"portable" flag:"portable" project:"yes" help:"fail where kustomize would fail or print other bytes"`
 	Validate       *bool         `yaml:"validate" flag:"validate" project:"yes" help:"report the resources that a cluster would reject; on by default in check"`
 	KubeVersion    string        `yaml:"kubeVersion" flag:"kube-version" project:"yes" help:"the Kubernetes version that validation assumes; by default the newest that laminate knows"`
