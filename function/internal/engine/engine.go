@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine/step"
 	"github.com/laminate-fn/laminate/function/internal/engine/steps/patch"
@@ -114,11 +115,7 @@ type Output struct {
 
 // Documents returns the resources' trees.
 func (o *Output) Documents() []*node.Node {
-	docs := make([]*node.Node, len(o.Resources))
-	for i, r := range o.Resources {
-		docs[i] = r.Root()
-	}
-	return docs
+	return collect.Map(o.Resources, (*resource.Resource).Root)
 }
 
 // Add takes in the results of a step after the engine. An error among them leaves no resources.

@@ -34,3 +34,13 @@ func Each(count, batch int, work func(i int) bool) {
 	}
 	drain()
 }
+
+// Map returns what convert makes of each item, in their order. batch is as for Each.
+func Map[From, To any](items []From, batch int, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	Each(len(items), batch, func(i int) bool {
+		converted[i] = convert(items[i])
+		return true
+	})
+	return converted
+}

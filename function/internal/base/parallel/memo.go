@@ -26,6 +26,12 @@ func (m *Memo[K, V]) Get(key K, compute func() (V, error)) (V, error) {
 	return value()
 }
 
+// Value is Get for work that cannot fail.
+func (m *Memo[K, V]) Value(key K, compute func() V) V {
+	value, _ := m.Get(key, func() (V, error) { return compute(), nil })
+	return value
+}
+
 // Values returns what was computed without error, in no order. It waits for work under way.
 func (m *Memo[K, V]) Values() []V {
 	m.mu.Lock()

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"strings"
+	"sync"
 )
 
 // mostRepeated bounds what counts such as {1,63} add to a regular expression, since the time of a
@@ -37,4 +38,9 @@ func sizeOf(re *syntax.Regexp) int {
 		size += sizeOf(part)
 	}
 	return size * max(1, re.Min, re.Max)
+}
+
+// Lazy compiles one of laminate's own regular expressions at its first use, so that a start stays quick.
+func Lazy(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
 }

@@ -49,6 +49,9 @@ func (f *File) Conceals(line int) bool {
 	return f.Secret != nil && f.Secret.Load() || slices.ContainsFunc(f.concealed, func(span [2]int) bool { return span[0] <= line && line <= span[1] })
 }
 
+// IsConcealed reports whether the place is on such a line.
+func (p Place) IsConcealed() bool { return p.File != nil && p.File.Conceals(int(p.Line)) }
+
 func (f *File) withPath(path string) *File {
 	f.mu.Lock()
 	defer f.mu.Unlock()

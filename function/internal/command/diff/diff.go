@@ -108,25 +108,16 @@ func modification(before, after *resource.Resource) Resource {
 // what its base called it, which pairs staging-web with prod-web.
 func pair(before, after []*resource.Resource) map[*resource.Resource]*resource.Resource {
 	earlier, taken := map[*resource.Resource]*resource.Resource{}, map[*resource.Resource]bool{}
+	isFree := func(r *resource.Resource) bool { return !taken[r] }
 	for _, keyOf := range []func(*resource.Resource) resource.ID{(*resource.Resource).Key, unhashed, original} {
-		olds := groupBy(before, taken, keyOf)
-		for key, news := range groupBy(after, taken, keyOf) {
+		olds := collect.Group(collect.Filter(before, isFree), keyOf)
+		for key, news := range collect.Group(collect.Filter(after, isFree), keyOf) {
 			if len(news) == 1 && len(olds[key]) == 1 {
 				earlier[news[0]], taken[news[0]], taken[olds[key][0]] = olds[key][0], true, true
 			}
 		}
 	}
 	return earlier
-}
-
-func groupBy(resources []*resource.Resource, skip map[*resource.Resource]bool, keyOf func(*resource.Resource) resource.ID) map[resource.ID][]*resource.Resource {
-	groups := map[resource.ID][]*resource.Resource{}
-	for _, r := range resources {
-		if !skip[r] {
-			groups[keyOf(r)] = append(groups[keyOf(r)], r)
-		}
-	}
-	return groups
 }
 
 // unhashed leaves out the API version too, since one object answers to all of them.

@@ -6,6 +6,8 @@ import (
 	"path"
 	"strings"
 	"sync"
+
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 )
 
 // Locate finds the work tree around a folder, where "" is the working directory. It returns a Runner
@@ -54,11 +56,7 @@ func Ignored(ctx context.Context) func(file string) bool {
 		}
 		names, _ := top.With("GIT_ALLOW_PROTOCOL=file").
 			Records(ctx, "ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z")
-		ignored = make(map[string]bool, len(names))
-		for _, name := range names {
-			ignored[strings.TrimSuffix(name, "/")] = true
-		}
-		return prefix, ignored
+		return prefix, collect.Set(names, func(name string) string { return strings.TrimSuffix(name, "/") })
 	})
 	return func(file string) bool {
 		prefix, ignored := list()

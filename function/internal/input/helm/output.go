@@ -69,20 +69,19 @@ func (in *installation) key(ctx context.Context) fetch.Key {
 // identity tells one helm from another. That of a real helm is read from its file, and is the same
 // wherever it is installed. A script or a version manager's shim has to be asked.
 func (i *Inflater) identity(ctx context.Context) string {
-	identity, _ := i.identities.Get(i.command(), func() (string, error) {
+	return i.identities.Value(i.command(), func() string {
 		file := program.Find(i.command())
 		stat, err := os.Stat(file)
 		if err != nil {
-			return "", nil // rendering says that it is missing
+			return "" // rendering says that it is missing
 		}
 		if info, err := buildinfo.ReadFile(file); err == nil && strings.HasPrefix(info.Path, "helm.sh/helm/") {
-			return fmt.Sprint(stat.Size(), info), nil
+			return fmt.Sprint(stat.Size(), info)
 		}
 		ask := program.Command{Path: file, Args: []string{"version"}, Timeout: releaseTime, Detached: true}
 		version, _ := ask.Run(ctx)
-		return fmt.Sprint(file, stat.Size(), stat.ModTime().UnixNano(), string(version.Stdout)), nil
+		return fmt.Sprint(file, stat.Size(), stat.ModTime().UnixNano(), string(version.Stdout))
 	})
-	return identity
 }
 
 // run has helm render the release.

@@ -3,13 +3,12 @@ package helm
 import (
 	"context"
 	"encoding/base64"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -26,16 +25,12 @@ type chance struct{ random, clock bool }
 
 var (
 	// A template's calls. One in a comment or a dead branch costs only a second rendering.
-	randomCall = pattern(`\{\{[^}]*\b(rand[A-Z]|gen[A-Z]|uuidv4|shuffle|htpasswd|bcrypt|encryptAES)`)
-	clockCall  = pattern(`\{\{[^}]*\b(now|ago)\b`)
+	randomCall = pattern.Lazy(`\{\{[^}]*\b(rand[A-Z]|gen[A-Z]|uuidv4|shuffle|htpasswd|bcrypt|encryptAES)`)
+	clockCall  = pattern.Lazy(`\{\{[^}]*\b(now|ago)\b`)
 	// token matches what is drawn as a whole: a PEM block, a time, or a word, which may be base64.
-	token = pattern(`(?s)-----BEGIN .*?-----END |\d{4}-\d\d-\d\d[ T][\d:.]+(Z| ?[+-][\d:]+)*( m=\+[\d.]+)?|` +
+	token = pattern.Lazy(`(?s)-----BEGIN .*?-----END |\d{4}-\d\d-\d\d[ T][\d:.]+(Z| ?[+-][\d:]+)*( m=\+[\d.]+)?|` +
 		`\$2[aby]\$[\w$./]+|[\w+/]+=*|.`)
 )
-
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
 
 // note takes a file of a chart, or values, which a chart may run as templates.
 func (c *chance) note(text []byte) {

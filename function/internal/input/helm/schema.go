@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/hosts"
 	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
@@ -93,7 +94,7 @@ func webBase(schema any) *url.URL {
 	return base
 }
 
-var draftWithID = pattern(`^https?://json-schema\.org/(draft-0[67]/|draft/20[\d-]+/)?schema#?$`)
+var draftWithID = pattern.Lazy(`^https?://json-schema\.org/(draft-0[67]/|draft/20[\d-]+/)?schema#?$`)
 
 // textsUnder returns the strings that some keys have, at any depth of a JSON value.
 func textsUnder(value any, keys ...string) (texts []string) {

@@ -9,11 +9,10 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
 )
@@ -46,12 +45,11 @@ func hostOf(u *url.URL) Host {
 	return Host{strings.ToLower(u.Hostname()), cmp.Or(u.Port(), usual[u.Scheme])}
 }
 
+const gitHost, gitPath = `(?:\w[\w.+-]*@)?(\w[\w.-]*|\[[\da-fA-F:.]+\])`, `(?:[^%\[]|%20)*$`
+
 // gitAddress matches ssh:// and git:// URLs, and the form USER@HOST:PATH. It is strict, since git
 // finds the host of an odd URL elsewhere than package url does: after "@[", or by decoding it first.
-var gitAddress = sync.OnceValue(func() *regexp.Regexp {
-	const host, rest = `(?:\w[\w.+-]*@)?(\w[\w.-]*|\[[\da-fA-F:.]+\])`, `(?:[^%\[]|%20)*$`
-	return regexp.MustCompile(`^(?:(ssh|git)://` + host + `(:\d+)?/|` + host + `:/?[^:/%\[])` + rest)
-})
+var gitAddress = pattern.Lazy(`^(?:(ssh|git)://` + gitHost + `(:\d+)?/|` + gitHost + `:/?[^:/%\[])` + gitPath)
 
 // Of returns the host of a URL, if that is certain.
 func Of(address string) (Host, bool) {

@@ -1,15 +1,11 @@
 package program
 
 import (
-	"regexp"
-	"sync"
-
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-var credentialKey = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(pass(word|wd|phrase)?|secret|token|key|credential|literal|stringData)s?$`)
-})
+var credentialKey = pattern.Lazy(`(?i)(pass(word|wd|phrase)?|secret|token|key|credential|literal|stringData)s?$`)
 
 // IsCredentialKey reports whether a key is one such as password.
 func IsCredentialKey(key string) bool { return credentialKey().MatchString(key) }

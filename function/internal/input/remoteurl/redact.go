@@ -2,20 +2,18 @@ package remoteurl
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/digest"
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 )
 
 // urlPattern finds a URL's scheme, user, address and query. The second form of user has a password
 // with a "/" or "?" that should have been escaped.
-var urlPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`([a-zA-Z][a-zA-Z0-9+]*://)([^\s/?]*@|[^\s/:@]+:\d*[^\d/\s][^\s@]*@)?([^\s?'"]*)(\?[^\s'"]*)?`)
-})
+var urlPattern = pattern.Lazy(
+	`([a-zA-Z][a-zA-Z0-9+]*://)([^\s/?]*@|[^\s/:@]+:\d*[^\d/\s][^\s@]*@)?([^\s?'"]*)(\?[^\s'"]*)?`)
 
 // Redact returns a text with all that could be a credential taken out of its URLs: the user and
 // password, and the query apart from what selects a git ref.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	gitignore "github.com/monochromegane/go-gitignore"
+
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 )
 
 // The lines around adopt's part of a .krmignore. A subpackage may be adopted too, and has both parts.
@@ -66,10 +68,7 @@ func (l *ignoreList) text() string {
 	if len(l.ignored) == 0 {
 		return l.before + l.after
 	}
-	patterns := make([]string, len(l.ignored))
-	for i, name := range l.ignored {
-		patterns[i] = l.pattern(name)
-	}
+	patterns := collect.Map(l.ignored, l.pattern)
 	before := l.before
 	if before != "" && !strings.HasSuffix(before, "\n") {
 		before += "\n"

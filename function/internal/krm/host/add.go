@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/kptdev/krm-functions-sdk/go/fn"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/krm/config"
@@ -40,7 +40,7 @@ func OutputFolder(c *config.Config) string {
 func (r *run) owner() string {
 	named := r.overlay
 	// A kustomization file has no name, so its folder keeps its output apart from another's.
-	if slices.Contains(source.KustomizationNames(), path.Base(r.config.path)) {
+	if source.IsKustomization(r.config.path) {
 		named.Path.Value = r.configFolder()
 	}
 	return OutputFolder(&named)
@@ -144,7 +144,7 @@ func WithoutOutputMarks(doc *node.Node) *node.Node {
 // FileNames gives each resource a file of its own in the output folder. A hash suffix is left
 // out, so that changed data shows as a changed file.
 func FileNames(resources []*resource.Resource) []string {
-	return fileNames(mapSlice(resources, func(res *resource.Resource) resource.ID {
+	return fileNames(collect.Map(resources, func(res *resource.Resource) resource.ID {
 		id := res.ID()
 		id.Name = res.Unhashed()
 		return id
@@ -201,7 +201,7 @@ func isPortable(r rune) bool {
 // asSent returns an item in the form in which the host takes it back unchanged.
 func (r *run) asSent(it *item) *yaml.Node {
 	raw := selfContained(it.raw)
-	if r.caller.writesInPlace() && it.annotation(fn.IDAnnotation) != "" {
+	if r.tracks(it) {
 		raw = withoutClosingComments(raw)
 	}
 	return raw

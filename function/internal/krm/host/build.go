@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/fetch"
@@ -109,10 +110,7 @@ func (r *run) withoutSpecFiles(items []*item, input engine.Input, loader *source
 		return nil
 	}
 	engine.Build(input, engine.Options{Options: option.Options{Set: r.overlay.Set}})
-	files := map[string]bool{}
-	for _, read := range loader.Reads() {
-		files[read.Path] = true
-	}
+	files := collect.Set(loader.Reads(), func(read source.Read) string { return read.Path })
 	return slices.DeleteFunc(items, func(it *item) bool { return files[it.path] })
 }
 

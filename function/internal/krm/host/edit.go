@@ -9,6 +9,7 @@ import (
 	"github.com/kptdev/krm-functions-sdk/go/fn"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/krm/inplace"
@@ -20,7 +21,7 @@ import (
 func (r *run) edit(ctx context.Context) content {
 	if r.onlyValidates() {
 		r.validate(ctx)
-		return content{styled: mapSlice(r.items, r.asSent)}
+		return content{styled: collect.Map(r.items, r.asSent)}
 	}
 	r.filtered = r.filtered || r.top != "" && len(r.items) == 0 // a render would have sent the Kptfile
 	loader := r.newLoader(ctx)
@@ -110,8 +111,7 @@ func (it *item) describeAs(doc *node.Node, at inplace.Location) {
 	if it.path != "" {
 		it.file.Path, it.file.Item.Index = path.Join(it.pkg, at.File), at.Index
 	}
-	it.file.Item.Ref = resource.IDOf(doc).Ref()
-	it.file.Item.FieldAt = func(line, column int) string { return fieldAt(doc, line, column) }
+	it.describe(doc)
 }
 
 // edition is a reply in edit mode, while it is put together.

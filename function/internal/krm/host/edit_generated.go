@@ -6,6 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/krm/inplace"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 )
@@ -13,7 +14,7 @@ import (
 // addGenerated gives each generated resource a file in the step's own folder.
 func (r *run) addGenerated(e *edition, generated []inplace.Generated, targets []*item) {
 	folder, newFiles := r.generatedFolder(), map[string]*yaml.Node{}
-	names := fileNames(mapSlice(generated, func(g inplace.Generated) resource.ID {
+	names := fileNames(collect.Map(generated, func(g inplace.Generated) resource.ID {
 		id := g.Resource.Original()
 		id.Namespace = "" // later steps may change it
 		return id

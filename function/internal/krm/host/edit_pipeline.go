@@ -10,6 +10,7 @@ import (
 	kptfileapi "github.com/kptdev/kpt/pkg/api/kptfile/v1"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
@@ -167,10 +168,7 @@ func (p *pipelineReader) stageOf(folder string, mutator kptfileapi.Function) (st
 
 // selectorOf returns a test of whether kpt sends a document to a step.
 func (p *pipelineReader) selectorOf(mutator kptfileapi.Function) func(*node.Node) bool {
-	byFile := map[*report.File]*item{}
-	for _, it := range p.items {
-		byFile[it.file] = it
-	}
+	byFile := collect.Index(p.items, func(it *item) *report.File { return it.file })
 	return func(doc *node.Node) bool {
 		head := node.NewMap(doc.Origin())
 		for _, key := range []string{"apiVersion", "kind", "metadata"} {

@@ -3,6 +3,7 @@ package host
 import (
 	"path"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/input/outline"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
@@ -29,7 +30,7 @@ func (r *run) editRoles(loader *source.Loader) map[*item]inplace.Role {
 }
 
 // editedResources returns the package's resources, apart from the files that any spec reads, such as patches.
-func (r *run) editedResources(loader *source.Loader) (resources []*item) {
+func (r *run) editedResources(loader *source.Loader) []*item {
 	files := settingsFiles{names: map[string]bool{}, seen: map[*source.Dir]bool{}}
 	add := func(folder string, written *node.Node) {
 		if dir, err := loader.Root(path.Join(packageRoot, folder)); err == nil && written != nil {
@@ -42,11 +43,7 @@ func (r *run) editedResources(loader *source.Loader) (resources []*item) {
 			add(path.Dir(it.path), written)
 		}
 	}
-	for _, it := range r.packageResources() {
-		if !files.names[it.path] {
-			resources = append(resources, it)
-		}
-	}
+	resources := collect.Filter(r.packageResources(), func(it *item) bool { return !files.names[it.path] })
 	return append(resources, r.pathless...)
 }
 

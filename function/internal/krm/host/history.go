@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -65,7 +66,7 @@ func releaseHashes(resources []*resource.Resource) map[*resource.Resource]bool {
 		uses[bareKey(res)]++
 	}
 	released, byHash := map[*resource.Resource]bool{}, map[string][]*resource.Resource{}
-	docs := mapSlice(resources, func(res *resource.Resource) *node.Node {
+	docs := collect.Map(resources, func(res *resource.Resource) *node.Node {
 		id := res.ID()
 		hash, isHashed := strings.CutPrefix(id.Name, res.Unhashed()+"-")
 		if !isHashed || uses[bareKey(res)] > 1 || id.Kind != "ConfigMap" && id.Kind != "Secret" {

@@ -103,9 +103,14 @@ func (it *item) convert() (*node.Node, error) {
 	if list := doc.Get(kyaml.BareSeqNodeWrappingKey); list != nil {
 		doc = list
 	}
+	it.describe(doc)
+	return doc, nil
+}
+
+// describe makes results name the item and its fields as a document does.
+func (it *item) describe(doc *node.Node) {
 	it.file.Item.Ref = resource.IDOf(doc).Ref()
 	it.file.Item.FieldAt = func(line, column int) string { return fieldAt(doc, line, column) }
-	return doc, nil
 }
 
 // withoutHostAnnotations removes the annotations that hosts add, except kustomize's name history. With

@@ -9,6 +9,7 @@ import (
 	"github.com/kptdev/krm-functions-sdk/go/fn"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/krm/config"
@@ -43,10 +44,7 @@ func (r *run) findConfigFile() {
 	if r.top == "" || r.config.ownPath() != "" || r.config.raw == nil || r.config.name() == "function-input" {
 		return
 	}
-	sent := map[string]*item{}
-	for _, it := range r.items {
-		sent[it.path] = it
-	}
+	sent := collect.Index(r.items, func(it *item) string { return it.path })
 	steps := r.stepsThatMayBeOwn(sent)
 	if len(steps) == 0 {
 		return

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -41,23 +42,21 @@ func (it *item) outputFolder() string {
 
 func (it *item) isOutput() bool { return it.outputFolder() != "" }
 
+func byOutputFolder(items []*item) map[string][]*item {
+	return collect.Group(collect.Filter(items, (*item).isOutput), (*item).outputFolder)
+}
+
 // outputFolders makes a file system of each folder that laminate has rendered into, so that a step
 // can list an earlier step's output under resources. A folder that has no kustomization among the
 // sources gets one that lists its files.
 func outputFolders(items []*item, sources source.FS) map[string]source.FS {
-	byFolder := map[string][]*item{}
-	for _, it := range items {
-		if folder := it.outputFolder(); folder != "" {
-			byFolder[folder] = append(byFolder[folder], it)
-		}
-	}
 	folders := map[string]source.FS{}
-	for folder, rendered := range byFolder {
+	for folder, rendered := range byOutputFolder(items) {
 		name, readers := path.Join(packageRoot, folder), readersOf(rendered)
 		for file, read := range readers {
 			readers[file] = func() ([]*node.Node, error) {
 				docs, err := read()
-				return mapSlice(docs, func(doc *node.Node) *node.Node { return resource.Unannotate(doc, RenderedBy) }), err
+				return collect.Map(docs, func(doc *node.Node) *node.Node { return resource.Unannotate(doc, RenderedBy) }), err
 			}
 		}
 		if !hasKustomization(sources, name) {
@@ -78,7 +77,7 @@ func hasKustomization(files source.FS, folder string) bool {
 
 func kustomizationOf(folder string, files []string) *node.Node {
 	at := report.Place{File: &report.File{Path: display(folder)}}
-	entries := mapSlice(files, func(file string) *node.Node { return node.NewString(strings.TrimPrefix(file, folder+"/"), at) })
+	entries := collect.Map(files, func(file string) *node.Node { return node.NewString(strings.TrimPrefix(file, folder+"/"), at) })
 	return node.NewMap(at).With("resources", node.NewList(at, entries...))
 }
 

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
@@ -27,7 +28,7 @@ func (r *run) addOverlays(ctx context.Context) content {
 		return ctx.Err() == nil
 	})
 
-	added := r.newAddition(mapSlice(runs, (*run).owner)...)
+	added := r.newAddition(collect.Map(runs, (*run).owner)...)
 	builds := make([]report.Build, len(runs))
 	for i, single := range runs {
 		if output := outputs[i]; output != nil {

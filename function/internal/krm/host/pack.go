@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/option"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
@@ -59,11 +60,9 @@ func errorsNotIn(repeated, built report.Results) report.Results {
 		code report.Code
 		line int32
 	}
-	found := map[identity]bool{}
-	for _, result := range repeated {
-		found[identity{result.Code, result.Place.Line}] = true
-	}
+	identityOf := func(result report.Result) identity { return identity{result.Code, result.Place.Line} }
+	found := collect.Set(repeated, identityOf)
 	return slices.DeleteFunc(slices.Clone(built), func(result report.Result) bool {
-		return result.Severity != report.Error || found[identity{result.Code, result.Place.Line}]
+		return result.Severity != report.Error || found[identityOf(result)]
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/kptdev/krm-functions-sdk/go/fn"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/krm/config"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -79,13 +80,13 @@ func (r *request) packageContext() [][]*node.Node {
 			byDepth[depth] = append(byDepth[depth], doc)
 		}
 	}
-	return mapSlice(slices.Sorted(maps.Keys(byDepth)), func(depth int) []*node.Node { return byDepth[depth] })
+	return collect.Map(slices.Sorted(maps.Keys(byDepth)), func(depth int) []*node.Node { return byDepth[depth] })
 }
 
 // isToolConfig reports whether an item configures kpt, kustomize or laminate.
 func (it *item) isToolConfig() bool {
 	return slices.Contains([]string{"kpt.dev", fn.KptFunctionGroup, "kustomize.config.k8s.io", config.Group}, it.group()) ||
-		it.annotation(runtimeSpec) != "" || it.kind() == "" || slices.Contains(source.KustomizationNames(), path.Base(it.path))
+		it.annotation(runtimeSpec) != "" || it.kind() == "" || source.IsKustomization(it.path)
 }
 
 func (it *item) isLocalConfig() bool {

@@ -44,17 +44,15 @@ func (r *run) openFiles() *packageFiles {
 		files.root = r.openRoot()
 		all.layers = append(all.layers, files.root)
 	}
-	var carried []*item
 	for _, it := range r.items {
 		if files.byPath[it.path] = it; r.filtered {
 			files.indexes[it.path] = append(files.indexes[it.path], it.index)
 		}
-		if it.kind() == config.CarriedKind && it.group() == config.Group {
-			carried = append(carried, it)
-		}
 	}
-	for _, it := range carried {
-		r.openCarried(it, files)
+	for _, it := range r.items {
+		if it.kind() == config.CarriedKind && it.group() == config.Group {
+			r.openCarried(it, files)
+		}
 	}
 	delete(files.byPath, "")
 	files.outputs = outputFolders(r.items, all)

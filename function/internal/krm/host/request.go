@@ -87,9 +87,7 @@ func (r *request) locate() {
 	all := append(slices.Clip(r.items), r.config)
 	for _, it := range all {
 		folder := slashed(it.annotation(packagePath))
-		if r.top == "" {
-			r.top = folder
-		}
+		r.top = cmp.Or(r.top, folder)
 		for folder != "" && !within(r.top, folder) && r.top != path.Dir(r.top) {
 			r.top = path.Dir(r.top)
 		}

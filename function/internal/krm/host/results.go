@@ -6,6 +6,7 @@ import (
 
 	"github.com/kptdev/krm-functions-sdk/go/fn"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 )
 
@@ -28,7 +29,7 @@ func krmResult(r *report.Result, s subject) *fn.Result {
 	}
 	tag("code", string(r.Code))
 	tag("nearest", r.Nearest.Slashed())
-	tag("candidates", strings.Join(mapSlice(r.Candidates, report.ResourceRef.Slashed), ","))
+	tag("candidates", strings.Join(collect.Map(r.Candidates, report.ResourceRef.Slashed), ","))
 	if r.Resource != s.document {
 		tag("resource", r.Resource.Slashed())
 	}

@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/krm/config"
@@ -68,8 +69,8 @@ func Run(ctx context.Context, list *List, options Options) (reply *Reply) {
 		_, _ = r.items[i].document() // kept, with its error, for whatever needs it
 		return true
 	})
-	reply.styled = mapSlice(r.items, func(it *item) *yaml.Node { return selfContained(it.raw) })
-	reply.earlier, reply.Shown = mapSlice(list.Results, selfContained), r.caller == kpt
+	reply.styled = collect.Map(r.items, func(it *item) *yaml.Node { return selfContained(it.raw) })
+	reply.earlier, reply.Shown = collect.Map(list.Results, selfContained), r.caller == kpt
 
 	answer := r.answer(ctx)
 	if len(answer.styled) > 0 && r.writesFiles() && !options.AsBuild && !r.results().Failed() {
@@ -128,7 +129,7 @@ func (r *run) answer(ctx context.Context) content {
 		r.log.Add(report.Errorf(report.OutputConflict, r.overlay.Mode.At(), "nothing was rendered, so mode replace would delete every file of the package").
 			Suggestf("use mode add"))
 	}
-	return content{styled: mapSlice(output.Documents(), (*node.Node).YAML)}
+	return content{styled: collect.Map(output.Documents(), (*node.Node).YAML)}
 }
 
 func (r *run) configure() {
@@ -185,11 +186,3 @@ func (r *run) results() report.Results {
 
 // configFolder is where an inline spec's paths start.
 func (r *run) configFolder() string { return path.Dir(r.config.path) }
-
-func mapSlice[From, To any](all []From, convert func(From) To) []To {
-	converted := make([]To, len(all))
-	for i, one := range all {
-		converted[i] = convert(one)
-	}
-	return converted
-}

@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/krm/config"
 	"github.com/laminate-fn/laminate/function/internal/krm/private"
@@ -72,7 +73,7 @@ func (r *run) checkIgnored(ctx context.Context, reply []*yaml.Node, ignored, com
 	if slices.ContainsFunc(ignored, func(file private.File) bool {
 		return r.files.byPath[file.Path] != nil && r.files.byPath[file.Path].isOutput()
 	}) {
-		items := mapSlice(slices.Sorted(maps.Keys(r.files.byPath)), r.fileAt)
+		items := collect.Map(slices.Sorted(maps.Keys(r.files.byPath)), r.fileAt)
 		_, sources, err := private.Sort(ctx, r.files.disk.dir, items)
 		if err != nil {
 			return err

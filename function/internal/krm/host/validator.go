@@ -13,16 +13,11 @@ import (
 // validate checks what is applied from the package: each folder of rendered output, or if there
 // is none, the package's own resources.
 func (r *run) validate(ctx context.Context) {
-	byFolder := map[string][]*item{}
-	for _, it := range r.items {
-		if folder := it.outputFolder(); folder != "" {
-			byFolder[folder] = append(byFolder[folder], it)
-		}
-	}
+	byFolder := byOutputFolder(r.items)
 	loader := r.newLoader(ctx)
 	defer loader.Close()
 	if len(byFolder) == 0 {
-		byFolder["."] = r.editedResources(loader)
+		byFolder = map[string][]*item{".": r.editedResources(loader)}
 	}
 	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
 		input := engine.Input{Spec: node.NewMap(r.config.place())}

@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/yaml/graft"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -15,7 +16,7 @@ import (
 
 // Items returns the reply's items, for a library to write.
 func (r *Reply) Items() []*yaml.Node {
-	return mapSlice(slices.Concat(r.styled, mapSlice(r.bare, (*node.Node).YAML)), graft.Printable)
+	return collect.Map(slices.Concat(r.styled, collect.Map(r.bare, (*node.Node).YAML)), graft.Printable)
 }
 
 // Write prints the reply as a ResourceList. It encodes item by item, which takes a quarter of the

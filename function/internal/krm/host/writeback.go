@@ -7,6 +7,7 @@ import (
 	"github.com/kptdev/krm-functions-sdk/go/fn"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/krm/inplace"
 	"github.com/laminate-fn/laminate/function/internal/yaml/graft"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -92,7 +93,7 @@ func untracked(raw *yaml.Node) *yaml.Node {
 	var rebuild func(raw *yaml.Node) *yaml.Node
 	rebuild = func(raw *yaml.Node) *yaml.Node {
 		edited := *raw
-		if edited.Content = mapSlice(raw.Content, rebuild); raw == annotations {
+		if edited.Content = collect.Map(raw.Content, rebuild); raw == annotations {
 			for i := len(edited.Content) - 2; i >= 0; i -= 2 {
 				if key := edited.Content[i].Value; key == fn.IDAnnotation || key == legacyID {
 					edited.Content = slices.Delete(edited.Content, i, i+2)

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -32,13 +33,9 @@ func (c *change) isAddition() bool { return c.was == "" && c.now != "" }
 
 // put notes a change within c, if there is one.
 func (c *change) put(key string, inner *change) {
-	if inner == nil {
-		return
+	if inner != nil {
+		collect.Put(&c.in, key, inner)
 	}
-	if c.in == nil {
-		c.in = map[string]*change{}
-	}
-	c.in[key] = inner
 }
 
 // MarshalJSON writes a change that only holds others as an object, and any other as a list.

@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/krm/config"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -163,12 +164,7 @@ func (r *run) dropReplacedTombstones() {
 
 // makeRoom moves the documents of a file down where a deleted one had the position that they have now.
 func (r *run) makeRoom() {
-	var returning []*item
-	for _, it := range r.items {
-		if it.removal != nil && it.state == built {
-			returning = append(returning, it)
-		}
-	}
+	returning := collect.Filter(r.items, func(it *item) bool { return it.removal != nil && it.state == built })
 	if len(returning) == 0 {
 		return
 	}

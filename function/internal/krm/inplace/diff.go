@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
+	"github.com/laminate-fn/laminate/function/internal/yaml/graft"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -26,7 +27,7 @@ type differ struct {
 func (d *differ) diff(before, after *node.Node, path []string) *change {
 	var c *change
 	switch kind := after.Kind(); {
-	case before == after || before != nil && isRespelt(before, after):
+	case before == after || graft.IsRespelt(before, after):
 		return nil
 	case before == nil && (kind < node.Map || after.IsEmpty()):
 		return &change{now: digest(after)}
@@ -57,15 +58,6 @@ func isShortFlow(n *node.Node) bool {
 	return n.Style() == node.Flow && !n.IsEmpty() && n.TextSize() <= short && !hasStandIn(n)
 }
 
-// isRespelt tells the scalars that the engine spells otherwise although no step changed them.
-func isRespelt(before, after *node.Node) bool {
-	if !before.IsScalar() || !after.IsScalar() {
-		return false
-	}
-	return node.Equal(before, after) ||
-		before.Origin() == after.Origin() && (before.Text() == after.Text() || node.Equal(node.ViaJSON(before), after))
-}
-
 func (d *differ) fields(before, after *node.Node, path []string) *change {
 	c, olds, news := &change{}, fieldsOf(before), fieldsOf(after)
 	for key, value := range after.Fields() {
@@ -90,10 +82,7 @@ func fieldsOf(n *node.Node) func(key string) *node.Node {
 	if n.Len() <= few {
 		return func(key string) *node.Node { return n.Get(key) }
 	}
-	fields := make(map[string]*node.Node, n.Len())
-	for key, value := range n.Fields() {
-		fields[key.Text()] = value
-	}
+	fields := n.FieldMap()
 	return func(key string) *node.Node { return fields[key] }
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -42,10 +43,7 @@ func (r *run) undoUnrecordedReferences() {
 		}
 	}
 	docs = append(docs, r.standInsForSubpackages(aliases)...)
-	inputs := make([]engine.Input, len(specs))
-	for i, s := range specs {
-		inputs[i] = s.Input
-	}
+	inputs := collect.Map(specs, func(s Stage) engine.Input { return s.Input })
 	for i, doc := range engine.Relink(docs, inputs)[:len(items)] {
 		it := items[i]
 		doc = withNamespaceOf(it.doc, doc.Put(it.doc.Get("metadata", "name"), "metadata", "name"))

@@ -98,15 +98,8 @@ func (r *run) rewind(it *item) {
 // hasLostSetters tells a Kptfile whose comments kpt has dropped, as it does when it stores results there.
 // Its values stay, since no step could fill them in again.
 func (it *item) hasLostSetters() bool {
-	if len(it.record.Steps) == 0 || it.doc.Get("kind").Text() != "Kptfile" {
-		return false
-	}
-	for n := range it.doc.All() {
-		if strings.Contains(n.LineComment(), "kpt-set:") {
-			return false
-		}
-	}
-	return true
+	hasSetter := func(n *node.Node) bool { return strings.Contains(n.LineComment(), "kpt-set:") }
+	return len(it.record.Steps) > 0 && it.doc.Get("kind").Text() == "Kptfile" && !it.doc.Contains(hasSetter)
 }
 
 // firstToUndo returns the index of the first entry that is not an earlier step's, or is that of a

@@ -3,6 +3,7 @@ package private
 import (
 	"context"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/git"
 )
@@ -10,10 +11,7 @@ import (
 // Sort asks git, from a folder, which files it ignores and which it would commit. One that is in no
 // work tree is among the latter, marked as Unversioned.
 func Sort(ctx context.Context, folder string, files []File) (ignored, committed []File, err error) {
-	paths := make([]string, len(files))
-	for i, file := range files {
-		paths[i] = file.OSPath
-	}
+	paths := collect.Map(files, func(file File) string { return file.OSPath })
 	isIgnored, err := git.Ignores(ctx, folder, paths)
 	if err != nil {
 		return nil, nil, err

@@ -1,9 +1,7 @@
 package object
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -83,9 +81,7 @@ func markHeld(key, n *node.Node) *node.Node {
 	return n.EditChildren(markHeld)
 }
 
-var dataField = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(data|stringData)["']?\s*:|/(data|stringData)\b`)
-})
+var dataField = pattern.Lazy(`\b(data|stringData)["']?\s*:|/(data|stringData)\b`)
 
 // patchesSecret reports whether a patch is aimed at a Secret, or sets data and may reach one.
 func patchesSecret(patch string, target *node.Node) bool {

@@ -59,11 +59,7 @@ type Reach struct {
 func (f *Fleet) Reach(changes *Changes) Reach {
 	r := Reach{fleet: f, changes: changes, layers: map[string]bool{}}
 	layers := f.graph.Layers()
-	touched := make([]bool, len(layers))
-	parallel.Each(len(layers), 1, func(i int) bool {
-		touched[i] = r.touches(layers[i])
-		return true
-	})
+	touched := parallel.Map(layers, 1, r.touches)
 	includers := outline.Edges{}
 	var pending []string
 	for i, l := range layers {

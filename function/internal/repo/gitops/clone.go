@@ -2,11 +2,11 @@ package gitops
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/input/git"
 )
 
@@ -92,9 +92,7 @@ const (
 )
 
 // commitOrVersion matches a commit's id, a version, or a range of versions.
-var commitOrVersion = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[0-9a-f]{7,64}$|^v?\d+\.[\dx]|^[<>=~^]|\*`)
-})
+var commitOrVersion = pattern.Lazy(`^[0-9a-f]{7,64}$|^v?\d+\.[\dx]|^[<>=~^]|\*`)
 
 // RelationTo takes a revision that may be a branch, a tag, a commit or a range of versions.
 func (c Clone) RelationTo(revision string) Relation {

@@ -56,10 +56,8 @@ func (f *finder) renderersMentioning(text string) []string {
 	files := collect.Filter(ownFiles(f.Files), func(name string) bool {
 		return (fspath.IsManifest(name) || source.IsKustomization(name)) && !isHidden(name)
 	})
-	mentions := make([]bool, len(files))
-	parallel.Each(len(files), 16, func(i int) bool {
-		mentions[i] = bytes.Contains(f.Files.Text(files[i], source.Skimmed), []byte(text))
-		return true
+	mentions := parallel.Map(files, 16, func(name string) bool {
+		return bytes.Contains(f.Files.Text(name, source.Skimmed), []byte(text))
 	})
 	var renderers []string
 	for i, name := range files {

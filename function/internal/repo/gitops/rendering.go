@@ -118,13 +118,11 @@ type writtenFile struct {
 // parse reads files on all cores. It does not use the loader, to which they would count as used.
 func (f *finder) parse(names []string) {
 	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return f.written[name] != nil })
-	files := make([]writtenFile, len(names))
-	parallel.Each(len(names), 1, func(i int) bool {
-		file := &report.File{Path: f.Top.Display(names[i]), Text: f.Files.Text(names[i], source.Parsed)}
+	files := parallel.Map(names, 1, func(name string) writtenFile {
+		file := &report.File{Path: f.Top.Display(name), Text: f.Files.Text(name, source.Parsed)}
 		docs, err := node.Parse(file)
 		remoteurl.ConcealCredentials(file)
-		files[i] = writtenFile{text: file.Text, docs: object.OpenLists(docs), err: err}
-		return true
+		return writtenFile{text: file.Text, docs: object.OpenLists(docs), err: err}
 	})
 	for i, name := range names {
 		f.written[name] = &files[i]

@@ -76,11 +76,6 @@ func (p Pattern) matches(name string) bool {
 // Patterns is several patterns, of which any may match.
 type Patterns []Pattern
 
-// Names reports whether any pattern names a path.
-func (s Patterns) Names(name string) bool {
-	return slices.ContainsFunc(s, func(p Pattern) bool { return p.Names(name) })
-}
-
 // Covers reports whether any pattern covers a path.
 func (s Patterns) Covers(name string) bool {
 	return slices.ContainsFunc(s, func(p Pattern) bool { return p.Covers(name) })

@@ -114,7 +114,7 @@ func (c *Cluster) paramsOf(b *binding, req *request) (found []*node.Node) {
 		if r.ID().GVK != gvk || name != "" && r.ID().Name != name {
 			continue
 		}
-		params := c.params.get(r, func() *node.Node { return c.newRequest(r.ID(), documentOf(r)).object() })
+		params := c.params.Value(r, func() *node.Node { return c.newRequest(r.ID(), documentOf(r)).object() })
 		isInReach := params.Get("metadata", "namespace") == nil || namespace != "" && r.ID().Namespace == namespace
 		if isInReach && surelySelects(ref.Get("selector"), params) {
 			found = append(found, params)

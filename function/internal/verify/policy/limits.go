@@ -24,7 +24,7 @@ type limited struct {
 }
 
 func (cache *Cache) limited(spec *node.Node) *limited {
-	return cache.programs.get(spec, func() *limited {
+	return cache.programs.Value(spec, func() *limited {
 		return &limited{program: sync.OnceValue(func() *program { return compile(spec) })}
 	})
 }

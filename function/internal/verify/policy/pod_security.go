@@ -3,7 +3,6 @@ package policy
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"k8s.io/pod-security-admission/api"
 	standards "k8s.io/pod-security-admission/policy"
 
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
@@ -141,15 +141,12 @@ func knownPart(_, n *node.Node) *node.Node {
 
 // isUndecided reports whether a Pod may meet a requirement by a setting that is unknown.
 func isUndecided(template *node.Node) bool {
-	for n := range template.All() {
-		if holdsUnknown(n.Get("securityContext")) || holdsUnknown(n.Get("os")) || isUnknown(n.Get("hostUsers")) {
-			return true
-		}
-	}
-	return false
+	return template.Contains(func(n *node.Node) bool {
+		return holdsUnknown(n.Get("securityContext")) || holdsUnknown(n.Get("os")) || isUnknown(n.Get("hostUsers"))
+	})
 }
 
-var requiredSetting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`securityContext\.(\w+)`) })
+var requiredSetting = pattern.Lazy(`securityContext\.(\w+)`)
 
 // podCause finds the field that fails a check, which names none. It is the innermost one without
 // which the check has less to say.

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
+	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate/inspect"
@@ -80,8 +81,8 @@ func isRule(r *resource.Resource) bool {
 
 // Cache keeps what is compiled, as builds share their bases. Goroutines may share one.
 type Cache struct {
-	programs    memo[*node.Node, *limited]    // by a policy's spec
-	definitions memo[*node.Node, *customKind] // by a CRD's spec
+	programs    parallel.Memo[*node.Node, *limited]    // by a policy's spec
+	definitions parallel.Memo[*node.Node, *customKind] // by a CRD's spec
 }
 
 // Cluster is a cluster as one build finds it. Goroutines may share one.
@@ -93,10 +94,10 @@ type Cluster struct {
 	peers    []*Build
 	bindings []*binding
 
-	kinds      memo[groupKind, []*resource.Resource]
-	customs    memo[groupKind, *customKind]
-	namespaces memo[string, *node.Node]
-	params     memo[*resource.Resource, *node.Node]
+	kinds      parallel.Memo[groupKind, []*resource.Resource]
+	customs    parallel.Memo[groupKind, *customKind]
+	namespaces parallel.Memo[string, *node.Node]
+	params     parallel.Memo[*resource.Resource, *node.Node]
 }
 
 // Cluster joins a build with the others that reach its cluster. It returns nil if none has a rule.
@@ -138,7 +139,7 @@ func isExempt(id resource.ID) bool {
 // all returns the cluster's objects of a kind. The build's own form of one comes before that of a
 // peer, and one on which peers disagree is left out.
 func (c *Cluster) all(kind groupKind) []*resource.Resource {
-	return c.kinds.get(kind, func() []*resource.Resource {
+	return c.kinds.Value(kind, func() []*resource.Resource {
 		nameOf := func(r *resource.Resource) string { return r.ID().QualifiedName() }
 		objects := slices.Clone(c.own.byKind()[kind])
 		isOwn := collect.Set(objects, nameOf)
@@ -164,15 +165,4 @@ func (c *Cluster) named(kind groupKind, name string) *resource.Resource {
 
 func documentOf(r *resource.Resource) inspect.Document {
 	return inspect.Document{Root: r.Root(), Literal: r.Literal}
-}
-
-// memo computes the value of each key once. Goroutines may share one.
-type memo[K comparable, V any] struct{ values sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	value, found := m.values.Load(key)
-	if !found {
-		value, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	return value.(func() V)()
 }

@@ -55,7 +55,7 @@ func (r *reader) valueOf(v *inspect.Value) ref.Val {
 
 func (r *reader) convert(v *inspect.Value) ref.Val {
 	n := v.Node
-	if at := n.Origin(); n.IsScalar() && (n.IsSecret() || at.File != nil && at.File.Conceals(int(at.Line))) {
+	if n.IsScalar() && (n.IsSecret() || n.Origin().IsConcealed()) {
 		r.sawSecret = true
 	}
 	switch {

@@ -89,11 +89,11 @@ type customKind struct {
 
 // customKind returns nil for a kind that no build of the cluster defines.
 func (c *Cluster) customKind(kind groupKind) *customKind {
-	return c.customs.get(kind, func() *customKind {
+	return c.customs.Value(kind, func() *customKind {
 		for _, r := range c.all(definitionKind) {
 			spec := r.Root().Get("spec")
 			if defined, _ := object.Defines(spec); kind == (groupKind{defined.Group, defined.Kind}) {
-				return c.cache.definitions.get(spec, func() *customKind { return parseCustomKind(spec) })
+				return c.cache.definitions.Value(spec, func() *customKind { return parseCustomKind(spec) })
 			}
 		}
 		return nil
@@ -132,7 +132,7 @@ func (c *Cluster) namespace(name string) *node.Node {
 	if name == "" {
 		return nil
 	}
-	return c.namespaces.get(name, func() *node.Node {
+	return c.namespaces.Value(name, func() *node.Node {
 		if r := c.named(namespaceKind, name); r != nil {
 			return c.newRequest(r.ID(), documentOf(r)).object()
 		}

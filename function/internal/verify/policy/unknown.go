@@ -24,14 +24,7 @@ func isKnownIn(fields *node.Node, key string) bool {
 	return !isUnknown(fields) && fields.Get(unknownText) == nil
 }
 
-func holdsUnknown(n *node.Node) bool {
-	for part := range n.All() {
-		if isUnknown(part) {
-			return true
-		}
-	}
-	return false
-}
+func holdsUnknown(n *node.Node) bool { return n.Contains(isUnknown) }
 
 // withPlaceholdersUnknown returns a document with all that a deployer still fills in as unknown.
 func withPlaceholdersUnknown(doc inspect.Document) *node.Node {

@@ -19,10 +19,8 @@ func (v *Validator) Admit(cache *policy.Cache, build *policy.Build, peers ...*po
 	if cluster == nil {
 		return nil
 	}
-	results := make([]report.Results, len(build.Resources))
-	parallel.Each(len(results), resource.Batch, func(i int) bool {
-		results[i] = v.admit(build.Resources[i], cluster)
-		return true
+	results := parallel.Map(build.Resources, resource.Batch, func(r *resource.Resource) report.Results {
+		return v.admit(r, cluster)
 	})
 	// A policy that is given up is the one result, since each later resource would repeat it.
 	all := slices.Concat(results...)

@@ -21,10 +21,14 @@ func (c catalog) add(definitions ...*crd.Definition) {
 	}
 }
 
+// of returns the definitions of a kind, in any version.
+func (c catalog) of(kind schema.GVK) []*crd.Definition {
+	return c[crd.GroupKind{Group: kind.Group, Kind: kind.Kind}]
+}
+
 // serves reports whether a definition has the kind in this version.
 func (c catalog) serves(kind schema.GVK) bool {
-	definitions := c[crd.GroupKind{Group: kind.Group, Kind: kind.Kind}]
-	return slices.ContainsFunc(definitions, func(d *crd.Definition) bool { return d.Serves(kind.Version) })
+	return slices.ContainsFunc(c.of(kind), func(d *crd.Definition) bool { return d.Serves(kind.Version) })
 }
 
 // inspector returns nil if no definition serves the kind in this version.
@@ -39,7 +43,7 @@ func (c catalog) inspector(kind schema.GVK) inspector {
 
 // fewest judges by the definition that finds the least, since it is unknown which of several applies.
 func (c catalog) fewest(kind schema.GVK, check func(*crd.Definition) []*inspect.Finding) (fewest []*inspect.Finding) {
-	for _, d := range c[crd.GroupKind{Group: kind.Group, Kind: kind.Kind}] {
+	for _, d := range c.of(kind) {
 		if !d.Serves(kind.Version) {
 			continue
 		}
@@ -56,14 +60,14 @@ func (c catalog) fewest(kind schema.GVK, check func(*crd.Definition) []*inspect.
 
 // lacksNamespace reports whether a resource has none, though all definitions of its kind ask for one.
 func (c catalog) lacksNamespace(r *resource.Resource) bool {
-	definitions := c[crd.GroupKind{Group: r.ID().Group, Kind: r.ID().Kind}]
+	definitions := c.of(r.ID().GVK)
 	return r.ID().Namespace == "" && len(definitions) > 0 &&
 		!slices.ContainsFunc(definitions, func(d *crd.Definition) bool { return !d.Namespaced })
 }
 
 // unservedVersion returns the inspector for a kind that is defined, but only in other versions.
 func (c catalog) unservedVersion(kind schema.GVK) inspector {
-	definitions := c[crd.GroupKind{Group: kind.Group, Kind: kind.Kind}]
+	definitions := c.of(kind)
 	if len(definitions) == 0 {
 		return nil
 	}

@@ -80,10 +80,7 @@ func pairByOrigin(p fieldpath.Pair) (parts []fieldpath.Pair) {
 	if p.Before.Kind() == node.Map {
 		return p.Parts()
 	}
-	added := make(map[report.Place]*node.Node, p.After.Len())
-	for _, item := range p.After.Items() {
-		added[item.Origin()] = item
-	}
+	added := collect.Index(p.After.Items(), (*node.Node).Origin)
 	for i, old := range p.Before.Items() {
 		parts = append(parts, fieldpath.Pair{Path: p.Path.Index(i), Before: old, After: added[old.Origin()]})
 		delete(added, old.Origin())
@@ -114,12 +111,7 @@ func (c *change) place(before *node.Node, step resource.Revision) report.Place {
 
 // isFrom reports whether a place is in a patch's file, or gave a value that was filled into the patch.
 func isFrom(patch *node.Node, at report.Place) bool {
-	for n := range patch.All() {
-		if n.Origin().File == at.File {
-			return true
-		}
-	}
-	return false
+	return patch.Contains(func(n *node.Node) bool { return n.Origin().File == at.File })
 }
 
 // operationOn returns the pointer in a JSON patch that comes nearest to a path.

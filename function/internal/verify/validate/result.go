@@ -106,8 +106,8 @@ func pathOf(v *inspect.Value) fieldpath.Path {
 
 // mayShow also holds back a value from a line that no excerpt shows, as that may be meant for a Secret.
 func mayShow(value *node.Node, path fieldpath.Path) bool {
-	at, isID := value.Origin(), path.Is("metadata", "name") || path.Is("metadata", "namespace") // every result shows these
-	return !value.IsSecret() && (isID || at.File == nil || !at.File.Conceals(int(at.Line)))
+	isID := path.Is("metadata", "name") || path.Is("metadata", "namespace") // every result shows these
+	return !value.IsSecret() && (isID || !value.Origin().IsConcealed())
 }
 
 func quoted(v *inspect.Value) string {

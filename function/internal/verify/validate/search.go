@@ -23,18 +23,14 @@ type found struct {
 // search looks for the schemas of some kinds, and asks each source only for what those before it lack.
 // It adds the CRDs of charts to built.
 func (v *Validator) search(built catalog, kinds []schema.GVK) (*found, report.Results) {
-	f := &found{built: built, given: catalog{}, published: catalog{}, files: map[schema.GVK]string{}}
+	f := &found{built: built, given: v.catalogOf(v.CRDs), published: catalog{}, files: map[schema.GVK]string{}}
 	kinds = slices.DeleteFunc(distinct(kinds), built.serves)
 	for _, doc := range v.Sources.InCharts(collect.Map(kinds, func(kind schema.GVK) string { return kind.Group })) {
 		if definition := v.definition(doc); definition != nil {
 			built.add(definition)
 		}
 	}
-	for _, doc := range v.CRDs {
-		if definition := v.definition(doc); definition != nil {
-			f.given.add(definition)
-		}
-	}
+
 	kinds = slices.DeleteFunc(kinds, func(kind schema.GVK) bool { return f.catalogOf(kind).serves(kind) })
 	entries, problems := v.Sources.LookUp(kinds)
 	for _, entry := range entries {

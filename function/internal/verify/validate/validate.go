@@ -7,7 +7,6 @@ package validate
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
@@ -32,7 +31,7 @@ type Validator struct {
 	// Sources has the charts' CRDs and the catalogues. It may be nil.
 	Sources *schemas.Sources
 
-	parsed sync.Map // from a CRD's spec to its *crd.Definition, as builds share their bases
+	parsed parallel.Memo[*node.Node, *crd.Definition] // by a CRD's spec, as builds share their bases
 }
 
 // New returns the validator for a Kubernetes version, and what is wrong with the arguments.
@@ -172,6 +171,5 @@ func (v *Validator) definition(doc *node.Node) *crd.Definition {
 		return nil
 	}
 	spec := doc.Get("spec")
-	parsed, _ := v.parsed.LoadOrStore(spec, crd.Parse(spec))
-	return parsed.(*crd.Definition)
+	return v.parsed.Value(spec, func() *crd.Definition { return crd.Parse(spec) })
 }

@@ -39,10 +39,8 @@ func withAnchorsFollowed(merged *node.Node, base string, upper *node.Node) (*nod
 		return nil, errAnchorGone
 	}
 	followed := mergeValues(reached, upper)
-	for n := range followed.All() {
-		if n.Tag() == goneTag {
-			return nil, errAnchorGone
-		}
+	if followed.Contains(func(n *node.Node) bool { return n.Tag() == goneTag }) {
+		return nil, errAnchorGone
 	}
 	return withValuesOf(merged, followed), nil
 }
@@ -82,9 +80,7 @@ func (m *anchorMerge) replace(anchored *yaml.Node, change *node.Node) {
 		return
 	}
 	value := mergeValues(old, change)
-	for range value.All() {
-		m.nodes++
-	}
+	m.nodes += value.Size()
 	if m.nodes > mostAnchored {
 		m.err = errAnchorSize
 		return

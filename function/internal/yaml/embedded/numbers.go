@@ -2,15 +2,15 @@ package embedded
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 )
 
 // unusualNumber finds a value that has a fraction or an exponent, is very long, or is minus zero.
-var unusualNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[:,\[\s](-?\d+[.eE]|-?\d{19}|-0)`) })
+var unusualNumber = pattern.Lazy(`[:,\[\s](-?\d+[.eE]|-?\d{19}|-0)`)
 
 // WithNumbersAsFloats returns a printed text as kustomize prints it, which reads each number of JSON
 // into a float unless it is an integer of 64 bits. Any other text stays as it is.

@@ -7,9 +7,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 )
 
 // IsJSON reports whether a text starts as JSON does.
@@ -21,7 +21,7 @@ func IsJSON(text string) bool {
 // Part is one of the documents in a text, and what stands between it and the one before.
 type Part struct{ separator, Text string }
 
-var documentMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^---([ \t].*)?\r?\n`) })
+var documentMarker = pattern.Lazy(`(?m)^---([ \t].*)?\r?\n`)
 
 // Split takes a text apart into its documents: YAML with --- between them, or a stream of JSON values.
 func Split(text string) []Part {

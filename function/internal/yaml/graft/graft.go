@@ -55,7 +55,7 @@ func (g *grafter) content(raw *yaml.Node, before, after *node.Node) *yaml.Node {
 		return g.withContent(raw, after, g.fields(raw, before, after))
 	case raw.Kind == yaml.SequenceNode && after.Kind() == node.List:
 		return g.withContent(raw, after, g.items(raw, before, after))
-	case raw.Kind == yaml.ScalarNode && isSameScalar(before, after):
+	case raw.Kind == yaml.ScalarNode && (node.Equal(before, after) || IsRespelt(before, after)):
 		return raw
 	}
 	return g.replacement(raw, after)
@@ -70,14 +70,14 @@ func (g *grafter) unchanged(raw *yaml.Node) *yaml.Node {
 	return g.value(raw, own, own)
 }
 
-// isSameScalar also sees through what a step does to values that it is not asked to change: it
-// makes annotations strings, and a JSON patch respells all of its resource.
-func isSameScalar(before, after *node.Node) bool {
-	if !before.IsScalar() || !after.IsScalar() || node.Equal(before, after) {
-		return node.Equal(before, after)
+// IsRespelt reports whether two scalars differ at most by what a step does to values that it is not
+// asked to change: it makes annotations strings, and a JSON patch respells all of its resource.
+func IsRespelt(before, after *node.Node) bool {
+	if !before.IsScalar() || !after.IsScalar() {
+		return false
 	}
-	return before.Origin() == after.Origin() &&
-		(before.Text() == after.Text() || node.Equal(node.ViaJSON(before), after))
+	return node.Equal(before, after) ||
+		before.Origin() == after.Origin() && (before.Text() == after.Text() || node.Equal(node.ViaJSON(before), after))
 }
 
 // asWritten returns after with before's spelling of each scalar that was only respelt.
@@ -97,7 +97,7 @@ func asWritten(before, after *node.Node) *node.Node {
 			}
 		}
 		return after.WithChildren(items)
-	case isSameScalar(before, after):
+	case node.Equal(before, after) || IsRespelt(before, after):
 		return before
 	}
 	return after

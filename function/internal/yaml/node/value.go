@@ -68,6 +68,11 @@ func (x *keyIndex) find(pairs []*Node, key string) int {
 	return -1
 }
 
+// Contains reports whether the node or anything below it, keys included, passes a test.
+func (n *Node) Contains(test func(*Node) bool) bool {
+	return !n.each(func(part *Node) bool { return !test(part) })
+}
+
 // Size counts the nodes of the tree, keys included, and a shared one each time that it appears.
 func (n *Node) Size() int {
 	if n == nil {

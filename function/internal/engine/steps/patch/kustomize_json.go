@@ -70,12 +70,7 @@ func (s Step) remarkOnTests(operations Operations, asJSON []byte) {
 }
 
 func hasNullItem(value *node.Node) bool {
-	for n := range value.All() {
-		if slices.ContainsFunc(n.Items(), (*node.Node).IsNull) {
-			return true
-		}
-	}
-	return false
+	return value.Contains(func(n *node.Node) bool { return slices.ContainsFunc(n.Items(), (*node.Node).IsNull) })
 }
 
 // isSpeltAsGoDoes reports whether encoding/json would write each scalar of a value as it is written.

@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine/step"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -13,11 +14,9 @@ func (s Step) withoutFileMarks(docs []*node.Node) []*node.Node {
 	if !s.InPlace {
 		return docs
 	}
-	unmarked := make([]*node.Node, len(docs))
-	for i, doc := range docs {
-		unmarked[i] = resource.Unannotate(doc, resource.LocalConfigAnnotation)
-	}
-	return unmarked
+	return collect.Map(docs, func(doc *node.Node) *node.Node {
+		return resource.Unannotate(doc, resource.LocalConfigAnnotation)
+	})
 }
 
 // warnOfNothingToDelete reports whether a patch that matches nothing is a delete patch. In place that

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
@@ -46,10 +47,7 @@ func (c *Copies) Resume(source *resource.Resource, isNamespace bool, at report.P
 
 // MayHoldLinks has a resource searched for links when names are final.
 func (c *Copies) MayHoldLinks(r *resource.Resource) {
-	if c.holders == nil {
-		c.holders = map[*resource.Resource]bool{}
-	}
-	c.holders[r] = true
+	collect.Put(&c.holders, r, true)
 }
 
 // HasLinks reports whether any resource may hold a link.

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/yaml/embedded"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -80,7 +79,7 @@ func (w *writer) parse(text string) (embedded.Document, error) {
 	return embedded.Parse(text, w.at)
 }
 
-var linkMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`LaminateLink(\d+)Start(.*?)LaminateLinkEnd`) })
+var linkMarks = pattern.Lazy(`LaminateLink(\d+)Start(.*?)LaminateLinkEnd`)
 
 // linksAfterEdit finds where the links have got to in a text that was written anew. It makes the
 // edit once more with marks around each link, and trusts the marks if all else comes out the same.

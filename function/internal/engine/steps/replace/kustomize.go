@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine/portable"
 	"github.com/laminate-fn/laminate/function/internal/engine/step"
@@ -81,10 +82,7 @@ func (w *writer) noteOverwrittenString(old, next *node.Node) {
 }
 
 func (c *Copies) markUntyped(at report.Place) {
-	if c.untypedAt == nil {
-		c.untypedAt = map[report.Place]bool{}
-	}
-	c.untypedAt[at] = true
+	collect.Put(&c.untypedAt, at, true)
 }
 
 func (w *writer) retypingRemark(theirs *node.Node) *report.Result {

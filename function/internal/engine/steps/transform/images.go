@@ -198,7 +198,7 @@ type imageRule struct {
 
 const tagAndDigest = `(:[\w.{}-]*)?(@[[:alnum:]]+([.+_-][[:alnum:]]+)*:[\w.{}-]*)?$`
 
-var onlyTagAndDigest = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^" + tagAndDigest) })
+var onlyTagAndDigest = pattern.Lazy("^" + tagAndDigest)
 
 func newImageRule(c *step.Context, entry spec.Image) *imageRule {
 	rule := &imageRule{Image: entry}

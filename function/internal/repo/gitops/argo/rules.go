@@ -35,12 +35,7 @@ func (a rules) Finish(output *engine.Output) {
 
 // awaitsRevision reports whether a resource has the one kind of variable that only Argo CD can fill in.
 func awaitsRevision(doc *node.Node) bool {
-	for n := range doc.All() {
-		if strings.Contains(n.Text(), "${ARGOCD_APP_REVISION") {
-			return true
-		}
-	}
-	return false
+	return doc.Contains(func(n *node.Node) bool { return strings.Contains(n.Text(), "${ARGOCD_APP_REVISION") })
 }
 
 func destinationNamespace(o *gitops.Object) *node.Node {

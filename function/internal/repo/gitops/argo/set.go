@@ -57,12 +57,9 @@ func awaitsMetadata(o *gitops.Object, settings *node.Node) bool {
 	if o.Parent == nil || !applicationSetKind.Has(o.Parent.ID) || o.Parent.Doc.Get("spec", "goTemplate").Bool() {
 		return false
 	}
-	for n := range settings.All() {
-		if strings.Contains(n.Text(), "{{metadata.") || strings.Contains(n.Text(), "{{ metadata.") {
-			return true
-		}
-	}
-	return false
+	return settings.Contains(func(n *node.Node) bool {
+		return strings.Contains(n.Text(), "{{metadata.") || strings.Contains(n.Text(), "{{ metadata.")
+	})
 }
 
 // setRules are how the controller of ApplicationSets writes Applications.

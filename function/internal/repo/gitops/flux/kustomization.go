@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/input/remoteurl"
@@ -114,10 +115,9 @@ func kustomizationOf(b *gitops.Build, files *artifact) (*node.Node, error) {
 	if lack := files.lack(b.Folder, path.Join(b.Folder, "any-file"), false); lack != nil && len(names) == 0 {
 		return nil, lack
 	}
-	resources := make([]*node.Node, len(names))
-	for i, name := range names {
-		resources[i] = edit.Text("./"+strings.TrimPrefix(name, b.Folder+"/"), b.At)
-	}
+	resources := collect.Map(names, func(name string) *node.Node {
+		return edit.Text("./"+strings.TrimPrefix(name, b.Folder+"/"), b.At)
+	})
 	return node.NewMap(b.At).With("resources", node.NewList(b.At, resources...)), nil
 }
 

@@ -1,11 +1,10 @@
 package values
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/program"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
@@ -13,16 +12,12 @@ import (
 
 // The parts of what helm says of values. A schema's refusal has a JSON pointer, or in older versions dots.
 var (
-	refusal    = lazyRegexp(`^\s*- (?:at '([^']*)'|(\S+)): (.*)`)
-	extraKey   = lazyRegexp(`^(?:additional properties '([^']*)'|Additional property (\S+))`)
-	inTemplate = lazyRegexp(`at <\.Values\.([\w.]+)>`)
+	refusal    = pattern.Lazy(`^\s*- (?:at '([^']*)'|(\S+)): (.*)`)
+	extraKey   = pattern.Lazy(`^(?:additional properties '([^']*)'|Additional property (\S+))`)
+	inTemplate = pattern.Lazy(`at <\.Values\.([\w.]+)>`)
 	// conditional refusals may be cured by a value other than the one that they name.
-	conditional = lazyRegexp(`(?i)anyOf|oneOf|must validate|'not'`)
+	conditional = pattern.Lazy(`(?i)anyOf|oneOf|must validate|'not'`)
 )
-
-func lazyRegexp(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // quotePrefix starts each note that has a line of helm's.
 const quotePrefix = "helm: "

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 )
 
@@ -67,12 +68,7 @@ func Versions(kind string) []*Kind { return loadTable().kinds[kind] }
 
 // Find returns one version of a built-in kind, or nil.
 func Find(gvk schema.GVK) *Kind {
-	for _, kind := range Versions(gvk.Kind) {
-		if kind.GVK == gvk {
-			return kind
-		}
-	}
-	return nil
+	return collect.Find(Versions(gvk.Kind), func(kind *Kind) bool { return kind.GVK == gvk })
 }
 
 // namedType is a row of the table, which is read when it is first needed.
@@ -125,10 +121,7 @@ var loadTable = sync.OnceValue(func() *table {
 	}
 	for _, words := range memberRows {
 		owner := t.types[words[0]]
-		if owner.lifetimes == nil {
-			owner.lifetimes = map[string]Lifetime{}
-		}
-		owner.lifetimes[words[1]] = parseLifetime(words[2], words[3])
+		collect.Put(&owner.lifetimes, words[1], parseLifetime(words[2], words[3]))
 	}
 	return t
 })

@@ -3,6 +3,7 @@ package inspect
 import (
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -21,11 +22,7 @@ func Plain(n *node.Node) any {
 		number, _ := n.Float()
 		return number
 	case node.List:
-		items := make([]any, n.Len())
-		for i, item := range n.Items() {
-			items[i] = Plain(item)
-		}
-		return items
+		return collect.Map(n.Items(), Plain)
 	case node.Map:
 		fields := make(map[string]any, n.Len())
 		for key, value := range n.Fields() {
@@ -71,10 +68,5 @@ func (v *Value) leadingKey(path string) (key, rest string) {
 // HoldsSecret reports whether a message may not derive from the value: some part of it is a
 // Secret's, or is on a line that no excerpt shows.
 func (v *Value) HoldsSecret() bool {
-	for n := range v.Node.All() {
-		if at := n.Origin(); n.IsSecret() || at.File != nil && at.File.Conceals(int(at.Line)) {
-			return true
-		}
-	}
-	return false
+	return v.Node.Contains(func(n *node.Node) bool { return n.IsSecret() || n.Origin().IsConcealed() })
 }

@@ -5,14 +5,13 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
@@ -97,7 +96,7 @@ func fileName(kind schema.GVK) (name string, ok bool) {
 	return kind.Group + "/" + lower + "_" + kind.Version + ".json", len(faults) == 0 && strings.Contains(kind.Group, ".")
 }
 
-var schemaName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`_v\d[a-z\d]*\.json$`) })
+var schemaName = pattern.Lazy(`_v\d[a-z\d]*\.json$`)
 
 // IsSchemaFile reports whether a file is named as those of a catalogue are.
 func IsSchemaFile(name string) bool { return schemaName().MatchString(name) }

@@ -5,12 +5,11 @@ package fill
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"text/template"
 
+	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -124,16 +123,15 @@ func (f *Filler) scalar(n *node.Node, row Row, missing MissingKey) (*node.Node, 
 	return filled, err
 }
 
-var patterns = sync.OnceValue(func() (p struct{ placeholder, ours *regexp.Regexp }) {
-	p.placeholder = regexp.MustCompile(`{{.*}}`)
+var (
+	placeholder = pattern.Lazy(`{{.*}}`)
 	// An error starts with a position in the string, and may quote what meter has added.
-	p.ours = regexp.MustCompile(`^template: :[\d:]+ (?:executing "[^"]*" )?|\(` + weighFunction + ` ([^()]*)\)`)
-	return p
-})
+	errorNoise = pattern.Lazy(`^template: :[\d:]+ (?:executing "[^"]*" )?|\(` + weighFunction + ` ([^()]*)\)`)
+)
 
 // replace fills each {{name}} whose value is a string, and leaves the others as they are written.
 func replace(out *output, text string, row Row) error {
-	for isTemplate := patterns().placeholder.MatchString(text); isTemplate; {
+	for isTemplate := placeholder().MatchString(text); isTemplate; {
 		before, rest, opens := strings.Cut(text, "{{")
 		if !opens {
 			break
@@ -187,6 +185,6 @@ func failure(err error, at *node.Node) error {
 	case at.IsSecret(): // the cause may quote it
 		return report.Errorf(report.SpecInvalid, at.Origin(), "this template, which holds a Secret's value, fails")
 	}
-	cause := patterns().ours.ReplaceAllString(err.Error(), "$1")
+	cause := errorNoise().ReplaceAllString(err.Error(), "$1")
 	return report.Errorf(report.SpecInvalid, at.Origin(), "this template fails: %.500s", cause)
 }
