@@ -131,7 +131,7 @@ var globToPattern = strings.NewReplacer(".*", ".*", "*", ".*", "?", ".", "{", "(
 // missesAsGlob adds a difference if a part would match one of some values, were it read as a glob.
 func (q Query) missesAsGlob(m *miss, part, asked string, values ...string) bool {
 	meant := globToPattern.Replace(asked)
-	if resource.IsPlain(meant) {
+	if meant == asked && resource.IsPlain(asked) {
 		return false
 	}
 	pattern, err := resource.CompilePattern(meant)

@@ -279,7 +279,7 @@ func (w *writer) overwritten(old *node.Node, text linked, at fieldContext) *node
 		next = next.WithLinks(nil)
 		w.r.ReportIfKept(next, report.Errorf(report.ReplacementFailed, w.at, "%s of %s is %s, and the copied value is not", w.path.Dotted(), w.r, kind).
 			About(w.r.Ref(), w.path.Dotted()).Notef(old.Origin(), "a field keeps the type that it has here").
-			Suggestf(`make the placeholder a string, such as ""`))
+			Suggestf(`copy %s; if the field takes text, make the placeholder a string, such as ""`, kind))
 	}
 	return next
 }

@@ -166,7 +166,7 @@ func (b *Build) likeDefault(d, standard *declaration) *node.Node {
 		problem = "cannot be read as " + kind.String() + ", which its default is"
 	}
 	result := report.Errorf(report.ValueInvalid, d.value.Origin(), "the value %s %s", d.name(), problem).
-		Notef(standard.key.Origin(), "the default is here")
+		Notef(standard.key.Origin(), "the default is here").Suggestf("give %s, or change the default", kind)
 	if kind == node.String && given.IsScalar() {
 		result.Suggestf("put the value in quotes")
 	}
