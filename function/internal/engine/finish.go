@@ -45,7 +45,8 @@ func (l *layer) finish() []*resource.Resource {
 	if !l.Failed() && l.beginFinal("inferReferences") { // what an error has kept out would look like one more mistake
 		found := infer.Search(l.Set, l.fields)
 		reference.FollowInferred(l.Context, found)
-		l.ReportAll(l.Checks.Finish(mistake.Output{Set: l.Set, Fields: l.fields, Found: found, KustomizeFinishes: l.KustomizeFinishes}))
+		l.ReportAll(l.Checks.Finish(mistake.Output{Set: l.Set, Fields: l.fields, Found: found,
+			KustomizeFinishes: l.KustomizeFinishes}))
 	}
 
 	if !l.beginFinal("output") {

@@ -93,7 +93,9 @@ func (l *layer) addItems(docs []*node.Node) {
 	}
 }
 
-func (l *layer) resumePackage(pkg string, byPackage map[string][]*node.Node, byFile map[*report.File]*resource.Resource) {
+func (l *layer) resumePackage(
+	pkg string, byPackage map[string][]*node.Node, byFile map[*report.File]*resource.Resource,
+) {
 	for _, doc := range byPackage[pkg] {
 		r, h := l.Set.Add(doc, doc.Origin()), l.past.Items[doc.Origin().File]
 		r.Resume(h.Formers, h.Affixes)
@@ -172,7 +174,8 @@ func (l *layer) moveGenerated() {
 	}
 	for _, r := range l.Set.All() {
 		_, isItem := l.past.Items[r.Entry.File]
-		if namespace := l.past.MovedTo[r.Original()]; namespace != "" && !isItem && r.Key().Namespace == r.Original().Namespace {
+		if namespace := l.past.MovedTo[r.Original()]; namespace != "" && !isItem &&
+			r.Key().Namespace == r.Original().Namespace {
 			l.Set.RecordID(r)
 			l.Set.Update(r, r.Root().Put(resource.Text(namespace, r.Entry), "metadata", "namespace"))
 		}

@@ -107,7 +107,8 @@ func (s *surveyor) open(f *folder) {
 	}
 	s.read(f, docs[0])
 	if len(docs) > 1 {
-		f.fileProblems = append(f.fileProblems, report.Warnf(report.SpecInvalid, docs[1].Origin(), "this document is ignored, as only a kustomization file's first counts"))
+		f.fileProblems = append(f.fileProblems, report.Warnf(report.SpecInvalid, docs[1].Origin(),
+			"this document is ignored, as only a kustomization file's first counts"))
 	}
 }
 

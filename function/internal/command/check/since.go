@@ -45,7 +45,9 @@ func RunSince(ctx context.Context, c fleet.Comparison, paths []string) *Report {
 }
 
 // NewFailures returns what fails the builds of some targets, and did not at the commit.
-func NewFailures(ctx context.Context, c fleet.Comparison, before, after *fleet.Fleet, targets []fleet.Target) []report.Build {
+func NewFailures(
+	ctx context.Context, c fleet.Comparison, before, after *fleet.Fleet, targets []fleet.Target,
+) []report.Build {
 	c.Before.Validate, c.After.Validate = false, false
 	now := inspect(ctx, c.After, after, targets, subjectsOf)
 	now.others = nil

@@ -26,7 +26,9 @@ func changesCRD(c fleet.Comparison) bool {
 
 // buildsOtherCRDs reports whether a target has a CRD that it lacked at the commit, or had in another
 // form. No file with a CRD need have changed for that: a patch may have, or a chart's version.
-func (f *findings) buildsOtherCRDs(ctx context.Context, v fleet.Version, before *fleet.Fleet, among []fleet.Target) bool {
+func (f *findings) buildsOtherCRDs(
+	ctx context.Context, v fleet.Version, before *fleet.Fleet, among []fleet.Target,
+) bool {
 	definers := collect.Filter(among, func(t fleet.Target) bool { return f.definitions[t.Name] != nil })
 	if len(definers) == 0 {
 		return false

@@ -82,7 +82,8 @@ func (v *validation) finish(take func(build int, results report.Results)) *Unval
 	if count == 0 {
 		return nil
 	}
-	return &Unvalidated{Resources: count, Kinds: slices.Sorted(maps.Keys(kinds)), hasCatalogue: v.validator.Sources.HasCatalogue()}
+	return &Unvalidated{Resources: count, Kinds: slices.Sorted(maps.Keys(kinds)),
+		hasCatalogue: v.validator.Sources.HasCatalogue()}
 }
 
 // undefinedKinds returns the kinds whose CRD no build has.

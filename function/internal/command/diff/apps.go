@@ -43,7 +43,9 @@ func joinMovedApps(candidates []*candidate, before, after *fleet.Fleet) []*candi
 		for _, from := range olds {
 			news := collect.Filter(added[id], func(to *candidate) bool { return isOneCluster(from.before, to.after) })
 			if len(news) > 1 { // several clusters have moved, so their folders' names must tell
-				news = collect.Filter(news, func(to *candidate) bool { return path.Base(to.name) == path.Base(from.name) })
+				news = collect.Filter(news, func(to *candidate) bool {
+					return path.Base(to.name) == path.Base(from.name)
+				})
 			}
 			if len(news) == 1 && news[0].before == nil {
 				news[0].before, joined[from] = from.before, true
@@ -110,7 +112,8 @@ func noteRemovals(candidates []*candidate, after *fleet.Fleet) {
 func (f formerApps) whyUnknown(site gitops.Site) string {
 	for o := site.Object; o != nil; o = o.Parent {
 		// A set that has lost its last cluster is known to have no apps.
-		if reason := f.reasonFor(o, site.Cluster.Home); reason != "" && reason != o.LeftAlone && reason != gitops.NoClusters {
+		if reason := f.reasonFor(o, site.Cluster.Home); reason != "" && reason != o.LeftAlone &&
+			reason != gitops.NoClusters {
 			return "it now comes from an object " + string(reason)
 		}
 		fails := func(c *candidate) bool { return c.NotCompared == doesNotBuild }

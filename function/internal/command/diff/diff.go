@@ -99,7 +99,8 @@ func modification(before, after *resource.Resource) Resource {
 		r.update = apply.Recreates
 	}
 	r.fields = slices.DeleteFunc(changedFields(r.before, r.after), func(c fieldpath.Pair) bool {
-		return c.Path.Is("metadata", "name") && before.Unhashed() == after.Unhashed() // the new hash only follows from the rest
+		// The new hash only follows from the rest.
+		return c.Path.Is("metadata", "name") && before.Unhashed() == after.Unhashed()
 	})
 	return r
 }

@@ -23,7 +23,8 @@ func RefusedUpdates(resources []Resource) report.Results {
 		id := resource.IDOf(r.after)
 		for _, keys := range r.refusedFields() {
 			at, path := r.placeOfChange(keys), strings.Join(keys, ".")
-			warning := report.Warnf(report.FieldImmutable, at, "the API server will refuse this change to %s of %s", path, id).
+			warning := report.Warnf(report.FieldImmutable, at,
+				"the API server will refuse this change to %s of %s", path, id).
 				Suggestf("undo it, or give the %s a new name, or delete it before the change is applied", id.Kind)
 			results = append(results, *warning.About(id.Ref(), path))
 		}

@@ -56,7 +56,9 @@ func (r Resource) json() jsonResource {
 		out.Object = node.RawJSON(cmp.Or(r.before, r.after))
 	}
 	for _, c := range r.fields {
-		out.Fields = append(out.Fields, jsonField{c.Path.String(), c.Reordered, node.RawJSON(c.Before), node.RawJSON(c.After), c.After.Origin().Location()})
+		before, after := node.RawJSON(c.Before), node.RawJSON(c.After)
+		at := c.After.Origin().Location()
+		out.Fields = append(out.Fields, jsonField{c.Path.String(), c.Reordered, before, after, at})
 	}
 	return out
 }

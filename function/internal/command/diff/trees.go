@@ -68,7 +68,8 @@ func newWarnings(ctx context.Context, c fleet.Comparison, before, after *fleet.F
 	if len(failing) == 0 {
 		return nil
 	}
-	return check.NewFailures(ctx, c, before, after, collect.Map(failing, func(c *candidate) fleet.Target { return *c.after }))
+	targets := collect.Map(failing, func(c *candidate) fleet.Target { return *c.after })
+	return check.NewFailures(ctx, c, before, after, targets)
 }
 
 // searchProblems returns what may keep a changed overlay from being found.
@@ -147,7 +148,8 @@ func (c *candidate) compare(versions fleet.Comparison) {
 
 // staleChart returns the warning for an edit to a chart that its controller will not pick up, if there is one.
 func (c *candidate) staleChart(changes *fleet.Changes) report.Results {
-	if len(c.Resources) == 0 || c.before == nil || c.after == nil || !slices.ContainsFunc(c.after.Reads, changes.Touches) {
+	if len(c.Resources) == 0 || c.before == nil || c.after == nil ||
+		!slices.ContainsFunc(c.after.Reads, changes.Touches) {
 		return nil
 	}
 	if old, now := c.before.Package, c.after.Package; old != nil && now != nil && old.Key == now.Key {

@@ -69,7 +69,8 @@ func sourceOf(variable *node.Node) *node.Node {
 	object := get(variable, "objref")
 	given := schema.ParseGVK(textOf(object, "apiVersion"), "")
 	path := regexp.MustCompile(`([^.])\[(\d+)\]`).ReplaceAllString(textOf(get(variable, "fieldref"), "fieldPath"), "$1.$2")
-	return newMap("group", cmp.Or(given.Group, textOf(object, "group")), "version", cmp.Or(given.Version, textOf(object, "version")),
+	return newMap("group", cmp.Or(given.Group, textOf(object, "group")),
+		"version", cmp.Or(given.Version, textOf(object, "version")),
 		"kind", textOf(object, "kind"), "name", nameOf(object), "namespace", textOf(object, "namespace"), "fieldPath", path)
 }
 

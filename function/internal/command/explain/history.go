@@ -37,7 +37,8 @@ func Field(build *engine.Output, target Target, path string) (*History, error) {
 		root := shown(r, revision.Root)
 		found, err := fieldpath.Resolve(root, path)
 		if err == nil {
-			return &History{id: shownID(r.Root()), path: fieldpath.Identified(found, root), values: settings(r, i, found)}, nil
+			return &History{id: shownID(r.Root()), path: fieldpath.Identified(found, root),
+				values: settings(r, i, found)}, nil
 		}
 		missing = cmp.Or(missing, err)
 	}

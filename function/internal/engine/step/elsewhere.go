@@ -51,7 +51,8 @@ func (m openMiss) wayToReach(r *resource.Resource, outer *resource.Layer) string
 			"or give %s kind: Component and apiVersion: kustomize.config.k8s.io/v1alpha1, and list it under components",
 			asker.IncludedAt.Path(), asker.Path)
 	case m.layer.Owner() != outer:
-		return fmt.Sprintf("%s sees only its own resources, so move this entry to %s", m.layer.Path, asker.IncludedAt.Path())
+		return fmt.Sprintf("%s sees only its own resources, so move this entry to %s",
+			m.layer.Path, asker.IncludedAt.Path())
 	case holder.Component && holder.First > asker.First:
 		return fmt.Sprintf("components run in order, so list %s after %s", asker.Path, holder.Path)
 	}

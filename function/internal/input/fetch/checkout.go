@@ -49,7 +49,8 @@ func (c checkout) fetchSubmodules(ctx context.Context) error {
 	}
 	settings, err := c.git.Records(ctx, "config", "--local", "--list", "-z")
 	for _, setting := range settings {
-		if key, url, _ := strings.Cut(setting, "\n"); strings.HasPrefix(key, "submodule.") && strings.HasSuffix(key, ".url") {
+		if key, url, _ := strings.Cut(setting, "\n"); strings.HasPrefix(key, "submodule.") &&
+			strings.HasSuffix(key, ".url") {
 			err = cmp.Or(err, c.checkHost(ctx, url))
 		}
 	}
@@ -72,7 +73,8 @@ func (c checkout) fetchSubmodules(ctx context.Context) error {
 // checkHost judges the transports that do not go through the proxy.
 func (c checkout) checkHost(ctx context.Context, url string) error {
 	if isLocal(url) && !c.repo.IsLocal() {
-		return report.Errorf(report.FileOutsideRoot, report.Place{}, "a submodule of %s names a repository on this machine", c.repo).
+		return report.Errorf(report.FileOutsideRoot, report.Place{},
+			"a submodule of %s names a repository on this machine", c.repo).
 			Suggestf("if the layer does not need it, add submodules=false to the URL's query")
 	}
 	if c.hosts == nil {

@@ -84,7 +84,9 @@ func (n *Network) Get(ctx context.Context, ref string) ([]byte, error) {
 
 // doWithRetries repeats a request that is answered 429 or 503, as long as the waits end within the
 // timeout. It returns the last answer, and calls progress before and after each wait.
-func doWithRetries(client *http.Client, request *http.Request, timeout time.Duration, progress func()) (*http.Response, error) {
+func doWithRetries(
+	client *http.Client, request *http.Request, timeout time.Duration, progress func(),
+) (*http.Response, error) {
 	deadline := time.Now().Add(timeout)
 	for retries := 0; ; retries++ {
 		response, err := client.Do(request)

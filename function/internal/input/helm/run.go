@@ -74,7 +74,8 @@ func (r *release) locate(ctx context.Context, scratch string) (*source.Dir, erro
 	}
 	layerPath, onDisk := r.layer.OSPath()
 	if !onDisk {
-		return nil, report.Errorf(report.HelmFailed, report.Place{}, "helm cannot save the chart %s, as its layer is not on disk", r.Name)
+		return nil, report.Errorf(report.HelmFailed, report.Place{},
+			"helm cannot save the chart %s, as its layer is not on disk", r.Name)
 	}
 	target := filepath.FromSlash(r.ref)
 	if !filepath.IsAbs(target) {
@@ -164,7 +165,9 @@ func (r *release) download(ctx context.Context, folder string) error {
 	if err != nil {
 		return err
 	}
-	err = readArchive(archive.Data, newRoom(), func(name string, data []byte) error { return writeBelow(folder, name, data) })
+	err = readArchive(archive.Data, newRoom(), func(name string, data []byte) error {
+		return writeBelow(folder, name, data)
+	})
 	if err != nil {
 		return notAChart(chartrepo.Title(remote), fspath.WithoutPath(err))
 	}
@@ -226,7 +229,8 @@ func (r *release) helm(ctx context.Context, args []string, scratch, failure stri
 		return "", fetch.OfflineError("a reference in the values.schema.json of the chart " + r.Name).
 			Suggestf("leave out --offline")
 	case errors.Is(err, program.ErrNotFound) && filepath.Base(command) != command:
-		return "", report.Errorf(report.HelmFailed, report.Place{}, "the chart %s needs helm, but --helm-command names no program", r.Name).
+		return "", report.Errorf(report.HelmFailed, report.Place{},
+			"the chart %s needs helm, but --helm-command names no program", r.Name).
 			Suggestf("correct that path, which starts at the working directory")
 	case errors.Is(err, program.ErrNotFound):
 		return "", report.Errorf(report.HelmFailed, report.Place{}, "the chart %s needs %s, which is not installed", r.Name, path.Base(filepath.ToSlash(command))).

@@ -28,7 +28,8 @@ func (r *release) checkSchemas(ctx context.Context, name string, data []byte, de
 	switch {
 	case !r.layer.Confined():
 	case depth > maxPacking:
-		return report.Errorf(report.LimitExceeded, report.Place{}, "the chart %s is packed more than %d deep", r.Name, maxPacking)
+		return report.Errorf(report.LimitExceeded, report.Place{},
+			"the chart %s is packed more than %d deep", r.Name, maxPacking)
 	case path.Base(name) == "values.schema.json":
 		text, _ := node.DecodeText(data)
 		decoder := json.NewDecoder(bytes.NewReader(text))
@@ -51,7 +52,8 @@ func (r *release) checkArchive(ctx context.Context, name string, data []byte, de
 	archive := tar.NewReader(io.LimitReader(unzipped, node.MaxInputSize)) // helm unpacks less
 	for header, _ := archive.Next(); header != nil; header, _ = archive.Next() {
 		file, _ := osfile.ReadLimited(archive, header.Size)
-		if err := r.checkSchemas(ctx, name+path.Clean("/"+strings.ReplaceAll(header.Name, `\`, "/")), file, depth+1); err != nil {
+		inner := name + path.Clean("/"+strings.ReplaceAll(header.Name, `\`, "/"))
+		if err := r.checkSchemas(ctx, inner, file, depth+1); err != nil {
 			return err
 		}
 	}
@@ -124,6 +126,7 @@ func (r *release) checkReference(ctx context.Context, file, ref string) error {
 	case remoteurl.IsWeb(ref):
 		return nil
 	}
-	return report.Errorf(report.FileOutsideRoot, report.Place{}, "%s refers to %s, which helm would look for outside the repository", file, ref).
+	return report.Errorf(report.FileOutsideRoot, report.Place{},
+		"%s refers to %s, which helm would look for outside the repository", file, ref).
 		Suggestf("put the definition into the schema itself")
 }

@@ -71,7 +71,8 @@ func (r *Rule) Check(ctx context.Context, address string) error {
 	}
 	host, ok := Of(address)
 	if !ok {
-		return report.Errorf(report.NotEnabled, report.Place{}, "it is not certain which host %s names", remoteurl.Redact(address)).
+		return report.Errorf(report.NotEnabled, report.Place{},
+			"it is not certain which host %s names", remoteurl.Redact(address)).
 			Suggestf("write a plain https://, http://, ssh:// or oci:// URL")
 	}
 	addresses, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host.Name)
@@ -96,14 +97,17 @@ func (r *Rule) admit(host Host, addr netip.Addr) error {
 	}) {
 		return nil
 	}
-	return report.Errorf(report.NotEnabled, report.Place{}, "%s has no public address, and is new with this change", host).
+	return report.Errorf(report.NotEnabled, report.Place{},
+		"%s has no public address, and is new with this change", host).
 		Suggestf("if a change may read from it, add --allow-host %s", host)
 }
 
 // isPublic goes by IANA's registries of addresses for special purposes.
 func isPublic(addr netip.Addr) bool {
 	in := func(prefixes ...string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return netip.MustParsePrefix(prefix).Contains(addr) })
+		return slices.ContainsFunc(prefixes, func(prefix string) bool {
+			return netip.MustParsePrefix(prefix).Contains(addr)
+		})
 	}
 	switch {
 	case in("64:ff9b::/96"): // NAT64 leads to the IPv4 address at its end

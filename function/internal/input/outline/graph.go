@@ -57,8 +57,7 @@ type Graph struct {
 
 // At returns the layer of a folder's kustomization.
 func (g *Graph) At(dir *source.Dir) *Layer {
-	l, _ := g.layers.Get(dir.Path(), func() (*Layer, error) { return Read(dir, nil), nil })
-	return l
+	return g.layers.Value(dir.Path(), func() *Layer { return Read(dir, nil) })
 }
 
 // Load reads the layers of many folders on all cores.

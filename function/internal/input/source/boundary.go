@@ -37,7 +37,8 @@ func (g *gitFolders) hold(folder string) bool {
 func isDotGit(name string) bool { return strings.EqualFold(path.Base(name), ".git") }
 
 func gitsOwn(shown string) error {
-	return report.Errorf(report.FileOutsideRoot, report.Place{}, "%s is one of git's own files, which laminate never reads", shown).
+	return report.Errorf(report.FileOutsideRoot, report.Place{},
+		"%s is one of git's own files, which laminate never reads", shown).
 		Suggestf("they may hold credentials; write what you need to a file outside .git")
 }
 

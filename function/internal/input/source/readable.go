@@ -23,10 +23,9 @@ func (d *Dir) Filtered(filter *Filter) *Dir { return d.with(d.readable, filter) 
 
 func (d *Dir) with(readable string, filter *Filter) *Dir {
 	key := fmt.Sprintf("%s\x00%s\x00%p", d.name, readable, filter) // no folder has such a name
-	view, _ := d.tree.dirs.Get(key, func() (*Dir, error) {
-		return &Dir{tree: d.tree, name: d.name, readable: readable, filter: filter}, nil
+	return d.tree.dirs.Value(key, func() *Dir {
+		return &Dir{tree: d.tree, name: d.name, readable: readable, filter: filter}
 	})
-	return view
 }
 
 // stat finds what a reference stands for, unless the filter refuses it.

@@ -64,8 +64,7 @@ func (l *Loader) newTree(files FS, remote *remoteurl.Checkout) *tree {
 }
 
 func (t *tree) dir(name string) *Dir {
-	dir, _ := t.dirs.Get(name, func() (*Dir, error) { return &Dir{tree: t, name: name}, nil })
-	return dir
+	return t.dirs.Value(name, func() *Dir { return &Dir{tree: t, name: name} })
 }
 
 // folder returns the folder that a reference in another one names.

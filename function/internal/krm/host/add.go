@@ -138,7 +138,8 @@ func withPath(doc *node.Node, file string) *node.Node {
 
 // WithoutOutputMarks returns a resource without the annotations that add mode sets or drops.
 func WithoutOutputMarks(doc *node.Node) *node.Node {
-	return resource.Unannotate(withoutHostAnnotations(doc, false), append(inplace.RecordKeys(doc), RenderedBy, UpstreamIdentifier)...)
+	return resource.Unannotate(withoutHostAnnotations(doc, false),
+		append(inplace.RecordKeys(doc), RenderedBy, UpstreamIdentifier)...)
 }
 
 // FileNames gives each resource a file of its own in the output folder. A hash suffix is left

@@ -63,7 +63,8 @@ func (r *run) editInputs(roles map[*item]inplace.Role) (targets []*item, inputs 
 			return nil, nil, err
 		}
 		if role == inplace.Resource && strings.HasSuffix(it.kind(), "List") && input.Doc.Get("items") != nil {
-			return nil, nil, report.Errorf(report.ResourceInvalid, it.place(), "mode edit cannot change the resources inside a %s", it.kind()).
+			return nil, nil, report.Errorf(report.ResourceInvalid, it.place(),
+				"mode edit cannot change the resources inside a %s", it.kind()).
 				Suggestf("give each of them a document of its own")
 		}
 		input.Role, input.RecordKey = role, keys[it.pkg]

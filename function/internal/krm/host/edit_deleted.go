@@ -58,7 +58,8 @@ func (r *run) addReturned(e *edition, targets []*item, edits []inplace.Edited) {
 		}
 		file := path.Join(it.pkg, edit.File)
 		if !fs.ValidPath(edit.File) || !r.filtered && r.overwritesHiddenFile(file) {
-			r.log.Add(report.Errorf(report.OutputConflict, placeOf(it.path), "the deleted item cannot come back to %s", file).
+			r.log.Add(report.Errorf(report.OutputConflict, placeOf(it.path),
+				"the deleted item cannot come back to %s", file).
 				Suggestf("move or delete that file, or this one"))
 		}
 		raw := edit.Returned(func(doc *node.Node) *node.Node { return it.placedBeside(doc, edit.Location) })

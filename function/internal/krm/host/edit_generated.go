@@ -31,7 +31,8 @@ func (r *run) addGenerated(e *edition, generated []inplace.Generated, targets []
 			newFiles[file] = raw
 		}
 	}
-	r.checkSelected(newFiles, "add a selector for the kind of each generated resource to the step, and exclude none of them")
+	r.checkSelected(newFiles,
+		"add a selector for the kind of each generated resource to the step, and exclude none of them")
 }
 
 func (r *run) generatedFolder() string {

@@ -59,7 +59,8 @@ func (r *run) editStep(loader *source.Loader) (*inplace.Step, error) {
 }
 
 func (r *run) isInline() bool {
-	return r.config.kind() == "ConfigMap" && r.config.path == "" && cmp.Or(r.config.name(), inplace.Arguments) == inplace.Arguments
+	return r.config.kind() == "ConfigMap" && r.config.path == "" &&
+		cmp.Or(r.config.name(), inplace.Arguments) == inplace.Arguments
 }
 
 // unplacedStage returns the step if no Kptfile in sight has it.
@@ -119,7 +120,8 @@ func (p *pipelineReader) read(folder string) {
 			if stage.ID = inplace.InlineID(inline); stage.Blind {
 				stage.ID = inplace.BlindInlineID(mutator.ConfigMap)
 			}
-			isThis = p.top != "" && p.isInline() && maps.Equal(mutator.ConfigMap, kyaml.NewRNode(p.config.raw).GetDataMap())
+			isThis = p.top != "" && p.isInline() &&
+				maps.Equal(mutator.ConfigMap, kyaml.NewRNode(p.config.raw).GetDataMap())
 		}
 		if isThis && folder == "" {
 			p.noteMatch(stage, mutator)
@@ -186,16 +188,19 @@ func (p *pipelineReader) selectorOf(mutator kptfileapi.Function) func(*node.Node
 // check refuses a pipeline in which a step could not tell its own edits from another's.
 func (p *pipelineReader) check() error {
 	if p.matches > 1 && p.top != "" {
-		return report.Errorf(report.ConfigInvalid, p.config.place(), "two steps of the Kptfile have this config, so their edits could not be told apart").
+		return report.Errorf(report.ConfigInvalid, p.config.place(),
+			"two steps of the Kptfile have this config, so their edits could not be told apart").
 			Suggestf("give each step a config file of its own")
 	}
-	if !strings.EqualFold(p.settings(kptfileName).Get("metadata", "annotations", parentsFirst).Text(), "true") || p.step.Eval {
+	order := p.settings(kptfileName).Get("metadata", "annotations", parentsFirst)
+	if !strings.EqualFold(order.Text(), "true") || p.step.Eval {
 		return nil
 	}
 	for _, folder := range slices.Sorted(maps.Keys(p.step.Pipelines)) {
 		if folder != "" && len(p.step.Pipelines[folder]) > 0 {
 			return report.Errorf(report.ConfigInvalid, placeOf(kptfileName),
-				"with %s the edit steps of %s would run after their parent's, and undo its edits", parentsFirst, folder).
+				"with %s the edit steps of %s would run after their parent's, and undo its edits",
+				parentsFirst, folder).
 				Suggestf("remove that annotation, or move those steps to the top Kptfile")
 		}
 	}
@@ -206,7 +211,8 @@ func (p *pipelineReader) check() error {
 func (r *run) checkOverruling(step *inplace.Step, outcome *inplace.Outcome) {
 	if outcome.Overrules && step.Blind && r.isInline() {
 		r.log.Add(report.Errorf(report.ConfigInvalid, r.config.place(),
-			"an inline step has renamed these items before, and the selectors hide whether that was this step or another").
+			"an inline step has renamed these items before, "+
+				"and the selectors hide whether that was this step or another").
 			Suggestf("add the selector `kind: Kptfile` to each inline step that renames"))
 	}
 }

@@ -7,13 +7,11 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
-	"github.com/laminate-fn/laminate/function/internal/base/fspath"
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
 	"github.com/laminate-fn/laminate/function/internal/input/source/memfs"
-	"github.com/laminate-fn/laminate/function/internal/krm/config"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -119,11 +117,8 @@ type documentReaders map[string]func() ([]*node.Node, error)
 
 // readersOf puts items back together as files.
 func readersOf(items []*item) documentReaders {
-	byFile, readers := map[string][]*item{}, documentReaders{}
-	for _, it := range items {
-		byFile[it.path] = append(byFile[it.path], it)
-	}
-	for name, file := range byFile {
+	readers := documentReaders{}
+	for name, file := range collect.Group(items, func(it *item) string { return it.path }) {
 		slices.SortStableFunc(file, func(a, b *item) int { return cmp.Compare(a.index, b.index) })
 		readers[path.Join(packageRoot, name)] = func() ([]*node.Node, error) { return documents(file) }
 	}
@@ -150,91 +145,4 @@ func (f documentFiles) Read(name string, use source.Use) (source.Content, error)
 	}
 	docs, err := f.readers[name]()
 	return source.Content{Documents: docs}, err
-}
-
-// rootFolder is the folder that --root names, as the top of the package.
-type rootFolder struct {
-	source.FS
-	// digests are those that adopt recorded upstream, by the file's name.
-	digests map[string]string
-}
-
-func inRoot(name string) (string, bool) {
-	return path.Clean("/" + strings.TrimPrefix(name, packageRoot)), within(packageRoot, name)
-}
-
-func (r rootFolder) Stat(name string) (source.Entry, error) {
-	name, ok := inRoot(name)
-	if !ok {
-		return source.Entry{}, fs.ErrNotExist
-	}
-	entry, err := r.FS.Stat(name)
-	entry.Name = path.Join(packageRoot, entry.Name)
-	return entry, err
-}
-
-func (r rootFolder) Read(name string, use source.Use) (source.Content, error) {
-	// Another layer may have resolved the name, so Stat must still check the symlinks on disk.
-	entry, err := r.Stat(name)
-	if err != nil {
-		return source.Content{}, err
-	}
-	onDisk, _ := inRoot(entry.Name)
-	content, err := r.FS.Read(onDisk, use)
-	if digest := r.digests[entry.Name]; err == nil && digest != "" && digest != config.Digest(content.Data) {
-		content.Remark = Outdated(display(entry.Name))
-	}
-	return content, err
-}
-
-// Outdated is the error for an ignored file that is not the one that the package was adopted with.
-func Outdated(file string) *report.Result {
-	return report.Errorf(report.FileOutdated, placeOf(file), "this differs from what the package was adopted with, "+
-		"and `kpt pkg update` skips the YAML files that .krmignore lists").
-		Suggestf("copy it from the upstream package; if the change is your own, run `laminate adopt` with --keep-local")
-}
-
-func (r rootFolder) List(name string) []string {
-	if name, ok := inRoot(name); ok {
-		return r.FS.List(name)
-	}
-	return nil
-}
-
-// carriedFiles are the copies in a Carried, which can go stale.
-type carriedFiles struct {
-	source.FS
-	// at is the place of every remark, so that they fold into one result.
-	at report.Place
-	// overlay is the folder being built.
-	overlay   string
-	originals *packageDisk
-	// fetched means that the package came from `kpt pkg get`, so that a YAML file's copy may be the newer one.
-	fetched bool
-}
-
-func (c carriedFiles) Read(name string, use source.Use) (source.Content, error) {
-	content, err := c.FS.Read(name, use)
-	if err != nil {
-		return content, err
-	}
-	file := display(name)
-	content.Remark = report.Infof(report.FileCarried, c.at, "%s is read from its carried copy", file)
-	if original, ok := c.originals.read(file); ok && (!c.fetched || !fspath.IsYAML(file)) &&
-		config.Digest(original) != config.Digest(content.Data) {
-		content.Remark = report.Errorf(report.FileOutdated, placeOf(file), "this file differs from its carried copy")
-	}
-	if !c.fetched && c.originals.lacks(file) {
-		content.Remark = report.Errorf(report.FileOutdated, placeOf(file), "this file is gone, but is still carried")
-	}
-	content.Remark.Suggestf("after a change to the original, run `laminate adopt . %s` in the package", ShellWord(c.overlay))
-	return content, err
-}
-
-// ShellWord returns text as one word of a command line, for a shell or for a Kptfile's exec.
-func ShellWord(text string) string {
-	if text != "" && strings.IndexFunc(text, func(r rune) bool { return !isPortable(r) && r != '/' }) < 0 {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

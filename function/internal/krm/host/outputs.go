@@ -56,7 +56,8 @@ func outputFolders(items []*item, sources source.FS) map[string]source.FS {
 		for file, read := range readers {
 			readers[file] = func() ([]*node.Node, error) {
 				docs, err := read()
-				return collect.Map(docs, func(doc *node.Node) *node.Node { return resource.Unannotate(doc, RenderedBy) }), err
+				unmarked := func(doc *node.Node) *node.Node { return resource.Unannotate(doc, RenderedBy) }
+				return collect.Map(docs, unmarked), err
 			}
 		}
 		if !hasKustomization(sources, name) {
@@ -77,7 +78,9 @@ func hasKustomization(files source.FS, folder string) bool {
 
 func kustomizationOf(folder string, files []string) *node.Node {
 	at := report.Place{File: &report.File{Path: display(folder)}}
-	entries := collect.Map(files, func(file string) *node.Node { return node.NewString(strings.TrimPrefix(file, folder+"/"), at) })
+	entries := collect.Map(files, func(file string) *node.Node {
+		return node.NewString(strings.TrimPrefix(file, folder+"/"), at)
+	})
 	return node.NewMap(at).With("resources", node.NewList(at, entries...))
 }
 

@@ -28,8 +28,8 @@ const (
 func (r *request) packageResources() []*item {
 	configs, collides := r.stepConfigs(), r.collidingLocalConfig()
 	return slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool {
-		return it.path == "" || configs[it.path] || collides[it] || it.isToolConfig() || it.isOutput() || it.isTombstone() ||
-			r.isConfig(it)
+		return it.path == "" || configs[it.path] || collides[it] || it.isToolConfig() ||
+			it.isOutput() || it.isTombstone() || r.isConfig(it)
 	})
 }
 

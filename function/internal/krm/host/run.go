@@ -142,7 +142,8 @@ func (r *run) configure() {
 	r.decodeConfig()
 	if r.mode() == config.Replace && r.caller.writesInPlace() && !r.overlay.DeleteSources {
 		r.log.Add(report.Errorf(report.SourcesReplaced, r.overlay.Mode.At(),
-			"mode replace returns only the rendered resources, so this host would delete all other files of the package").
+			"mode replace returns only the rendered resources, "+
+				"so this host would delete all other files of the package").
 			Suggestf("use mode edit to change the sources, or mode add to write copies; " +
 				"if the host only prints, as with -o unwrap, set deleteSources: true"))
 	}

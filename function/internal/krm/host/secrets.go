@@ -141,7 +141,8 @@ func (r *run) changedFiles(reply []*yaml.Node) (files []private.File) {
 		it := newItem(raw, unnamedItems, i)
 		it.locate(r.top)
 		doc, err := it.document()
-		if err == nil && !slices.ContainsFunc(sent[it.path], func(old *node.Node) bool { return node.Equal(old, doc) }) {
+		isSame := func(old *node.Node) bool { return node.Equal(old, doc) }
+		if err == nil && !slices.ContainsFunc(sent[it.path], isSame) {
 			file := r.fileAt(it.file.Path)
 			file.Documents = []*node.Node{WithoutOutputMarks(doc)}
 			files = append(files, file)

@@ -119,5 +119,6 @@ func (r *run) withRecord(it *item, doc *node.Node, rec record) (_ *node.Node, si
 func (it *item) damaged(key string) *report.Result {
 	id, at := resource.IDOf(it.Doc), resource.Annotation(it.Doc, key).Origin()
 	return report.Errorf(report.ResourceInvalid, at, "the annotation %s of %s is damaged", key, id).About(id.Ref(), "").
-		Suggestf("restore it from version control, or remove it and put the item back as it was before any step changed it")
+		Suggestf("restore it from version control, or remove it " +
+			"and put the item back as it was before any step changed it")
 }

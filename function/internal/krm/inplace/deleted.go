@@ -137,8 +137,10 @@ func outline(doc *node.Node) *node.Node {
 func (it *item) cannotComeBack() *report.Result {
 	id := resource.IDOf(it.doc)
 	return report.Errorf(report.EditIrreversible, it.Doc.Origin(),
-		"no step deletes %s any more, but it cannot come back, since a record holds no value of a Secret and no large one", id).
-		About(id.Ref(), "").Suggestf("delete %s, and restore the item from version control if you want it back", path.Join(it.Package, it.sentIn))
+		"no step deletes %s any more, but it cannot come back, "+
+			"since a record holds no value of a Secret and no large one", id).
+		About(id.Ref(), "").Suggestf("delete %s, and restore the item from version control if you want it back",
+		path.Join(it.Package, it.sentIn))
 }
 
 // dropReplacedTombstones lets go of a deleted item that a person or an update has put back.

@@ -63,8 +63,8 @@ func (r *run) generated(res *resource.Resource) Generated {
 
 	// The metadata is recorded as added, so that undoing leaves what others have added to it.
 	metadata := func(of *node.Node) *node.Node { return node.NewMap(res.At()).With("metadata", of) }
-	e.Edits = r.newDiffer(fresh).diff(metadata(node.NewMap(res.At()).With("name", unfinished.Root.Get("metadata", "name"))),
-		metadata(unfinished.Root.Get("metadata")), nil)
+	onlyName := node.NewMap(res.At()).With("name", unfinished.Root.Get("metadata", "name"))
+	e.Edits = r.newDiffer(fresh).diff(metadata(onlyName), metadata(unfinished.Root.Get("metadata")), nil)
 
 	g, before, after := Generated{Resource: res, Previous: -1}, unfinished.Root, res.Root()
 	if previous := r.previous[made]; previous != nil {
@@ -95,6 +95,7 @@ func withExtras(doc, previous *node.Node) *node.Node {
 func (it *item) editedByHand() *report.Result {
 	id := resource.IDOf(it.Doc)
 	return report.Errorf(report.OutputConflict, it.Doc.Origin(),
-		"the generated %s has been changed since it was made, and this render would lose that change", id).About(id.Ref(), "").
+		"the generated %s has been changed since it was made, and this render would lose that change", id).
+		About(id.Ref(), "").
 		Suggestf("make the change in its generator or with a patch, or delete the file to have it made anew")
 }

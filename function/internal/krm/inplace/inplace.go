@@ -95,7 +95,8 @@ type run struct {
 // Apply runs the step. rewound is told what each item that had a record is before the build, so that
 // results can name it as they did on the first render.
 func (s *Step) Apply(items []Item, rewound func(index int, doc *node.Node, at Location)) *Outcome {
-	r := &run{Step: s, items: make([]*item, len(items)), seenAfter: map[string]bool{}, previous: map[resource.ID]*item{}}
+	r := &run{Step: s, items: make([]*item, len(items)), seenAfter: map[string]bool{},
+		previous: map[resource.ID]*item{}}
 	r.secrets, r.namesakes = sync.OnceValue(r.secretValues), sync.OnceValue(r.countNamesakes)
 	r.each(func(i int) { r.items[i] = r.read(items[i], i) })
 	r.survey()

@@ -37,7 +37,8 @@ func (r *run) relink() (copied []engine.CopiedName) {
 			byName = r.itemsByName()
 		}
 		for _, l := range it.links {
-			name, id := engine.CopiedName{IsNamespace: l.IsNamespace, At: r.Input.Spec.Origin()}, node.LinkID(len(copied)) //nolint:gosec // there are far fewer
+			name := engine.CopiedName{IsNamespace: l.IsNamespace, At: r.Input.Spec.Origin()}
+			id := node.LinkID(len(copied)) //nolint:gosec // there are far fewer
 			for _, candidate := range byName[kindAndName{l.Kind, l.Name}] {
 				if name.Source == nil && (l.Namespace == "" || l.Namespace == keyOf(candidate.doc).Namespace) {
 					name.Source = candidate.file()
@@ -56,7 +57,8 @@ func (l link) onto(value *node.Node, id node.LinkID) *node.Node {
 	if len(links) > 0 {
 		free = links[len(links)-1].End
 	}
-	if l.Start < free || l.Start > len(value.Text()) || !value.IsScalar() || !strings.HasPrefix(value.Text()[l.Start:], l.Text) {
+	if l.Start < free || l.Start > len(value.Text()) || !value.IsScalar() ||
+		!strings.HasPrefix(value.Text()[l.Start:], l.Text) {
 		return value
 	}
 	return value.WithLinks(append(slices.Clip(links), node.Link{ID: id, Start: l.Start, End: l.Start + len(l.Text)}))

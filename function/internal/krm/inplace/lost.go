@@ -117,6 +117,8 @@ func (p Pipelines) copyFromSecrets() bool {
 func (it *item) irreversible(what string) *report.Result {
 	id := resource.IDOf(it.doc)
 	return report.Errorf(report.EditIrreversible, it.Doc.Origin(),
-		"%s cannot get back %s, since a record holds no value of a Secret and no large one", id, what).About(id.Ref(), "").
-		Suggestf("restore the item from version control, or write the values that it should have and remove its annotation's key \"lost\"")
+		"%s cannot get back %s, since a record holds no value of a Secret and no large one", id, what).
+		About(id.Ref(), "").
+		Suggestf("restore the item from version control, or write the values that it should have " +
+			"and remove its annotation's key \"lost\"")
 }

@@ -134,7 +134,8 @@ func (it *item) history() engine.History {
 			id, isUntold := strings.CutPrefix(id, untold)
 			parts := append([]string{"", ""}, strings.SplitN(id, "/", 3)...)
 			parts = parts[len(parts)-3:]
-			formers[i] = resource.Former{Kind: cmp.Or(parts[0], after.Kind), Namespace: cmp.Or(parts[1], after.Namespace), Name: parts[2]}
+			kind, namespace := cmp.Or(parts[0], after.Kind), cmp.Or(parts[1], after.Namespace)
+			formers[i] = resource.Former{Kind: kind, Namespace: namespace, Name: parts[2]}
 			if isUntold {
 				formers[i].RenamedAt = new(it.doc.Get("metadata", "name").Origin())
 			}
@@ -153,12 +154,15 @@ func (it *item) history() engine.History {
 }
 
 // withRename returns an entry with what the step did to a resource's id. past is what it started from.
-func (e entry) withRename(from string, res *resource.Resource, unfinished engine.Unfinished, past engine.History) entry {
+func (e entry) withRename(
+	from string, res *resource.Resource, unfinished engine.Unfinished, past engine.History,
+) entry {
 	key := keyOf(unfinished.Root)
 	since := func(all []string, known int) []string { return slices.Clone(all[min(known, len(all)):]) }
 	prefixes := since(res.Affixes.Prefixes, len(past.Affixes.Prefixes))
 	slices.Reverse(prefixes)
-	e.Prefix, e.Suffix = strings.Join(prefixes, ""), strings.Join(since(res.Affixes.Suffixes, len(past.Affixes.Suffixes)), "")
+	e.Prefix = strings.Join(prefixes, "")
+	e.Suffix = strings.Join(since(res.Affixes.Suffixes, len(past.Affixes.Suffixes)), "")
 	if from != key.Name || e.Generated != "" {
 		e.From, e.To = from, key.Name
 	}

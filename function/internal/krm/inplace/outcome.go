@@ -60,7 +60,8 @@ func (r *run) edited(it *item, res *resource.Resource) Edited {
 		return Edited{}
 	case isDeleted:
 		return Edited{Doc: r.tombstone(it), IsTombstone: true}
-	case it.state == ignored || it.state == passed && it.doc == it.Doc && res == nil || isPartial && it.deletedBy == later:
+	case it.state == ignored || it.state == passed && it.doc == it.Doc && res == nil ||
+		isPartial && it.deletedBy == later:
 		return Edited{Doc: it.Doc}
 	case isPartial:
 		it.problem = it.cannotComeBack()
@@ -108,7 +109,8 @@ func (r *run) withOwnEntry(it *item, res *resource.Resource) *node.Node {
 		}
 		rec.Final, rec.Links = r.final(it, unfinished, finished)
 		// A blind step tells the later steps from the earlier ones by where its own entry is.
-		isNeeded = isNeeded || e.Edits != nil || rec.Final != nil || rec.Links != nil || r.Blind && !r.Input.Spec.IsEmpty()
+		isNeeded = isNeeded || e.Edits != nil || rec.Final != nil || rec.Links != nil ||
+			r.Blind && !r.Input.Spec.IsEmpty()
 	}
 	if isNeeded {
 		rec.Steps = append(slices.Clip(rec.Steps), e)
@@ -116,7 +118,8 @@ func (r *run) withOwnEntry(it *item, res *resource.Resource) *node.Node {
 	if made := rec.generator(); made != nil && !it.isEdited && (made.Eval || !r.Eval) {
 		rec.Content = contentOf(finished)
 	}
-	if name := finished.Get("metadata", "name").Text(); !r.Eval || isNeeded || name != it.Doc.Get("metadata", "name").Text() {
+	if name := finished.Get("metadata", "name").Text(); !r.Eval || isNeeded ||
+		name != it.Doc.Get("metadata", "name").Text() {
 		rec.Name = name
 	}
 	if r.Eval && rec.isOld && rec.Name == it.record.Name { // only a render knows enough to bring it up to date
@@ -126,7 +129,8 @@ func (r *run) withOwnEntry(it *item, res *resource.Resource) *node.Node {
 	doc, size := r.withRecord(it, finished, rec)
 	if size > largestRecord {
 		id := resource.IDOf(it.doc)
-		it.problem = report.Errorf(report.LimitExceeded, it.Doc.Origin(), "the record of the changes to %s would take more than %d KiB", id, largestRecord>>10).
+		it.problem = report.Errorf(report.LimitExceeded, it.Doc.Origin(),
+			"the record of the changes to %s would take more than %d KiB", id, largestRecord>>10).
 			About(id.Ref(), "").Suggestf("make them in the item's file, or with `kpt fn eval`")
 	}
 	return doc

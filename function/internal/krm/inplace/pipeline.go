@@ -106,7 +106,8 @@ func (s *Step) hasSuccessor() bool {
 func (r *run) stageOf(e entry, it *item) *Stage {
 	levels, id := splitStep(e.Step)
 	stages := r.Pipelines[it.folderAbove(levels)]
-	if at := slices.IndexFunc(stages, func(s Stage) bool { return s.is(id) }); at >= 0 && !e.Eval && levels <= it.depth() {
+	if at := slices.IndexFunc(stages, func(s Stage) bool { return s.is(id) }); at >= 0 && !e.Eval &&
+		levels <= it.depth() {
 		return &stages[at]
 	}
 	return nil

@@ -50,7 +50,7 @@ type entry struct {
 	Prefix string `json:"prefix,omitempty"`
 	Suffix string `json:"suffix,omitempty"`
 	To     string `json:"to,omitempty"`
-	// IDs are the ids that the item had during the step, unless that is only From. See formers.
+	// IDs are the ids that the item had during the step, unless that is only From. See spellIDs.
 	IDs []string `json:"ids,omitempty"`
 	// Generated is the folder that the step made the item in, and Namespace the one that its generator gives.
 	Generated string   `json:"generated,omitempty"`

@@ -27,12 +27,14 @@ const anyFolder = "*"
 func readOldRecord(text string) (record, bool) {
 	var olds []oldEntry
 	err := json.Unmarshal([]byte(text), &olds)
-	if err != nil || slices.ContainsFunc(olds, func(e oldEntry) bool { return e.Step == "" || e.From == "" || e.To == "" }) {
+	isIncomplete := func(e oldEntry) bool { return e.Step == "" || e.From == "" || e.To == "" }
+	if err != nil || slices.ContainsFunc(olds, isIncomplete) {
 		return record{}, false
 	}
 	rec := record{isOld: true}
 	for _, old := range olds {
-		rec.Hashed = rec.Hashed || old.Generated != "" && withoutHash(old.To) != old.To && withoutHash(old.From) == old.From
+		rec.Hashed = rec.Hashed ||
+			old.Generated != "" && withoutHash(old.To) != old.To && withoutHash(old.From) == old.From
 		e := entry{Step: old.Step, From: old.From, To: old.To}
 		if rec.Name = old.To; rec.Hashed {
 			e.From, e.To = withoutHash(e.From), withoutHash(e.To)

@@ -112,13 +112,15 @@ func (r *run) standInsForSubpackages(aliases map[*item][]string) (copies []*node
 	var namespaces []*node.Node
 	seen := map[string]bool{}
 	for _, it := range r.items {
-		if key := keyOf(it.Doc); it.Package == "" && it.state == built && !seen[key.Namespace] && key.Namespace != resource.NoNamespace {
+		if key := keyOf(it.Doc); it.Package == "" && it.state == built && !seen[key.Namespace] &&
+			key.Namespace != resource.NoNamespace {
 			seen[key.Namespace], namespaces = true, append(namespaces, it.Doc)
 		}
 	}
 	for _, it := range r.items {
 		for _, holder := range namespaces {
-			if doc := withNamespaceOf(holder, it.doc); it.Package != "" && len(aliases[it]) > 0 && keyOf(doc).Namespace != keyOf(it.Doc).Namespace {
+			if doc := withNamespaceOf(holder, it.doc); it.Package != "" && len(aliases[it]) > 0 &&
+				keyOf(doc).Namespace != keyOf(it.Doc).Namespace {
 				copies = append(copies, aliased(doc, aliases[it]))
 			}
 		}

@@ -109,7 +109,8 @@ func (r *run) firstToUndo(it *item) int {
 		if r.orderOf(e, it) != earlier {
 			return i
 		}
-		if stage := r.stageOf(e, it); !r.Eval && stage != nil && stage.Selects != nil && e.Generated == "" && !stage.Selects(it.before(i)) {
+		if stage := r.stageOf(e, it); !r.Eval && stage != nil && stage.Selects != nil && e.Generated == "" &&
+			!stage.Selects(it.before(i)) {
 			return i
 		}
 	}

@@ -25,7 +25,8 @@ func (b Builder) BuildApp(ctx context.Context, tree Tree, folder, name string) *
 			apps = append(apps, object.Apps...)
 		}
 	}
-	sources, known := collect.Filter(apps, isMeant), collect.Map(apps, func(app gitops.App) string { return namesOf(app)[0] })
+	sources := collect.Filter(apps, isMeant)
+	known := collect.Map(apps, func(app gitops.App) string { return namesOf(app)[0] })
 	switch {
 	case len(sources) == 0 && f.Results.Failed(): // a file that cannot be read may hold it
 		return &engine.Output{Results: f.Results}
@@ -42,7 +43,8 @@ func (b Builder) BuildApp(ctx context.Context, tree Tree, folder, name string) *
 		for _, app := range objects {
 			result.Notef(app.Place, "%s", app.Object)
 		}
-		return &engine.Output{Results: report.Results{*result.Suggestf("name the folder of one cluster, or write %s", longer)}}
+		result.Suggestf("name the folder of one cluster, or write %s", longer)
+		return &engine.Output{Results: report.Results{*result}}
 	}
 	if failures := sources[0].HolderErrors; len(failures) > 0 { // what it deploys is not known for sure
 		return &engine.Output{Results: failures}
@@ -119,7 +121,9 @@ func (f *Fleet) noSuchApp(folder, name string, known []string) *report.Result {
 	result := report.Errorf(report.FileMissing, report.Place{}, "no Flux Kustomization or Argo CD Application named %s in or below %s points into this repository", name, root)
 	if strings.HasPrefix(name, "HelmRelease/") || strings.HasPrefix(name, "ApplicationSet/") {
 		result = report.Errorf(report.FileMissing, report.Place{}, "there is no %s in or below %s", name, root)
-	} else if withKind := collect.Find(known, func(other string) bool { return strings.HasSuffix(other, "/"+name) }); withKind != "" {
+	} else if withKind := collect.Find(known, func(other string) bool {
+		return strings.HasSuffix(other, "/"+name)
+	}); withKind != "" {
 		return result.Propose(name, withKind)
 	}
 	if meant := report.Nearest(name, known); meant != "" {

@@ -62,8 +62,12 @@ func (f *Fleet) findApps(ctx context.Context, builder Builder) []gitops.App {
 		f.LeftAlone = append(f.LeftAlone, collect.Filter(found.LeftAlone, func(o gitops.LeftAlone) bool {
 			return isWanted(o.Place, o.Home) && !f.Excludes(o.Place.Path())
 		})...)
-		f.Unlisted = append(f.Unlisted, collect.Filter(found.Unlisted, func(o gitops.Unlisted) bool { return isReported(o.Place) })...)
-		f.Results = append(f.Results, collect.Filter(found.Results, func(r report.Result) bool { return isReported(r.Place) })...)
+		f.Unlisted = append(f.Unlisted, collect.Filter(found.Unlisted, func(o gitops.Unlisted) bool {
+			return isReported(o.Place)
+		})...)
+		f.Results = append(f.Results, collect.Filter(found.Results, func(r report.Result) bool {
+			return isReported(r.Place)
+		})...)
 	}
 	return apps
 }

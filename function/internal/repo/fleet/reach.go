@@ -95,5 +95,7 @@ func (r Reach) Includes(target Target) bool {
 		return r.layers[target.Dir.Path()]
 	}
 	top := r.fleet.topOf(target)
-	return r.touches(top) || slices.ContainsFunc(top.Includes, func(dir *source.Dir) bool { return r.layers[dir.Path()] })
+	return r.touches(top) || slices.ContainsFunc(top.Includes, func(dir *source.Dir) bool {
+		return r.layers[dir.Path()]
+	})
 }

@@ -53,7 +53,8 @@ func ExcuseIncomplete(results report.Results) {
 	for i, r := range results {
 		if r.Severity == report.Warning && slices.Contains(curedByObject, r.Code) {
 			results[i].Severity = report.Info
-			results[i].Notef(report.Place{}, "no Flux or Argo CD object is known to deploy this overlay, and one may complete it")
+			results[i].Notef(report.Place{},
+				"no Flux or Argo CD object is known to deploy this overlay, and one may complete it")
 		}
 	}
 }

@@ -90,7 +90,8 @@ func (b *Build) Kustomization() (*node.Node, error) {
 	}
 	doc := file.Documents[0]
 	if doc.Kind() != node.Map {
-		return nil, report.Errorf(report.SpecInvalid, doc.Origin(), "this document is %s, but must be a map", doc.Kind())
+		return nil, report.Errorf(report.SpecInvalid, doc.Origin(),
+			"this document is %s, but must be a map", doc.Kind())
 	}
 	return doc, nil
 }

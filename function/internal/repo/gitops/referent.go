@@ -86,7 +86,9 @@ func (f *finder) candidates(namespace string, name referentName, render func(*Bu
 		}
 	}
 	for _, definer := range f.referents()[name] {
-		readers := slices.DeleteFunc(slices.Clone(f.readers[definer]), func(b *Build) bool { return b.Object.superseded })
+		readers := slices.DeleteFunc(slices.Clone(f.readers[definer]), func(b *Build) bool {
+			return b.Object.superseded
+		})
 		for _, b := range readers {
 			add(render(b), b.Object.home)
 		}

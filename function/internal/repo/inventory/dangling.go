@@ -28,7 +28,8 @@ func (v *Inventory) Dangling(cluster gitops.Cluster, ref gitops.Reference) *repo
 	case result != nil:
 	case len(holders) == 0:
 		result = v.misspelt(cluster, ref)
-	case ref.Waits && v.hasRoot(cluster) && v.isComplete(cluster): // other kinds are often made by hand in some clusters
+	// Other kinds are often made by hand in some clusters.
+	case ref.Waits && v.hasRoot(cluster) && v.isComplete(cluster):
 		result = missing(ref).
 			Notef(holders[0].at, "it is deployed in %s, but not in %s", holders[0].part.Cluster().Home, cluster.Home).
 			Suggestf("deploy it there too, or remove the reference there")
@@ -137,7 +138,8 @@ func (v *Inventory) removed(cluster gitops.Cluster, ref gitops.Reference, holder
 	former := v.Earlier.find(cluster, ref)
 	if former == nil && len(holders) == 0 { // another home may be the same cluster
 		former = collect.Find(v.Earlier.holders(ref), func(e *entry) bool {
-			return isDeployed(e) && !v.Earlier.shareAnObject(v.Earlier.clusters[cluster], v.Earlier.clusters[e.part.Cluster()])
+			return isDeployed(e) &&
+				!v.Earlier.shareAnObject(v.Earlier.clusters[cluster], v.Earlier.clusters[e.part.Cluster()])
 		})
 	}
 	isNew := func(e *entry) bool { return v.Earlier.find(e.part.Cluster(), ref) == nil }
@@ -176,7 +178,8 @@ func (v *Inventory) misplaced(cluster gitops.Cluster, ref gitops.Reference) *rep
 	namesakes := collect.Filter(v.namesakes[keyOf(ref)], func(e *entry) bool { return e.part.Cluster() == cluster })
 	if e := collect.Find(namesakes, func(e *entry) bool { return e.isIn(ref.Namespace) }); e != nil {
 		return missing(ref).Notef(e.at, "this generator adds a hash to the name").
-			Suggestf("set disableNameSuffixHash in its options, or list the field under nameReference in its kustomization")
+			Suggestf("set disableNameSuffixHash in its options, " +
+				"or list the field under nameReference in its kustomization")
 	}
 	for _, e := range v.installed() { // a controller may be installed in any namespace, so look for a sign of it
 		isBeside := func(other *entry) bool { return other.Namespace == e.Namespace }

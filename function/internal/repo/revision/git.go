@@ -78,7 +78,8 @@ type difference struct {
 // differences compares the work tree with a commit, by path. It goes by way of the index, where git
 // compares ids, so it needs the content of no file of the commit.
 func (r repository) differences(commit string) (map[string]difference, error) {
-	staged, err := r.Records(r.ctx, "diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", commit, "--")
+	staged, err := r.Records(r.ctx, "diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev",
+		"--ignore-submodules=none", commit, "--")
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +88,8 @@ func (r repository) differences(commit string) (map[string]difference, error) {
 		facts := strings.Fields(pair[0][1:]) // ":oldMode newMode oldID newID status"
 		found[pair[1]] = difference{old: object{facts[0], facts[2]}, deleted: facts[1] == modeAbsent}
 	}
-	unstaged, err := r.Records(r.ctx, "status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
+	unstaged, err := r.Records(r.ctx, "status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all",
+		"--ignore-submodules=none")
 	for _, record := range unstaged {
 		path, d, ok := parseStatus(record)
 		if !ok {

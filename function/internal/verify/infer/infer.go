@@ -32,7 +32,8 @@ const UsualDepth = 12
 // Index knows the resources by their names, and has scanned none.
 func Index(set *resource.Set) *Found {
 	all := slices.DeleteFunc(slices.Clone(set.All()), (*resource.Resource).LocalConfig)
-	x := &Found{Deployed: all, Scans: make([]Scan, len(all)), current: make(map[qualifiedName][]*resource.Resource, len(all)/2)}
+	x := &Found{Deployed: all, Scans: make([]Scan, len(all)),
+		current: make(map[qualifiedName][]*resource.Resource, len(all)/2)}
 	x.ever, x.madeSecrets = sync.OnceValue(x.indexEveryName), sync.OnceValue(x.indexMadeSecrets)
 	for _, r := range all {
 		key := qualifiedName{NamespaceOf(r), r.ID().Name}

@@ -36,7 +36,9 @@ func (e kindEvidence) admits(r *resource.Resource) bool {
 	case e.rule != nil:
 		return ruleCovers(e.rule, id)
 	}
-	return id.Kind != "" && e.words != "" && (EndsWithWord(e.words, id.Kind) || e.mayBeShort && strings.HasSuffix(id.Kind, strings.ToUpper(e.words[:1])+e.words[1:]))
+	return id.Kind != "" && e.words != "" &&
+		(EndsWithWord(e.words, id.Kind) ||
+			e.mayBeShort && strings.HasSuffix(id.Kind, strings.ToUpper(e.words[:1])+e.words[1:]))
 }
 
 func ruleCovers(rule *node.Node, id resource.ID) bool {

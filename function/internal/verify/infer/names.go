@@ -27,7 +27,8 @@ func (x *Found) indexEveryName() map[qualifiedName][]*resource.Resource {
 			}
 		}
 	}
-	for _, r := range slices.SortedStableFunc(slices.Values(x.Deployed), func(a, b *resource.Resource) int { return a.Position() - b.Position() }) {
+	byPosition := func(a, b *resource.Resource) int { return a.Position() - b.Position() }
+	for _, r := range slices.SortedStableFunc(slices.Values(x.Deployed), byPosition) {
 		last := r.ID().Name
 		add(last, r)
 		for _, former := range r.Former() {
@@ -60,7 +61,8 @@ func (x *Found) obviousTarget(ref *Reference) *resource.Resource {
 	for _, namespace := range [...]string{ref.Home(), resource.NoNamespace} {
 		namesakes := x.current[qualifiedName{namespace, ref.Name}]
 		for _, r := range namesakes[:min(len(namesakes), MostCandidates)] {
-			if ref.kind.admits(r) && (r.Layer.Owner() == ref.From.Layer.Owner() || NameOrigin(r) == ref.Value.Origin()) {
+			if ref.kind.admits(r) &&
+				(r.Layer.Owner() == ref.From.Layer.Owner() || NameOrigin(r) == ref.Value.Origin()) {
 				return r
 			}
 		}
@@ -133,11 +135,15 @@ func (ref *Reference) reaches(r *resource.Resource) bool {
 		// stands for namespaces that are not known yet.
 		return (!r.NeedsHash || ref.Namespace != "") && !strings.Contains(ref.Namespace, "{{")
 	}
-	return ref.Namespace != "" && slices.ContainsFunc(r.Former(), func(f resource.Former) bool { return f.Namespace == home })
+	return ref.Namespace != "" && slices.ContainsFunc(r.Former(), func(f resource.Former) bool {
+		return f.Namespace == home
+	})
 }
 
 // isSpeltAs reports whether the reference has the present name and namespace of a resource.
 func (ref *Reference) isSpeltAs(r *resource.Resource) bool {
 	id := r.ID()
-	return ref.Name == id.Name && (ref.Namespace == "" || id.Namespace == "" || ref.Namespace == id.Namespace || NamespaceOf(r) == resource.NoNamespace)
+	return ref.Name == id.Name &&
+		(ref.Namespace == "" || id.Namespace == "" || ref.Namespace == id.Namespace ||
+			NamespaceOf(r) == resource.NoNamespace)
 }

@@ -36,7 +36,8 @@ func (ref *Reference) Admits(r *resource.Resource) bool { return ref.kind.admits
 // add binds a reference, and keeps it unless it is plainly right. It copies the reference's path.
 func (s *Scan) add(ref Reference) {
 	ref.From = s.Resource
-	if ref.Target = s.names.obviousTarget(&ref); ref.Target != nil && !s.keepsAll && !ref.ReadsKeys() && !ref.Target.AwaitsHash() {
+	if ref.Target = s.names.obviousTarget(&ref); ref.Target != nil && !s.keepsAll && !ref.ReadsKeys() &&
+		!ref.Target.AwaitsHash() {
 		s.settled = append(s.settled, ref.Target)
 		return
 	}
@@ -137,7 +138,8 @@ func StringOf(n *node.Node) string {
 
 // ReadsKeys reports whether a reference needs its target to have certain keys.
 func (ref *Reference) ReadsKeys() bool {
-	return (ref.Holder.Get("key") != nil || ref.Holder.Get("valuesKey") != nil || ref.Holder.Get("items") != nil) && ref.Holder.Get("optional").Text() != "true"
+	return (ref.Holder.Get("key") != nil || ref.Holder.Get("valuesKey") != nil || ref.Holder.Get("items") != nil) &&
+		ref.Holder.Get("optional").Text() != "true"
 }
 
 // IsStale reports whether a bound reference still holds a former name or namespace of its target.

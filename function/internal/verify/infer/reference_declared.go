@@ -67,8 +67,9 @@ func EachAt(n *node.Node, path, keys fieldpath.Path, visit func(name Field, hold
 func (ref *Reference) IsListed(fields *schema.Fields) bool {
 	keys := ref.Path.Keys()
 	return slices.ContainsFunc(fields.References, func(to schema.References) bool {
-		return to.Target.Selects(ref.Target.ID().GVK) && slices.ContainsFunc(to.From.For(ref.From.ID().GVK), func(f schema.Field) bool {
-			return f.Is(keys) || keys.HasSuffix("name") && f.Is(keys[:len(keys)-1])
-		})
+		return to.Target.Selects(ref.Target.ID().GVK) &&
+			slices.ContainsFunc(to.From.For(ref.From.ID().GVK), func(f schema.Field) bool {
+				return f.Is(keys) || keys.HasSuffix("name") && f.Is(keys[:len(keys)-1])
+			})
 	})
 }

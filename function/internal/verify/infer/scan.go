@@ -105,7 +105,8 @@ func (s *Scan) walkData(path fieldpath.Path, data *node.Node) {
 
 // HoldsLabels reports whether a key is that of a map whose own keys are the user's.
 func HoldsLabels(key string) bool {
-	return key == "selector" || key == "nodeSelector" || key == "tags" || EndsWithWord(key, "Labels") || EndsWithWord(key, "Annotations")
+	return key == "selector" || key == "nodeSelector" || key == "tags" || EndsWithWord(key, "Labels") ||
+		EndsWithWord(key, "Annotations")
 }
 
 // EndsWithWord reports whether a key in camel case is a capitalized word, or ends in it.
@@ -121,7 +122,8 @@ func isImageField(holderKey string, holder *node.Node, key string) bool {
 	if key == "value" { // an operator gets the images that it runs in variables such as AGENT_IMAGE
 		return holderKey == "env" && strings.Contains(holder.Get("name").Text(), "IMAGE") && strings.ContainsAny(holder.Get(key).Text(), ":/")
 	}
-	return (EndsWithWord(key, "Image") || key == "imageName") && !IsContainerList(holderKey) && !hasTagApart(holder, key)
+	return (EndsWithWord(key, "Image") || key == "imageName") && !IsContainerList(holderKey) &&
+		!hasTagApart(holder, key)
 }
 
 // hasTagApart reports whether a key holds only a repository, as image does beside imageTag.

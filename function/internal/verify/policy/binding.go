@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -106,10 +107,7 @@ func (c *Cluster) paramsOf(b *binding, req *request) (found []*node.Node) {
 		return []*node.Node{nil}
 	}
 	gvk := schema.ParseGVK(kind.Get("apiVersion").Text(), kind.Get("kind").Text())
-	name, namespace := ref.Get("name").TextOrEmpty(), ref.Get("namespace").TextOrEmpty()
-	if namespace == "" {
-		namespace = req.namespace
-	}
+	name, namespace := ref.Get("name").TextOrEmpty(), cmp.Or(ref.Get("namespace").TextOrEmpty(), req.namespace)
 	for _, r := range c.all(groupKind{gvk.Group, gvk.Kind}) {
 		if r.ID().GVK != gvk || name != "" && r.ID().Name != name {
 			continue

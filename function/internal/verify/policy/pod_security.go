@@ -185,7 +185,9 @@ func without(v, top *inspect.Value) *node.Node {
 	}
 	for v = v.Parent; v != top; v = v.Parent {
 		if v.IsItem() {
-			edited = v.Parent.Node.WithChildren(slices.Replace(slices.Clone(v.Parent.Node.Items()), v.Index, v.Index+1, edited))
+			items := slices.Clone(v.Parent.Node.Items())
+			items[v.Index] = edited
+			edited = v.Parent.Node.WithChildren(items)
 		} else {
 			edited = v.Parent.Node.With(v.Key, edited)
 		}

@@ -59,7 +59,8 @@ func (v *Validator) resultOfViolation(r *resource.Resource, violation policy.Vio
 	}
 	result := report.Warnf(report.PolicyWarning, b.place, "a cluster would warn of %s: %s", subject, violation.Message)
 	if !violation.Warns {
-		result = report.Errorf(report.ResourceRejected, b.place, "a cluster would reject %s: %s", subject, violation.Message)
+		result = report.Errorf(report.ResourceRejected, b.place,
+			"a cluster would reject %s: %s", subject, violation.Message)
 		result.Severity = v.Severity
 	}
 	if at := b.step.At; at.File != nil && at.File != b.place.File {

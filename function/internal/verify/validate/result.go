@@ -67,10 +67,12 @@ func resultOf(r *resource.Resource, final *inspect.Finding, b blame) *report.Res
 		About(r.Ref(), path.Unescaped())
 	result.Suggestion = f.Suggestion
 	if r.Literal && strings.Contains(f.At.Text(), "${") {
-		result.Suggestf("nothing fills in this ${...}: write the value, or have a Flux Kustomization's postBuild set it")
+		result.Suggestf("nothing fills in this ${...}: write the value, " +
+			"or have a Flux Kustomization's postBuild set it")
 	}
 	if b.filledIn && f.Undecodable && f.Suggestion != "" && !f.At.IsString() {
-		result.Suggestf(`kustomize drops the quotes around a variable, so put them in the variable's value, as in '"123"'`)
+		result.Suggestf("kustomize drops the quotes around a variable, " +
+			`so put them in the variable's value, as in '"123"'`)
 	}
 	switch {
 	case !b.direct:

@@ -30,7 +30,6 @@ func (v *Validator) search(built catalog, kinds []schema.GVK) (*found, report.Re
 			built.add(definition)
 		}
 	}
-
 	kinds = slices.DeleteFunc(kinds, func(kind schema.GVK) bool { return f.catalogOf(kind).serves(kind) })
 	entries, problems := v.Sources.LookUp(kinds)
 	for _, entry := range entries {

@@ -118,7 +118,8 @@ func (v *Validator) Complete(outcomes ...*Outcome) report.Results {
 	parallel.Each(len(outcomes), 1, func(i int) bool {
 		outcome := outcomes[i]
 		outcome.Undefined = slices.DeleteFunc(kindsOf(outcome.Unchecked), built.serves)
-		outcome.WithoutNamespace = append(outcome.WithoutNamespace, collect.Filter(outcome.Unchecked, found.lacksNamespace)...)
+		outcome.WithoutNamespace = append(outcome.WithoutNamespace,
+			collect.Filter(outcome.Unchecked, found.lacksNamespace)...)
 		v.validateUnchecked(outcome, func(r *resource.Resource) inspector { return found.inspector(r.ID().GVK) })
 		for _, r := range outcome.Unchecked {
 			outcome.Results = append(outcome.Results, v.results(r, spelling.Check)...)

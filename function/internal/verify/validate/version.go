@@ -49,7 +49,9 @@ func (v Version) judges(gvk schema.GVK) bool {
 }
 
 func isInOwnGroup(gvk schema.GVK) bool {
-	return slices.ContainsFunc(builtin.Versions(gvk.Kind), func(kind *builtin.Kind) bool { return kind.Group == gvk.Group })
+	return slices.ContainsFunc(builtin.Versions(gvk.Kind), func(kind *builtin.Kind) bool {
+		return kind.Group == gvk.Group
+	})
 }
 
 // inspect checks a resource of a built-in kind.

@@ -40,9 +40,11 @@ func mergeFiles(c *step.Context, object Object, base *resource.Resource) *node.N
 		case isSecret:
 			doc = doc.Put(text(encode(merged), e.at), "data", e.key)
 		case utf8.ValidString(merged):
-			doc = withUnlessEmpty(doc, "binaryData", doc.Get("binaryData").Without(e.key)).Put(e.valueNode(merged), "data", e.key)
+			doc = withUnlessEmpty(doc, "binaryData", doc.Get("binaryData").Without(e.key)).
+				Put(e.valueNode(merged), "data", e.key)
 		default:
-			doc = withUnlessEmpty(doc, "data", doc.Get("data").Without(e.key)).Put(e.valueNode(encode(merged)), "binaryData", e.key)
+			doc = withUnlessEmpty(doc, "data", doc.Get("data").Without(e.key)).
+				Put(e.valueNode(encode(merged)), "binaryData", e.key)
 		}
 	}
 	return doc

@@ -26,7 +26,9 @@ func (s Step) warnOfNothingToDelete(doc *node.Node) bool {
 		return false
 	}
 	id := resource.IDOf(doc)
-	result := report.Warnf(report.PatchUnmatched, doc.Get("metadata", "name").Origin(), "the package has no %s for this patch to delete", id)
-	s.ReportMiss(result.About(id.Ref(), ""), step.ExactQuery(id, doc.Get("metadata"), "remove the patch if the item is gone for good"))
+	result := report.Warnf(report.PatchUnmatched, doc.Get("metadata", "name").Origin(),
+		"the package has no %s for this patch to delete", id)
+	s.ReportMiss(result.About(id.Ref(), ""),
+		step.ExactQuery(id, doc.Get("metadata"), "remove the patch if the item is gone for good"))
 	return true
 }

@@ -161,7 +161,8 @@ func (c *call) String() string {
 func (c *call) outputName() string { return c.dir.Path() + " (output of " + c.String() + ")" }
 
 func (c *call) invalidYAML(err error) error {
-	return c.errorf(report.PluginFailed, "printed invalid YAML: %s", c.tidy(report.From(err, report.YAMLInvalid, report.Place{}).Message))
+	return c.errorf(report.PluginFailed, "printed invalid YAML: %s",
+		c.tidy(report.From(err, report.YAMLInvalid, report.Place{}).Message))
 }
 
 // errorf makes a result at the config, about the plugin, which is the subject of the sentence.

@@ -31,7 +31,8 @@ type sameName struct {
 func newIndex(all []*resource.Resource, references []schema.References, follow bool) *index {
 	x := &index{sameName: map[kindAndName]*sameName{}, nowIn: map[string]map[string]bool{}}
 	isTarget := collect.Set(references, func(to schema.References) string { return to.Target.Kind })
-	for _, r := range slices.SortedStableFunc(slices.Values(all), func(a, b *resource.Resource) int { return cmp.Compare(a.Position(), b.Position()) }) {
+	byPosition := func(a, b *resource.Resource) int { return cmp.Compare(a.Position(), b.Position()) }
+	for _, r := range slices.SortedStableFunc(slices.Values(all), byPosition) {
 		origin := r.Original()
 		if x.nowIn[origin.Namespace] == nil {
 			x.nowIn[origin.Namespace] = map[string]bool{}

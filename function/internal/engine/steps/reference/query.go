@@ -53,7 +53,8 @@ func (q query) rewrites(r *resource.Resource) bool {
 // resources too, and so after the reference was written.
 func (q query) namedSoOnlyLater(r *resource.Resource) bool {
 	renamedIn, _ := r.LastRename()
-	return !q.rewrites(r) && renamedIn != nil && renamedIn.First <= q.referrer.Position() && q.referrer.Position() <= renamedIn.Last
+	return !q.rewrites(r) && renamedIn != nil && renamedIn.First <= q.referrer.Position() &&
+		q.referrer.Position() <= renamedIn.Last
 }
 
 func (q query) hasKind(r *resource.Resource) bool {

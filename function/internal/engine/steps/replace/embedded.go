@@ -26,7 +26,8 @@ func (w *writer) writeEmbedded() (*node.Node, bool) {
 		w.attempt = attempt{r: w.r}
 		return nil, false
 	}
-	next := retext(scalar, linked{text, w.linksAfterEdit(scalar, rest, text), node.SecretsIn(scalar, w.value)}).WithOrigin(w.at)
+	next := retext(scalar, linked{text, w.linksAfterEdit(scalar, rest, text), node.SecretsIn(scalar, w.value)}).
+		WithOrigin(w.at)
 	toText := w.path[:len(w.path)-len(rest)]
 	remarkOnKeys(w.Context, w.r.Root(), toText, w.at)
 	next = w.embeddedAsKustomize(scalar, next, rest)

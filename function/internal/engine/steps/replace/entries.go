@@ -113,7 +113,8 @@ func (w *writer) walkSelected(list *node.Node, rest fieldpath.Path, at fieldCont
 		if !selector.selects(field) {
 			return entry, nil
 		}
-		if !selector.kustomizeSelects(field) && w.AsKustomize(w.r, nil, w.quotesRemark(rest[0], field, "passes over an entry")) {
+		if !selector.kustomizeSelects(field) &&
+			w.AsKustomize(w.r, nil, w.quotesRemark(rest[0], field, "passes over an entry")) {
 			return entry, nil
 		}
 		hits = append(hits, field)

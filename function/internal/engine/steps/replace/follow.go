@@ -19,7 +19,8 @@ func (c *Copies) Hash(layer *step.Context, fields *schema.Fields, hash func(*res
 		if r.NeedsHash && c.holders[r] {
 			h.eachLinked(r, true, func(scalar *node.Node, _ fieldContext) *node.Node {
 				for _, link := range scalar.Links() {
-					if o := c.origins[link.ID]; !o.isNamespace && o.source != nil && o.source.NeedsHash && !o.source.Removed() {
+					if o := c.origins[link.ID]; !o.isNamespace && o.source != nil && o.source.NeedsHash &&
+						!o.source.Removed() {
 						h.needs[r] = append(h.needs[r], o.source)
 					}
 				}

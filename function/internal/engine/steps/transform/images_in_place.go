@@ -23,7 +23,8 @@ func ImagesLeftToSet(c *step.Context, entries []spec.Image, table *schema.Table)
 		renamed := &imageRule{Image: entry}
 		renamed.Name = entry.NewName
 		isDone := func(image string) bool { return renamed.matches(image) && renamed.rewrite(image) == image }
-		if entry.NewName == "" || !slices.ContainsFunc(images, isDone) || slices.ContainsFunc(images, newImageRule(c, entry).matches) {
+		if entry.NewName == "" || !slices.ContainsFunc(images, isDone) ||
+			slices.ContainsFunc(images, newImageRule(c, entry).matches) {
 			left = append(left, entry)
 		}
 	}

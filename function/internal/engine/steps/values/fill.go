@@ -37,7 +37,8 @@ func (s *Scope) fillKeys(n *node.Node) *node.Node {
 	filled, seen := n.WithChildren(pairs), map[string]bool{}
 	for key := range filled.Fields() {
 		if seen[key.Text()] {
-			s.build.log.Report(report.Errorf(report.ValueInvalid, n.Origin(), "a value makes two keys of this map the same"))
+			s.build.log.Report(report.Errorf(report.ValueInvalid, n.Origin(),
+				"a value makes two keys of this map the same"))
 			return n
 		}
 		seen[key.Text()] = true
@@ -127,7 +128,8 @@ func (t *joinedText) finish(scalar func(string, report.Place) *node.Node) *node.
 // fitsText reports a list or a map that is to go into a text.
 func (b *Build) fitsText(v *value, into *node.Node) bool {
 	if !v.node.IsScalar() {
-		b.log.Report(report.Errorf(report.ValueInvalid, into.Origin(), "the value %s is %s, but only a scalar fits here",
+		b.log.Report(report.Errorf(report.ValueInvalid, into.Origin(),
+			"the value %s is %s, but only a scalar fits here",
 			v.winner.name(), v.node.Kind()).Notef(v.winner.key.Origin(), "it is given here"))
 	}
 	return v.node.IsScalar()

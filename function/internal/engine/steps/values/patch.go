@@ -33,7 +33,9 @@ func (s *Scope) Patch(patch *node.Node, of *schema.Type) *node.Node {
 	case !s.fills():
 		filled = patch
 	case patch.Kind() == node.List:
-		filled = patch.EditChildren(func(_, operation *node.Node) *node.Node { return s.fillOperation(operation, root) })
+		filled = patch.EditChildren(func(_, operation *node.Node) *node.Node {
+			return s.fillOperation(operation, root)
+		})
 	default:
 		filled = s.fill(patch, root)
 	}

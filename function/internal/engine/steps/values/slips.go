@@ -62,7 +62,8 @@ func (b *Build) Finish() {
 func (b *Build) reportUnused(d *declaration, meant string) {
 	result := report.Warnf(report.ValueUnused, d.key.Origin(), "nothing uses the value %s", d.name())
 	if meant == "" {
-		result.Suggestf("remove it; a ${%s} is filled only in a kustomization that declares it, and its patches", d.name())
+		result.Suggestf("remove it; a ${%s} is filled only in a kustomization that declares it, and its patches",
+			d.name())
 	}
 	b.log.Report(result.Propose(d.name(), meant))
 }

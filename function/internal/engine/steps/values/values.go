@@ -60,7 +60,8 @@ func New(log *step.Log, flags []string) *Build {
 	for _, flag := range flags {
 		name, text, found := strings.Cut(flag, "=")
 		if !found || name == "" {
-			log.Report(report.Errorf(report.ValueInvalid, report.Place{}, "an entry of --set is not of the form NAME=VALUE"))
+			log.Report(report.Errorf(report.ValueInvalid, report.Place{},
+				"an entry of --set is not of the form NAME=VALUE"))
 			continue
 		}
 		if b.flags == nil {

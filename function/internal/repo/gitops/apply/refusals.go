@@ -24,7 +24,8 @@ func LacksNamespace(r *resource.Resource) bool {
 	id := r.ID()
 	isNamespaced := func(kind *builtin.Kind) bool { return kind.Group == id.Group && kind.Namespaced }
 	return id.Namespace == "" &&
-		(strings.HasSuffix(id.Group, ".toolkit.fluxcd.io") || slices.ContainsFunc(builtin.Versions(id.Kind), isNamespaced))
+		(strings.HasSuffix(id.Group, ".toolkit.fluxcd.io") ||
+			slices.ContainsFunc(builtin.Versions(id.Kind), isNamespaced))
 }
 
 // ClientSide returns the error for a resource that is too large for kubectl apply, which keeps a

@@ -49,7 +49,8 @@ func (a rules) WithoutNamespace(resources []*resource.Resource) (results report.
 	}
 	for _, r := range resources {
 		if !isHook(r.Root()) {
-			refusal := report.Errorf(report.ApplyRefused, r.At(), "%s has no namespace, and its Application gives none", r).
+			refusal := report.Errorf(report.ApplyRefused, r.At(),
+				"%s has no namespace, and its Application gives none", r).
 				About(r.Ref(), "").Notef(a.build.At, "%s deploys it", o.ID)
 			results = append(results, *refusal.Suggestf("give it one, or set destination.namespace"))
 		}

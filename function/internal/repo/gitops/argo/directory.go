@@ -97,7 +97,8 @@ func readManifests(b *gitops.Build, name string) (docs []*node.Node, used bool) 
 	if has("+argocd:skip-file-rendering") {
 		return nil, false
 	}
-	file, err := b.Input.Dir.ReadingBelow(b.Object.Repo.Top).YAML("./" + name) // a link may lead anywhere in the repository
+	// A link may lead anywhere in the repository.
+	file, err := b.Input.Dir.ReadingBelow(b.Object.Repo.Top).YAML("./" + name)
 	startsWithResource := err == nil && len(file.Documents) > 0 && file.Documents[0].Get("kind") != nil
 	switch {
 	case startsWithResource:
@@ -118,7 +119,8 @@ func withGeneratedNames(docs []*node.Node) []*node.Node {
 	for i, doc := range docs {
 		if prefix := doc.Get("metadata", "generateName"); prefix.TextOrEmpty() != "" && resource.IDOf(doc).Name == "" {
 			uses[prefix.Text()]++
-			docs[i] = doc.Put(edit.Text(fmt.Sprintf("%s%05d", prefix.Text(), uses[prefix.Text()]), prefix.Origin()), "metadata", "name")
+			docs[i] = doc.Put(edit.Text(fmt.Sprintf("%s%05d", prefix.Text(), uses[prefix.Text()]), prefix.Origin()),
+				"metadata", "name")
 		}
 	}
 	return docs

@@ -65,10 +65,12 @@ func planKustomize(b *gitops.Build, source *node.Node) {
 	k = withImages(k, b, s.Images, environment)
 	for _, replicas := range s.Replicas {
 		if _, err := strconv.Atoi(replicas.Count.Value); err != nil {
-			b.Report(report.Errorf(report.SpecInvalid, replicas.At, "the count of replicas for %s is not an integer", replicas.Name.Value))
+			b.Report(report.Errorf(report.SpecInvalid, replicas.At,
+				"the count of replicas for %s is not an integer", replicas.Name.Value))
 			continue
 		}
-		entry := edit.WithText(node.NewMap(replicas.At), "name", replicas.Name).With("count", node.NewScalar(node.Int, replicas.Count.Value, replicas.Count.At()))
+		entry := edit.WithText(node.NewMap(replicas.At), "name", replicas.Name).
+			With("count", node.NewScalar(node.Int, replicas.Count.Value, replicas.Count.At()))
 		k = edit.WithNamedEntry(k, "replicas", replicas.Name.Value, func(*node.Node) *node.Node { return entry })
 	}
 	k = s.withAnnotations(s.withLabels(k, b, environment), b, environment)
@@ -115,7 +117,8 @@ func withImages(k *node.Node, b *gitops.Build, overrides []spec.Text, e environm
 		argument := e.expand(override.Value)
 		name, fields := schema.ImageOverride(argument)
 		if fields == nil {
-			b.Report(report.Errorf(report.SpecInvalid, override.At(), "the image %s has no new name, tag or digest", argument).
+			b.Report(report.Errorf(report.SpecInvalid, override.At(),
+				"the image %s has no new name, tag or digest", argument).
 				Suggestf("write NAME:TAG, NAME@DIGEST or NAME=NEW_NAME:TAG"))
 			continue
 		}
@@ -148,7 +151,8 @@ func (s kustomizeSettings) withLabels(k *node.Node, b *gitops.Build, e environme
 	}
 	at := s.CommonLabels.At()
 	if s.LabelIncludeTemplates && !s.LabelWithoutSelector {
-		b.Report(report.Errorf(report.SpecInvalid, at, "labelIncludeTemplates needs labelWithoutSelector").Suggestf("set both, or neither"))
+		b.Report(report.Errorf(report.SpecInvalid, at, "labelIncludeTemplates needs labelWithoutSelector").
+			Suggestf("set both, or neither"))
 	}
 	own := k.Get("commonLabels")
 	if s.LabelWithoutSelector {
@@ -189,7 +193,8 @@ func (s kustomizeSettings) withAnnotations(k *node.Node, b *gitops.Build, e envi
 
 func refuseOverwrite(b *gitops.Build, own *node.Node, pair spec.Pair, noun, forceKey string) {
 	if old := own.Get(pair.Key); old != nil {
-		b.Report(report.Errorf(report.SpecInvalid, pair.At, "Argo CD refuses the %s %s, which the kustomization sets too", noun, pair.Key).
+		b.Report(report.Errorf(report.SpecInvalid, pair.At,
+			"Argo CD refuses the %s %s, which the kustomization sets too", noun, pair.Key).
 			Notef(old.Origin(), "the kustomization sets it here").Suggestf("remove one of them, or set %s: true", forceKey))
 	}
 }

@@ -130,7 +130,8 @@ func (s kustomizationSpec) over(k *node.Node, b *gitops.Build) *node.Node {
 	k, b.Patches = s.withImages(s.withPatches(k)), s.Patches
 	for _, component := range s.Components {
 		if path.IsAbs(component.Value) || remoteurl.IsGit(component.Value) {
-			b.Report(report.Errorf(report.SpecInvalid, component.At(), "Flux takes only a relative path for a component").
+			b.Report(report.Errorf(report.SpecInvalid, component.At(),
+				"Flux takes only a relative path for a component").
 				Suggestf("write the path from the folder in spec.path"))
 		} else if !s.IgnoreMissingComponents || b.Object.Repo.Files.Exists(path.Join(b.Folder, component.Value)) {
 			k = edit.WithAppended(k, "components", component.Node)

@@ -111,7 +111,8 @@ func (s *substitution) reread(field string, scalar, holder *node.Node, take func
 	expanded, undefined, err := s.expand(printed, &s.spent)
 	switch {
 	case errors.Is(err, errTooLarge):
-		s.report(report.Errorf(report.LimitExceeded, at, "substituting Flux's variables makes or searches more than the limit of %d MiB", node.MaxInputSize>>20))
+		s.report(report.Errorf(report.LimitExceeded, at,
+			"substituting Flux's variables makes or searches more than the limit of %d MiB", node.MaxInputSize>>20))
 		return scalar
 	case err != nil:
 		s.report(report.Errorf(report.VarUnresolved, at, "Flux cannot read a ${...} in %s: %v", s.resource, err).

@@ -64,7 +64,8 @@ func checkVariables(b *gitops.Build) {
 			b.Report(refusedName(key))
 		}
 		if kind := value.Kind(); kind == node.Int || kind == node.Float || kind == node.Bool {
-			b.Report(report.Errorf(report.SpecInvalid, value.Origin(), "the variable %s is %s, but must be a string", key.Text(), kind).
+			b.Report(report.Errorf(report.SpecInvalid, value.Origin(),
+				"the variable %s is %s, but must be a string", key.Text(), kind).
 				Suggestf("put the value in quotes"))
 		}
 	}
@@ -79,7 +80,8 @@ func variablesOf(o *gitops.Object, settings *postBuild) variables {
 	v := variables{values: map[string]string{}, secret: map[string]bool{}, hidden: map[string]bool{}}
 	v.incomplete = o.Doubtful || hasParentsVariables(o)
 	for _, from := range settings.SubstituteFrom {
-		v.take(o.LookUp(gitops.Reference{Kind: gitops.Kind{Name: from.Kind}, Namespace: o.ID.Namespace, Name: from.Name}))
+		v.take(o.LookUp(gitops.Reference{Kind: gitops.Kind{Name: from.Kind}, Namespace: o.ID.Namespace,
+			Name: from.Name}))
 	}
 	for _, pair := range settings.Substitute {
 		v.set(pair.Key, pair.Value, o.Doc.Get("spec", "postBuild", "substitute", pair.Key))

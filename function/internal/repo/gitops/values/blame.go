@@ -4,9 +4,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/pattern"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/program"
+	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
@@ -28,7 +30,8 @@ type Complaint []string
 // ComplaintIn is empty if the failure is not helm's own, as for a chart that cannot be fetched.
 func ComplaintIn(failure *report.Result) (c Complaint) {
 	for _, note := range failure.Related {
-		if line, isQuoted := strings.CutPrefix(note.Message, quotePrefix); isQuoted && failure.Code == report.HelmFailed {
+		if line, isQuoted := strings.CutPrefix(note.Message, quotePrefix); isQuoted &&
+			failure.Code == report.HelmFailed {
 			c = append(c, line)
 		}
 	}
@@ -60,10 +63,7 @@ func (c Complaint) Blame(values *node.Node) (at report.Place, isSure bool) {
 // refused returns the key or the value that one line of a schema's refusal is about, or nil.
 func refused(values *node.Node, parts []string) *node.Node {
 	pointer, dotted, problem := parts[1], parts[2], parts[3]
-	keys := strings.Split(pointer, "/")[1:]
-	for i, key := range keys {
-		keys[i] = strings.NewReplacer("~1", "/", "~0", "~").Replace(key)
-	}
+	keys := collect.Map(fieldpath.ParsePointer(pointer), func(s fieldpath.Segment) string { return s.Text })
 	if dotted != "" && dotted != "(root)" {
 		keys = strings.Split(dotted, ".")
 	}

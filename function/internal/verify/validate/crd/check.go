@@ -111,7 +111,8 @@ func (s *schema) checkEnum(v *inspect.Value, b *budget) {
 		return
 	}
 	// Looking for what was meant takes longer for a long word.
-	if !b.spend(len(allowed)*(1+min(len(v.Text()), 256)/keysPerStep)) || slices.ContainsFunc(allowed, func(n *node.Node) bool { return node.Equal(n, v.Node) }) {
+	if !b.spend(len(allowed)*(1+min(len(v.Text()), 256)/keysPerStep)) ||
+		slices.ContainsFunc(allowed, func(n *node.Node) bool { return node.Equal(n, v.Node) }) {
 		return
 	}
 	var texts []string

@@ -42,7 +42,8 @@ func IsDefinition(doc *node.Node) bool {
 // as a patch does. Each part of a schema is read when a resource first reaches it.
 func Parse(spec *node.Node) *Definition {
 	kind, namespaced := object.Defines(spec)
-	d := &Definition{GroupKind: GroupKind{kind.Group, kind.Kind}, Namespaced: namespaced, versions: map[string]version{}}
+	d := &Definition{GroupKind: GroupKind{kind.Group, kind.Kind}, Namespaced: namespaced,
+		versions: map[string]version{}}
 	d.Spec = spec
 	for _, entry := range spec.Get("versions").Items() {
 		name, source := entry.Get("name").Text(), entry.Get("schema", "openAPIV3Schema")

@@ -36,11 +36,13 @@ var (
 	anyCaseQualifiedName = format{isAnyCaseQualifiedName, math.MaxInt, qualifiedName.description}
 	portName             = format{validation.IsValidPortName, 15,
 		"a port's name: lower-case letters, digits and single inner '-', with at least one letter"}
-	dataKey      = format{validation.IsConfigMapKey, 253, "letters, digits, '-', '_' and '.', and neither '.' nor start with '..'"}
+	dataKey = format{validation.IsConfigMapKey, 253,
+		"letters, digits, '-', '_' and '.', and neither '.' nor start with '..'"}
 	envName      = format{validation.IsRelaxedEnvVarName, math.MaxInt, "printable ASCII characters other than '='"}
-	plainEnvName = format{validation.IsEnvVarName, math.MaxInt, "letters, digits, '-', '_' and '.', with no digit first"}
-	headerName   = format{validation.IsHTTPHeaderName, math.MaxInt, "letters, digits and '-'"}
-	pathSegment  = format{isPathSegment, math.MaxInt, "free of '/' and '%', and neither '.' nor '..'"}
+	plainEnvName = format{validation.IsEnvVarName, math.MaxInt,
+		"letters, digits, '-', '_' and '.', with no digit first"}
+	headerName  = format{validation.IsHTTPHeaderName, math.MaxInt, "letters, digits and '-'"}
+	pathSegment = format{isPathSegment, math.MaxInt, "free of '/' and '%', and neither '.' nor '..'"}
 )
 
 func isAnyCaseQualifiedName(text string) []string {

@@ -56,7 +56,8 @@ func autoscaler(spec *value) {
 	}
 	kind, version := spec.Get("scaleTargetRef", "kind"), spec.Get("scaleTargetRef", "apiVersion")
 	pathSegment.check(kind, spec.Get("scaleTargetRef", "name"))
-	if scaleTargetNeedsGroup.isOn(spec) && !kind.Is("ReplicationController") && strings.Count(version.Text(), "/") != 1 {
+	if scaleTargetNeedsGroup.isOn(spec) && !kind.Is("ReplicationController") &&
+		strings.Count(version.Text(), "/") != 1 {
 		version.Reject("must be a group and a version, such as apps/v1").Because(kind)
 	}
 }

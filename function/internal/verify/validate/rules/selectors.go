@@ -39,7 +39,8 @@ func selectsOwnPods(spec *value) {
 	hasLabels(labels, wanted)
 	for _, expression := range expressions.Items() {
 		if !object.Satisfies(labels.Node, expression.Node) {
-			labels.Get(expression.Get("key").Text()).Reject("must satisfy the selector's matchExpressions").Because(expression)
+			labels.Get(expression.Get("key").Text()).
+				Reject("must satisfy the selector's matchExpressions").Because(expression)
 		}
 	}
 }

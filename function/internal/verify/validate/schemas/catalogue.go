@@ -75,7 +75,8 @@ func (s *Sources) lookUp(kind schema.GVK) (entry Entry, problems report.Results)
 		}
 		parsed, err := Parse(file.Text)
 		if err != nil {
-			invalid := report.Errorf(report.FileUnreadable, report.Place{}, "%s is not a JSON schema: %v", file.Path, err)
+			invalid := report.Errorf(report.FileUnreadable, report.Place{},
+				"%s is not a JSON schema: %v", file.Path, err)
 			return Entry{}, append(problems, *invalid)
 		}
 		if parsed != nil {
@@ -93,7 +94,8 @@ func fileName(kind schema.GVK) (name string, ok bool) {
 		validation.IsDNS1035Label(lower),
 		validation.IsDNS1035Label(kind.Version),
 	)
-	return kind.Group + "/" + lower + "_" + kind.Version + ".json", len(faults) == 0 && strings.Contains(kind.Group, ".")
+	name = kind.Group + "/" + lower + "_" + kind.Version + ".json"
+	return name, len(faults) == 0 && strings.Contains(kind.Group, ".")
 }
 
 var schemaName = pattern.Lazy(`_v\d[a-z\d]*\.json$`)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -57,8 +58,8 @@ var immutableFields = map[string][]immutable{
 	"node.k8s.io/RuntimeClass":                        fixed("handler"),
 	"scheduling.k8s.io/PriorityClass":                 fixed("value", "preemptionPolicy"),
 	"storagemigration.k8s.io/StorageVersionMigration": fixed("spec.resource"),
-	"events.k8s.io/Event": fixed(
-		"action", "eventTime", "note", "reason", "regarding", "related", "reportingController", "reportingInstance", "type"),
+	"events.k8s.io/Event": fixed("action", "eventTime", "note", "reason", "regarding", "related",
+		"reportingController", "reportingInstance", "type"),
 
 	"apiextensions.k8s.io/CustomResourceDefinition": {
 		{"spec.scope", nil}, {"spec.names.kind", nil}, {"spec.versions", keepsStoredVersion},
@@ -81,12 +82,7 @@ func keepsStoredVersion(c change) bool {
 
 // named returns the item of a list that has a name, or nil.
 func named(list, name *node.Node) *node.Node {
-	for _, item := range list.Items() {
-		if node.Equal(item.Get("name"), name) {
-			return item
-		}
-	}
-	return nil
+	return collect.Find(list.Items(), func(item *node.Node) bool { return node.Equal(item.Get("name"), name) })
 }
 
 func wasMutable(c change) bool { return !c.before.Get("immutable").Bool() }

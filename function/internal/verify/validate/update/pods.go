@@ -22,7 +22,9 @@ var podFields = []immutable{
 	// Admission fills these in.
 	{"spec.priority", eitherIsUnset},
 	{"spec.preemptionPolicy", eitherIsUnset},
-	{"spec.serviceAccountName", func(c change) bool { return c.now == nil || c.old == nil && c.now.Text() == "default" }},
+	{"spec.serviceAccountName", func(c change) bool {
+		return c.now == nil || c.old == nil && c.now.Text() == "default"
+	}},
 	{"spec.serviceAccount", always}, // an alias of the last
 }
 
@@ -66,7 +68,8 @@ func narrowsGatedSelector(c change) bool {
 // narrowsGatedAffinity allows any node affinity that only adds to each term that was required.
 func narrowsGatedAffinity(c change) bool {
 	terms := func(affinity *node.Node) []*node.Node {
-		return affinity.Get("nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms").Items()
+		required := affinity.Get("nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution")
+		return required.Get("nodeSelectorTerms").Items()
 	}
 	narrows := func(old, now *node.Node) bool {
 		appends := func(key string) bool { return onlyAppends(change{old: old.Get(key), now: now.Get(key)}) }
@@ -105,7 +108,9 @@ func keepsJobPods(c change) bool {
 	const mutablePodResourcesForSuspendedJobs = 36
 	rest := func(pod *node.Node) *node.Node {
 		if c.release >= mutablePodResourcesForSuspendedJobs {
-			pod = builtin.EditContainers(pod, func(container *node.Node) *node.Node { return container.Without("resources") })
+			pod = builtin.EditContainers(pod, func(container *node.Node) *node.Node {
+				return container.Without("resources")
+			})
 		}
 		return pod.Without("nodeSelector").Without("tolerations").Without("schedulingGates").Without("affinity")
 	}

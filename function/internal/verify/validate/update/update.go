@@ -59,8 +59,8 @@ func schemaOf(id resource.ID) *builtin.Kind {
 	if kind := builtin.Find(id.GVK); kind != nil && kind.HasSchema() {
 		return kind
 	}
-	versions := builtin.Versions(id.Kind)
-	return versions[slices.IndexFunc(versions, func(k *builtin.Kind) bool { return k.Group == id.Group && k.HasSchema() })]
+	hasSchema := func(k *builtin.Kind) bool { return k.Group == id.Group && k.HasSchema() }
+	return collect.Find(builtin.Versions(id.Kind), hasSchema)
 }
 
 // expand returns the paths that a row stands for. "spec.*" is each field of spec with no row of its own.
