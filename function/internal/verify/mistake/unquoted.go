@@ -79,7 +79,8 @@ var groupedThousands = sync.OnceValue(func() *regexp.Regexp {
 
 var identifier = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(` + strings.Join([]string{
-		`0\d{2,}`,                     // an id with a leading zero; 05 is more likely an hour
+		`0[1-7][0-7]`,                 // octal, and so another number
+		`0\d{3,}`,                     // an id with a leading zero; 05 and 007 are more likely counts
 		`\d{16,}`,                     // an id with more digits than a float keeps
 		`\d{4,}[eE]\d+|\d+[eE]\d{3,}`, // a commit's hash
 		`\d{3}[eE]\d{2}`,              // a short one
