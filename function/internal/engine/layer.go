@@ -69,12 +69,14 @@ func (l *layer) generate() {
 
 func (l *layer) transform() {
 	k, c, tables := l.spec, l.Context, l.fields.Tables
+	patching := l.Checks.BeforePatches(k, l.Set)
 	if patches := k.PatchesStrategicMerge; len(patches) > 0 {
 		l.do(builtin("PatchStrategicMergeTransformer", "patchesStrategicMerge", patches[0].At()), func() { l.patches().ApplyMerges(patches, patches[0].At()) })
 	}
 	for _, entry := range k.Patches {
 		l.do(builtin("PatchTransformer", "patches", entry.At), func() { l.patches().Apply(entry) })
 	}
+	patching.AfterPatches()
 	l.exempt = transform.SelectExempt(c, k.Exempt)
 	if k.Namespace.Value != "" {
 		l.do(builtin("NamespaceTransformer", "namespace", k.Namespace.At()), func() {
@@ -110,6 +112,7 @@ func (l *layer) transform() {
 	for _, entry := range k.Replicas {
 		l.do(builtin("ReplicaCountTransformer", "replicas", entry.At), func() { transform.Replicas(c, entry, tables[schema.Replicas]) })
 	}
+	patching.AfterSettings()
 	if len(k.Images) > 0 {
 		l.do(builtin("ImageTagTransformer", "images", k.Images[0].At).times(len(k.Images)), func() { transform.Images(c, l.images(), tables[schema.Images]) })
 	}

@@ -41,6 +41,7 @@ const (
 	ReplacementFieldMissing    Code = "replacement-field-missing"
 	ReplacementCannotCreate    Code = "replacement-cannot-create"
 	ReplacementFailed          Code = "replacement-failed"
+	ReplacementStale           Code = "replacement-stale"
 	SelectorInexact            Code = "selector-inexact"
 	ValueShared                Code = "value-shared"
 	ValueMissing               Code = "value-missing"
@@ -113,7 +114,7 @@ func Codes() []Code {
 		FileCarried, FileOutdated, FileUnused, LayerCycle, LimitExceeded,
 		ResourceDuplicate, PatchUnmatched, PatchAmbiguous, PatchFailed, PatchLosesItems, DirectiveLeaked,
 		ReferenceAmbiguous, KustomizeDiffers, ReplacementFollowed, ReplacementUnmatched, ReplacementSourceMissing,
-		ReplacementSourceAmbiguous, ReplacementFieldMissing, ReplacementCannotCreate, ReplacementFailed,
+		ReplacementSourceAmbiguous, ReplacementFieldMissing, ReplacementCannotCreate, ReplacementFailed, ReplacementStale,
 		SelectorInexact, ValueShared, NullLeaked, ImageUnmatched, ReplicasUnmatched, VarUnresolved, VarUnused,
 		ValueMissing, ValueInvalid, ValueUnused, ValueUnknown,
 		ResourceRejected, PolicyWarning, ApplyRefused,

@@ -16,6 +16,8 @@ type TextSpan struct {
 	start, end int
 	// spell writes that part for a namespace and a name.
 	spell func(namespace, name string) string
+	// IsGuess is set for a host that is likely to be a Service, but not so surely that a step may rewrite it.
+	IsGuess bool
 }
 
 func (s *Scan) addInText(path fieldpath.Path, value *node.Node, id resource.ID, span TextSpan) {
@@ -65,8 +67,9 @@ func (s *Scan) addAnnotations(annotations *node.Node) {
 func (s *Scan) addQualified(path fieldpath.Path, value *node.Node, kind schema.GVK) bool {
 	namespace, name, ok := strings.Cut(value.Text(), "/")
 	if ok {
+		spell := func(namespace, name string) string { return namespace + "/" + name }
 		s.addInText(path, value, resource.ID{GVK: kind, Namespace: namespace, Name: name},
-			TextSpan{0, len(value.Text()), func(namespace, name string) string { return namespace + "/" + name }})
+			TextSpan{end: len(value.Text()), spell: spell})
 	}
 	return ok
 }
@@ -88,7 +91,8 @@ func (s *Scan) addDependencies(value *node.Node) {
 			}
 			return Dependency(resource.ID{GVK: id.GVK, Namespace: namespace, Name: name})
 		}
-		s.addInText(fieldpath.Of("metadata", "annotations", DependsOnAnnotation), value, id, TextSpan{start, start + len(trimmed), spell})
+		s.addInText(fieldpath.Of("metadata", "annotations", DependsOnAnnotation), value, id,
+			TextSpan{start: start, end: start + len(trimmed), spell: spell})
 	}
 }
 
@@ -120,9 +124,10 @@ func (s *Scan) addServiceHosts(path fieldpath.Path, value *node.Node) bool {
 	if len(text) < len("a.b.svc") || !strings.Contains(text, ".svc") {
 		return false
 	}
+	spell := func(namespace, name string) string { return name + "." + namespace }
 	for _, at := range serviceHost().FindAllStringSubmatchIndex(text, -1) {
 		id := resource.ID{GVK: schema.GVK{Kind: "Service"}, Name: text[at[2]:at[3]], Namespace: text[at[4]:at[5]]}
-		s.addInText(path, value, id, TextSpan{at[2], at[5], func(namespace, name string) string { return name + "." + namespace }})
+		s.addInText(path, value, id, TextSpan{start: at[2], end: at[5], spell: spell})
 	}
 	return true
 }

@@ -12,7 +12,8 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// checkSelectors looks into the history of each selector that matches nothing in the output.
+// checkSelectors looks into the history of each selector that a label has overwritten, or that
+// matches nothing in the output.
 func (v *review) checkSelectors() {
 	hasMoved := func(r *resource.Resource) bool { return r.Key().Namespace != r.Original().Namespace }
 	if len(v.labels.changes) == 0 && !slices.ContainsFunc(v.Deployed, hasMoved) {
@@ -23,6 +24,10 @@ func (v *review) checkSelectors() {
 		kind := r.ID().Kind
 		for _, s := range selectorsOf(r) {
 			if s.Value.Kind() != node.Map || s.Value.IsEmpty() {
+				continue
+			}
+			if overwritten := v.overwrittenSelector(r, s, present); overwritten != nil {
+				v.report(overwritten)
 				continue
 			}
 			if own := selectableLabels(kind, r.Root()).Value; kind != "Service" && own != nil && object.Selects(s.Value, own) {

@@ -28,6 +28,8 @@ type Checks struct {
 	labels   labelHistory
 	envLines map[report.Place]*report.Result
 	held     []heldResult
+	dropped  []droppedUse
+	copies   []Reading
 }
 
 // heldResult is about a step, and counts only if the finished resource still shows the mistake.

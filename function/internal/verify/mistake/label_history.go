@@ -2,6 +2,7 @@ package mistake
 
 import (
 	"math"
+	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/kube/object"
@@ -11,8 +12,8 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// labelHistory keeps the earlier trees of the resources whose selectors or selectable labels a
-// step has changed.
+// labelHistory keeps the earlier trees of the resources whose selectors, selectable labels or
+// subjects a step has changed.
 type labelHistory struct {
 	changes map[*resource.Resource][]labelChange
 	removed []*resource.Resource
@@ -43,6 +44,9 @@ func (c *Checks) Changed(r *resource.Resource, before *node.Node, step resource.
 func (*Checks) Concerns(kind string, before, after *node.Node) bool {
 	if hasOwnLabels(kind) && before.Get("metadata", "labels") != after.Get("metadata", "labels") {
 		return true
+	}
+	if strings.HasSuffix(kind, "RoleBinding") {
+		return before.Get("subjects") != after.Get("subjects")
 	}
 	was, is := before.Get("spec"), after.Get("spec")
 	if was == is || kind == "NetworkPolicy" {
@@ -79,6 +83,16 @@ type version struct {
 
 func presentVersion(r *resource.Resource) version {
 	return version{of: r, root: r.Root(), until: math.MaxInt}
+}
+
+// versionBefore returns a resource as it was just before a time.
+func (h *labelHistory) versionBefore(r *resource.Resource, clock int) version {
+	for _, change := range h.changes[r] {
+		if change.clock >= clock {
+			return version{of: r, root: change.before, until: change.clock}
+		}
+	}
+	return presentVersion(r)
 }
 
 // versionsOf returns a resource's versions, oldest first. The first counts from the start of the

@@ -41,7 +41,7 @@ func compareLists(site mergeSite, keys []string, list string) (loss listLoss) {
 // lostByPartial returns the fields of old that given leaves out, if it reads as a change to old.
 func lostByPartial(old, given *node.Node, keys []string) []fieldpath.Path {
 	for _, key := range keys {
-		old, given = old.Without(key), given.Without(key)
+		old, given = withoutKey(old, key), withoutKey(given, key)
 	}
 	lost, restated := compareFields(nil, old, given)
 	if slices.Contains(describingKeys[:], keys[0]) { // it must set something, and less than it leaves out
@@ -53,6 +53,14 @@ func lostByPartial(old, given *node.Node, keys []string) []fieldpath.Path {
 		return nil
 	}
 	return lost
+}
+
+// withoutKey takes a key out of an entry. The key may be a dotted path.
+func withoutKey(entry *node.Node, key string) *node.Node {
+	if first, rest, isPath := strings.Cut(key, "."); isPath && entry.Get(first).Kind() == node.Map {
+		return entry.With(first, withoutKey(entry.Get(first), rest))
+	}
+	return entry.Without(key)
 }
 
 func countScalars(n *node.Node) (count int) {

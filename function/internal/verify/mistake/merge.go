@@ -71,7 +71,11 @@ func (w mergeWalk) walkList(path fieldpath.Path, key *node.Node, site mergeSite)
 	switch {
 	case slices.ContainsFunc(site.patch.Items(), func(item *node.Node) bool { return item.Len() == 1 && hasDirective(item) }):
 	case !merged:
-		w.checkReplacedList(path, key, site)
+		if !w.checkReplacedList(path, key, site) {
+			w.checkDroppedEntries(path, key, site)
+		}
+	case key.Text() == "env" && site.used != nil:
+		w.checkEnvOrder(path, site)
 	case key.Text() == "initContainers" && site.used != nil: // mergeBy keeps the order
 		w.checkInitOrder(path, site)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// narrowedPeer is for a NetworkPolicy's peer that matches no pods of the build. Such pods are
+// narrowedPeer is for a peer or an affinity that matches no pods of the build. Such pods are
 // deployed elsewhere, and so lack the labels that this build has added to the selector.
 func (v *review) narrowedPeer(r *resource.Resource, s selector) *report.Result {
 	if !s.isPeer {
@@ -17,6 +17,10 @@ func (v *review) narrowedPeer(r *resource.Resource, s selector) *report.Result {
 	namespace := infer.NamespaceOf(r)
 	if s.crossesNamespaces {
 		namespace = anyNamespace
+	}
+	what := "a peer"
+	if r.ID().Kind != "NetworkPolicy" {
+		what = "a placement rule"
 	}
 	versions, final := v.labels.versionsOf(r), object.RequiredLabels(s.Value)
 	for i, before := range versions[:len(versions)-1] {
@@ -29,7 +33,9 @@ func (v *review) narrowedPeer(r *resource.Resource, s selector) *report.Result {
 				continue
 			}
 			if now := final.Get(key.Text()); now != nil && now.Origin() == value.Origin() && !node.Equal(was.Get(key.Text()), value) {
-				return report.Warnf(report.SelectorBroken, final.Origin(), "a peer of %s now needs the label %s=%s, but its pods are not in this build", r, key.Text(), value.Text()).
+				return report.Warnf(report.SelectorBroken, final.Origin(),
+					"%s of %s now needs the label %s=%s, but its pods are not in this build",
+					what, r, key.Text(), value.Text()).
 					About(r.Ref(), s.Path.Unescaped()).Notef(value.Origin(), "this label is added to selectors too").
 					Suggestf("set the label under labels with includeTemplates, and without includeSelectors")
 			}

@@ -67,11 +67,11 @@ func switchesType(add Add) bool {
 	return old != nil && given != nil && !node.Equal(old, given) && !infer.HoldsLabels(add.Path[len(add.Path)-1].Text)
 }
 
-// entryNames returns the keys of a map, or what a list's entries have as their name or key.
+// entryNames returns the keys of a map, or what a list's entries have as their name, key or source.
 func entryNames(n *node.Node) []string {
 	names := n.Keys()
 	for _, item := range n.Items() {
-		names = append(names, cmp.Or(item.Get("name"), item.Get("key")).Text())
+		names = append(names, cmp.Or(item.Get("name").Text(), item.Get("key").Text(), sourceOf(item).Name))
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }

@@ -12,11 +12,11 @@ import (
 )
 
 // identifyingKeys are the keys that commonly tell the entries of a list apart.
-var identifyingKeys = [...]string{"name", "alert", "record", "id"}
+var identifyingKeys = [...]string{"name", "alert", "record", "id", "metadata.name"}
 
 // describingKeys tell the entries of some lists apart too, but entries that share one may well be
 // different things.
-var describingKeys = [...]string{"port", "type", "secretKey"}
+var describingKeys = [...]string{"port", "type", "secretKey", "topologyKey"}
 
 // laterMergeKey gives the key of the lists that Kubernetes has gained since the built-in schema.
 func laterMergeKey(list string, in schema.GVK) string {
@@ -29,9 +29,9 @@ func laterMergeKey(list string, in schema.GVK) string {
 
 // checkReplacedList reports what a list loses by being replaced, if the patch reads as a merge: it
 // has a partial entry, or Kubernetes or mergeBy would merge the list and the patch restates none of it.
-func (w mergeWalk) checkReplacedList(path fieldpath.Path, listKey *node.Node, site mergeSite) {
+func (w mergeWalk) checkReplacedList(path fieldpath.Path, listKey *node.Node, site mergeSite) (reported bool) {
 	if site.old.IsEmpty() || site.patch.IsEmpty() || site.patch.Items()[0].Kind() != node.Map {
-		return
+		return false
 	}
 	key := laterMergeKey(listKey.Text(), w.Resource.ID().GVK)
 	if keys, _ := site.kubernetes.MergeKeys(); len(keys) > 0 {
@@ -45,12 +45,12 @@ func (w mergeWalk) checkReplacedList(path fieldpath.Path, listKey *node.Node, si
 		keys, expectsMerge = w.MergeBy, true
 	case !kubernetesMerges:
 		if keys[0] = identifyingKey(site); keys[0] == "" {
-			return
+			return false
 		}
 	}
 	loss := compareLists(site, keys, listKey.Text())
 	if loss.partial == "" && (!expectsMerge || loss.restates || len(loss.entries) == 0) {
-		return
+		return false
 	}
 	path = slices.Clone(path)
 	result := report.Warnf(report.PatchLosesItems, listKey.Origin(), "this replaces the whole list of %s, so %s", w.Resource, loss).
@@ -67,6 +67,7 @@ func (w mergeWalk) checkReplacedList(path fieldpath.Path, listKey *node.Node, si
 		result.Notef(report.Place{}, "Kubernetes merges such a list by %s, but kustomize's schema has no key for this one", key)
 	}
 	w.hold(w.Resource, result, func(root *node.Node) bool { return loss.remainsIn(entriesByID(path.Get(root), keys)) })
+	return true
 }
 
 // swapsOnlyEntry reports whether a patch gives another whole entry for the only one in a list of a
@@ -80,6 +81,6 @@ func (w mergeWalk) swapsOnlyEntry(list string, site mergeSite) bool {
 func identifyingKey(site mergeSite) string {
 	return collect.Find(slices.Concat(identifyingKeys[:], describingKeys[:]), func(key string) bool {
 		tellsApart := func(list *node.Node) bool { return len(entriesBy(list, key)) == list.Len() }
-		return site.patch.Items()[0].Get(key) != nil && tellsApart(site.patch) && tellsApart(site.old)
+		return fieldpath.Lookup(site.patch.Items()[0], key) != nil && tellsApart(site.patch) && tellsApart(site.old)
 	})
 }

@@ -63,6 +63,11 @@ func (c *Checks) Finish(output Output) []*report.Result {
 			v.checkReference(&s.References[i])
 		}
 	}
+	for _, host := range v.StaleHosts() {
+		v.report(v.staleReference(&host))
+	}
+	v.checkDroppedUses()
+	v.checkCopies()
 	v.checkSelectors()
 	for _, s := range v.Scans {
 		v.checkImages(s.Resource, s.Images)

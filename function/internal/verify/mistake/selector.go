@@ -1,6 +1,8 @@
 package mistake
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
@@ -13,8 +15,8 @@ import (
 // selector is a label selector of a resource.
 type selector struct {
 	infer.Field
-	// isPeer is set for a selector in the rules of a NetworkPolicy, and crossesNamespaces if it has
-	// a namespaceSelector beside it.
+	// isPeer is set for a selector in the rules of a NetworkPolicy or in the placement of pods, and
+	// crossesNamespaces if it has other namespaces beside it.
 	isPeer, crossesNamespaces bool
 }
 
@@ -38,7 +40,7 @@ func selectorsOf(r *resource.Resource) []selector {
 		selectors = append(selectors, selector{Field: infer.Field{Path: fieldpath.Of("spec", key), Value: body.Get(key)}})
 	}
 	if r.ID().Kind != "NetworkPolicy" {
-		return selectors
+		return append(selectors, placementSelectors(body.Get("template", "spec"))...)
 	}
 	for _, direction := range [...][2]string{{"ingress", "from"}, {"egress", "to"}} {
 		for i, rule := range body.Get(direction[0]).Items() {
@@ -46,6 +48,30 @@ func selectorsOf(r *resource.Resource) []selector {
 				path := fieldpath.Of("spec", direction[0]).Index(i).Key(direction[1]).Index(j).Key("podSelector")
 				selectors = append(selectors, selector{infer.Field{Path: path, Value: peer.Get("podSelector")}, true, peer.Get("namespaceSelector") != nil})
 			}
+		}
+	}
+	return selectors
+}
+
+// placementSelectors returns those of the affinities and spread constraints of a workload's pods.
+func placementSelectors(pod *node.Node) (selectors []selector) {
+	add := func(list fieldpath.Path, within ...string) {
+		for i, item := range list.Get(pod).Items() {
+			term := item.Get(within...)
+			path := slices.Concat(fieldpath.Of("spec", "template", "spec"), list.Index(i), fieldpath.Of(within...))
+			field := infer.Field{Path: path.Key("labelSelector"), Value: term.Get("labelSelector")}
+			namespaces := cmp.Or(term.Get("namespaces"), term.Get("namespaceSelector"))
+			selectors = append(selectors, selector{field, true, namespaces != nil})
+		}
+	}
+	if pod.Get("topologySpreadConstraints") != nil {
+		add(fieldpath.Of("topologySpreadConstraints"))
+	}
+	for key := range pod.Get("affinity").Fields() {
+		if key.Text() != "nodeAffinity" {
+			terms := fieldpath.Of("affinity", key.Text())
+			add(terms.Key("requiredDuringSchedulingIgnoredDuringExecution"))
+			add(terms.Key("preferredDuringSchedulingIgnoredDuringExecution"), "podAffinityTerm")
 		}
 	}
 	return selectors

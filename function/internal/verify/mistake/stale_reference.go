@@ -15,6 +15,8 @@ func (v *review) staleReference(ref *infer.Reference) *report.Result {
 	switch {
 	case ref.Kind() == "Secret" && ref.Target.ID().Kind != "Secret" && ref.Name != ref.Target.ID().Name:
 		return cureSecretMaker(result, ref)
+	case ref.InText != nil && ref.InText.IsGuess:
+		return result.Suggestf("write the present name, or copy it into the text with a replacement")
 	case ref.InText != nil:
 		return result.Suggestf("copy the name or namespace into the text with a replacement, or set inferReferences: true")
 	case !isInReach(ref.From, ref.Target):
@@ -44,12 +46,20 @@ func isInReach(from, target *resource.Resource) bool {
 	return own == other || own == resource.NoNamespace || other == resource.NoNamespace || isBinding(from)
 }
 
-// strandedReference is for a reference to a generated resource that nothing uses, and whose hash it
-// misses because the two are in different namespaces.
+// strandedReference is for a reference that misses a hash or a new name because its target is in
+// another namespace: the target is generated and unused, or an overlay has added the referrer with none.
 func (v *review) strandedReference(ref *infer.Reference) *report.Result {
-	meant := v.Nearest(ref, func(r *resource.Resource) bool { return r.NeedsHash && !v.used()[r] })
+	meant := v.Nearest(ref, func(r *resource.Resource) bool {
+		return r.NeedsHash && !v.used()[r] || isAddedOutside(ref, r) || r.NeedsHash && isAddedFor(ref, r)
+	})
 	if meant == nil || meant.ID().Name == ref.Name {
 		return nil
+	}
+	if isAddedOutside(ref, meant) && v.exemptionOf(ref.From, spec.FromNamespace) == nil {
+		namespace := meant.Root().Get("metadata", "namespace")
+		return v.leftBehind(ref, meant).
+			Notef(namespace.Origin(), "this puts it in %s, but %s has no namespace", namespace.Text(), ref.From).
+			Suggestf("give %s, or the kustomization that lists it, namespace: %s", ref.From, namespace.Text())
 	}
 	where := "in " + meant.ID().Namespace
 	if meant.ID().Namespace == "" {
@@ -65,6 +75,21 @@ func (v *review) strandedReference(ref *infer.Reference) *report.Result {
 		result.Suggestion += ", and give its generator namespace: " + ref.Home()
 	}
 	return result
+}
+
+// isAddedOutside reports whether a referrer with no namespace is in a layer around a resource that has one.
+func isAddedOutside(ref *infer.Reference, r *resource.Resource) bool {
+	return ref.Namespace == "" && ref.From.ID().Namespace == "" && r.ID().Namespace != "" && isAround(ref.From, r)
+}
+
+// isAddedFor reports whether a resource with no namespace is in a layer around its referrer.
+func isAddedFor(ref *infer.Reference, r *resource.Resource) bool {
+	return ref.Namespace == "" && r.ID().Namespace == "" && isAround(r, ref.From)
+}
+
+// isAround reports whether a resource's layer is that of another, or includes it.
+func isAround(outer, inner *resource.Resource) bool {
+	return len(outer.Layer.Owner().Within([]*resource.Resource{inner})) > 0
 }
 
 func (v *review) leftBehind(ref *infer.Reference, meant *resource.Resource) *report.Result {

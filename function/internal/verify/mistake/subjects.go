@@ -40,13 +40,13 @@ func (v *review) checkMovedSubjects(r *resource.Resource) {
 	if !isBinding(r) {
 		return
 	}
-	subjects := r.Root().Get("subjects").Items()
-	for i, asRead := range r.AsRead.Get("subjects").Items() {
-		if i >= len(subjects) || asRead.Get("name").Text() != "default" || subjects[i].Get("name").Text() != "default" {
+	for i, subject := range r.Root().Get("subjects").Items() {
+		now := subject.Get("namespace")
+		if subject.Get("name").Text() != "default" || !v.isSetByNamespaceField(r, now) {
 			continue
 		}
-		was, now := asRead.Get("namespace"), subjects[i].Get("namespace")
-		if was.Text() == now.Text() || isPlaceholder(infer.StringOf(was)) || !v.isSetByNamespaceField(r, now) || v.namespacesAsRead()[was.Text()] {
+		was := v.namespaceAsWritten(r, i)
+		if was.Text() == now.Text() || isPlaceholder(infer.StringOf(was)) || v.isOwnNamespace(r, was.Text()) {
 			continue
 		}
 		v.report(report.Warnf(report.NamespaceMismatch, was.Origin(), "%s now binds the account default of %s, not that of %s", r, now.Text(), was.Text()).
@@ -54,6 +54,25 @@ func (v *review) checkMovedSubjects(r *resource.Resource) {
 			Notef(now.Origin(), "this moves every subject that is called default").
 			Suggestf("set the namespace with a NamespaceTransformer that has setRoleBindingSubjects: none"))
 	}
+}
+
+// namespaceAsWritten returns the last namespace that a file or a patch gave a subject called default.
+func (v *review) namespaceAsWritten(r *resource.Resource, subject int) *node.Node {
+	for _, change := range slices.Backward(v.labels.changes[r]) {
+		was := fieldpath.Of("subjects").Index(subject).Get(change.before)
+		if was.Get("name").Text() != "default" {
+			return nil
+		}
+		if namespace := was.Get("namespace"); !v.isSetByNamespaceField(r, namespace) {
+			return namespace
+		}
+	}
+	return nil
+}
+
+func (v *review) isOwnNamespace(r *resource.Resource, namespace string) bool {
+	isSet := func(k *spec.Kustomization) bool { return k.Namespace.Value == namespace }
+	return v.namespacesAsRead()[namespace] || slices.ContainsFunc(v.kustomizationsOver(r), isSet)
 }
 
 func (v *review) isSetByNamespaceField(r *resource.Resource, value *node.Node) bool {
@@ -64,9 +83,9 @@ func (v *review) isSetByNamespaceField(r *resource.Resource, value *node.Node) b
 
 // isPlaceholder reports whether a namespace was written to be overwritten.
 func isPlaceholder(namespace string) bool {
-	return namespace == "" || namespace == "default" || namespace == "system" ||
+	return isStandIn(namespace) || namespace == "default" || namespace == "system" ||
 		strings.Trim(namespace, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" ||
-		slices.ContainsFunc([]string{"placeholder", "namespace", "change", "replace", "patch", "kustomize"}, func(word string) bool { return strings.Contains(namespace, word) })
+		strings.Contains(namespace, "namespace")
 }
 
 // ownNamespaces returns the namespaces that the build's resources were written with.

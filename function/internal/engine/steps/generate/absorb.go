@@ -39,6 +39,7 @@ func Absorb(c *step.Context, object Object, nextNamespace string) *resource.Reso
 	old.Absorbed, old.Incomplete = true, old.Incomplete || object.incomplete
 	old.NeedsHash = old.NeedsHash && object.NeedsHash
 	c.ReportAll(mistake.InGeneratorMerge(object.generator, old))
+	c.Checks.BeforeGeneratorMerge(object.generator, old, doc)
 	old.Unshare()
 	c.Set.Update(old, doc)
 	return old

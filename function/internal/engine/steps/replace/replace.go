@@ -139,6 +139,7 @@ func (s Step) copyTo(target spec.Target, copied copiedValue) {
 			w.write(r)
 		}
 		w.remarkOnPassedOver(len(resources))
+		s.Checks.SourceRead(copied.written(s.Set.Layer, resources, path.At()))
 	}
 }
 

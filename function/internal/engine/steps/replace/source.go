@@ -9,6 +9,7 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/engine/step"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/verify/mistake"
 	"github.com/laminate-fn/laminate/function/internal/yaml/fieldpath"
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
@@ -19,6 +20,24 @@ type copiedValue struct {
 	from   *resource.Resource
 	path   fieldpath.Path
 	origin report.Place
+	// root is the tree that was read, and options say which part of the field was taken.
+	root    *node.Node
+	options spec.FieldOptions
+}
+
+// written describes the writes of the value for the checks.
+func (c copiedValue) written(layer *resource.Layer, targets []*resource.Resource, to report.Place) mistake.Reading {
+	return mistake.Reading{
+		From: c.from, Root: c.root, Path: c.path, Value: c.value, Take: c.take,
+		Layer: layer, Targets: targets, To: to,
+	}
+}
+
+func (c copiedValue) take(field *node.Node) *node.Node {
+	if c.options.Delimiter != "" {
+		field, _ = cut(field, c.options) // nil if it lacks the part
+	}
+	return field
 }
 
 // trace describes a write of the value for explain.
@@ -53,6 +72,7 @@ func (s Step) sourceValue(source spec.Source) copiedValue {
 		return copiedValue{}
 	}
 	copied := copiedValue{value: s.Copies.link(value, r, path, at), from: r, path: path, origin: value.Origin()}
+	copied.root, copied.options = r.Root(), source.Options
 	if source.Options.Delimiter == "" {
 		return copied
 	}
