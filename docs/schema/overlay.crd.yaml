@@ -127,7 +127,7 @@ spec:
                   - reference-missing
                   - dependency-cycle
                   - resource-conflict
-                  - values-unknown
+                  - release-skipped
                   - chart-stale
                   - field-immutable
                   - config-invalid

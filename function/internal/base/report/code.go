@@ -84,7 +84,7 @@ const (
 	ReferenceMissing Code = "reference-missing"
 	DependencyCycle  Code = "dependency-cycle"
 	ResourceConflict Code = "resource-conflict"
-	ValuesUnknown    Code = "values-unknown"
+	ReleaseSkipped   Code = "release-skipped"
 	ChartStale       Code = "chart-stale"
 )
 
@@ -120,7 +120,7 @@ func Codes() []Code {
 		ResourceRejected, PolicyWarning, ApplyRefused,
 		ReferenceStale, ReferenceBroken, ImageStale, SelectorBroken, NamespaceMismatch, PatchSideEffect, PatchIneffective, ValueMisread,
 		RemoteFailed, HelmFailed, PluginFailed, PluginReported, NotEnabled,
-		ReferenceMissing, DependencyCycle, ResourceConflict, ValuesUnknown, ChartStale,
+		ReferenceMissing, DependencyCycle, ResourceConflict, ReleaseSkipped, ChartStale,
 		FieldImmutable,
 		ConfigInvalid, EditIrreversible, EditNotRepeatable, OutputConflict, OutputHidden, OutputSkipped, OutputUnowned,
 		CommentsDropped, SourcesReplaced, SecretExposed, SecretRendered, InternalError,

@@ -136,8 +136,8 @@ func (c *candidate) compare(versions fleet.Comparison) {
 		c.results = policy.Apply(report.Results{*warning})
 		return
 	}
-	if fleet.ValuesUnknown(old) || fleet.ValuesUnknown(now) {
-		c.NotCompared = "it needs values that only its cluster has"
+	if fleet.ReleaseSkipped(old) || fleet.ReleaseSkipped(now) {
+		c.NotCompared = "it can be rendered only in its cluster"
 		return
 	}
 	target, _ := validate.ParseVersion(versions.After.Builder.Options.KubeVersion) // the command has checked it

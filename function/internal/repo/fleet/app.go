@@ -82,7 +82,7 @@ func (b Builder) buildSources(sources []Target) *engine.Output {
 	var builds []report.Build
 	for _, target := range sources {
 		output := b.Build(target)
-		if ValuesUnknown(output) { // there is nothing to print
+		if ReleaseSkipped(output) { // there is nothing to print
 			output.Results[0].Severity = report.Error
 		}
 		builds = append(builds, report.Build{Path: target.Name, Results: output.Results})

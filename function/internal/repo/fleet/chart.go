@@ -65,7 +65,7 @@ func (t Target) danglingNeeds(deployed *inventory.Inventory) (failures report.Re
 	return failures
 }
 
-// ValuesUnknown reports whether a chart's output is missing for want of its values.
-func ValuesUnknown(output *engine.Output) bool {
-	return slices.ContainsFunc(output.Results, func(r report.Result) bool { return r.Code == report.ValuesUnknown })
+// ReleaseSkipped reports whether a chart's output is missing through no fault of its object's.
+func ReleaseSkipped(output *engine.Output) bool {
+	return slices.ContainsFunc(output.Results, func(r report.Result) bool { return r.Code == report.ReleaseSkipped })
 }

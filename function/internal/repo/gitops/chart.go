@@ -9,7 +9,7 @@ import (
 // Chart is set for a build that renders a chart, and has no folder.
 type Chart struct {
 	// Render takes the place of the engine. Builds run at the same time, so it must not call Object.LookUp.
-	// If values that are not known keep it from rendering, it gives the result values-unknown and no resources.
+	// If values that are not known keep it from rendering, it gives the result release-skipped and no resources.
 	Render func(engine.Options) *engine.Output
 	// Objects has what it prints, if that may deploy more.
 	Objects []*node.Node

@@ -73,7 +73,7 @@ func (c chart) documents() ([]*node.Node, *report.Result) {
 			blamed = c.source.Get("targetRevision").Origin()
 		}
 		if !isSurelyChart(c.source) {
-			failure.Severity = report.Info
+			failure.Code, failure.Severity = report.ReleaseSkipped, report.Info
 			failure.Notef(report.Place{}, "it is left out, since the artifact may hold plain manifests")
 		}
 	}

@@ -216,7 +216,7 @@ func hasFaultOfItsOwn(results report.Results) bool {
 
 // leftOut is the output of a release that fails for what may be the want of its values.
 func (r *release) leftOut() *engine.Output {
-	result := report.Infof(report.ValuesUnknown, r.values.unknownAt,
+	result := report.Infof(report.ReleaseSkipped, r.values.unknownAt,
 		"%s is left out, since it does not render without the values that only its cluster has", r.object.ID)
 	return &engine.Output{Results: report.Results{*result.About(r.object.ID.Ref(), "")}}
 }
