@@ -86,7 +86,8 @@ func (c *chartValues) checkEffect(keys fieldpath.Path, at report.Place, value *n
 	for _, file := range slices.Backward(c.additional) {
 		if other := keys.Get(file.values()); other != nil {
 			if !node.Equal(other, value) {
-				c.warn(at, "%s has no effect, as %s sets it too, and additionalValuesFiles come last", keys.Unescaped(), file.name).
+				c.warn(at, "%s has no effect, as %s sets it too, and additionalValuesFiles come last",
+					keys.Unescaped(), file.name).
 					Suggestf("remove it from one of the two, or make that file the valuesFile")
 			}
 			return

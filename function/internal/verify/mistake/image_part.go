@@ -29,7 +29,8 @@ func (c *Checks) checkImagePart(copied Copy) {
 		problem = "has too few parts, so the value goes after its tag"
 		cure = "write the image with its registry, or correct the index"
 		parts = append(parts, value)
-	case delimiter == ":" && index == 1 && len(parts) > 1 && strings.Contains(parts[1], "/") && !strings.Contains(value, "/"):
+	case delimiter == ":" && index == 1 && len(parts) > 1 &&
+		strings.Contains(parts[1], "/") && !strings.Contains(value, "/"):
 		problem = "has a registry with a port, so the value takes the place of the port and the name"
 		cure = "write index: 2 for the tag of this image, or set it with images"
 		parts[1] = value

@@ -44,7 +44,8 @@ func misreadScalar(f infer.Field) *report.Result {
 	if f.Value.IsSecret() || at.File != nil && at.File.Conceals(int(at.Line)) {
 		printed = "other text"
 	}
-	result := report.Warnf(report.ValueMisread, at, "this value has no quotes, so it is a number, and becomes %s", printed)
+	result := report.Warnf(report.ValueMisread, at,
+		"this value has no quotes, so it is a number, and becomes %s", printed)
 	if written.Style() == node.Inferred {
 		return result.Suggestf(`give the field a placeholder in quotes, such as "", before the value is copied`)
 	}
