@@ -20,6 +20,11 @@ func TestParallel(t *testing.T) {
 var _ = DescribeTableSubtree("on some cores", func(cores int) {
 	BeforeEach(func() { DeferCleanup(runtime.GOMAXPROCS, runtime.GOMAXPROCS(cores)) })
 
+	It("maps items in their order", func() {
+		items := slices.Repeat([]int{1, 2, 3}, 100)
+		Expect(parallel.Map(items, 7, func(n int) int { return -n })).To(Equal(slices.Repeat([]int{-1, -2, -3}, 100)))
+	})
+
 	It("makes each call once", func() {
 		for _, count := range []int{0, 1, 7, 8, 1000} {
 			calls := make([]int, count)

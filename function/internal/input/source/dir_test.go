@@ -137,7 +137,8 @@ var _ = Describe("a local folder", func() {
 	It("refuses a file for a folder, a folder for a file, and an absolute folder", func() {
 		Expect(failure(loader.Root("app/kustomization.yaml"))).
 			To(Equal("file-unreadable: app/kustomization.yaml is a file, where a folder is needed => name the folder that holds it"))
-		Expect(failure(app.YAML("deploy"))).To(Equal("file-unreadable: app/deploy is a folder, where a file is needed"))
+		Expect(failure(app.YAML("deploy"))).
+			To(Equal("file-unreadable: app/deploy is a folder, where a file is needed => name each of its files"))
 		Expect(failure(app.Sub(filepath.Join(top, "two")))).To(Equal("spec-invalid: a folder cannot be named by an absolute path => write ../two"))
 	})
 
