@@ -23,7 +23,9 @@ COPY function function
 COPY docs docs
 ARG TARGETARCH
 ARG VERSION=dev
-RUN CGO_ENABLED=0 GOARCH=$TARGETARCH go build -trimpath -ldflags "-s -w -X main.version=$VERSION" -o /laminate ./function/cmd/laminate
+RUN CGO_ENABLED=0 GOARCH=$TARGETARCH go build -trimpath \
+    -gcflags=all=-l -gcflags=std= -gcflags=./...= -gcflags=go.yaml.in/...= \
+    -ldflags "-s -w -X main.version=$VERSION" -o /laminate ./function/cmd/laminate
 # COPY keeps the mode, which in a checkout depends on the umask.
 RUN chmod 644 function/cmd/laminate/passwd
 
