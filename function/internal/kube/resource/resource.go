@@ -99,6 +99,8 @@ type Resource struct {
 
 	// Secrets are those of its build.
 	Secrets *Secrets
+	// CopiedIn has what replacements have copied into a Secret, with the origins of the sources.
+	CopiedIn []*node.Node
 
 	// Revisions, References and Copies are kept only in a traced build.
 	Revisions  []Revision

@@ -136,6 +136,9 @@ func (s Step) copyTo(target spec.Target, copied copiedValue) {
 			if s.Build.Trace {
 				r.Copies = append(r.Copies, copied.trace(path.At()))
 			}
+			if r.ID().Kind == "Secret" {
+				r.CopiedIn = append(r.CopiedIn, copied.value.WithOrigin(copied.origin))
+			}
 			w.write(r)
 		}
 		w.remarkOnPassedOver(len(resources))

@@ -36,8 +36,8 @@ func (b *Build) FindSecrets(resources []*resource.Resource) bool {
 	return len(b.secrets) > 0
 }
 
-// noteSecretsIn knows a value by its origin. A replacement and helm keep none, so in what they may
-// have written it goes by the text alone, unless that is so short as to be there by chance.
+// noteSecretsIn knows a value by its origin, or that of a replacement's source. A chain of copies and
+// helm keep none, so there it goes by the text alone, unless that is so short as to be there by chance.
 func (b *Build) noteSecretsIn(r *resource.Resource, byOrigin map[report.Place][]*declaration, placed []*declaration) {
 	const longEnough = 6
 	asRead := sync.OnceValue(func() map[report.Place]bool {
@@ -57,6 +57,9 @@ func (b *Build) noteSecretsIn(r *resource.Resource, byOrigin map[report.Place][]
 		}
 		if note(byOrigin[secret.Origin()], 1); r.FromChart || !asRead()[secret.Origin()] {
 			note(placed, longEnough)
+			for _, source := range r.CopiedIn {
+				note(byOrigin[source.Origin()], 1)
+			}
 		}
 	}
 }
