@@ -74,7 +74,7 @@ func newFinder(repository Repository) *finder {
 	f.parse(index.objectFiles)
 	for _, name := range index.objectFiles {
 		file := f.written[name]
-		if slices.ContainsFunc(file.docs, f.Controllers.isObject) || file.err != nil && !isTemplate(file.text) {
+		if slices.ContainsFunc(file.docs, f.Controllers.isObject) || file.err != nil && !f.isTemplate(file.text) {
 			f.holdsObject[name] = true
 		}
 	}
@@ -264,8 +264,14 @@ func (f *finder) mentionsThisRepository(text string) bool {
 	return slices.Contains(words, BootstrapSource) || slices.ContainsFunc(words, f.Clone().HasRemote)
 }
 
-func isTemplate(text []byte) bool {
-	return bytes.Contains(text, []byte("{{")) || bytes.Contains(text, []byte("{%")) || bytes.Contains(text, []byte("%{"))
+// isTemplate reports whether another tool must fill a text before it is YAML.
+func (f *finder) isTemplate(text []byte) bool {
+	has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
+	// An object that generates others has double braces of its own.
+	generates := slices.ContainsFunc(f.Controllers, func(c Controller) bool {
+		return slices.ContainsFunc(c.Kinds(), func(k Kind) bool { return k.Generates && has("kind: "+k.Name) })
+	})
+	return has("{%") || has("%{") || has("{{") && (!generates || has(".Values"))
 }
 
 // position is a place that compares equal however often its file was parsed.
