@@ -144,7 +144,8 @@ echo note >&2
 		)
 
 		It("says what is wrong with its config", func() {
-			Expect(refusal(function(execFunction))).To(Equal("plugin-failed: failed to run fn: there is no such file"))
+			Expect(refusal(function(execFunction))).To(
+				HavePrefix("plugin-failed: failed to run fn: there is no such file => correct the path"))
 			Expect(refusal(function("exec: {}"))).To(Equal("spec-invalid: names neither container.image nor exec.path"))
 			Expect(refusal(function("exec: {pth: fn}"))).To(And(HavePrefix("spec-invalid: does not describe a function"), ContainSubstring(`"pth"`)))
 		})
