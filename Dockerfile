@@ -25,7 +25,7 @@ ARG TARGETARCH
 ARG VERSION=dev
 RUN CGO_ENABLED=0 GOARCH=$TARGETARCH go build -trimpath \
     -gcflags=all=-l -gcflags=std= -gcflags=./...= -gcflags=go.yaml.in/...= \
-    -ldflags "-s -w -X main.version=$VERSION" -o /laminate ./function/cmd/laminate
+    -ldflags "-s -w -funcalign=16 -X main.version=$VERSION" -o /laminate ./function/cmd/laminate
 # COPY keeps the mode, which in a checkout depends on the umask.
 RUN chmod 644 function/cmd/laminate/passwd
 
