@@ -79,7 +79,8 @@ func (v *review) strandedReference(ref *infer.Reference) *report.Result {
 
 // isAddedOutside reports whether a referrer with no namespace is in a layer around a resource that has one.
 func isAddedOutside(ref *infer.Reference, r *resource.Resource) bool {
-	return ref.Namespace == "" && ref.From.ID().Namespace == "" && r.ID().Namespace != "" && isAround(ref.From, r)
+	return ref.Namespace == "" && ref.From.ID().Namespace == "" && r.ID().Namespace != "" &&
+		ref.From.Layer.Owner() != r.Layer.Owner() && isAround(ref.From, r)
 }
 
 // isAddedFor reports whether a resource with no namespace is in a layer around its referrer.
