@@ -1,7 +1,9 @@
 package patch
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
@@ -14,7 +16,7 @@ func explainLoss(s sides, keys []string, merged []*node.Node) *report.Result {
 	items := slices.Concat(s.patch.Items(), s.target.Items())
 	i := slices.IndexFunc(items, func(item *node.Node) bool { return keyText(item, key) == "" })
 	if i < 0 {
-		return explainRepeat(s, keys, merged)
+		return cmp.Or(explainRepeat(s, keys, merged), explainRepeatInPatch(s.patch, keys, merged))
 	}
 	keyless, lost := items[i], firstLost(items, merged, key)
 	warn := func(format string) *report.Result {
@@ -64,6 +66,27 @@ func explainRepeat(s sides, keys []string, merged []*node.Node) *report.Result {
 			return report.Warnf(report.PatchLosesItems, item.Origin(), "this item is ignored, because the resource has several with its %s", key).
 				Notef(stayed[id].Origin(), "the last one stays, as it is").
 				Suggestf("remove the repeats from the resource")
+		}
+	}
+	return nil
+}
+
+// explainRepeatInPatch warns of two items of a patch that differ, and of which the merge has kept one.
+func explainRepeatInPatch(patch *node.Node, keys []string, merged []*node.Node) *report.Result {
+	if patch.Len() < 2 || hasDistinctKeys(patch, keys[0]) {
+		return nil
+	}
+	idOf := func(item *node.Node) string {
+		return strings.Join(collect.Map(keys, func(key string) string { return keyText(item, key) }), "\x00")
+	}
+	items := collect.Filter(patch.Items(), func(item *node.Node) bool { return directiveOf(item) == noDirective })
+	written, stayed := collect.Group(items, idOf), collect.Group(merged, idOf)
+	for _, item := range items {
+		if first := written[idOf(item)][0]; len(stayed[idOf(item)]) == 1 && !node.Equal(first, item) {
+			return report.Warnf(report.PatchLosesItems, item.Origin(),
+				"the patch has two items with this %s, and the merge keeps only one", keys[0]).
+				Notef(first.Origin(), "this is the other").
+				Suggestf("join them, or give each its own %s", strings.Join(keys, " or "))
 		}
 	}
 	return nil

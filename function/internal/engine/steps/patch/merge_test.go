@@ -155,7 +155,16 @@ var _ = Describe("Merge", func() {
 		Entry("when the target repeats the patched item", "volumes: [{name: a}, {name: a}]", "volumes: [{name: a, x: 1}]",
 			"patch-loses-items patch.yaml:4 []: this item is ignored, because the resource has several with its name",
 			"app.yaml:4: the last one stays, as it is", "remove the repeats from the resource"),
-		Entry("but not of a deletion", "volumes: [{name: a}, {name: a}, {name: b}]", "volumes: [{name: b}, {name: a, $patch: delete}, null]"),
+		Entry("when the patch repeats an item", "volumes: [{name: b}]", "volumes: [{name: a, x: 1}, {name: a, x: 2}]",
+			"patch-loses-items patch.yaml:4 []: the patch has two items with this name, and the merge keeps only one",
+			"patch.yaml:4: this is the other", "join them, or give each its own name"),
+		Entry("when it repeats one in a new list", "{}", "volumes: [{name: a, x: 1}, {name: a, x: 2}]",
+			"patch-loses-items patch.yaml:4 []: the patch has two items with this name, and the merge keeps only one",
+			"patch.yaml:4: this is the other", "join them, or give each its own name"),
+		Entry("but not of a repeat that says the same", "volumes: [{name: b}]", "volumes: [{name: a}, {name: a}]"),
+		Entry("nor of one port for two protocols", "containers: [{name: a, ports: [{containerPort: 1}]}]",
+			"containers: [{name: a, ports: [{containerPort: 2, protocol: TCP}, {containerPort: 2, protocol: UDP}]}]"),
+		Entry("nor of a deletion", "volumes: [{name: a}, {name: a}, {name: b}]", "volumes: [{name: b}, {name: a, $patch: delete}, null]"),
 		Entry("nor of a lone blank item", "imagePullSecrets: [{name: ''}]", "{}"),
 	)
 
