@@ -1,8 +1,10 @@
 package infer
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -55,22 +57,37 @@ func (s *hostScan) walk(path fieldpath.Path, value *node.Node) {
 		}
 	case node.Map:
 		for key, child := range value.Fields() {
-			if name := key.Text(); name != "image" && name != "status" && !strings.HasSuffix(name, "Image") {
+			if name := key.Text(); name != "status" && !EndsWithWord(name, "Image") && !isProse(name) {
 				s.walk(append(path, fieldpath.Segment{Text: name}), child)
 			}
 		}
 	}
 }
 
+// isProse reports whether a key holds text that only people read.
+func isProse(key string) bool {
+	key = strings.ToLower(key[strings.LastIndex(key, "/")+1:])
+	return key == "description" || key == "summary" || strings.HasPrefix(key, "readme") || strings.HasSuffix(key, ".md")
+}
+
+var (
+	comment  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(^|\s)(#|// ).*|<!--(?s:.*?)-->`) })
+	variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\(\w+\)|\{\w+\}|\w+)`) })
+)
+
+// anyValue stands for a variable in an address.
+const anyValue = "$"
+
 // read looks at each word that may be a host, and keeps the first that is stale.
 func (s *hostScan) read(path fieldpath.Path, value *node.Node) {
 	text := value.Text()
-	if !strings.Contains(text, ":") {
+	if !strings.Contains(text, ":") || !s.mentionsFormerName(text) {
 		return
 	}
+	text = variable().ReplaceAllLiteralString(comment().ReplaceAllLiteralString(text, " "), anyValue)
 	for word := range strings.FieldsFuncSeq(text, endsAddress) {
 		host, port := hostOf(word)
-		name, domain, _ := strings.Cut(host, ".")
+		name, domain, _ := strings.Cut(withoutPod(host), ".")
 		if !s.former[name] || strings.Contains(text, "upstream "+name) { // nginx's own name for a group of servers
 			continue
 		}
@@ -92,9 +109,29 @@ func (s *hostScan) read(path fieldpath.Path, value *node.Node) {
 	}
 }
 
+// mentionsFormerName spares most texts the regular expressions.
+func (s *hostScan) mentionsFormerName(text string) bool {
+	endsName := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '-' }
+	for word := range strings.FieldsFuncSeq(text, endsName) {
+		if s.former[word] {
+			return true
+		}
+	}
+	return false
+}
+
+// withoutPod turns the host of a StatefulSet's pod, such as db-0.db, into that of its Service.
+func withoutPod(host string) string {
+	pod, service, _ := strings.Cut(host, ".")
+	if set := strings.TrimRight(pod, "0123456789"); set != pod && strings.HasSuffix(set, "-") && service != "" {
+		return service
+	}
+	return host
+}
+
 func endsAddress(r rune) bool {
 	switch r {
-	case ' ', '\t', '\r', '\n', '"', '\'', '=', ',', ';', '[', ']':
+	case ' ', '\t', '\r', '\n', '"', '\'', '=', ',', ';', '[', ']', '(', '>', '`':
 		return true
 	}
 	return false
@@ -113,12 +150,21 @@ func hostOf(word string) (host, port string) {
 		scheme, address = "", word
 	}
 	address, _, _ = strings.Cut(strings.TrimLeft(address, "/"), "/")
-	host, port, _ = strings.Cut(address[strings.LastIndex(address, "@")+1:], ":")
-	scheme = scheme[strings.LastIndex(scheme, ":")+1:] // as in jdbc:postgresql
-	if port == "" && !slices.Contains(networkSchemes, scheme) {
-		return "", ""
+	address = address[strings.LastIndex(address, "@")+1:]
+	if end := strings.IndexAny(address, `?#)}<&|\`); end >= 0 {
+		address = address[:end]
 	}
-	return host, port
+	host, port, hasPort := strings.Cut(address, ":")
+	scheme = scheme[strings.LastIndex(scheme, ":")+1:] // as in jdbc:postgresql
+	switch {
+	case port != "" && port != anyValue:
+		return host, port
+	case hasPort && port == "": // a user, whose password was cut off
+		return "", ""
+	case slices.Contains(networkSchemes, scheme):
+		return host, ""
+	}
+	return "", ""
 }
 
 // formerService returns the Service that had a host's name and has its port, if no other has the name now.

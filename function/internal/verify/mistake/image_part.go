@@ -1,14 +1,16 @@
 package mistake
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/verify/infer"
 )
 
-// checkImagePart reports a delimiter that picks the wrong part of an image, as the image has no
+// checkImagePart reports a delimiter that picks the wrong part of an image, as when the image has no
 // registry, or one with a port.
 func (c *Checks) checkImagePart(copied Copy) {
 	delimiter, index := copied.Options.Delimiter, copied.Options.Index
@@ -34,6 +36,14 @@ func (c *Checks) checkImagePart(copied Copy) {
 		problem = "has a registry with a port, so the value takes the place of the port and the name"
 		cure = "write index: 2 for the tag of this image, or set it with images"
 		parts[1] = value
+	case delimiter == ":" && index == 1 && len(parts) == 2 && strings.Contains(parts[0], "@") && isVersion(value):
+		problem = "has a digest and no tag, so the value takes the place of the digest's digits"
+		cure = "write the image with a tag, or set it with images"
+		parts[1] = value
+	case index == 0 && followsName(delimiter, value) && !strings.Contains(strings.Join(parts[1:], ""), "/"):
+		problem = "loses its name to a tag or a digest, as index 0 is the part before " + delimiter
+		cure = "write index: 1"
+		parts[0] = value
 	default:
 		return
 	}
@@ -41,6 +51,17 @@ func (c *Checks) checkImagePart(copied Copy) {
 	result := report.Warnf(report.ValueMisread, copied.At, "an image of %s %s", copied.Target, problem).
 		Notef(copied.Old.Origin(), "the image is set here").Suggestf("%s", cure)
 	c.holdWhileKept(copied, result, func(text string) bool { return text == written })
+}
+
+var versionTag = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(latest|v\d+|v?\d+(\.\d+)+(-[\w.-]+)?)$`)
+})
+
+func isVersion(value string) bool { return versionTag().MatchString(value) }
+
+// followsName reports whether a value is what an image has after a delimiter.
+func followsName(delimiter, value string) bool {
+	return delimiter == ":" && isVersion(value) || delimiter == "@" && strings.HasPrefix(value, "sha256:")
 }
 
 // isWholeImage reports whether a value can stand for an image, and not only for its registry.

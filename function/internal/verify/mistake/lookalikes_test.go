@@ -36,6 +36,8 @@ var _ = DescribeTable("a number that reads as text", expectCured,
 
 var _ = DescribeTable("a number that is meant", expectQuiet,
 	Entry("modes", site("defaultMode: 0644, permissions: 0755, umask: 022")),
+	Entry("modes under other keys", site("chmod: 0711, rights: 0644")),
+	Entry("a key that only ends like version", site("conversion: 2.50")),
 	Entry("counts that keep their value", site("restart: 007, retry: 018")),
 	Entry("amounts", site("ratio: 0.50, rate: 1e-4, bytes: 129e6, most: 1_000_000, hour: 05, flags: 0x1F")),
 	Entry("those that are printed as written", site("version: 1.2, id: 9007199254740993")),
@@ -103,11 +105,18 @@ var _ = DescribeTable("a delimiter that spoils an image", expectCured,
 		misreadCopy+"an image of Deployment web has too few parts", rewrite("redis", "docker.io/redis")),
 	Entry("a port", splicing("v2", "localhost:5000/web:v1", "delimiter: ':', index: 1"),
 		misreadCopy+"an image of Deployment web has a registry with a port", rewrite("index: 1", "index: 2")),
+	Entry("a tag over the name", splicing("v8.0", "redis:7", "delimiter: ':', index: 0"),
+		misreadCopy+"an image of Deployment web loses its name", advised("index: 1", rewrite("index: 0", "index: 1"))),
+	Entry("a digest over the name", splicing("'sha256:ab'", "redis", "delimiter: '@', index: 0"),
+		misreadCopy+"an image of Deployment web loses its name", rewrite("index: 0", "index: 1")),
+	Entry("a tag over a digest", splicing("v8.0", "redis@sha256:ab", "delimiter: ':', index: 1"),
+		misreadCopy+"an image of Deployment web has a digest", rewrite("@sha256:ab", ":7")),
 )
 
 var _ = DescribeTable("a delimiter that fits an image", expectQuiet,
 	Entry("a tag for an image that has none", splicing("v2", "redis", "delimiter: ':', index: 1")),
 	Entry("a name for an image that has no tag", splicing("valkey", "redis", "delimiter: ':', index: 0")),
+	Entry("an address for a registry with a port", splicing("10.0.0.1", "localhost:5000/web", "delimiter: ':', index: 0")),
 	Entry("a whole image for a placeholder", splicing("example.com/web:1", "IMAGE", "delimiter: /, index: 0")),
 )
 

@@ -1,6 +1,8 @@
 package mistake
 
 import (
+	"slices"
+
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/input/spec"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -23,7 +25,8 @@ func (c *Checks) BeforeGeneratorMerge(g spec.Generator, r *resource.Resource, do
 		c.hold(r, result, func(root *node.Node) bool { return root.Get(field).Origin() == given })
 	}
 	// A replacement with other keys may well be another sort of Secret.
-	keepsKeys := len(missingFrom(doc.Get("data"), r.Root().Get("data").Keys())) == 0
+	keys := slices.Concat(r.Root().Get("data").Keys(), r.Root().Get("stringData").Keys())
+	keepsKeys := g.Behavior.Value == "merge" || len(missingFrom(doc.Get("data"), keys)) == 0
 	was := infer.StringOf(r.Root().Get("type"))
 	if was != "" && was != "Opaque" && g.Node.Get("type") == nil && keepsKeys {
 		reset("type", "type: "+was)

@@ -77,10 +77,16 @@ func (v *review) strandedReference(ref *infer.Reference) *report.Result {
 	return result
 }
 
-// isAddedOutside reports whether a referrer with no namespace is in a layer around a resource that has one.
+// isAddedOutside reports whether a referrer with no namespace is in a layer around a resource that has one,
+// or in a layer beside a generated one that has.
 func isAddedOutside(ref *infer.Reference, r *resource.Resource) bool {
-	return ref.Namespace == "" && ref.From.ID().Namespace == "" && r.ID().Namespace != "" &&
-		ref.From.Layer.Owner() != r.Layer.Owner() && isAround(ref.From, r)
+	if ref.Namespace != "" || ref.From.ID().Namespace != "" || r.ID().Namespace == "" {
+		return false
+	}
+	if isAround(r, ref.From) {
+		return false
+	}
+	return isAround(ref.From, r) || r.NeedsHash
 }
 
 // isAddedFor reports whether a resource with no namespace is in a layer around its referrer.

@@ -53,6 +53,8 @@ func (f files) beside(resource string) files {
 	return f.under("").with("kustomization.yaml", "resources: [base, own.yaml]\n").with("own.yaml", resource)
 }
 
+const staleLedger = "reference-stale all.yaml:1: Deployment p-web names Service ledger"
+
 func calls(address string) files {
 	return tree("namePrefix: p-", deployment(container("args: ['"+address+"']")), ledger)
 }
@@ -130,6 +132,18 @@ var _ = DescribeTable("a reference that a step leaves behind", expectCured,
 		"reference-stale all.yaml:1: Deployment p-web names Service ledger, which is now p-ledger", rewrite("@ledger", "@p-ledger")),
 	Entry("a host with a port", calls("a:1,ledger:8080"),
 		"reference-stale all.yaml:1: Deployment p-web names Service ledger", rewrite("ledger:", "p-ledger:")),
+	Entry("a host in a MySQL source name", calls("me:pw@tcp(ledger:8080)/a"), staleLedger, rewrite("(ledger", "(p-ledger")),
+	Entry("a URL with a query", calls("http://ledger?a=b"), staleLedger, rewrite("//ledger", "//p-ledger")),
+	Entry("a URL in a shell's substitution", calls("a=$(curl http://ledger:8080)"), staleLedger, rewrite("//ledger", "//p-ledger")),
+	Entry("a URL in XML", calls("<to>http://ledger:8080</to>"), staleLedger, rewrite("//ledger", "//p-ledger")),
+	Entry("a URL whose port is a variable", calls("http://ledger:$(PORT)/a"), staleLedger, rewrite("//ledger", "//p-ledger")),
+	Entry("a pod of a Service", calls("db-0.ledger:8080"), staleLedger, rewrite(".ledger", ".p-ledger")),
+	Entry("a resource in a base beside the generator's",
+		tree("namespace: shop\n"+settings, deployment(usesMap("settings"))).under("").
+			with("kustomization.yaml", "resources: [base, job]\n").with("job/kustomization.yaml", "resources: [j.yaml]\n").
+			with("job/j.yaml", workload("batch/v1", "Job j", usesMap("settings"))),
+		"reference-stale job/j.yaml:1: Job j names ConfigMap settings",
+		advised("namespace: shop", rewrite("[j.yaml]", "[j.yaml]\nnamespace: shop"))),
 	Entry("a host with its namespace, in a ConfigMap",
 		tree("namespace: shop\nconfigMapGenerator: [{name: m, literals: ['URL=http://ledger.old:8080']}]",
 			object("v1", "Service old/ledger", "spec: {ports: [{port: 8080}]}")),
@@ -158,6 +172,13 @@ var _ = DescribeTable("what only looks undone or left behind", expectQuiet,
 	Entry("a namesake of a used ConfigMap, in a namespace of its own",
 		tree("namespace: shop\n"+settings, deployment(usesMap("settings"))).beside(workload("batch/v1", "Job other/j", usesMap("settings")))),
 	Entry("an image, a bucket and an outside host", calls("ledger:7 s3://ledger/a https://ledger.com http://ledger.example.com:8080")),
+	Entry("a host in a comment", calls("a=b # or http://ledger:8080")),
+	Entry("a host in a description", tree("namePrefix: p-", custom("Site s", "description: 'see http://ledger'"), ledger)),
+	Entry("a user with a Service's name", calls("redis://ledger:$(PW)@a redis://ledger:<pw>@a redis://ledger:a#b@a")),
+	Entry("a host that a variable completes", calls("http://$(PREFIX)ledger:8080 ${P}ledger:8080 http://ledger$(S)")),
+	Entry("a Secret's stringData replaced by other keys",
+		tree("secretGenerator: [{name: s, behavior: replace, literals: [token=b]}]",
+			object("v1", "Secret s", "type: kubernetes.io/basic-auth, stringData: {username: a}"))),
 	Entry("a host that is in use again", calls("http://ledger:8080").beside(ledger)),
 )
 

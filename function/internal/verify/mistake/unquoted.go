@@ -55,13 +55,15 @@ func misreadScalar(f infer.Field) *report.Result {
 // readsAsText reports whether a number's spelling is likely to matter. That of 0.50, 1e6 or a
 // file's mode does not.
 func readsAsText(key, number string) bool {
-	key = strings.ToLower(key)
-	endsIn := func(word string) bool { return strings.HasSuffix(strings.TrimSuffix(key, "s"), word) }
+	key = strings.TrimSuffix(strings.ToLower(key), "s")
+	endsIn := func(word string) bool { return strings.HasSuffix(key, word) }
 	switch {
 	case slices.ContainsFunc(octalKeys[:], endsIn):
 		return false
-	case slices.ContainsFunc(textKeys[:], endsIn):
+	case slices.ContainsFunc(textKeys[:], endsIn) && !slices.ContainsFunc(amountKeys[:], endsIn):
 		return true
+	case usualMode().MatchString(number):
+		return false
 	case strings.Contains(number, "_"):
 		return !groupedThousands().MatchString(number)
 	}
@@ -70,9 +72,13 @@ func readsAsText(key, number string) bool {
 
 // These are the ends of keys, in lower case.
 var (
-	octalKeys = [...]string{"mode", "perm", "permission", "mask"}
+	octalKeys = [...]string{"mode", "perm", "permission", "mask", "chmod"}
 	textKeys  = [...]string{"version", "tag", "release", "revision", "branch", "commit"}
+	// amountKeys only end like one of textKeys.
+	amountKeys = [...]string{"conversion", "diversion"}
 )
+
+var usualMode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^0[4-7][04-7][04-7]$`) })
 
 var groupedThousands = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[-+]?\d{1,3}(_\d{3})+(\.\d+)?$`)
