@@ -2,6 +2,8 @@ package cli
 
 import (
 	"io"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +16,7 @@ import (
 
 func newExplainCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "explain DIR Kind/name [FIELD.PATH]",
+		Use:   "explain [DIR] Kind/name [FIELD.PATH]",
 		Short: "Show which file and line set each field of a resource",
 		Long: `Print a rendered resource with the file and line that set each of its lines, the
 names that it has had, what it refers to and what refers to it. Any of those
@@ -26,7 +28,7 @@ With a field, print each value that the field has had and the step that wrote it
   laminate explain overlays/prod Deployment/web spec.replicas
   laminate explain overlays/prod Deployment/web 'spec.template.spec.containers[name=web].image'`,
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) < 2 || len(args) > 3 {
+			if args = withFolder(args); len(args) < 2 || len(args) > 3 {
 				return usagef("explain takes a folder, a resource and perhaps a field")
 			}
 			return nil
@@ -36,6 +38,7 @@ With a field, print each value that the field has had and the step that wrote it
 	flags := addBuildFlags(cmd)
 	cmd.ValidArgsFunction = flags.completeExplain
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		args = withFolder(args)
 		target, err := explain.ParseTarget(args[1])
 		if err != nil {
 			return usageError{err}
@@ -57,6 +60,22 @@ With a field, print each value that the field has had and the step that wrote it
 		return answer.WriteText(cmd.OutOrStdout(), paletteFor(cmd, cmd.OutOrStdout()))
 	}
 	return cmd
+}
+
+// withFolder puts the current folder before arguments that start with the resource.
+func withFolder(args []string) []string {
+	namesResource := func(arg string) bool {
+		beforeKey, _, _ := strings.Cut(arg, "[") // a field's key may hold a slash
+		_, err := explain.ParseTarget(beforeKey)
+		return err == nil
+	}
+	if len(args) == 0 || !namesResource(args[0]) || len(args) > 1 && namesResource(args[1]) {
+		return args
+	}
+	if _, err := os.Stat(args[0]); err == nil {
+		return args
+	}
+	return append([]string{"."}, args...)
 }
 
 type explanation interface {

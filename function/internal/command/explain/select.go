@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/engine"
 	"github.com/laminate-fn/laminate/function/internal/kube/resource"
@@ -135,7 +136,8 @@ func (t Target) nearest(resources []*resource.Resource) string {
 	}
 	// A name that is right, under a kind that is cut short or wrong, is further in spelling but likelier.
 	named := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return !strings.HasSuffix(name, "/"+t.name) })
-	ofKind := slices.DeleteFunc(slices.Clone(named), func(name string) bool { return !strings.HasPrefix(strings.ToLower(name), strings.ToLower(t.kind)) })
+	start := strings.ToLower(t.kind[:min(len(t.kind), 3)])
+	ofKind := collect.Filter(named, func(name string) bool { return strings.HasPrefix(strings.ToLower(name), start) })
 	if len(ofKind) > 0 {
 		return slices.MinFunc(ofKind, func(a, b string) int { return report.Distance(t.String(), a) - report.Distance(t.String(), b) })
 	}
