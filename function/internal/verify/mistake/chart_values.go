@@ -82,6 +82,8 @@ func (c *chartValues) walk(keys fieldpath.Path, values *node.Node) {
 	}
 }
 
+const cureForNull = "move it to a file under additionalValuesFiles"
+
 func (c *chartValues) checkEffect(keys fieldpath.Path, at report.Place, value *node.Node) {
 	for _, file := range slices.Backward(c.additional) {
 		if other := keys.Get(file.values()); other != nil {
@@ -96,14 +98,18 @@ func (c *chartValues) checkEffect(keys fieldpath.Path, at report.Place, value *n
 	switch cmp.Or(c.ValuesMerge, helmchart.InlineWins) {
 	case helmchart.FileWins:
 		if other := keys.Get(c.main.values()); !other.IsNull() && !node.Equal(other, value) {
+			cure := "remove valuesMerge, so that valuesInline wins, or remove this value"
+			if value.IsNull() {
+				cure = cureForNull
+			}
 			c.warn(at, "%s has no effect, as %s sets it too, and wins under valuesMerge: merge", keys.Unescaped(), c.main.name).
-				Suggestf("remove valuesMerge, so that valuesInline wins, or remove this value")
+				Suggestf("%s", cure)
 		}
 	case helmchart.InlineWins:
 		// The merge with the main file drops a null, so helm falls back on the default.
 		if value.IsNull() && isSet(keys.Get(c.defaults.values())) && c.main.values() != nil {
 			c.warn(at, "this null does not reach helm, so %s keeps the chart's default", keys.Unescaped()).
-				Suggestf("move it to a file under additionalValuesFiles")
+				Suggestf(cureForNull)
 		}
 	}
 }

@@ -52,7 +52,11 @@ func (w mergeWalk) checkDroppedEntries(path fieldpath.Path, listKey *node.Node, 
 		return
 	}
 	for _, entry := range dropped {
-		if id := sourceOf(entry); id.Name != "" {
+		id := sourceOf(entry)
+		if listKey.Text() == "imagePullSecrets" {
+			id.Kind, id.Name = "Secret", entry.Get("name").Text()
+		}
+		if id.Name != "" {
 			use := droppedUse{w.Resource, slices.Clone(path), id, listKey.Origin(), entry.Origin()}
 			w.dropped = append(w.dropped, use)
 		}

@@ -171,7 +171,7 @@ func (s *images) reportUnmatched(c *step.Context) {
 	}
 }
 
-// nearest looks for a misspelling, or for the same image in another registry.
+// nearest looks for a misspelling, a glob, or the same image in another registry.
 func (s *images) nearest(wanted string) string {
 	const mostCompared = 1000
 	if wanted == "" || len(s.rewritten) > mostCompared {
@@ -180,6 +180,11 @@ func (s *images) nearest(wanted string) string {
 	names := slices.Sorted(maps.Keys(s.rewritten))
 	for i, image := range names {
 		names[i], _, _ = schema.SplitImage(image)
+	}
+	if meant := strings.ReplaceAll(strings.ReplaceAll(wanted, ".*", "*"), "*", ".*"); meant != wanted {
+		if glob, err := resource.CompilePattern(meant); err == nil && slices.ContainsFunc(names, glob.Matches) {
+			return meant
+		}
 	}
 	base := func(name string) string { return name[strings.LastIndex(name, "/")+1:] }
 	wanted, _, _ = schema.SplitImage(wanted)
