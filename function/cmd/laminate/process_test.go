@@ -27,7 +27,8 @@ var _ = Describe("the process", func() {
 	It("links nothing of kustomize's engine", func() {
 		listed, err := exec.Command("go", "list", "-deps", ".").Output()
 		Expect(err).NotTo(HaveOccurred())
-		Expect(string(listed)).To(And(ContainSubstring("internal/engine"), Not(MatchRegexp(`kustomize/api/(krusty|resmap|(internal/)?builtins)`))))
+		builders := `kustomize/api/(krusty|resmap|(internal/)?builtins)`
+		Expect(string(listed)).To(And(ContainSubstring("internal/engine"), Not(MatchRegexp(builders))))
 	})
 
 	DescribeTable("says so and fails when its output is a closed pipe",

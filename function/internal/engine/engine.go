@@ -158,11 +158,11 @@ type build struct {
 	runsNoPrograms bool
 	// comparesWithKustomize is set if the build is to say where kustomize differs.
 	comparesWithKustomize bool
-	// localConfig, finalFields and outputRemarks are set by the final steps.
-	localConfig   []*resource.Resource
-	finalFields   *schema.Fields
-	outputRemarks [][]*report.Result
-	pluginRecord  pluginRecord
+	// localConfig, finalFields and outputInfos are set by the final steps.
+	localConfig  []*resource.Resource
+	finalFields  *schema.Fields
+	outputInfos  [][]*report.Result
+	pluginRecord pluginRecord
 }
 
 // Build resolves a kustomization. Builds may run at the same time, and share a source.Loader.

@@ -122,12 +122,12 @@ func (l *layer) tidy() {
 // The walks of one resource run in turn, while its tree is in the processor's cache.
 func (l *layer) check(resources []*resource.Resource) {
 	invalid, leaked := make([]error, len(resources)), make([][]*node.Node, len(resources))
-	l.outputRemarks = make([][]*report.Result, len(resources))
+	l.outputInfos = make([][]*report.Result, len(resources))
 	parallel.Each(len(resources), resource.Batch, func(i int) bool {
 		r := resources[i]
 		invalid[i], leaked[i] = node.Validate(r.Root()), patch.LeakedDirectives(r.Root())
 		if l.comparesWithKustomize && invalid[i] == nil {
-			l.outputRemarks[i] = append(portable.FailuresInPrint(r), portable.Crashes(r)...)
+			l.outputInfos[i] = append(portable.FailuresInPrint(r), portable.Crashes(r)...)
 		}
 		return true
 	})

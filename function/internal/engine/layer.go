@@ -94,7 +94,9 @@ func (l *layer) transform() {
 		})
 	}
 	for _, entry := range k.Labels {
-		l.do(builtin("LabelTransformer", "labels", entry.At), func() { transform.Labels(l.forLabels(), entry, l.fields) })
+		l.do(builtin("LabelTransformer", "labels", entry.At), func() {
+			transform.Labels(l.forLabels(), entry, l.fields)
+		})
 	}
 	if len(k.Labels)+len(k.CommonLabels) > 0 {
 		l.do(builtin("LabelTransformer", "commonLabels", k.CommonLabels.At()), func() {
@@ -179,7 +181,13 @@ func (l *layer) patches() patch.Step {
 
 func (l *layer) replacements() replace.Step {
 	l.Build.Step.Effect = resource.CopiesValues
-	return replace.Step{Folder: l.files(), Fields: l.fields, Copies: &l.copies, PackageContext: l.packageContext, Configs: &l.configTargets}
+	return replace.Step{
+		Folder:         l.files(),
+		Fields:         l.fields,
+		Copies:         &l.copies,
+		PackageContext: l.packageContext,
+		Configs:        &l.configTargets,
+	}
 }
 
 // nextNamespace is the namespace that the layer is about to set. For a component with none of

@@ -32,10 +32,10 @@ func (b *build) needsKustomizesBytes() bool { return b.DemandsPortable() || b.to
 // reportDifferences says where kustomize would fail or print other bytes, for a build that has
 // succeeded. If it prints other bytes, it returns the build that has imitated it, and its resources.
 func (b *build) reportDifferences(top *folder, input Input, ours []*resource.Resource) (*build, []*resource.Resource) {
-	b.log.ReportAll(slices.Concat(b.outputRemarks...))
+	b.log.ReportAll(slices.Concat(b.outputInfos...))
 	own, follows := &b.log.Differences, b.log.Has(report.ReplacementFollowed)
 	if !own.Undecided() && (!follows || !b.needsKustomizesBytes()) {
-		b.weighDifferences(own.Certain(), b.remarksOnLabel(ours), false)
+		b.weighDifferences(own.Certain(), b.infosOnLabel(ours), false)
 		return nil, nil
 	}
 	imitation := b.imitation()
@@ -44,19 +44,19 @@ func (b *build) reportDifferences(top *folder, input Input, ours []*resource.Res
 		failures := slices.Concat(own.Certain(), own.Possible())
 		if len(failures) == 0 { // a name that it does not follow is the cause
 			cause := imitation.shared.Secrets.Redact(imitation.log.Results())[0]
-			failures = append(failures, portable.Remarkf(cause.Place, "kustomize fails, as %s", cause.Message))
+			failures = append(failures, portable.Infof(cause.Place, "kustomize fails, as %s", cause.Message))
 		}
-		b.weighDifferences(failures, b.remarksOnLabel(ours), true)
+		b.weighDifferences(failures, b.infosOnLabel(ours), true)
 		return nil, nil
 	}
-	imitation.log.ReportAll(slices.Concat(imitation.outputRemarks...))
+	imitation.log.ReportAll(slices.Concat(imitation.outputInfos...))
 	changes := portable.Compare(ours, theirs)
 	values := own.Reaching(changes)
 	if changes.Any && len(values) == 0 && !follows { // it got there by way of a copy
 		values = own.Possible()
 	}
 	// The failures that count are those that kustomize meets with its own values.
-	b.weighDifferences(imitation.log.Differences.Certain(), append(values, b.remarksOnLabel(ours)...), changes.Any)
+	b.weighDifferences(imitation.log.Differences.Certain(), append(values, b.infosOnLabel(ours)...), changes.Any)
 	if !changes.Any {
 		return nil, nil
 	}
@@ -71,10 +71,10 @@ func (b *build) weighDifferences(failures, values []*report.Result, changed bool
 			failure.Severity = report.Error
 		}
 	}
-	remarks := slices.Concat(failures, values)
-	b.log.ReportDifferences(portable.Sorted(remarks))
+	infos := slices.Concat(failures, values)
+	b.log.ReportDifferences(portable.Sorted(infos))
 	switch {
-	case !changed && len(remarks) == 0:
+	case !changed && len(infos) == 0:
 	case b.DemandsPortable():
 		b.log.RaiseDifferences(report.Error)
 	case b.tool == Kustomize:
@@ -82,8 +82,8 @@ func (b *build) weighDifferences(failures, values []*report.Result, changed bool
 	}
 }
 
-// remarksOnLabel tells of the one label whose value no imitation can give.
-func (b *build) remarksOnLabel(resources []*resource.Resource) []*report.Result {
+// infosOnLabel tells of the one label whose value no imitation can give.
+func (b *build) infosOnLabel(resources []*resource.Resource) []*report.Result {
 	if len(resources) == 0 || !b.ManagedByLabel && !b.root.Asks(spec.ManagedByLabel) {
 		return nil
 	}
@@ -93,8 +93,8 @@ func (b *build) remarksOnLabel(resources []*resource.Resource) []*report.Result 
 			at = option.At()
 		}
 	}
-	remark := portable.Remarkf(at, "kustomize names itself in the label app.kubernetes.io/managed-by")
-	return []*report.Result{remark.Suggestf("set the label under labels instead")}
+	info := portable.Infof(at, "kustomize names itself in the label app.kubernetes.io/managed-by")
+	return []*report.Result{info.Suggestf("set the label under labels instead")}
 }
 
 // imitation returns a build of the same tree in which each step does what kustomize does.

@@ -72,7 +72,8 @@ func (l *layer) runValidator(config *resource.Resource) {
 		return old.history != len(r.Former()) || old.root != r.Root() && !gotFirstLabel
 	}
 	if slices.ContainsFunc(resources, isWrittenAnew) {
-		l.Report(portable.Remarkf(config.At(), "kustomize fails, as it takes the validator %s to change the resources", config).
+		l.Report(portable.Infof(config.At(),
+			"kustomize fails, as it takes the validator %s to change the resources", config).
 			Suggestf("list it last under transformers"))
 	}
 }

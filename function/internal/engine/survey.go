@@ -117,7 +117,8 @@ func (f *folder) parse(doc *node.Node, parse func(*node.Node) (*spec.Kustomizati
 	f.spec, f.problems = parse(doc)
 	f.problems = append(f.problems, mistake.InKustomization(doc, f.spec)...)
 	for _, extension := range f.spec.Extensions {
-		f.problems = append(f.problems, portable.Remarkf(extension.Key.Origin(), "kustomize fails, as it does not know %s", extension.Key.Text()).
+		f.problems = append(f.problems, portable.Infof(extension.Key.Origin(),
+			"kustomize fails, as it does not know %s", extension.Key.Text()).
 			Suggestf("for both, %s", extension.Instead))
 	}
 }

@@ -20,7 +20,7 @@ func (s Severity) String() string {
 	return [...]string{"info", "warning", "error"}[s]
 }
 
-// Result is one problem or remark. It never holds a Secret value, an absolute path or a timing.
+// Result is one error, warning or info. It never holds a Secret value, an absolute path or a timing.
 type Result struct {
 	Severity Severity
 	Code     Code

@@ -41,8 +41,10 @@ no OVERLAY and no --all or --check, it lists the candidates.`,
 	set := c.Flags()
 	set.BoolVar(&c.all, "all", false, "adopt every kustomization that no other includes")
 	set.BoolVar(&c.check, "check", false, "write nothing, and exit 1 if a file is stale")
-	set.BoolVar(&c.request.KeepLocal, "keep-local", false, "in a fetched package, keep the files that differ from upstream's")
-	set.BoolVar(&c.request.AllowSecretFiles, "allow-secret-files", false, "render Secrets from files where git cannot be asked")
+	set.BoolVar(&c.request.KeepLocal, "keep-local", false,
+		"in a fetched package, keep the files that differ from upstream's")
+	set.BoolVar(&c.request.AllowSecretFiles, "allow-secret-files", false,
+		"render Secrets from files where git cannot be asked")
 	set.StringVar(&c.request.Runner.Image, "image", "", "the `image` that kpt runs (at first "+adopt.DefaultImage+")")
 	set.StringVar(&c.request.Runner.Exec, "exec", "", "have kpt run this `binary`, which reads the package's files itself")
 	c.MarkFlagsMutuallyExclusive("image", "exec")

@@ -43,7 +43,8 @@ func addBuildFlags(cmd *cobra.Command) *buildFlags {
 	f, set := &buildFlags{charts: &chartrepo.Client{}}, cmd.Flags()
 	set.SortFlags = false
 	addOptionFlags(cmd, &f.Options)
-	set.StringArrayVar(&f.crds, "crds", nil, "the `path` or URL of CRDs, or of a catalogue of JSON schemas (repeatable)")
+	set.StringArrayVar(&f.crds, "crds", nil,
+		"the `path` or URL of CRDs, or of a catalogue of JSON schemas (repeatable)")
 	set.BoolVar(&f.offline, "offline", false, "refuse the network; cached commits, schemas and charts still serve")
 
 	set.BoolVar(&f.helm.Enabled, "enable-helm", false, "render helmCharts, and the charts of Flux and Argo CD")
@@ -77,7 +78,12 @@ type builder struct {
 func (f *buildFlags) open(cmd *cobra.Command, files source.LocalFS) *builder {
 	plugins, progress := f.plugins, newProgress(cmd.ErrOrStderr())
 	network := &fetch.Network{Offline: f.offline, Hosts: f.hosts, CacheDir: cacheDir()}
-	inflater := &helm.Inflater{Options: f.helm, Network: network, Repositories: f.charts, Cluster: sync.OnceValue(f.cluster)}
+	inflater := &helm.Inflater{
+		Options:      f.helm,
+		Network:      network,
+		Repositories: f.charts,
+		Cluster:      sync.OnceValue(f.cluster),
+	}
 	network.Progress, inflater.Progress = progress.waitsFor("fetching"), progress.waitsFor("rendering")
 	inflater.Options.Enabled = f.helm.Enabled || plugins.Enabled // as in kustomize
 	plugins.Context = cmd.Context()

@@ -89,7 +89,8 @@ func newAddGeneratorCommand(name string, list edit.GeneratorList) *cobra.Command
 	if list == edit.Secrets {
 		set.StringVar(&g.Type, "type", "Opaque", "the type of a new Secret")
 	}
-	addChoice(cmd, &g.Behavior, "behavior", "what to do with a base's resource of that name", "create", "merge", "replace")
+	addChoice(cmd, &g.Behavior, "behavior", "what to do with a base's resource of that name",
+		"create", "merge", "replace")
 	return cmd
 }
 

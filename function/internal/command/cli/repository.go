@@ -54,7 +54,8 @@ func (f *repositoryFlags) openVersion(cmd *cobra.Command, files source.LocalFS) 
 	flags := f.withProject(cmd, p)
 	b := flags.open(cmd, files)
 	b.policy.IgnoreRules = p.Ignore
-	tree := fleet.Tree{Loader: b.loader, Overlays: p.Overlays, Exclude: slices.Concat(project.Patterns(f.exclude), p.Exclude)}
+	exclude := slices.Concat(project.Patterns(f.exclude), p.Exclude)
+	tree := fleet.Tree{Loader: b.loader, Overlays: p.Overlays, Exclude: exclude}
 	tree.GitIgnores, tree.Clusters = f.gitIgnores, p.Clusters
 	return &version{builder: b, project: p, Version: fleet.Version{
 		Tree: tree, Builder: b.fleet(), Policy: b.policy,

@@ -62,7 +62,8 @@ func leaksIn(shown string, secrets ...string) (leaks []string) {
 // The Service and the Widget are wrong, so that results speak of the resources.
 func copyTree(secret, steps string) sourcetest.Tree {
 	return sourcetest.Tree{
-		"base/kustomization.yaml": "resources: [all.yaml]\nconfigMapGenerator: [{name: made, literals: ['a.yaml=a: b', b=b]}]\n" +
+		"base/kustomization.yaml": "resources: [all.yaml]\n" +
+			"configMapGenerator: [{name: made, literals: ['a.yaml=a: b', b=b]}]\n" +
 			"secretGenerator: [{name: generated, literals: [pw=" + secret + "]}]\n" + steps,
 		"base/all.yaml": fmt.Sprintf(`apiVersion: v1
 kind: Secret
@@ -105,10 +106,12 @@ commonLabels: {outer: label}
 images: [{name: .*/web, newTag: "2"}]
 configMapGenerator: [{name: made, behavior: merge, mergeFiles: true, literals: ['a.yaml=c: d']}]
 patches:
-- {target: {kind: Deployment}, patch: '[{"op": "add", "path": "/spec/template/spec/containers/0/args/0", "value": "first"}]'}
+- target: {kind: Deployment}
+  patch: '[{"op": "add", "path": "/spec/template/spec/containers/0/args/0", "value": "first"}]'
 - target: {kind: Deployment}
   patch: |
-    {kind: Deployment, metadata: {name: any}, spec: {template: {spec: {containers: [{name: web, env: [{name: B, value: b}]}]}}}}
+    {kind: Deployment, metadata: {name: any},
+      spec: {template: {spec: {containers: [{name: web, env: [{name: B, value: b}]}]}}}}
 `,
 	}
 }
@@ -122,15 +125,17 @@ func copies(entries ...string) string {
 		to, toOptions, _ := strings.Cut(parts[3], ",")
 		kind, name, _ := strings.Cut(parts[2], "/")
 		options := strings.NewReplacer("=", ": ", "COLON", "':'", "AT", "'@'", "EQUALS", "'='").Replace
-		text += fmt.Sprintf("- source: {name: %s, fieldPath: '%s', options: {%s}}\n", parts[0], from, options(fromOptions)) +
-			fmt.Sprintf("  targets: [{select: {kind: %s, name: %s}, fieldPaths: ['%s'], options: {create: true, %s}}]\n",
+		text += fmt.Sprintf("- source: {name: %s, fieldPath: '%s', options: {%s}}\n",
+			parts[0], from, options(fromOptions)) +
+			fmt.Sprintf("  targets: [{select: {kind: %s, name: %s}, fieldPaths: ['%s'], "+
+				"options: {create: true, %s}}]\n",
 				kind, name, to, options(toOptions))
 	}
 	return text
 }
 
 var _ = Describe("a Secret's value", func() {
-	DescribeTable("stays masked in every command and format once it is copied", func(ctx context.Context, steps string) {
+	DescribeTable("stays masked in every command and format once copied", func(ctx context.Context, steps string) {
 		for _, secrets := range [][2]string{{"hunter2hunter2", "swordfish"}, {"q7z", "z9q"}} {
 			repository := sourcetest.NewRepository(copyTree(secrets[1], steps))
 			copyTree(secrets[0], steps).WriteTo(repository.Dir)
@@ -145,7 +150,9 @@ var _ = Describe("a Secret's value", func() {
 			Expect(explained).To(ContainSubstring("- public"))
 			shown := changes + explained + inEveryFormat(ctx, "check") + functionResults(ctx, "top") +
 				inEveryFormat(ctx, "diff", filepath.Join(plain, "top"), "top")
-			for _, target := range []string{"ConfigMap/settings", "ConfigMap/made", "ConfigMap/login", "Secret/login", "ConfigMap/pre"} {
+			for _, target := range []string{
+				"ConfigMap/settings", "ConfigMap/made", "ConfigMap/login", "Secret/login", "ConfigMap/pre",
+			} {
 				for _, field := range [][]string{nil, {"data"}, {"metadata"}} {
 					shown += inEveryFormat(ctx, append([]string{"explain", "top", target}, field...)...)
 				}
@@ -154,13 +161,16 @@ var _ = Describe("a Secret's value", func() {
 			Expect(leaksIn(shown, secrets[:]...)).To(BeEmpty())
 		}
 	},
-		Entry("whole", copies("login stringData.pw ConfigMap/settings data.a", "generated data.pw ConfigMap/made data.b")),
+		Entry("whole",
+			copies("login stringData.pw ConfigMap/settings data.a", "generated data.pw ConfigMap/made data.b")),
 		Entry("with its map", copies("login stringData ConfigMap/settings data")),
 		Entry("in part", copies("login stringData.url,delimiter=AT ConfigMap/settings data.a")),
 		Entry("into a part", copies("login stringData.pw ConfigMap/settings data.a,delimiter=EQUALS,index=1")),
 		Entry("into embedded files", copies(
-			"login stringData.quoted ConfigMap/settings data.[c.json].a", "login stringData.quoted ConfigMap/made data.[a.yaml].a",
-			"widget kind ConfigMap/settings data.[c.yaml].a", "login stringData.quoted ConfigMap/settings data.[c.yaml].b",
+			"login stringData.quoted ConfigMap/settings data.[c.json].a",
+			"login stringData.quoted ConfigMap/made data.[a.yaml].a",
+			"widget kind ConfigMap/settings data.[c.yaml].a",
+			"login stringData.quoted ConfigMap/settings data.[c.yaml].b",
 		)),
 		Entry("through a chain", copies(
 			"login stringData.url ConfigMap/settings data.b", "settings data.b,delimiter=AT ConfigMap/made data.b",
@@ -171,10 +181,14 @@ var _ = Describe("a Secret's value", func() {
 		Entry("into a label", copies("login stringData.bad Deployment/web spec.template.metadata.labels.app")),
 		Entry("into a selector", copies("login stringData.pw Service/web spec.selector.app")),
 		Entry("into an image", copies("login stringData.image Deployment/web spec.template.spec.containers.0.image")),
-		Entry("into a variable's name", copies("login stringData.pw Deployment/web spec.template.spec.containers.0.env.0.name")),
-		Entry("by a var", "vars: [{name: PW, objref: {apiVersion: v1, kind: Secret, name: login}, fieldref: {fieldPath: stringData.pw}}]"),
-		Entry("by a JSON patch", `patches: [{target: {name: login}, patch: '[{"op": "copy", "from": "/stringData/bad", "path": "/metadata/labels/a"}]'}]`),
-		Entry("by a change of kind", `patches: [{target: {name: login}, patch: '[{"op": "replace", "path": "/kind", "value": "ConfigMap"}]'}]`),
+		Entry("into a variable's name",
+			copies("login stringData.pw Deployment/web spec.template.spec.containers.0.env.0.name")),
+		Entry("by a var", "vars: [{name: PW, objref: {apiVersion: v1, kind: Secret, name: login}, "+
+			"fieldref: {fieldPath: stringData.pw}}]"),
+		Entry("by a JSON patch", `patches: [{target: {name: login}, `+
+			`patch: '[{"op": "copy", "from": "/stringData/bad", "path": "/metadata/labels/a"}]'}]`),
+		Entry("by a change of kind", `patches: [{target: {name: login}, `+
+			`patch: '[{"op": "replace", "path": "/kind", "value": "ConfigMap"}]'}]`),
 	)
 
 	It("leaves what is beside it, or has taken its place, to be seen", func(ctx context.Context) {
@@ -191,22 +205,30 @@ var _ = Describe("a Secret's value", func() {
 	It("stays masked in a controller's patches, and through Flux's variables", func(ctx context.Context) {
 		flux := func(name, rest string) string {
 			return "---\napiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: " + name +
-				", namespace: flux-system}\nspec:\n  path: ./" + name + "\n  sourceRef: {kind: GitRepository, name: flux-system}\n" + rest
+				", namespace: flux-system}\nspec:\n  path: ./" + name +
+				"\n  sourceRef: {kind: GitRepository, name: flux-system}\n" + rest
 		}
 		tree := func(secret string) sourcetest.Tree {
-			patches := fmt.Sprintf(`[{target: {name: login}, patch: '[{"op": "add", "path": "/stringData/a", "value": "%[1]s"}]'},
+			patches := fmt.Sprintf(`[{target: {name: login},
+      patch: '[{"op": "add", "path": "/stringData/a", "value": "%[1]s"}]'},
     {patch: '{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {b: %[1]s}}'},
     {target: {kind: ConfigMap}, patch: '[{"op": "add", "path": "/data/shown", "value": "visible-%[2]d"}]'},
-    {target: {name: plain}, patch: '[{"op": "add", "path": "/metadata/labels", "value": {"b": "${PW^^}?"}}]'}]`, secret, len(secret))
+    {target: {name: plain},
+      patch: '[{"op": "add", "path": "/metadata/labels", "value": {"b": "${PW^^}?"}}]'}]`, secret, len(secret))
 			return sourcetest.Tree{
-				"cluster/kustomization.yaml": "resources: [all.yaml]\n" + copies("private stringData.pw ConfigMap/vars data.PW"),
-				"cluster/all.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: private}, stringData: {pw: " + secret + "}}\n" +
-					"---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: vars, namespace: flux-system}, data: {}}\n" +
+				"cluster/kustomization.yaml": "resources: [all.yaml]\n" +
+					copies("private stringData.pw ConfigMap/vars data.PW"),
+				"cluster/all.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: private}, " +
+					"stringData: {pw: " + secret + "}}\n" +
+					"---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: vars, namespace: flux-system}, " +
+					"data: {}}\n" +
 					"---\napiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: argo}\n" +
 					"spec: {source: {kustomize: {patches: " + patches + "}}}\n" +
 					flux("outer", "  postBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}\n"),
-				"outer/all.yaml": "apiVersion: v1\nkind: Service\nmetadata:\n  name: ${PW}!\n  labels:\n    a: ${PW^^}!\n    ${PW}: b\n" +
-					flux("inner", "  commonMetadata:\n    labels:\n      a: ${PW}!\n  namePrefix: ${PW}-\n  patches: "+patches+"\n"),
+				"outer/all.yaml": "apiVersion: v1\nkind: Service\nmetadata:\n  name: ${PW}!\n" +
+					"  labels:\n    a: ${PW^^}!\n    ${PW}: b\n" +
+					flux("inner", "  commonMetadata:\n    labels:\n      a: ${PW}!\n"+
+						"  namePrefix: ${PW}-\n  patches: "+patches+"\n"),
 				"inner/all.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {}}\n" +
 					"---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: plain}, data: {}}\n",
 			}
@@ -226,10 +248,13 @@ var _ = Describe("a Secret's value", func() {
 	DescribeTable("is masked in what a plugin says or copies", func(ctx context.Context, script, want string) {
 		sourcetest.Need("sh")
 		tree := copyTree("hunter2", "transformers: [plugin.yaml]")
-		tree["base/plugin.yaml"] = "apiVersion: example.com/v1\nkind: Plugin\nmetadata:\n  name: plugin\n  annotations:\n" +
+		tree["base/plugin.yaml"] = "apiVersion: example.com/v1\nkind: Plugin\n" +
+			"metadata:\n  name: plugin\n  annotations:\n" +
 			"    config.kubernetes.io/function: 'exec: {path: ./plugin.sh}'\npassword: q7z\n"
 		dir := tree.Write()
-		Expect(os.WriteFile(filepath.Join(dir, "base/plugin.sh"), []byte("#!/bin/sh\n"+script), 0o700)).To(Succeed()) //nolint:gosec // a program
+		program := []byte("#!/bin/sh\n" + script)
+		plugin := filepath.Join(dir, "base/plugin.sh")
+		Expect(os.WriteFile(plugin, program, 0o700)).To(Succeed()) //nolint:gosec // a program
 		flags := []string{"--enable-alpha-plugins", "--enable-exec"}
 		shown := inEveryFormat(ctx, append([]string{"check", dir + "/base"}, flags...)...) +
 			inEveryFormat(ctx, append([]string{"explain", dir + "/base", "ConfigMap/settings"}, flags...)...)

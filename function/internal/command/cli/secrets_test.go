@@ -118,7 +118,8 @@ var _ = It("shows no Secret's value in any rendering, however the tree is broken
 		dir := write(tree)
 		shown := functionResults(ctx, dir)
 		for _, args := range [][]string{
-			{"check", dir}, {"explain", dir, "Secret/made"}, {"explain", dir, "Secret/written", "data"}, {"diff", whole, dir},
+			{"check", dir}, {"explain", dir, "Secret/made"},
+			{"explain", dir, "Secret/written", "data"}, {"diff", whole, dir},
 		} {
 			shown += inEveryFormat(ctx, args...)
 		}

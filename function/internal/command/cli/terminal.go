@@ -18,7 +18,8 @@ const (
 // addColor gives every command --color.
 func addColor(root *cobra.Command) {
 	words := []string{colorAuto, colorAlways, colorNever}
-	root.PersistentFlags().Var(choice{new(colorAuto), words, words}, "color", "`when` to colour text: "+report.Either(words))
+	root.PersistentFlags().Var(choice{new(colorAuto), words, words}, "color",
+		"`when` to colour text: "+report.Either(words))
 	complete(root, "color", words)
 }
 

@@ -19,8 +19,10 @@ type reachFlags struct {
 
 func addReachFlags(cmd *cobra.Command) *reachFlags {
 	r := &reachFlags{}
-	cmd.Flags().StringArrayVar(&r.paths, "allow-path", nil, "a `folder` outside the repository that layers may read (repeatable)")
-	cmd.Flags().Var(&r.hosts, "allow-host", "a HOST[:PORT] that a change may name although it is not public (repeatable)")
+	cmd.Flags().StringArrayVar(&r.paths, "allow-path", nil,
+		"a `folder` outside the repository that layers may read (repeatable)")
+	cmd.Flags().Var(&r.hosts, "allow-host",
+		"a HOST[:PORT] that a change may name although it is not public (repeatable)")
 	return r
 }
 

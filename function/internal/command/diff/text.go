@@ -123,12 +123,12 @@ func (p printer) resource(r Resource) {
 }
 
 func (p printer) change(c fieldpath.Pair) {
-	heading, remark := report.PrintableLine("    "+c.Path.String()), c.After.Origin().String()
+	heading, note := report.PrintableLine("    "+c.Path.String()), c.After.Origin().String()
 	if c.Reordered {
-		remark = "order"
+		note = "order"
 	}
-	if remark != "" {
-		heading += p.Paint(report.Faint, "  ("+report.Printable(remark)+")")
+	if note != "" {
+		heading += p.Paint(report.Faint, "  ("+report.Printable(note)+")")
 	}
 	fmt.Fprintln(p.out, heading)
 	if hasLines(c.Before) && hasLines(c.After) {

@@ -8,23 +8,24 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// Crashes returns a remark for each thing in a finished resource that makes kustomize panic while
+// Crashes returns an info for each thing in a finished resource that makes kustomize panic while
 // it resolves references.
-func Crashes(r *resource.Resource) (remarks []*report.Result) {
+func Crashes(r *resource.Resource) (infos []*report.Result) {
 	for key := range r.Recorded() {
 		if strings.Contains(key.Name, ",") {
-			remarks = append(remarks, Remarkf(r.At(), "kustomize crashes on %s, as it has had a name with a comma", r).
+			infos = append(infos, Infof(r.At(), "kustomize crashes on %s, as it has had a name with a comma", r).
 				About(r.Ref(), "").Suggestf("give it a name without one"))
 		}
 	}
 	if r.ID().Kind != "RoleBinding" {
-		return remarks
+		return infos
 	}
 	for _, subject := range r.Root().Get("subjects").Items() {
 		if subject.Kind() != node.Map {
-			remarks = append(remarks, Remarkf(subject.Origin(), "kustomize crashes on a subject of %s that is %s", r, subject.Kind()).
+			infos = append(infos, Infof(subject.Origin(),
+				"kustomize crashes on a subject of %s that is %s", r, subject.Kind()).
 				About(r.Ref(), "subjects").Suggestf("write it as a map with a kind and a name"))
 		}
 	}
-	return remarks
+	return infos
 }

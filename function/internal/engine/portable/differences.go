@@ -17,9 +17,9 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
-// Remarkf makes a result that says what kustomize does at a place. Its suggestion should say how
+// Infof makes a result that says what kustomize does at a place. Its suggestion should say how
 // to write the place so that both agree.
-func Remarkf(at report.Place, format string, args ...any) *report.Result {
+func Infof(at report.Place, format string, args ...any) *report.Result {
 	return report.Infof(report.KustomizeDiffers, at, format, args...)
 }
 
@@ -35,25 +35,25 @@ type Differences struct {
 type possible struct {
 	resource *resource.Resource
 	origin   report.Place
-	remark   *report.Result
+	info     *report.Result
 }
 
 // AddCertain notes a difference that counts whatever comes after it, such as a failure.
-func (d *Differences) AddCertain(remark *report.Result) {
+func (d *Differences) AddCertain(info *report.Result) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.certain = append(d.certain, remark)
+	d.certain = append(d.certain, info)
 }
 
 // AddPossible notes a value of a resource that kustomize would not have given it. The value is nil
 // if the difference has no single field, and the resource too if it has no single resource.
-func (d *Differences) AddPossible(r *resource.Resource, value *node.Node, remark *report.Result) {
+func (d *Differences) AddPossible(r *resource.Resource, value *node.Node, info *report.Result) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if r != nil && remark.Resource.Name == "" {
-		remark.Resource = r.Ref()
+	if r != nil && info.Resource.Name == "" {
+		info.Resource = r.Ref()
 	}
-	d.possible = append(d.possible, possible{r, value.Origin(), remark})
+	d.possible = append(d.possible, possible{r, value.Origin(), info})
 }
 
 // Undecided reports whether it takes a second build to tell which differences count.
@@ -64,7 +64,7 @@ func (d *Differences) Certain() []*report.Result { return d.certain }
 
 // Possible returns all the others.
 func (d *Differences) Possible() []*report.Result {
-	return d.remarksWhere(func(possible) bool { return true })
+	return d.infosWhere(func(possible) bool { return true })
 }
 
 // Reaching returns the possible differences that show in the output.
@@ -73,7 +73,7 @@ func (d *Differences) Reaching(changes Changes) []*report.Result {
 	for _, p := range d.possible {
 		explained[p.resource] = explained[p.resource] || changes.origins[p.resource][p.origin]
 	}
-	return d.remarksWhere(func(p possible) bool {
+	return d.infosWhere(func(p possible) bool {
 		origins, changed := changes.origins[p.resource]
 		switch {
 		case p.resource == nil:
@@ -86,13 +86,13 @@ func (d *Differences) Reaching(changes Changes) []*report.Result {
 	})
 }
 
-func (d *Differences) remarksWhere(counts func(possible) bool) []*report.Result {
-	return collect.Map(collect.Filter(d.possible, counts), func(p possible) *report.Result { return p.remark })
+func (d *Differences) infosWhere(counts func(possible) bool) []*report.Result {
+	return collect.Map(collect.Filter(d.possible, counts), func(p possible) *report.Result { return p.info })
 }
 
-// Sorted orders remarks by their places, so that the order does not depend on the scheduling.
-func Sorted(remarks []*report.Result) []*report.Result {
-	return slices.SortedFunc(slices.Values(remarks), func(a, b *report.Result) int {
+// Sorted orders infos by their places, so that the order does not depend on the scheduling.
+func Sorted(infos []*report.Result) []*report.Result {
+	return slices.SortedFunc(slices.Values(infos), func(a, b *report.Result) int {
 		return cmp.Or(
 			strings.Compare(a.Place.Path(), b.Place.Path()), cmp.Compare(a.Place.Line, b.Place.Line), cmp.Compare(a.Place.Column, b.Place.Column),
 			strings.Compare(a.Message, b.Message), strings.Compare(a.Resource.Kind, b.Resource.Kind),

@@ -47,7 +47,7 @@ func (c *Context) Absorb(inner *Context) {
 }
 
 // UnmatchedSeverity is the severity of an entry that matches nothing. A component is written for
-// many overlays, so there it is only a remark.
+// many overlays, so there it is only an info.
 func (c *Context) UnmatchedSeverity() report.Severity {
 	if c.Set.Layer.Component {
 		return report.Info

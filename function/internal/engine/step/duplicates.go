@@ -16,7 +16,7 @@ func (c *Context) DropDuplicates() {
 			c.reportDuplicate(duplicate.First, duplicate.Second)
 		}
 	}
-	c.RemarkOnNamesakes(c.Set.Namesakes()...)
+	c.InfoOnNamesakes(c.Set.Namesakes()...)
 }
 
 // reportDuplicate reports two resources with one id, at the line that is most to blame.

@@ -44,7 +44,8 @@ func (m openMiss) wayToReach(r *resource.Resource, outer *resource.Layer) string
 	case asker == holder:
 	case asker == outer:
 		if holder.Component {
-			return "generators run before components, so move this entry into a Component that is listed after " + holder.Path
+			return "generators run before components, " +
+				"so move this entry into a Component that is listed after " + holder.Path
 		}
 	case asker == m.layer && !asker.Component:
 		return fmt.Sprintf("a folder under resources sees only its own resources: move this entry to %s, "+

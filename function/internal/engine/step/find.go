@@ -57,7 +57,7 @@ func (c *Context) Find(request Request) *resource.Resource {
 	id := resource.IDOf(request.Doc)
 	found := c.Set.Find(id, request.NextNamespace)
 	if len(found) == 1 {
-		c.remarkOnMatch(request, found[0])
+		c.infoOnMatch(request, found[0])
 		return found[0]
 	}
 	result := report.Errorf(report.PatchUnmatched, request.At, "%s for %s matches no resource", request.Asker, id).About(id.Ref(), "")

@@ -65,8 +65,8 @@ func (f Folder) Check(at report.Place, file *source.File, err error) bool {
 		f.Report(report.From(err, report.FileUnreadable, at))
 		return false
 	}
-	if file != nil && file.Remark != nil {
-		f.Report(report.From(file.Remark, report.FileCarried, at))
+	if file != nil && file.Result != nil {
+		f.Report(report.From(file.Result, report.FileCarried, at))
 	}
 	return true
 }

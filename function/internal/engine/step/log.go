@@ -38,26 +38,26 @@ func (l *Log) Report(result *report.Result) {
 }
 
 // AsKustomize notes that kustomize would not give a resource this value, and reports whether the
-// step must do what kustomize does instead. The remark is shown only if the output differs. The
+// step must do what kustomize does instead. The info is shown only if the output differs. The
 // value, or it and the resource, may be nil. It may be called from several goroutines.
-func (l *Log) AsKustomize(r *resource.Resource, value *node.Node, remark *report.Result) bool {
+func (l *Log) AsKustomize(r *resource.Resource, value *node.Node, info *report.Result) bool {
 	if !l.Imitating {
-		l.Differences.AddPossible(r, value, remark)
+		l.Differences.AddPossible(r, value, info)
 	}
 	return l.Imitating
 }
 
-// ReportDifferences records the remarks on kustomize that have been found to count.
-func (l *Log) ReportDifferences(remarks []*report.Result) {
-	for _, remark := range remarks {
-		l.results.Add(remark)
+// ReportDifferences records the infos on kustomize that have been found to count.
+func (l *Log) ReportDifferences(infos []*report.Result) {
+	for _, info := range infos {
+		l.results.Add(info)
 	}
 }
 
 // Has reports whether a result with a code has been recorded.
 func (l *Log) Has(code report.Code) bool { return l.results.Has(code) }
 
-// RaiseDifferences makes the recorded remarks on kustomize at least so severe.
+// RaiseDifferences makes the recorded infos on kustomize at least so severe.
 func (l *Log) RaiseDifferences(severity report.Severity) {
 	l.results.Raise(report.KustomizeDiffers, severity, "")
 	cure := "kustomize does not follow this rename: write the final name, or copy it after the last rename"

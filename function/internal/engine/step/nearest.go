@@ -161,7 +161,8 @@ func (c *Context) nearest(query Query) miss {
 	for _, r := range c.Set.All() {
 		m, related := query.compare(r)
 		if related && m.cost == 0 {
-			m.differs(1, fmt.Sprintf("it was never called %s while it was in %s", query.want.Name, query.want.Namespace),
+			m.differs(1,
+				fmt.Sprintf("it was never called %s while it was in %s", query.want.Name, query.want.Namespace),
 				report.Proposal{Key: "name", Current: query.want.Name, Proposed: r.ID().Name})
 		}
 		if related && (best.resource == nil || m.cost < best.cost) {

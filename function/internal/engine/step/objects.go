@@ -60,7 +60,8 @@ func checkObject(doc *node.Node) *report.Result {
 		return invalid(doc.Get("kind"), "kind is %s, but must be a string", doc.Get("kind").Kind())
 	case id.Kind == "":
 		return invalid(doc, "this document has no kind").
-			Suggestf("a resource or a merge patch needs kind and metadata.name; if it is neither, do not list its file here")
+			Suggestf("a resource or a merge patch needs kind and metadata.name; " +
+				"if it is neither, do not list its file here")
 	case object.IsList(doc) && !items.IsNull() && items.Kind() != node.List:
 		return invalid(items, "the items of this %s are %s, not a list", id.Kind, items.Kind())
 	case id.Name != "" || strings.HasSuffix(id.Kind, "List"):

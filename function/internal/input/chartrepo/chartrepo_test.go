@@ -65,10 +65,15 @@ func (s *server) publish(edition string, versions ...string) (last string) {
 	index, tags := "apiVersion: v1\nentries:\n  web:\n", []string{}
 	for _, version := range versions {
 		archive, tag := gzipMagic+version+edition, strings.ReplaceAll(version, "+", "_")
-		layer := oci.Descriptor{MediaType: helmchart.MediaType, Digest: digest.FromString(archive), Size: int64(len(archive))}
+		layer := oci.Descriptor{
+			MediaType: helmchart.MediaType,
+			Digest:    digest.FromString(archive),
+			Size:      int64(len(archive)),
+		}
 		manifest, _ := json.Marshal(oci.Manifest{Layers: []oci.Descriptor{layer}})
 		last, tags = digest.FromBytes(manifest).String(), append(tags, tag)
-		index += fmt.Sprintf("  - {version: %s, digest: %q, urls: [%s.tgz]}\n", version, layer.Digest.Encoded(), version)
+		index += fmt.Sprintf("  - {version: %s, digest: %q, urls: [%s.tgz]}\n",
+			version, layer.Digest.Encoded(), version)
 		s.files.Store("/"+version+".tgz", archive)
 		s.files.Store("/v2/web/blobs/"+layer.Digest.String(), archive)
 		s.files.Store("/v2/web/manifests/"+tag, string(manifest))
@@ -81,7 +86,12 @@ func (s *server) publish(edition string, versions ...string) (last string) {
 }
 
 func (s *server) chart(scheme, version string) helmchart.Remote {
-	return helmchart.Remote{URL: scheme + "://" + s.Listener.Addr().String(), Name: "web", Version: version, PlainHTTP: true}
+	return helmchart.Remote{
+		URL:       scheme + "://" + s.Listener.Addr().String(),
+		Name:      "web",
+		Version:   version,
+		PlainHTTP: true,
+	}
 }
 
 // label returns what a new run gets for a chart, or its error.
@@ -178,7 +188,8 @@ var _ = It("suggests the chart that was meant, and shows no password", func() {
 	s := serve("1.0.0")
 	remote := helmchart.Remote{URL: "http://me:hunter22@" + s.Listener.Addr().String(), Name: "webb"}
 	Expect(label(&fetch.Network{}, remote)).
-		To(Equal("remote-failed: the chart webb from " + s.URL + " is not in that repository's index => did you mean web?"))
+		To(Equal("remote-failed: the chart webb from " + s.URL + " is not in that repository's index " +
+			"=> did you mean web?"))
 })
 
 var _ = DescribeTable("logs in as helm would", func(scheme, variable, config string) {
@@ -197,7 +208,8 @@ var _ = DescribeTable("logs in as helm would", func(scheme, variable, config str
 	GinkgoT().Setenv(variable, Tree{"config": fmt.Sprintf(config, host)}.Write()+"/config")
 	Expect(label(&fetch.Network{}, remote)).To(Equal("1.0.0"))
 },
-	Entry("over HTTP", "http", "HELM_REPOSITORY_CONFIG", `repositories: [{url: "http://%s/", username: me, password: hunter22}]`),
+	Entry("over HTTP",
+		"http", "HELM_REPOSITORY_CONFIG", `repositories: [{url: "http://%s/", username: me, password: hunter22}]`),
 	Entry("to a registry", "oci", "HELM_REGISTRY_CONFIG", `{"auths": {%q: {"auth": "bWU6aHVudGVyMjI="}}}`),
 )
 

@@ -67,7 +67,7 @@ func (r *release) sourceDiffers(carried string) bool {
 	if carried == "" {
 		return false
 	}
-	if file, _, _ := r.layer.Peek(path.Join(r.ref, "Chart.yaml")); file == nil || file.Remark != nil {
+	if file, _, _ := r.layer.Peek(path.Join(r.ref, "Chart.yaml")); file == nil || file.Result != nil {
 		return false
 	}
 	_, folder, err := r.layer.Peek(r.ref)

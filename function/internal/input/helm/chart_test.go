@@ -49,11 +49,13 @@ var _ = DescribeTable("the relative references of a schema lead to the web",
 		Expect(json.Unmarshal([]byte(text), &schema)).To(Succeed())
 		Expect(webBase(schema) != nil).To(Equal(expected))
 	},
-	Entry("under a URL as its $id", `{"$id": "https://a.example/s", "$schema": "http://json-schema.org/draft-07/schema"}`, true),
+	Entry("under a URL as its $id",
+		`{"$id": "https://a.example/s", "$schema": "http://json-schema.org/draft-07/schema"}`, true),
 	Entry("not without one", `{"items": {"$id": "https://a.example/s"}}`, false),
 	Entry("not under a relative one", `{"$id": "s.json"}`, false),
 	Entry("not if a $ref may void it", `{"$id": "https://a.example/s", "$ref": "b.json"}`, false),
-	Entry("not in a draft without $id", `{"$id": "https://a.example/s", "$schema": "http://json-schema.org/draft-04/schema"}`, false),
+	Entry("not in a draft without $id",
+		`{"$id": "https://a.example/s", "$schema": "http://json-schema.org/draft-04/schema"}`, false),
 	Entry("not if a part has another base", `{"$id": "https://a.example/s", "items": {"$id": "file:///srv/"}}`, false),
 )
 

@@ -75,7 +75,7 @@ type release struct {
 	ref      string // from the layer to the chart's folder
 	shown    string // the chart as results show it, if it has no ref
 	values   []valuesFile
-	remark   *report.Result // about a values file
+	result   *report.Result // about a values file
 	// private has the texts that the chart gets from files that git ignores.
 	private []string
 	// crds are the files of the chart's crds folders, if the output lacks them.
@@ -134,7 +134,7 @@ func (r *release) inflate(ctx context.Context, inputs string) (*inflation, error
 // parse takes what draw returns.
 func (r *release) parse(draws string) (*source.File, error) {
 	output, second, _ := strings.Cut(draws, betweenDraws)
-	content := source.Content{Data: []byte(output), Remark: r.remark}
+	content := source.Content{Data: []byte(output), Result: r.result}
 	file, err := source.NewFile(r.displayPath()+" (helm output)", content, source.Parsed)
 	file.Source.Printed = true
 	if others, err := node.Parse(&report.File{Text: []byte(second)}); err == nil {

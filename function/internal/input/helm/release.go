@@ -181,7 +181,7 @@ func (in *installation) readOne(values helmchart.Values) (valuesFile, error) {
 		return valuesFile{}, err
 	}
 	in.notePrivate(file)
-	in.remark = cmp.Or(in.remark, file.Remark)
+	in.result = cmp.Or(in.result, file.Result)
 	return valuesFile{path: file.Source.Path, data: file.Data}, nil
 }
 

@@ -81,7 +81,8 @@ var _ = Describe("a release", func() {
 		return strings.Count(string(log), "template")
 	}
 	dependOn := func(dependency string) {
-		Tree{"web/Chart.yaml": "{apiVersion: v2, name: web, version: 1.0.0, dependencies: [" + dependency + "]}"}.WriteTo(top)
+		chart := "{apiVersion: v2, name: web, version: 1.0.0, dependencies: [" + dependency + "]}"
+		Tree{"web/Chart.yaml": chart}.WriteTo(top)
 	}
 
 	It("sees its cluster, and its values in order", func() {
@@ -120,7 +121,10 @@ var _ = Describe("a release", func() {
 	)
 
 	It("gets a dependency from the repository, if its version fits", func() {
-		Tree{"db/Chart.yaml": "{apiVersion: v2, name: db, version: 0.3.0}", "db/templates/probe.yaml": probe}.WriteTo(top)
+		Tree{
+			"db/Chart.yaml":           "{apiVersion: v2, name: db, version: 0.3.0}",
+			"db/templates/probe.yaml": probe,
+		}.WriteTo(top)
 		dependOn(`{name: db, alias: store, version: 0.x, repository: "file://../db"}`)
 		Expect(saw("store", "version")).To(Equal("0.3.0"))
 		Expect(filepath.Join(top, "web", "charts")).NotTo(BeAnExistingFile())
@@ -136,7 +140,8 @@ var _ = Describe("a release", func() {
 		}))
 		url := Serve(http.FileServer(http.Dir(served.Write())))
 		dependOn(`{name: db, version: 0.x, repository: "` + url + `"}`)
-		Expect(saw("db", "version")).To(MatchRegexp(`^remote-failed: the chart db .* 404 .*the chart web depends on db`))
+		Expect(saw("db", "version")).
+			To(MatchRegexp(`^remote-failed: the chart db .* 404 .*the chart web depends on db`))
 		Tree{"web/Chart.lock": `dependencies: [{name: db, version: 0.3.0, repository: "` + url + `"}]`}.WriteTo(top)
 		Expect(saw("db", "version")).To(Equal("0.3.0"))
 		offline, web.Name = true, "other"

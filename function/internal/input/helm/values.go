@@ -48,7 +48,7 @@ func (r *release) readValues() error {
 		}
 		r.values = append(r.values, valuesFile{path: file.Source.Path, data: file.Data})
 		r.notePrivate(file)
-		r.remark = cmp.Or(r.remark, file.Remark)
+		r.result = cmp.Or(r.result, file.Result)
 	}
 	return nil
 }

@@ -21,7 +21,8 @@ var _ = DescribeTable("an address is public",
 			Expect(new(Rule).admit(Host{"name", "80"}, netip.MustParseAddr(address)) == nil).To(Equal(want), address)
 		}
 	},
-	Entry("if it is routed everywhere", "203.0.113.7 172.32.0.1 2001:db8::1 ::ffff:203.0.113.7 64:ff9b::cb00:7107", true),
+	Entry("if it is routed everywhere",
+		"203.0.113.7 172.32.0.1 2001:db8::1 ::ffff:203.0.113.7 64:ff9b::cb00:7107", true),
 	Entry("not on this machine", "127.0.0.1 127.8.8.8 0.0.0.0 0.1.2.3 ::1 :: ::ffff:127.0.0.1", false),
 	Entry("not on the link", "169.254.1.1 fe80::1 fe80::1%eth0 224.0.0.1 ff02::1 255.255.255.255", false),
 	Entry("not in a private network", "10.0.0.1 172.16.0.1 192.168.0.1 100.64.0.1 198.18.0.1 fd00::1 fec0::1", false),

@@ -12,7 +12,7 @@ import (
 )
 
 // MatchFiles returns the files that a glob in a generator's files matches, and one result: the error
-// that there are none, or else the remark that kustomize would fail.
+// that there are none, or else the info that kustomize would fail.
 func MatchFiles(dir *source.Dir, glob spec.Text) ([]spec.Text, *report.Result) {
 	var refs []spec.Text
 	matches, err := matchesOf(dir, glob.Value)
@@ -24,7 +24,7 @@ func MatchFiles(dir *source.Dir, glob spec.Text) ([]spec.Text, *report.Result) {
 	if len(refs) == 0 {
 		return nil, noMatch(glob, "file", err)
 	}
-	return refs, remark(glob)
+	return refs, info(glob)
 }
 
 // ExpandResources puts the matches of each glob in its place among a kustomization's resources.
@@ -39,7 +39,7 @@ func ExpandResources(dir *source.Dir, k *spec.Kustomization) []*report.Result {
 		if !IsGlob(dir, ref.Value) {
 			e.resources = append(e.resources, ref)
 		} else if matches, err := matchesOf(dir, ref.Value); e.add(ref, matches) {
-			results = append(results, remark(ref))
+			results = append(results, info(ref))
 		} else {
 			results = append(results, noMatch(ref, "resource file or kustomization folder", err))
 			k.Unreadable = append(k.Unreadable, ref.Node)
@@ -58,7 +58,7 @@ func noMatch(glob spec.Text, what string, refused error) *report.Result {
 		Suggestf("a glob starts at the kustomization's folder, and only ** looks into the folders below")
 }
 
-func remark(glob spec.Text) *report.Result {
+func info(glob spec.Text) *report.Result {
 	return report.Infof(report.KustomizeDiffers, glob.At(), "kustomize fails, as it does not expand globs").
 		Suggestf("for both, list each path")
 }

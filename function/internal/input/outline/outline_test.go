@@ -67,20 +67,25 @@ var _ = DescribeTable("a glob among resources",
 		Expect(values(layer.Spec.Resources)).To(Equal(want))
 	},
 	Entry("takes manifests and layers, in byte order", "resources: ['*']", "a.json", "b.yaml", "base"),
-	Entry("goes deep with **, but not into a layer that it took", "resources: ['**']", "a.json", "b.yaml", "base", "plain/deep/c.yml"),
+	Entry("goes deep with **, but not into a layer that it took",
+		"resources: ['**']", "a.json", "b.yaml", "base", "plain/deep/c.yml"),
 	Entry("takes a dot file only by its dot", "resources: ['.*']", ".hidden.yaml"),
 	Entry("has alternatives", "resources: ['{b,a}.*']", "a.json", "b.yaml"),
 	Entry("leaves what is listed in its place", "resources: ['*', a.json]", "b.yaml", "base", "a.json"),
-	Entry("leaves out patches and components", "{resources: ['*'], patches: [{path: b.yaml}], components: [base]}", "a.json"),
-	Entry("leaves out what a generator's glob takes", "{resources: ['*.*'], configMapGenerator: [{files: ['*.json']}]}", "b.yaml"),
+	Entry("leaves out patches and components",
+		"{resources: ['*'], patches: [{path: b.yaml}], components: [base]}", "a.json"),
+	Entry("leaves out what a generator's glob takes",
+		"{resources: ['*.*'], configMapGenerator: [{files: ['*.json']}]}", "b.yaml"),
 	Entry("is a path if that exists", "resources: ['odd[1].txt']", "odd[1].txt"),
 )
 
 var _ = DescribeTable("what renders a file",
 	func(kustomization string, want ...string) {
 		top := folder(files{
-			"base/kustomization.yaml": kustomization, "base/app.yaml": "", "prod/kustomization.yaml": "resources: [../base]",
-			"base/config.yaml": "{kind: ConfigMapGenerator, files: [app.yaml]}",
+			"base/kustomization.yaml": kustomization,
+			"base/app.yaml":           "",
+			"prod/kustomization.yaml": "resources: [../base]",
+			"base/config.yaml":        "{kind: ConfigMapGenerator, files: [app.yaml]}",
 		}, ".")
 		base, _ := top.Sub("base")
 		prod, _ := top.Sub("prod")

@@ -179,7 +179,8 @@ func (d *Dir) file(ref string, use Use) (*File, error) {
 	case err != nil:
 		return nil, d.tree.explain(err, d.name, ref, use)
 	case entry.IsDir:
-		return nil, report.Errorf(report.FileUnreadable, report.Place{}, "%s is a folder, where a file is needed", d.tree.display(entry.Name)).
+		return nil, report.Errorf(report.FileUnreadable, report.Place{},
+			"%s is a folder, where a file is needed", d.tree.display(entry.Name)).
 			Suggestf("name each of its files")
 	}
 	return d.read(entry.Name, use)

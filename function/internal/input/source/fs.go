@@ -62,6 +62,6 @@ const (
 type Content struct {
 	Data      []byte
 	Documents []*node.Node
-	// Remark is a result that any use of this copy raises.
-	Remark *report.Result
+	// Result is raised by any use of this copy.
+	Result *report.Result
 }

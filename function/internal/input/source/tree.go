@@ -22,8 +22,8 @@ type File struct {
 	Documents []*node.Node
 	// Data is the file's bytes as they were saved, unless it came as items.
 	Data []byte
-	// Remark is a result that any use of this file raises.
-	Remark *report.Result
+	// Result is raised by any use of this file.
+	Result *report.Result
 	// Private is set for a file that git ignores, unless it is read as resources or a kustomization.
 	// It may hold credentials, so its text is treated like a Secret's value.
 	Private bool
@@ -170,7 +170,7 @@ func NewFile(path string, content Content, use Use) (*File, error) {
 		Source:    &report.File{Path: path, Text: content.Data, Secret: new(atomic.Bool)},
 		Documents: content.Documents,
 		Data:      content.Data,
-		Remark:    content.Remark,
+		Result:    content.Result,
 	}
 	if use == Exact || content.Documents != nil {
 		return file, nil

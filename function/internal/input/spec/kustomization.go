@@ -202,7 +202,8 @@ type Image struct {
 // value is, and otherwise the entry's own place.
 func GivenAt(entry *node.Node, at report.Place, keys ...string) report.Place {
 	for _, key := range keys {
-		if named, given := entry.Key(key).Origin(), entry.Get(key).Origin(); given.File != named.File || given.Line != named.Line {
+		named, given := entry.Key(key).Origin(), entry.Get(key).Origin()
+		if given.File != named.File || given.Line != named.Line {
 			return given
 		}
 	}

@@ -109,7 +109,8 @@ func (r *run) checkOutputFile(res *resource.Resource, file, owner string, taken 
 	if (res.Generated || res.Absorbed) && res.ID().Kind == "Secret" {
 		r.log.Add(report.Warnf(report.SecretRendered, res.Entry, "the generated %s is written to %s with its values", res, file).
 			About(res.Ref(), "").
-			Suggestf("have git ignore that file and then list this code under ignore, or supply the Secret in another way"))
+			Suggestf("have git ignore that file and then list this code under ignore, " +
+				"or supply the Secret in another way"))
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 // carriedFiles are the copies in a Carried, which can go stale.
 type carriedFiles struct {
 	source.FS
-	// at is the place of every remark, so that they fold into one result.
+	// at is the place of every result, so that they fold into one.
 	at report.Place
 	// overlay is the folder being built.
 	overlay   string
@@ -27,15 +27,15 @@ func (c carriedFiles) Read(name string, use source.Use) (source.Content, error) 
 		return content, err
 	}
 	file := display(name)
-	content.Remark = report.Infof(report.FileCarried, c.at, "%s is read from its carried copy", file)
+	content.Result = report.Infof(report.FileCarried, c.at, "%s is read from its carried copy", file)
 	if original, ok := c.originals.read(file); ok && (!c.fetched || !fspath.IsYAML(file)) &&
 		config.Digest(original) != config.Digest(content.Data) {
-		content.Remark = report.Errorf(report.FileOutdated, placeOf(file), "this file differs from its carried copy")
+		content.Result = report.Errorf(report.FileOutdated, placeOf(file), "this file differs from its carried copy")
 	}
 	if !c.fetched && c.originals.lacks(file) {
-		content.Remark = report.Errorf(report.FileOutdated, placeOf(file), "this file is gone, but is still carried")
+		content.Result = report.Errorf(report.FileOutdated, placeOf(file), "this file is gone, but is still carried")
 	}
-	content.Remark.Suggestf("after a change to the original, run `laminate adopt . %s` in the package",
+	content.Result.Suggestf("after a change to the original, run `laminate adopt . %s` in the package",
 		ShellWord(c.overlay))
 	return content, err
 }

@@ -74,8 +74,17 @@ func (p *kptPackage) read(pkg string) (items []*kyaml.RNode) {
 	GinkgoHelper()
 	for _, name := range slices.Sorted(maps.Keys(p.files)) {
 		if own, inSubpackage := strings.CutPrefix(name, subpackage+"/"); inSubpackage == (pkg != "") {
-			marks := map[string]string{kioutil.PathAnnotation: own, host.LegacyPath: own, packagePath: path.Join(p.top, pkg)}
-			docs, err := (&kio.ByteReader{Reader: strings.NewReader(p.files[name]), SetAnnotations: marks, PreserveSeqIndent: true}).Read()
+			marks := map[string]string{
+				kioutil.PathAnnotation: own,
+				host.LegacyPath:        own,
+				packagePath:            path.Join(p.top, pkg),
+			}
+			reader := kio.ByteReader{
+				Reader:            strings.NewReader(p.files[name]),
+				SetAnnotations:    marks,
+				PreserveSeqIndent: true,
+			}
+			docs, err := reader.Read()
 			Expect(err).NotTo(HaveOccurred(), p.files[name])
 			items = append(items, docs...)
 		}
@@ -94,7 +103,11 @@ func (p *kptPackage) write(items []*kyaml.RNode) {
 	clear(p.files)
 	for name, docs := range byFile {
 		var text bytes.Buffer
-		writer := kio.ByteWriter{Writer: &text, Sort: true, ClearAnnotations: []string{kioutil.PathAnnotation, host.LegacyPath, packagePath}}
+		writer := kio.ByteWriter{
+			Writer:           &text,
+			Sort:             true,
+			ClearAnnotations: []string{kioutil.PathAnnotation, host.LegacyPath, packagePath},
+		}
 		Expect(writer.Write(docs)).To(Succeed())
 		p.files[name] = text.String()
 	}
@@ -120,7 +133,8 @@ func (p *kptPackage) runPipeline(pkg string, items []*kyaml.RNode) (_ []*kyaml.R
 				hidden = append(hidden, item)
 			}
 		}
-		if items, err = (&runtimeutil.FunctionFilter{Run: p.call, FunctionConfig: config, GlobalScope: true}).Filter(sent); err != nil {
+		filter := runtimeutil.FunctionFilter{Run: p.call, FunctionConfig: config, GlobalScope: true}
+		if items, err = filter.Filter(sent); err != nil {
 			return nil, err
 		}
 		for _, item := range items {
@@ -158,7 +172,8 @@ func deployed(items []*kyaml.RNode) (resources []string) {
 	GinkgoHelper()
 	for _, item := range items {
 		marks := item.GetAnnotations()
-		if marks["config.kubernetes.io/local-config"] != "" || item.GetKind() == "Kptfile" || item.GetKind() == "Overlay" {
+		if marks["config.kubernetes.io/local-config"] != "" || item.GetKind() == "Kptfile" ||
+			item.GetKind() == "Overlay" {
 			continue
 		}
 		maps.DeleteFunc(marks, func(key, _ string) bool { return strings.Contains(key, "/") })

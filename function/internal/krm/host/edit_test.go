@@ -54,34 +54,42 @@ spec:
 // sourcesToEdit returns files that were written by hand, or else that `kpt pkg get` has marked.
 func sourcesToEdit(byHand bool) map[string]string {
 	object := func(kind, name, rest string) string {
-		return fmt.Sprintf("apiVersion: v1\nkind: %s\nmetadata:\n  name: %s\n  namespace: blueprint\n%s", kind, name, rest)
+		return fmt.Sprintf("apiVersion: v1\nkind: %s\nmetadata:\n  name: %s\n  namespace: blueprint\n%s",
+			kind, name, rest)
 	}
 	files := map[string]string{
-		"web.yaml": deploymentNamed("web") + "---\n" + deploymentNamed("spare") + "---\n" + object("ServiceAccount", "runner", ""),
-		"readers.yaml": "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRoleBinding\nmetadata:\n  name: readers\n" +
+		"web.yaml": deploymentNamed("web") + "---\n" + deploymentNamed("spare") + "---\n" +
+			object("ServiceAccount", "runner", ""),
+		"readers.yaml": "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRoleBinding\n" +
+			"metadata:\n  name: readers\n" +
 			"subjects:\n- {kind: ServiceAccount, name: runner, namespace: blueprint}\n",
-		"db/db.yaml":      deploymentNamed("debug") + "---\n" + deploymentNamed("db") + "---\n" + object("Service", "db", ""),
+		"db/db.yaml": deploymentNamed("debug") + "---\n" + deploymentNamed("db") + "---\n" +
+			object("Service", "db", ""),
 		"db/limits.yaml":  object("ConfigMap", "limits", "data:\n  CPU: '1'\n"),
 		"db/secrets.yaml": object("Secret", "login", "stringData:\n  password: hunter2 # until launch\n"),
 	}
 	for name, text := range files {
 		if !byHand {
-			files[name] = strings.ReplaceAll(text, "blueprint\nspec:", "blueprint\n  annotations:\n    "+host.UpstreamIdentifier+": any\nspec:")
+			files[name] = strings.ReplaceAll(text, "blueprint\nspec:",
+				"blueprint\n  annotations:\n    "+host.UpstreamIdentifier+": any\nspec:")
 		}
 	}
 	return files
 }
 
 func mergePatch(pod string) string {
-	return `patches: {target: {kind: Deployment}, patch: '{kind: Deployment, metadata: {name: any}, spec: {template: {spec: ` + pod + `}}}'}`
+	return `patches: {target: {kind: Deployment}, ` +
+		`patch: '{kind: Deployment, metadata: {name: any}, spec: {template: {spec: ` + pod + `}}}'}`
 }
 
 func jsonPatch(operation, field string) string {
-	return `patches: {target: {kind: Deployment}, patch: '[{` + operation + `, path: /spec/template/spec/` + field + `}]'}`
+	return `patches: {target: {kind: Deployment}, ` +
+		`patch: '[{` + operation + `, path: /spec/template/spec/` + field + `}]'}`
 }
 
 func deletePatch(name string) string {
-	return `patches: {target: {kind: Deployment, name: ` + name + `}, patch: '{kind: Deployment, metadata: {name: any}, $patch: delete}'}`
+	return `patches: {target: {kind: Deployment, name: ` + name + `}, ` +
+		`patch: '{kind: Deployment, metadata: {name: any}, $patch: delete}'}`
 }
 
 // Each entry is a key of a spec, with its value or with one item of its list. WORD is new each time.
@@ -100,7 +108,8 @@ var (
 		jsonPatch("op: remove", "containers/0/args/0"),
 		deletePatch("debug"),
 		deletePatch("spare"),
-		`patches: {target: {kind: Deployment, labelSelector: team}, patch: '[{op: add, path: /spec/paused, value: true}]'}`,
+		`patches: {target: {kind: Deployment, labelSelector: team}, ` +
+			`patch: '[{op: add, path: /spec/paused, value: true}]'}`,
 	}
 	allEntries = append([]string{
 		"namespace: WORD",
@@ -205,9 +214,11 @@ func (h *history) configure() {
 	for pkg, steps := range h.steps {
 		kptfile := "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata:\n  name: shop" + pkg + "\npipeline:\n  mutators:\n"
 		// A tombstone is made to suit selectors only if some step has them by then.
-		for _, step := range append(slices.Clip(steps), editStep{name: "last" + pkg, selectors: h.selectors[len(h.selectors)-1]}) {
+		last := editStep{name: "last" + pkg, selectors: h.selectors[len(h.selectors)-1]}
+		for _, step := range append(slices.Clip(steps), last) {
 			kptfile += "  - {exec: laminate, configPath: step-" + step.name + ".yaml" + step.selectors + "}\n"
-			h.files[path.Join(pkg, "step-"+step.name+".yaml")] = "apiVersion: laminate.dev/v1alpha1\nkind: Overlay\nmetadata:\n  name: " +
+			file := path.Join(pkg, "step-"+step.name+".yaml")
+			h.files[file] = "apiVersion: laminate.dev/v1alpha1\nkind: Overlay\nmetadata:\n  name: " +
 				step.name + "\nspec: {mode: edit, kustomization: {" + step.spec() + "}}\n"
 		}
 		h.files[path.Join(pkg, "Kptfile")] = kptfile
@@ -232,8 +243,10 @@ func (h *history) built() []string {
 	for name, text := range files {
 		given = append(given, strconv.Quote(name)+": "+strconv.Quote(text))
 	}
-	reply := run("{apiVersion: config.kubernetes.io/v1, kind: ResourceList, items: [], functionConfig: {apiVersion: laminate.dev/v1alpha1, "+
-		"kind: Overlay, metadata: {name: all}, spec: {path: "+below+", files: {"+strings.Join(given, ", ")+"}}}}", host.Options{})
+	reply := run("{apiVersion: config.kubernetes.io/v1, kind: ResourceList, items: [], "+
+		"functionConfig: {apiVersion: laminate.dev/v1alpha1, "+
+		"kind: Overlay, metadata: {name: all}, spec: {path: "+below+", files: {"+strings.Join(given, ", ")+"}}}}",
+		host.Options{})
 	if reply.Results.Failed() {
 		GinkgoWriter.Println(reply.Results[0].Message)
 		return nil
@@ -269,11 +282,16 @@ const (
 	withoutKptfile = ", selectors: [{kind: Deployment}]"
 )
 
-var _ = DescribeTable("after any history, a render of edit steps gives what a build of layers would, and a second changes nothing",
+var _ = DescribeTable("after any history, a render of edit steps gives what a build of layers would, "+
+	"and a second changes nothing",
 	func(onDisk bool, selectors []string, change func(*history, string)) {
 		checked := 0
 		for seed := range uint64(seeds) {
-			h := &history{random: rand.New(rand.NewPCG(seed, uint64(len(selectors)))), sources: sourcesToEdit(onDisk), selectors: selectors}
+			h := &history{
+				random:    rand.New(rand.NewPCG(seed, uint64(len(selectors)))),
+				sources:   sourcesToEdit(onDisk),
+				selectors: selectors,
+			}
 			h.kptPackage = kptPackage{files: sourcesToEdit(onDisk), top: GinkgoT().TempDir(), onDisk: onDisk}
 			h.steps = map[string][]editStep{}
 			for _, pkg := range []string{subpackage, "", ""} {
@@ -288,13 +306,17 @@ var _ = DescribeTable("after any history, a render of edit steps gives what a bu
 
 			h.steps = map[string][]editStep{"": {{name: "none"}}, subpackage: {{name: "empty"}}}
 			Expect(h.check()).To(BeTrue())
-			maps.DeleteFunc(h.files, func(name, _ string) bool { return strings.Contains(name, "step-") || path.Base(name) == "Kptfile" })
+			maps.DeleteFunc(h.files, func(name, _ string) bool {
+				return strings.Contains(name, "step-") || path.Base(name) == "Kptfile"
+			})
 			Expect(h.files).To(BeComparableTo(h.sources), "with empty specs the files come back")
 		}
 		Expect(checked).To(BeNumerically(">", seeds), "enough of the random steps build")
 	},
 	Entry("without selectors", false, []string{""}, (*history).changeAnything),
 	Entry("with selectors that leave the Kptfile", false, []string{"", withKptfile}, (*history).changeAnything),
-	Entry("with selectors that hide it, as a binary", true, []string{"", "", withoutKptfile}, (*history).changeAnything),
-	Entry("with selectors that hide it, in a container", false, []string{"", "", "", withoutKptfile}, (*history).changeEntry),
+	Entry("with selectors that hide it, as a binary",
+		true, []string{"", "", withoutKptfile}, (*history).changeAnything),
+	Entry("with selectors that hide it, in a container",
+		false, []string{"", "", "", withoutKptfile}, (*history).changeEntry),
 )

@@ -88,7 +88,7 @@ type selectedFiles struct {
 func (f selectedFiles) Read(name string, use source.Use) (source.Content, error) {
 	content, err := f.documentFiles.Read(name, use)
 	if err == nil && f.run.cameInPart(display(name)) {
-		content.Remark = report.Errorf(report.FileMissing, report.Place{},
+		content.Result = report.Errorf(report.FileMissing, report.Place{},
 			"the step's selectors hide some documents of %s, which the build would lack", display(name)).
 			Suggestf("select the whole file, or move those documents to a file that the build does not list")
 	}

@@ -158,7 +158,10 @@ func (l *layout) patch(at *node.Node, pointer string) string {
 				value + strings.Repeat("}", len(keys))
 		}
 	}
-	sameKind := map[node.Kind]string{node.Map: l.pick("{}", `{"new": "x"}`), node.List: l.pick("[]", `["new"]`)}[at.Kind()]
+	sameKind := map[node.Kind]string{
+		node.Map:  l.pick("{}", `{"new": "x"}`),
+		node.List: l.pick("[]", `["new"]`),
+	}[at.Kind()]
 	if sameKind == "" {
 		sameKind = l.pick(`"new"`, `"2"`, "2", `"a\nb"`)
 	}
@@ -234,7 +237,8 @@ func (l *layout) expectComments(text string) {
 			Expect(strings.ReplaceAll(near, comment, "")).To(MatchRegexp(owner), "%s has moved in\n%s", comment, text)
 		}
 		if remains(spec, path) {
-			Expect(count == 1 || count > 1 && l.hasAliases).To(BeTrue(), "%s is there %d times in\n%s", comment, count, text)
+			Expect(count == 1 || count > 1 && l.hasAliases).
+				To(BeTrue(), "%s is there %d times in\n%s", comment, count, text)
 		}
 	}
 }
@@ -312,7 +316,8 @@ var _ = Describe("a long list of random items", func() {
 				text = commentLines.ReplaceAllString(text, "")
 			}
 			raw := kyaml.MustParse(text).YNode()
-			Expect(host.Encode(&items, &kyaml.Node{Kind: kyaml.SequenceNode, Content: []*kyaml.Node{raw}})).To(Succeed())
+			Expect(host.Encode(&items, &kyaml.Node{Kind: kyaml.SequenceNode, Content: []*kyaml.Node{raw}})).
+				To(Succeed())
 			spec := specIn(text)
 			if key := spec.Keys()[0]; seed%5 > 0 {
 				fmt.Fprintf(&patches, "{target: {name: %s}, patch: '%s'}, ", name, l.patch(spec.Get(key), "/spec/"+key))
@@ -327,7 +332,8 @@ var _ = Describe("a long list of random items", func() {
 		Expect(err).NotTo(HaveOccurred())
 		whole, err := host.Read(strings.NewReader(list(asWhole)))
 		Expect(err).NotTo(HaveOccurred())
-		Expect(reflect.DeepEqual(pieces.Items, whole.Items) && reflect.DeepEqual(pieces.Config, whole.Config)).To(BeTrue())
+		Expect(reflect.DeepEqual(pieces.Items, whole.Items) && reflect.DeepEqual(pieces.Config, whole.Config)).
+			To(BeTrue())
 	})
 
 	It("is copied as it would be printed", func() {

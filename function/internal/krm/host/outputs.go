@@ -132,7 +132,8 @@ func (r *run) warnOfSkippedOutput(resources []*resource.Resource) {
 		if folders := r.files.subpackageOutput[pkg]; len(folders) > 0 && !usesOutput[pkg] && !warned[pkg] {
 			warned[pkg] = true
 			r.log.Add(report.Warnf(report.OutputSkipped, res.At(), "this step takes the sources of the subpackage %s, and not what it rendered into %s", pkg, strings.Join(folders, " and ")).
-				Suggestf("give the subpackage's step mode: edit and delete its output folder, or list that folder under resources"))
+				Suggestf("give the subpackage's step mode: edit and delete its output folder, " +
+					"or list that folder under resources"))
 		}
 	}
 }

@@ -40,7 +40,7 @@ func (r rootFolder) Read(name string, use source.Use) (source.Content, error) {
 	onDisk, _ := inRoot(entry.Name)
 	content, err := r.FS.Read(onDisk, use)
 	if digest := r.digests[entry.Name]; err == nil && digest != "" && digest != config.Digest(content.Data) {
-		content.Remark = Outdated(display(entry.Name))
+		content.Result = Outdated(display(entry.Name))
 	}
 	return content, err
 }

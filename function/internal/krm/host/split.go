@@ -46,13 +46,13 @@ func findItems(text []byte) (items []itemText) {
 	here := itemText{start: at + 1 + len(itemsLine), line: bytes.Count(text[:at], []byte("\n")) + 3, followsValue: true}
 	for line := range bytes.Lines(text[here.start:]) {
 		rest := bytes.TrimLeft(line, " \t")
-		isRemark := len(rest) == 0 || rest[0] == '#' || rest[0] == '\n'
+		isComment := len(rest) == 0 || rest[0] == '#' || rest[0] == '\n'
 		if bytes.HasPrefix(line, []byte("- ")) || string(line) == "-\n" {
 			items = append(items, here)
-		} else if !isRemark && (line[0] != ' ' || items == nil) {
+		} else if !isComment && (line[0] != ' ' || items == nil) {
 			break
 		}
-		here = itemText{here.start + len(line), here.line + 1, !isRemark}
+		here = itemText{here.start + len(line), here.line + 1, !isComment}
 	}
 	return append(items, here)
 }

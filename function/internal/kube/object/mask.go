@@ -42,7 +42,8 @@ func maskKeys(fields, other *node.Node, ifChanged string) *node.Node {
 			if other != nil && other.Get(key.Text()) == nil {
 				value = node.NewString(ifChanged, at)
 			}
-			key, changed = node.NewString(fmt.Sprintf("(masked line %d of %s)", at.Line, path.Base(at.Path())), at), true
+			masked := fmt.Sprintf("(masked line %d of %s)", at.Line, path.Base(at.Path()))
+			key, changed = node.NewString(masked, at), true
 		}
 		pairs = append(pairs, key, value)
 	}

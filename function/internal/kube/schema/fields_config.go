@@ -56,7 +56,9 @@ func (f *Fields) Merge(other *Fields) (*Fields, error) {
 	for _, references := range other.References {
 		errs = append(errs, merged.addReferences(references))
 	}
-	slices.SortStableFunc(merged.References, func(a, b References) int { return DefaultRanks().Compare(a.Target, b.Target) })
+	slices.SortStableFunc(merged.References, func(a, b References) int {
+		return DefaultRanks().Compare(a.Target, b.Target)
+	})
 	return &merged, errors.Join(errs...)
 }
 

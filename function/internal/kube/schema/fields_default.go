@@ -34,7 +34,9 @@ var DefaultFields = sync.OnceValue(func() *Fields {
 		Replicas: table(created(inEach(kinds("Deployment", "ReplicationController", "ReplicaSet", "StatefulSet"), "spec/replicas"))),
 		Vars:     table(varFields()),
 	}}
-	slices.SortStableFunc(fields.References, func(a, b References) int { return DefaultRanks().Compare(a.Target, b.Target) })
+	slices.SortStableFunc(fields.References, func(a, b References) int {
+		return DefaultRanks().Compare(a.Target, b.Target)
+	})
 	return fields
 })
 

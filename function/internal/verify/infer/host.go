@@ -71,7 +71,9 @@ func isProse(key string) bool {
 }
 
 var (
-	comment  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(^|\s)(#|// ).*|<!--(?s:.*?)-->`) })
+	comment = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)(^|\s)(#|// ).*|<!--(?s:.*?)-->`)
+	})
 	variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\(\w+\)|\{\w+\}|\w+)`) })
 )
 
@@ -175,7 +177,8 @@ func (x *Found) formerService(ref *Reference, port string) *resource.Resource {
 	service := x.Nearest(ref, func(r *resource.Resource) bool {
 		// Without this, example.com would be a Service in the namespace com.
 		wasThere := ref.Namespace == "" || r.Had(func(key resource.ID) bool { return key.Namespace == ref.Namespace })
-		hasPort := port == "" || slices.ContainsFunc(r.Root().Get("spec", "ports").Items(), func(entry *node.Node) bool {
+		ports := r.Root().Get("spec", "ports").Items()
+		hasPort := port == "" || slices.ContainsFunc(ports, func(entry *node.Node) bool {
 			return entry.Get("port").Text() == port || entry.Get("targetPort").Text() == port
 		})
 		return wasThere && hasPort && ref.reaches(r)

@@ -78,7 +78,10 @@ func kindBySibling(holder *node.Node) (evidence kindEvidence, ok bool) {
 	}
 	if apiVersion := StringOf(holder.Get("apiVersion")); apiVersion != "" {
 		evidence.group = new(schema.ParseGVK(apiVersion, "").Group)
-	} else if group := cmp.Or(StringOf(holder.Get("apiGroup")), StringOf(holder.Get("group"))); strings.Contains(group, ".") {
+		return evidence, true
+	}
+	group := cmp.Or(StringOf(holder.Get("apiGroup")), StringOf(holder.Get("group")))
+	if strings.Contains(group, ".") {
 		evidence.group = &group
 	}
 	return evidence, true

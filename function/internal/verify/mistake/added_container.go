@@ -18,7 +18,9 @@ func (v *review) checkAddedContainers(r *resource.Resource, lists []infer.Field)
 			continue // they were written that way, though perhaps under other names
 		}
 		// An operator may fill in the images of a custom kind.
-		if schema.Builtin().TypeOf(r.ID().GVK) == nil && (!list.Path[:len(list.Path)-1].HasSuffix("template", "spec") || asRead.IsEmpty() || countWithoutImage(asRead) > 0) {
+		if schema.Builtin().TypeOf(r.ID().GVK) == nil &&
+			(!list.Path[:len(list.Path)-1].HasSuffix("template", "spec") ||
+				asRead.IsEmpty() || countWithoutImage(asRead) > 0) {
 			continue
 		}
 		written := entriesBy(asRead, "name")
@@ -30,7 +32,8 @@ func (v *review) checkAddedContainers(r *resource.Resource, lists []infer.Field)
 		}
 		for _, container := range list.Value.Items() {
 			if name := container.Get("name"); hasNoImage(container) && written[name.Text()] == nil {
-				v.report(addedContainer(r, infer.Field{Path: list.Path.Select("name", name.Text()), Value: name}, complete))
+				field := infer.Field{Path: list.Path.Select("name", name.Text()), Value: name}
+				v.report(addedContainer(r, field, complete))
 			}
 		}
 	}
@@ -38,7 +41,8 @@ func (v *review) checkAddedContainers(r *resource.Resource, lists []infer.Field)
 
 func addedContainer(r *resource.Resource, name infer.Field, others []string) *report.Result {
 	given := name.Value.Text()
-	result := report.Warnf(report.PatchSideEffect, name.Value.Origin(), "%s has no container %s, so this adds one, which has no image", r, given).
+	result := report.Warnf(report.PatchSideEffect, name.Value.Origin(),
+		"%s has no container %s, so this adds one, which has no image", r, given).
 		About(r.Ref(), name.Path.Unescaped()).Suggestf("give the new container an image")
 	if len(others) == 0 {
 		return result

@@ -30,12 +30,15 @@ func (v *review) checkSelectors() {
 				v.report(overwritten)
 				continue
 			}
-			if own := selectableLabels(kind, r.Root()).Value; kind != "Service" && own != nil && object.Selects(s.Value, own) {
+			own := selectableLabels(kind, r.Root()).Value
+			if kind != "Service" && own != nil && object.Selects(s.Value, own) {
 				continue
 			}
 			scopes := scopesOf(r, s)
 			switch {
-			case slices.ContainsFunc(scopes, func(scope labelScope) bool { return present(scope).maySelect(scope, s.Value) }):
+			case slices.ContainsFunc(scopes, func(scope labelScope) bool {
+				return present(scope).maySelect(scope, s.Value)
+			}):
 			case asksForRuntimeLabel(s.Value):
 			case s.crossesNamespaces:
 				v.report(v.narrowedPeer(r, s))
@@ -80,7 +83,8 @@ func (v *review) brokenSelector(r *resource.Resource, s selector, past labelInde
 		for _, other := range candidates {
 			// A policy for pods that are gone does no harm, but a Service without pods does.
 			counts := !other.of.Removed() || r.ID().Kind == "Service"
-			if counts && other.from < own.until && own.from < other.until && object.Selects(was, other.labels().Value) && (last == nil || other.until > last.until) {
+			if counts && other.from < own.until && own.from < other.until &&
+				object.Selects(was, other.labels().Value) && (last == nil || other.until > last.until) {
 				last = other
 			}
 		}
@@ -103,7 +107,8 @@ func (v *review) describeBreak(r *resource.Resource, s selector, selected *resou
 	if labels.Path.Is("metadata", "labels") {
 		what = selected.String()
 	}
-	result := report.Warnf(report.SelectorBroken, s.Value.Origin(), "%s selected %s, and now selects nothing", r, what).About(r.Ref(), s.Path.Unescaped())
+	result := report.Warnf(report.SelectorBroken, s.Value.Origin(),
+		"%s selected %s, and now selects nothing", r, what).About(r.Ref(), s.Path.Unescaped())
 	if selected.Removed() {
 		return result.Notef(step.At, "this step deletes %s", selected).Suggestf("delete the Service too, or point it at other pods")
 	}

@@ -102,7 +102,8 @@ func (c *chartValues) checkEffect(keys fieldpath.Path, at report.Place, value *n
 			if value.IsNull() {
 				cure = cureForNull
 			}
-			c.warn(at, "%s has no effect, as %s sets it too, and wins under valuesMerge: merge", keys.Unescaped(), c.main.name).
+			c.warn(at, "%s has no effect, as %s sets it too, and wins under valuesMerge: merge",
+				keys.Unescaped(), c.main.name).
 				Suggestf("%s", cure)
 		}
 	case helmchart.InlineWins:

@@ -27,7 +27,8 @@ func (c *Checks) checkEncoding(copied Copy) {
 	decoded, err := base64.StdEncoding.DecodeString(text)
 	switch {
 	case !fromBase64 && err != nil && copied.Options.Delimiter == "" && !strings.Contains(text, "${"):
-		result := report.Warnf(report.ValueMisread, copied.At, "this copies plain text into %s of %s, which takes base64",
+		result := report.Warnf(report.ValueMisread, copied.At,
+			"this copies plain text into %s of %s, which takes base64",
 			copied.Path[0], copied.Target).Suggestf("copy it into a Secret's stringData, or a ConfigMap's data")
 		c.holdWhileKept(copied, result, containing(text))
 	case fromBase64 && err == nil && isText(decoded) && !mayTakeBase64(copied, decoded):

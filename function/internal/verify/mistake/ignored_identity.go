@@ -21,7 +21,9 @@ func (w mergeWalk) checkIgnoredIdentity() {
 	ignored := func(path fieldpath.Path, cure string) {
 		value := path.Get(w.Patch)
 		result := report.Warnf(report.PatchIneffective, value.Origin(), "this patch changes nothing in %s, as its %s is ignored", r, path[len(path)-1])
-		w.hold(r, result.About(r.Ref(), path.Unescaped()).Suggestf("%s", cure), func(root *node.Node) bool { return path.Get(root).Text() != value.Text() })
+		w.hold(r, result.About(r.Ref(), path.Unescaped()).Suggestf("%s", cure), func(root *node.Node) bool {
+			return path.Get(root).Text() != value.Text()
+		})
 	}
 	switch {
 	case w.Options != spec.PatchOptions{}:

@@ -25,7 +25,8 @@ func (c *Checks) checkImagePart(copied Copy) {
 		return
 	case delimiter == "/" && len(parts) == 1 && index == 0 && !isWholeImage(value, old):
 		problem = "has no /, so the value takes the place of all of it"
-		cure = "write the image with its registry, as in docker.io/library/NAME, or put the value before it with index: -1"
+		cure = "write the image with its registry, as in docker.io/library/NAME, " +
+			"or put the value before it with index: -1"
 		parts[0] = value
 	case delimiter == "/" && index >= len(parts) && hasTag(old):
 		problem = "has too few parts, so the value goes after its tag"

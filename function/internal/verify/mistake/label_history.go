@@ -52,7 +52,8 @@ func (*Checks) Concerns(kind string, before, after *node.Node) bool {
 	if was == is || kind == "NetworkPolicy" {
 		return was != is
 	}
-	return podLabels(was).Value != podLabels(is).Value || was.Get(mainSelector(kind, was)) != is.Get(mainSelector(kind, is))
+	return podLabels(was).Value != podLabels(is).Value ||
+		was.Get(mainSelector(kind, was)) != is.Get(mainSelector(kind, is))
 }
 
 func hasOwnLabels(kind string) bool { return kind == "Pod" || kind == "Service" }

@@ -77,5 +77,7 @@ func (x labelIndex) candidates(scope labelScope, selector *node.Node) []*version
 // maySelect reports whether a selector matches anything, or has too many candidates to tell.
 func (x labelIndex) maySelect(scope labelScope, selector *node.Node) bool {
 	candidates := x.candidates(scope, selector)
-	return len(candidates) > mostCandidates || slices.ContainsFunc(candidates, func(v *version) bool { return object.Selects(selector, v.labels().Value) })
+	return len(candidates) > mostCandidates || slices.ContainsFunc(candidates, func(v *version) bool {
+		return object.Selects(selector, v.labels().Value)
+	})
 }

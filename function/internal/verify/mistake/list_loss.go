@@ -109,7 +109,9 @@ func (l listLoss) String() string {
 
 func (l listLoss) remainsIn(entries map[string]*node.Node) bool {
 	if l.partial != "" {
-		return entries[l.partial] != nil && slices.ContainsFunc(l.fields, func(path fieldpath.Path) bool { return path.Get(entries[l.partial]) == nil })
+		return entries[l.partial] != nil && slices.ContainsFunc(l.fields, func(path fieldpath.Path) bool {
+			return path.Get(entries[l.partial]) == nil
+		})
 	}
 	return slices.ContainsFunc(l.entries, func(id string) bool { return entries[id] == nil })
 }

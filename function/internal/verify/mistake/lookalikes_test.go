@@ -74,7 +74,8 @@ var _ = DescribeTable("a copy in the wrong encoding", expectCured,
 	Entry("into stringData", copyingLogin("data.user", "Secret", "stringData.other"),
 		misreadCopy+"this copies data.user", rewrite("stringData.other", "data.other")),
 	Entry("into embedded text",
-		copyingLogin("data.user", "ConfigMap", "data.config.user", object("v1", "ConfigMap c", "data: {config: 'user: x'}")),
+		copyingLogin("data.user", "ConfigMap", "data.config.user",
+			object("v1", "ConfigMap c", "data: {config: 'user: x'}")),
 		misreadCopy+"this copies data.user", rewrite("data.user", "stringData.name")),
 	Entry("a whole map", copyingLogin("data", "ConfigMap", "data", object("v1", "ConfigMap c", "data: {}")),
 		misreadCopy+"this copies data of", rewrite("fieldPath: data", "fieldPath: stringData")),
@@ -89,7 +90,8 @@ var _ = DescribeTable("base64 that is meant", expectQuiet,
 	Entry("for bytes", copyingToVariable("data.seed", "SEED")),
 	Entry("by a field's name", copyingLogin("data.user", "Site", "spec.caBundle", custom("Site s", ""))),
 	Entry("until an outer layer overwrites it",
-		copyingToVariable("data.user", "USER").under(copying("sourceValue: x", "Deployment", firstContainer+"env.0.value", ""))),
+		copyingToVariable("data.user", "USER").
+			under(copying("sourceValue: x", "Deployment", firstContainer+"env.0.value", ""))),
 )
 
 func splicing(value, image, options string) files {
@@ -116,7 +118,8 @@ var _ = DescribeTable("a delimiter that spoils an image", expectCured,
 var _ = DescribeTable("a delimiter that fits an image", expectQuiet,
 	Entry("a tag for an image that has none", splicing("v2", "redis", "delimiter: ':', index: 1")),
 	Entry("a name for an image that has no tag", splicing("valkey", "redis", "delimiter: ':', index: 0")),
-	Entry("an address for a registry with a port", splicing("10.0.0.1", "localhost:5000/web", "delimiter: ':', index: 0")),
+	Entry("an address for a registry with a port",
+		splicing("10.0.0.1", "localhost:5000/web", "delimiter: ':', index: 0")),
 	Entry("a whole image for a placeholder", splicing("example.com/web:1", "IMAGE", "delimiter: /, index: 0")),
 )
 

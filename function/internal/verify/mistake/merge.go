@@ -42,7 +42,8 @@ func (s mergeSite) field(key string) mergeSite {
 func (c *Checks) BeforeMerge(m Merge) {
 	w, kind := mergeWalk{c, m}, m.Resource.ID().GVK
 	w.checkIgnoredIdentity()
-	w.walkMap(make(fieldpath.Path, 0, infer.UsualDepth), mergeSite{m.Resource.Root(), m.Patch, m.Schema.TypeOf(kind), schema.Builtin().TypeOf(kind)})
+	site := mergeSite{m.Resource.Root(), m.Patch, m.Schema.TypeOf(kind), schema.Builtin().TypeOf(kind)}
+	w.walkMap(make(fieldpath.Path, 0, infer.UsualDepth), site)
 }
 
 // walkMap reuses path, so what keeps it must copy it.

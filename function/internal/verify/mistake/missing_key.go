@@ -31,7 +31,8 @@ func (v *review) checkKey(ref *infer.Reference, key infer.Field) {
 	if wanted == "" || strings.Contains(wanted, "$") || v.keysOf(target)[wanted] {
 		return
 	}
-	result := report.Warnf(report.ReferenceBroken, key.Value.Origin(), "%s reads the key %s, which %s %s does not have", ref.From, wanted, target.ID().Kind, target.Unhashed()).
+	result := report.Warnf(report.ReferenceBroken, key.Value.Origin(),
+		"%s reads the key %s, which %s %s does not have", ref.From, wanted, target.ID().Kind, target.Unhashed()).
 		About(ref.From.Ref(), key.Path.Unescaped()).Notef(target.At(), "its keys are set here").
 		Suggestf("add the key, or give the reference optional: true")
 	// The keys of a generated Secret may be the lines of a value that was pasted into a .env file.

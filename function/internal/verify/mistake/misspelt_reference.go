@@ -20,7 +20,8 @@ func (v *review) misspeltReference(ref *infer.Reference) *report.Result {
 		candidates := v.unusedGenerated()[qualifiedName{ref.Home(), variant}]
 		for _, r := range candidates[:min(len(candidates), mostCandidates)] {
 			if meant := r.Original().Name; ref.Admits(r) && isSlipOf(ref.Name, meant) {
-				return report.Warnf(report.ReferenceBroken, ref.Value.Origin(), "%s names %s %s, which is not in the build", ref.From, ref.Kind(), ref.Name).
+				return report.Warnf(report.ReferenceBroken, ref.Value.Origin(),
+					"%s names %s %s, which is not in the build", ref.From, ref.Kind(), ref.Name).
 					About(ref.From.Ref(), ref.Path.Unescaped()).
 					Notef(r.Entry, "%s is generated here, and nothing uses it", meant).Propose(ref.Name, meant)
 			}

@@ -25,7 +25,9 @@ func (v *review) podsMovedAway(r *resource.Resource, s selector, present func(la
 		}
 		return report.Warnf(report.SelectorBroken, moved.Root().Get("metadata", "namespace").Origin(),
 			"%s selected the pods of %s, which are now in another namespace", r, other).
-			About(r.Ref(), s.Path.Unescaped()).Notef(s.Value.Origin(), "the selector is here").Suggestf("move both to one namespace")
+			About(r.Ref(), s.Path.Unescaped()).
+			Notef(s.Value.Origin(), "the selector is here").
+			Suggestf("move both to one namespace")
 	}
 	return nil
 }

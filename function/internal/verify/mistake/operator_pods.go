@@ -51,7 +51,8 @@ func eachPassedOnLabel(under string, n *node.Node, visit func(key, value string)
 		eachPassedOnLabel(under, item, visit)
 	}
 	for key, child := range n.Fields() {
-		if key.Text() == "podLabels" || key.Text() == "commonLabels" || key.Text() == "labels" && infer.EndsWithWord(under, "Metadata") {
+		if key.Text() == "podLabels" || key.Text() == "commonLabels" ||
+			key.Text() == "labels" && infer.EndsWithWord(under, "Metadata") {
 			for label, value := range child.Fields() {
 				visit(label.Text(), value.Text())
 			}

@@ -33,7 +33,8 @@ func (v *review) overwrittenSelector(r *resource.Resource, s selector, present l
 				r, key.Text(), old.Text(), gained, key.Text(), now.Text()).
 				About(r.Ref(), s.Path.Unescaped()).
 				Notef(now.Origin(), "this label overwrites the value in selectors too").
-				Suggestf("give the label another key; if the pods meant are outside this build, keep it out of selectors")
+				Suggestf("give the label another key; " +
+					"if the pods meant are outside this build, keep it out of selectors")
 		}
 	}
 	return nil

@@ -211,7 +211,8 @@ var _ = Describe("inferReferences", func() {
 	})
 
 	It("is a difference from kustomize", func() {
-		Expect(summary(tree("inferReferences: true", site).buildWith(engine.Options{}).Results)).To(ConsistOf(HavePrefix("kustomize-differs kustomization.yaml:2")))
+		Expect(summary(tree("inferReferences: true", site).buildWith(engine.Options{}).Results)).
+			To(ConsistOf(HavePrefix("kustomize-differs kustomization.yaml:2")))
 	})
 })
 
@@ -222,7 +223,7 @@ var _ = Describe("a build that kustomize finishes", func() {
 		Expect(tree(settings, deployment(usesMap("settings"))).buildWith(unfinished).Results).To(BeEmpty())
 	})
 
-	It("only remarks on a stale reference, which kustomize may yet update", func() {
+	It("gives only an info on a stale reference, which kustomize may yet update", func() {
 		Expect(tree("namePrefix: p-", custom("Site s", "secretName: tls"), secret).buildWith(unfinished).Results).
 			To(ConsistOf(And(HaveField("Code", report.ReferenceStale), HaveField("Severity", report.Info))))
 	})

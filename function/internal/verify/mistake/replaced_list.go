@@ -74,7 +74,8 @@ func (w mergeWalk) checkReplacedList(path fieldpath.Path, listKey *node.Node, si
 // custom kind, where lists are known to be replaced. Another container is more likely a sidecar.
 func (w mergeWalk) swapsOnlyEntry(list string, site mergeSite) bool {
 	isBorrowed := site.kubernetes != nil && schema.Builtin().TypeOf(w.Resource.ID().GVK) == nil
-	return isBorrowed && !infer.IsContainerList(list) && site.old.Len() == 1 && site.patch.Len() == 1 && site.patch.Items()[0].Len() >= site.old.Items()[0].Len()
+	return isBorrowed && !infer.IsContainerList(list) &&
+		site.old.Len() == 1 && site.patch.Len() == 1 && site.patch.Items()[0].Len() >= site.old.Items()[0].Len()
 }
 
 // identifyingKey returns a key that every entry on both sides has, each with a value of its own.

@@ -39,7 +39,9 @@ type review struct {
 
 func newReview(c *Checks, output Output) *review {
 	v := &review{Checks: c, Output: output}
-	v.used = sync.OnceValue(func() map[*resource.Resource]bool { return v.TargetsOf(func(*resource.Resource) bool { return true }) })
+	v.used = sync.OnceValue(func() map[*resource.Resource]bool {
+		return v.TargetsOf(func(*resource.Resource) bool { return true })
+	})
 	v.bound = sync.OnceValue(func() map[*resource.Resource]bool { return v.TargetsOf(isBinding) })
 	v.canaried = sync.OnceValue(func() map[*resource.Resource]bool { return v.TargetsOf(isCanary) })
 	v.passedOn = sync.OnceValue(v.indexPassedOnLabels)

@@ -37,7 +37,8 @@ func selectorsOf(r *resource.Resource) []selector {
 	var selectors []selector
 	body := r.Root().Get("spec")
 	if key := mainSelector(r.ID().Kind, body); key != "" && body.Get("type").Text() != "ExternalName" {
-		selectors = append(selectors, selector{Field: infer.Field{Path: fieldpath.Of("spec", key), Value: body.Get(key)}})
+		field := infer.Field{Path: fieldpath.Of("spec", key), Value: body.Get(key)}
+		selectors = append(selectors, selector{Field: field})
 	}
 	if r.ID().Kind != "NetworkPolicy" {
 		return append(selectors, placementSelectors(body.Get("template", "spec"))...)
@@ -46,7 +47,8 @@ func selectorsOf(r *resource.Resource) []selector {
 		for i, rule := range body.Get(direction[0]).Items() {
 			for j, peer := range rule.Get(direction[1]).Items() {
 				path := fieldpath.Of("spec", direction[0]).Index(i).Key(direction[1]).Index(j).Key("podSelector")
-				selectors = append(selectors, selector{infer.Field{Path: path, Value: peer.Get("podSelector")}, true, peer.Get("namespaceSelector") != nil})
+				field := infer.Field{Path: path, Value: peer.Get("podSelector")}
+				selectors = append(selectors, selector{field, true, peer.Get("namespaceSelector") != nil})
 			}
 		}
 	}

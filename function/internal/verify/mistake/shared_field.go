@@ -26,8 +26,9 @@ func (v *review) namesOtherKindToo(ref *infer.Reference) bool {
 		for _, r := range v.ofKind(key.kind) {
 			infer.EachAt(r.Root(), nil, holders[:len(holders)-1], func(name infer.Field, holder *node.Node) {
 				kinds := kindsByName[name.Value.Text()]
+				kind := infer.StringOf(holder.Get("kind"))
 				// Two are enough to have one that differs from any.
-				if kind := infer.StringOf(holder.Get("kind")); kind != "" && len(kinds) < 2 && !slices.Contains(kinds, kind) {
+				if kind != "" && len(kinds) < 2 && !slices.Contains(kinds, kind) {
 					kindsByName[name.Value.Text()] = append(kinds, kind)
 				}
 			})

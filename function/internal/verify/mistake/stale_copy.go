@@ -34,7 +34,7 @@ func (c *Checks) SourceRead(copied Reading) {
 	}
 }
 
-// checkCopies remarks on each copy that keeps a value which an outer layer has changed in its source.
+// checkCopies gives an info on each copy that keeps a value which an outer layer has changed in its source.
 func (v *review) checkCopies() {
 	type write struct {
 		layer *resource.Layer

@@ -23,12 +23,14 @@ func (v *review) checkImages(r *resource.Resource, images []infer.Field) {
 		if wanted == written || f.Path.Get(r.AsRead).Text() != written {
 			continue // it is right, or a step has set it
 		}
-		result := report.Warnf(report.ImageStale, f.Value.Origin(), "%s keeps the image %s, which is %s elsewhere", r, written, wanted).
+		result := report.Warnf(report.ImageStale, f.Value.Origin(),
+			"%s keeps the image %s, which is %s elsewhere", r, written, wanted).
 			About(r.Ref(), f.Path.Unescaped()).Notef(by, "this entry does not reach the field")
 		if f.Path.HasSuffix("value") { // a field spec would take every variable for an image
 			v.report(result.Suggestf("copy the image into %s with a replacement", replacementPath(f, r.Root())))
 		} else {
-			v.report(result.Suggestf("add {kind: %s, path: %s} to images in a configurations file", r.ID().Kind, f.Path.Slashed()))
+			v.report(result.Suggestf("add {kind: %s, path: %s} to images in a configurations file",
+				r.ID().Kind, f.Path.Slashed()))
 		}
 	}
 }

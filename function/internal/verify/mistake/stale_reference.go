@@ -21,14 +21,16 @@ func (v *review) staleReference(ref *infer.Reference) *report.Result {
 		return result.Suggestf("copy the name or namespace into the text with a replacement, or set inferReferences: true")
 	case !isInReach(ref.From, ref.Target):
 		if ref.Target.ID().Namespace == "" {
-			result.Notef(ref.Target.At(), "nameReference does not follow it, as it has no namespace and %s has one", ref.From)
+			result.Notef(ref.Target.At(),
+				"nameReference does not follow it, as it has no namespace and %s has one", ref.From)
 		}
 		fallthrough
 	case ref.IsListed(v.Fields):
 		return result.Suggestf("copy the name or namespace with a replacement, or set inferReferences: true")
 	case v.namesOtherKindToo(ref):
 		return result.Notef(report.Place{}, "nameReference would also change the entry of another kind that has this name").
-			Suggestf("copy the name into %s with a replacement, or set inferReferences: true", replacementPath(ref.Field, ref.From.Root()))
+			Suggestf("copy the name into %s with a replacement, or set inferReferences: true",
+				replacementPath(ref.Field, ref.From.Root()))
 	case ref.Namespace != "" && !ref.Path.HasSuffix("name"):
 		return result.Suggestf("copy the name and namespace with replacements, or set inferReferences: true")
 	}
@@ -65,12 +67,14 @@ func (v *review) strandedReference(ref *infer.Reference) *report.Result {
 	if meant.ID().Namespace == "" {
 		where = "with no namespace"
 	}
-	result := v.leftBehind(ref, meant).Notef(meant.Entry, "it is generated %s, but the reference points into %s", where, ref.Home())
+	result := v.leftBehind(ref, meant).
+		Notef(meant.Entry, "it is generated %s, but the reference points into %s", where, ref.Home())
 	entry := v.exemptionOf(ref.From, spec.FromNamespace)
 	if entry == nil || v.exemptionOf(meant, spec.FromNamespace) != nil {
 		return result.Suggestf("give the generator namespace: %s", ref.Home())
 	}
-	result.Notef(entry.At, "this keeps %s from the namespace", ref.From).Suggestf("exempt %s %s from namespace too", meant.ID().Kind, ref.Name)
+	result.Notef(entry.At, "this keeps %s from the namespace", ref.From).
+		Suggestf("exempt %s %s from namespace too", meant.ID().Kind, ref.Name)
 	if meant.Original().Namespace != ref.Home() {
 		result.Suggestion += ", and give its generator namespace: " + ref.Home()
 	}
@@ -106,7 +110,8 @@ func (v *review) leftBehind(ref *infer.Reference, meant *resource.Resource) *rep
 		now.Namespace = ""
 	}
 	result := report.Warnf(report.ReferenceStale, ref.Value.Origin(), "%s names %s %s, which is now %s",
-		ref.From, cmp.Or(ref.Kind(), now.Kind), written.QualifiedName(), now.QualifiedName()).About(ref.From.Ref(), field)
+		ref.From, cmp.Or(ref.Kind(), now.Kind), written.QualifiedName(), now.QualifiedName()).
+		About(ref.From.Ref(), field)
 	if v.KustomizeFinishes {
 		result.Severity = report.Info
 	}

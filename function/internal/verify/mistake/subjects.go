@@ -19,10 +19,13 @@ func isBinding(r *resource.Resource) bool {
 // strandedSubject is for a subject that stays in its namespace, while the only account of its name
 // is moved to another, where nothing binds it.
 func (v *review) strandedSubject(ref *infer.Reference) *report.Result {
-	if !isBinding(ref.From) || ref.Kind() != "ServiceAccount" || ref.Namespace == "" || ref.Name == "default" || strings.Contains(ref.Namespace, "$") {
+	if !isBinding(ref.From) || ref.Kind() != "ServiceAccount" ||
+		ref.Namespace == "" || ref.Name == "default" || strings.Contains(ref.Namespace, "$") {
 		return nil
 	}
-	account := v.Nearest(ref, func(r *resource.Resource) bool { return r.Original().Namespace != r.Key().Namespace && !v.bound()[r] })
+	account := v.Nearest(ref, func(r *resource.Resource) bool {
+		return r.Original().Namespace != r.Key().Namespace && !v.bound()[r]
+	})
 	if account == nil {
 		return nil
 	}

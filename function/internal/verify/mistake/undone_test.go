@@ -9,7 +9,8 @@ import (
 
 const (
 	appLabel   = "labels: [{pairs: {app: shop}, includeSelectors: true}]"
-	pullSecret = "secretGenerator: [{name: pull, type: kubernetes.io/dockerconfigjson, literals: [.dockerconfigjson=a]}]"
+	pullSecret = "secretGenerator: [{name: pull, type: kubernetes.io/dockerconfigjson, " +
+		"literals: [.dockerconfigjson=a]}]"
 	usesLogin  = "envFrom: [{secretRef: {name: login}}]"
 	readsHost  = "{name: URL, value: 'tcp://$(HOST)'}"
 	copiesMode = "replacements: [{source: {kind: ConfigMap, fieldPath: data.MODE}, " +
@@ -32,7 +33,8 @@ func near(app string) string {
 }
 
 func claims(spec string) string {
-	return object("apps/v1", "StatefulSet db", "spec: {volumeClaimTemplates: [{metadata: {name: data}, spec: {"+spec+"}}]}")
+	return object("apps/v1", "StatefulSet db",
+		"spec: {volumeClaimTemplates: [{metadata: {name: data}, spec: {"+spec+"}}]}")
 }
 
 func ingress(rule string) string {
@@ -61,35 +63,49 @@ func calls(address string) files {
 
 var _ = DescribeTable("a step that undoes an earlier one", expectCured,
 	Entry("namespace, a patched subject", tree("namespace: shop\n"+moveSubject, anySubject),
-		"namespace-mismatch kustomization.yaml:3: ClusterRoleBinding readers now binds the account default of shop, not that of audit",
+		"namespace-mismatch kustomization.yaml:3: "+
+			"ClusterRoleBinding readers now binds the account default of shop, not that of audit",
 		advised("setRoleBindingSubjects: none", rewrite("namespace: shop",
-			"transformers: ['{apiVersion: builtin, kind: NamespaceTransformer, metadata: {name: n, namespace: shop}, setRoleBindingSubjects: none}']"))),
+			"transformers: ['{apiVersion: builtin, kind: NamespaceTransformer, "+
+				"metadata: {name: n, namespace: shop}, setRoleBindingSubjects: none}']"))),
 	Entry("namespace, a patched namespace",
 		tree("namespace: shop\n"+jsonPatch("Secret", "{op: add, path: /metadata/namespace, value: audit}"), secret),
-		"patch-ineffective kustomization.yaml:3: this sets metadata.namespace of Secret shop/tls to audit, but namespace overwrites it",
+		"patch-ineffective kustomization.yaml:3: "+
+			"this sets metadata.namespace of Secret shop/tls to audit, but namespace overwrites it",
 		rewrite("namespace: shop", "")),
 	Entry("replicas, a patched count", tree(scale+"\nreplicas: [{name: web, count: 5}]", deployment("")),
-		"patch-ineffective kustomization.yaml:2: this sets spec.replicas of Deployment web to 3, but replicas overwrites it with 5",
+		"patch-ineffective kustomization.yaml:2: "+
+			"this sets spec.replicas of Deployment web to 3, but replicas overwrites it with 5",
 		rewrite("replicas: [{name: web, count: 5}]", "")),
 	Entry("labels, a patched label",
-		tree("labels: [{pairs: {tier: a}}]\n"+jsonPatch("Secret", "{op: add, path: /metadata/labels, value: {tier: b}}"), secret),
-		"patch-ineffective kustomization.yaml:3: this sets metadata.labels.tier of Secret tls to b", rewrite("{tier: a}", "{team: a}")),
+		tree("labels: [{pairs: {tier: a}}]\n"+
+			jsonPatch("Secret", "{op: add, path: /metadata/labels, value: {tier: b}}"), secret),
+		"patch-ineffective kustomization.yaml:3: this sets metadata.labels.tier of Secret tls to b",
+		rewrite("{tier: a}", "{team: a}")),
 	Entry("a label, an affinity", tree(appLabel, near("cache"), cache),
-		"selector-broken all.yaml:1: Deployment web asked for app=cache here, and now selects the pods of Deployment web", otherKey),
+		"selector-broken all.yaml:1: "+
+			"Deployment web asked for app=cache here, and now selects the pods of Deployment web", otherKey),
 	Entry("a label, a policy's peer", tree(appLabel, policy("cache"), deployment(""), cache),
 		"selector-broken all.yaml:1: NetworkPolicy web asked for app=cache here", otherKey),
 	Entry("a label, a Service's selector", tree(appLabel, service, deployment(""), cache),
-		"selector-broken all.yaml:1: Service web asked for app=web here, and now selects the pods of Deployment cache", otherKey),
+		"selector-broken all.yaml:1: Service web asked for app=web here, and now selects the pods of Deployment cache",
+		otherKey),
 	Entry("a label, an affinity to pods outside the build", tree(liveLabel, near("cache")),
-		"selector-broken all.yaml:1: a placement rule of Deployment web now needs the label stage=live", rewrite("includeSelectors", "includeTemplates")),
-	Entry("a merge, a Secret's type", tree(pullSecret, service).under("secretGenerator: [{name: pull, behavior: merge, literals: [a=b]}]"),
+		"selector-broken all.yaml:1: a placement rule of Deployment web now needs the label stage=live",
+		rewrite("includeSelectors", "includeTemplates")),
+	Entry("a merge, a Secret's type",
+		tree(pullSecret, service).under("secretGenerator: [{name: pull, behavior: merge, literals: [a=b]}]"),
 		"patch-side-effect kustomization.yaml:2: Secret pull loses type: kubernetes.io/dockerconfigjson",
 		rewrite("merge,", "merge, type: kubernetes.io/dockerconfigjson,"), rewrite("merge,", "merge, type: Opaque,")),
 	Entry("a merge, immutable",
-		tree("configMapGenerator: [{name: m, behavior: merge, literals: [a=b]}]", object("v1", "ConfigMap m", "immutable: true")),
-		"patch-side-effect kustomization.yaml:2: ConfigMap m loses immutable: true", rewrite("merge,", "merge, options: {immutable: true},")),
-	Entry("a patch, the only use of a ConfigMap", tree(settings, deployment(usesMap("settings"))).patched(deployment(container(usesLogin))),
-		"patch-loses-items patch.yaml:1: this replaces the whole list of Deployment web, so nothing uses ConfigMap settings",
+		tree("configMapGenerator: [{name: m, behavior: merge, literals: [a=b]}]",
+			object("v1", "ConfigMap m", "immutable: true")),
+		"patch-side-effect kustomization.yaml:2: ConfigMap m loses immutable: true",
+		rewrite("merge,", "merge, options: {immutable: true},")),
+	Entry("a patch, the only use of a ConfigMap",
+		tree(settings, deployment(usesMap("settings"))).patched(deployment(container(usesLogin))),
+		"patch-loses-items patch.yaml:1: "+
+			"this replaces the whole list of Deployment web, so nothing uses ConfigMap settings",
 		rewrite("[{secretRef", "[{configMapRef: {name: settings}}, {secretRef"), rewrite(settings, "")),
 	Entry("a patch, an account's pull secret",
 		tree(pullSecret, object("v1", "ServiceAccount a", "imagePullSecrets: [{name: pull}]")).
@@ -97,55 +113,77 @@ var _ = DescribeTable("a step that undoes an earlier one", expectCured,
 		"patch-loses-items patch.yaml:1: this replaces the whole list of ServiceAccount a, so nothing uses Secret pull",
 		rewrite("{name: other}", "{name: pull}, {name: other}")),
 	Entry("an add, the entries of envFrom",
-		tree(jsonPatch("Site", "{op: add, path: /spec/envFrom, value: [{secretRef: {name: b}}]}"), custom("Site s", usesLogin)),
-		"patch-loses-items kustomization.yaml:2: Site s has /spec/envFrom already, so this add replaces it and drops login",
+		tree(jsonPatch("Site", "{op: add, path: /spec/envFrom, value: [{secretRef: {name: b}}]}"),
+			custom("Site s", usesLogin)),
+		"patch-loses-items kustomization.yaml:2: "+
+			"Site s has /spec/envFrom already, so this add replaces it and drops login",
 		rewrite("op: add", "op: replace")),
-	Entry("a patch, a claim template's fields", tree("", claims("accessModes: [a], resources: {size: 1}")).patched(claims("resources: {size: 9}")),
-		"patch-loses-items patch.yaml:1: this replaces the whole list of StatefulSet db, so the entry data loses spec.accessModes",
+	Entry("a patch, a claim template's fields",
+		tree("", claims("accessModes: [a], resources: {size: 1}")).patched(claims("resources: {size: 9}")),
+		"patch-loses-items patch.yaml:1: "+
+			"this replaces the whole list of StatefulSet db, so the entry data loses spec.accessModes",
 		rewrite("resources: {size: 9}", "accessModes: [a], resources: {size: 9}"),
 		advised("mergeBy: [metadata.name]", rewrite("path: patch.yaml", "path: patch.yaml, mergeBy: [metadata.name]"))),
-	Entry("a patch, the paths of an Ingress", tree("", ingress("host: a, http: {paths: []}")).patched(ingress("host: b")),
+	Entry("a patch, the paths of an Ingress",
+		tree("", ingress("host: a, http: {paths: []}")).patched(ingress("host: b")),
 		"patch-loses-items patch.yaml:1: this replaces the whole list of Ingress i, so its entry loses http",
-		rewrite("host: b", "host: b, http: {paths: []}"), byOperation("Ingress", "{op: replace, path: /spec/rules/0/host, value: b}")),
-	Entry("a component, another's entry without a key", twoComponents("", "tolerations: [{operator: Exists}]", "tolerations: [{key: spot}]"),
-		"patch-loses-items b/q.yaml:1: this replaces the whole list of Deployment web, and drops what another component added: Exists",
+		rewrite("host: b", "host: b, http: {paths: []}"),
+		byOperation("Ingress", "{op: replace, path: /spec/rules/0/host, value: b}")),
+	Entry("a component, another's entry without a key",
+		twoComponents("", "tolerations: [{operator: Exists}]", "tolerations: [{key: spot}]"),
+		"patch-loses-items b/q.yaml:1: "+
+			"this replaces the whole list of Deployment web, and drops what another component added: Exists",
 		rewrite("{key: spot}", "{operator: Exists}, {key: spot}")),
-	Entry("a label that the pods have already, an affinity", tree("labels: [{pairs: {app: web}, includeSelectors: true}]", near("cache")),
+	Entry("a label that the pods have already, an affinity",
+		tree("labels: [{pairs: {app: web}, includeSelectors: true}]", near("cache")),
 		"selector-broken all.yaml:1: Deployment web asked for app=cache here",
 		advised("out of selectors", rewrite("includeSelectors", "includeTemplates"))),
-	Entry("a component, another's toleration", twoComponents("", "tolerations: [{key: gpu}]", "tolerations: [{key: spot}]"),
-		"patch-loses-items b/q.yaml:1: this replaces the whole list of Deployment web, and drops what another component added: gpu",
-		rewrite("patches: [{path: q.yaml}]", jsonPatch("Deployment", "{op: add, path: /spec/template/spec/tolerations/-, value: {key: spot}}"))),
+	Entry("a component, another's toleration",
+		twoComponents("", "tolerations: [{key: gpu}]", "tolerations: [{key: spot}]"),
+		"patch-loses-items b/q.yaml:1: "+
+			"this replaces the whole list of Deployment web, and drops what another component added: gpu",
+		rewrite("patches: [{path: q.yaml}]",
+			jsonPatch("Deployment", "{op: add, path: /spec/template/spec/tolerations/-, value: {key: spot}}"))),
 	Entry("a component, another's argument",
 		twoComponents(container("args: [run]"), container("args: [run, --trace]"), container("args: [run, --tls]")),
-		"patch-loses-items b/q.yaml:1: this replaces the whole list of Deployment web, and drops what another component added: --trace",
+		"patch-loses-items b/q.yaml:1: "+
+			"this replaces the whole list of Deployment web, and drops what another component added: --trace",
 		rewrite("--tls", "--trace, --tls")),
 )
 
 var _ = DescribeTable("a reference that a step leaves behind", expectCured,
-	Entry("a variable that a merge puts first", tree("", withHost).patched(deployment(container("env: ["+readsHost+"]"))),
+	Entry("a variable that a merge puts first",
+		tree("", withHost).patched(deployment(container("env: ["+readsHost+"]"))),
 		"patch-side-effect patch.yaml:1: this puts the variable URL of Deployment web before HOST",
 		advised("- name: HOST", rewrite("[{name: URL", "[{name: HOST}, {name: URL"))),
 	Entry("a resource outside its base's namespace",
-		tree("namespace: shop\n"+settings, deployment(usesMap("settings"))).beside(workload("batch/v1", "Job j", usesMap("settings"))),
-		"reference-stale own.yaml:1: Job j names ConfigMap settings, which is now settings-", advised("namespace: shop", add("namespace: shop"))),
+		tree("namespace: shop\n"+settings, deployment(usesMap("settings"))).
+			beside(workload("batch/v1", "Job j", usesMap("settings"))),
+		"reference-stale own.yaml:1: Job j names ConfigMap settings, which is now settings-",
+		advised("namespace: shop", add("namespace: shop"))),
 	Entry("a generator in an overlay, whose hash only the overlay's resource gets",
-		tree("namespace: shop", deployment(usesMap("settings"))).beside(workload("batch/v1", "Job j", usesMap("settings"))).
+		tree("namespace: shop", deployment(usesMap("settings"))).
+			beside(workload("batch/v1", "Job j", usesMap("settings"))).
 			with("kustomization.yaml", "resources: [base, own.yaml]\n"+settings+"\n"),
 		"reference-stale base/all.yaml:1: Deployment shop/web names ConfigMap settings", add("namespace: shop")),
 	Entry("a URL", calls("--to=http://me@ledger/v1"),
-		"reference-stale all.yaml:1: Deployment p-web names Service ledger, which is now p-ledger", rewrite("@ledger", "@p-ledger")),
+		"reference-stale all.yaml:1: Deployment p-web names Service ledger, which is now p-ledger",
+		rewrite("@ledger", "@p-ledger")),
 	Entry("a host with a port", calls("a:1,ledger:8080"),
 		"reference-stale all.yaml:1: Deployment p-web names Service ledger", rewrite("ledger:", "p-ledger:")),
-	Entry("a host in a MySQL source name", calls("me:pw@tcp(ledger:8080)/a"), staleLedger, rewrite("(ledger", "(p-ledger")),
+	Entry("a host in a MySQL source name",
+		calls("me:pw@tcp(ledger:8080)/a"), staleLedger, rewrite("(ledger", "(p-ledger")),
 	Entry("a URL with a query", calls("http://ledger?a=b"), staleLedger, rewrite("//ledger", "//p-ledger")),
-	Entry("a URL in a shell's substitution", calls("a=$(curl http://ledger:8080)"), staleLedger, rewrite("//ledger", "//p-ledger")),
+	Entry("a URL in a shell's substitution",
+		calls("a=$(curl http://ledger:8080)"), staleLedger, rewrite("//ledger", "//p-ledger")),
 	Entry("a URL in XML", calls("<to>http://ledger:8080</to>"), staleLedger, rewrite("//ledger", "//p-ledger")),
-	Entry("a URL whose port is a variable", calls("http://ledger:$(PORT)/a"), staleLedger, rewrite("//ledger", "//p-ledger")),
+	Entry("a URL whose port is a variable",
+		calls("http://ledger:$(PORT)/a"), staleLedger, rewrite("//ledger", "//p-ledger")),
 	Entry("a pod of a Service", calls("db-0.ledger:8080"), staleLedger, rewrite(".ledger", ".p-ledger")),
 	Entry("a resource in a base beside the generator's",
 		tree("namespace: shop\n"+settings, deployment(usesMap("settings"))).under("").
-			with("kustomization.yaml", "resources: [base, job]\n").with("job/kustomization.yaml", "resources: [j.yaml]\n").
+			with("kustomization.yaml", "resources: [base, job]\n").
+			with("job/kustomization.yaml", "resources: [j.yaml]\n").
 			with("job/j.yaml", workload("batch/v1", "Job j", usesMap("settings"))),
 		"reference-stale job/j.yaml:1: Job j names ConfigMap settings",
 		advised("namespace: shop", rewrite("[j.yaml]", "[j.yaml]\nnamespace: shop"))),
@@ -157,28 +195,41 @@ var _ = DescribeTable("a reference that a step leaves behind", expectCured,
 
 var _ = DescribeTable("what only looks undone or left behind", expectQuiet,
 	Entry("a subject that an outer layer patches", tree("namespace: shop", anySubject).under(moveSubject)),
-	Entry("a subject patched to the namespace of its base", tree("namespace: audit\n"+moveSubject, anySubject).under("namespace: shop")),
-	Entry("a base's patched count that an overlay sets", tree(scale, deployment("")).under("replicas: [{name: web, count: 5}]")),
+	Entry("a subject patched to the namespace of its base",
+		tree("namespace: audit\n"+moveSubject, anySubject).under("namespace: shop")),
+	Entry("a base's patched count that an overlay sets",
+		tree(scale, deployment("")).under("replicas: [{name: web, count: 5}]")),
 	Entry("a patch that agrees with replicas", tree(scale+"\nreplicas: [{name: web, count: 3}]", deployment(""))),
 	Entry("an affinity to a workload's own pods", tree(appLabel, near("web"))),
-	Entry("a selector that the label fills in", tree(appLabel, object("v1", "Service s", "spec: {selector: {app: x}}"), deployment(""))),
+	Entry("a selector that the label fills in",
+		tree(appLabel, object("v1", "Service s", "spec: {selector: {app: x}}"), deployment(""))),
 	Entry("a Secret replaced by one of other keys",
 		tree(pullSecret, service).under("secretGenerator: [{name: pull, behavior: replace, literals: [a=b]}]")),
-	Entry("a dropped source that is outside the build", tree("", deployment(usesMap("settings"))).patched(deployment(container(usesLogin)))),
+	Entry("a dropped source that is outside the build",
+		tree("", deployment(usesMap("settings"))).patched(deployment(container(usesLogin)))),
 	Entry("a dropped source that another uses",
-		tree(settings, deployment(usesMap("settings")), workload("batch/v1", "Job j", usesMap("settings"))).patched(deployment(container(usesLogin)))),
+		tree(settings, deployment(usesMap("settings")), workload("batch/v1", "Job j", usesMap("settings"))).
+			patched(deployment(container(usesLogin)))),
 	Entry("a whole claim template, less one field",
 		tree("", claims("accessModes: [a], storageClassName: b")).patched(claims("accessModes: [a]"))),
-	Entry("a component that gives another's flag a new value", twoComponents(container(""), container("args: [-v=1]"), container("args: [-v=2]"))),
-	Entry("a component that replaces the base's list", twoComponents("tolerations: [{key: gpu}]", "hostname: a", "tolerations: [{key: spot}]")),
-	Entry("a rule that keeps its host and no paths", tree("", ingress("host: a, http: {paths: []}")).patched(ingress("host: a"))),
-	Entry("an escaped variable", tree("", withHost).patched(deployment(container("env: [{name: URL, value: $$(HOST)}]")))),
-	Entry("a variable that is not in the list", tree("", withHost).patched(deployment(container("env: [{name: URL, value: $(PORT)}]")))),
+	Entry("a component that gives another's flag a new value",
+		twoComponents(container(""), container("args: [-v=1]"), container("args: [-v=2]"))),
+	Entry("a component that replaces the base's list",
+		twoComponents("tolerations: [{key: gpu}]", "hostname: a", "tolerations: [{key: spot}]")),
+	Entry("a rule that keeps its host and no paths",
+		tree("", ingress("host: a, http: {paths: []}")).patched(ingress("host: a"))),
+	Entry("an escaped variable",
+		tree("", withHost).patched(deployment(container("env: [{name: URL, value: $$(HOST)}]")))),
+	Entry("a variable that is not in the list",
+		tree("", withHost).patched(deployment(container("env: [{name: URL, value: $(PORT)}]")))),
 	Entry("a namesake of a used ConfigMap, in a namespace of its own",
-		tree("namespace: shop\n"+settings, deployment(usesMap("settings"))).beside(workload("batch/v1", "Job other/j", usesMap("settings")))),
-	Entry("an image, a bucket and an outside host", calls("ledger:7 s3://ledger/a https://ledger.com http://ledger.example.com:8080")),
+		tree("namespace: shop\n"+settings, deployment(usesMap("settings"))).
+			beside(workload("batch/v1", "Job other/j", usesMap("settings")))),
+	Entry("an image, a bucket and an outside host",
+		calls("ledger:7 s3://ledger/a https://ledger.com http://ledger.example.com:8080")),
 	Entry("a host in a comment", calls("a=b # or http://ledger:8080")),
-	Entry("a host in a description", tree("namePrefix: p-", custom("Site s", "description: 'see http://ledger'"), ledger)),
+	Entry("a host in a description",
+		tree("namePrefix: p-", custom("Site s", "description: 'see http://ledger'"), ledger)),
 	Entry("a user with a Service's name", calls("redis://ledger:$(PW)@a redis://ledger:<pw>@a redis://ledger:a#b@a")),
 	Entry("a host that a variable completes", calls("http://$(PREFIX)ledger:8080 ${P}ledger:8080 http://ledger$(S)")),
 	Entry("a Secret's stringData replaced by other keys",
@@ -192,13 +243,15 @@ var _ = Describe("a value that a base has copied", func() {
 	base := tree(settings+"\n"+copiesMode, custom("Site s", "mode: unset"))
 	results := func(f files) []string { return summary(f.buildWith(engine.Options{}).Results) }
 
-	It("is remarked on when an overlay changes its source", func() {
-		Expect(results(base.under(changeMode))).To(ConsistOf(HavePrefix("replacement-stale base/kustomization.yaml:3: Site s keeps")))
+	It("gets an info when an overlay changes its source", func() {
+		Expect(results(base.under(changeMode))).
+			To(ConsistOf(HavePrefix("replacement-stale base/kustomization.yaml:3: Site s keeps")))
 	})
 	It("is not if the overlay copies it again, sets the target, or changes another key", func() {
 		Expect(results(base.under(changeMode + "\n" + copiesMode))).To(BeEmpty())
 		Expect(results(base.under(changeMode).patched(custom("Site s", "mode: own")))).To(BeEmpty())
-		Expect(results(base.under("configMapGenerator: [{name: settings, behavior: merge, literals: [A=b]}]"))).To(BeEmpty())
+		Expect(results(base.under("configMapGenerator: [{name: settings, behavior: merge, literals: [A=b]}]"))).
+			To(BeEmpty())
 	})
 })
 

@@ -32,7 +32,8 @@ func misreadScalar(f infer.Field) *report.Result {
 			return nil
 		}
 		return report.Warnf(report.ValueMisread, at,
-			"this date has no quotes, so it is printed as a timestamp, with a time and a zone").Suggestf("put it in quotes")
+			"this date has no quotes, so it is printed as a timestamp, with a time and a zone").
+			Suggestf("put it in quotes")
 	}
 	if f.Value.Kind() == node.String || !readsAsText(lastKey(f.Path), written.Text()) {
 		return nil

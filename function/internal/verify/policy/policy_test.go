@@ -93,11 +93,13 @@ var _ = Describe("a ValidatingAdmissionPolicy", func() {
 		Entry(nil, web, "object.spec.template.spec.containers[1].imagePullPolicy == 'Always'"),
 		Entry(nil, web, "object.metadata.labels.all(k, v, k == 'tier' && v == 'front')"),
 		Entry(nil, web, "object.metadata.?annotations.x.orValue('') == '' && !('x' in object.metadata.labels)"),
-		Entry(nil, web, "request.resource.resource == 'deployments' && request.namespace == 'shop' && oldObject == null"),
+		Entry(nil, web,
+			"request.resource.resource == 'deployments' && request.namespace == 'shop' && oldObject == null"),
 		Entry(nil, web, "namespaceObject.metadata.name == 'shop'"),
 		Entry(nil, secret, "object.data.key == 'aHVudGVyMg==' && object.type == 'Opaque'"),
 		Entry(nil, namespace(""), "namespaceObject == null && 'kubernetes.io/metadata.name' in object.metadata.labels"),
-		Entry(nil, `{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{resources: {limits: {cpu: 1}}}]}}`,
+		Entry(nil, `{apiVersion: v1, kind: Pod, metadata: {name: p},
+			spec: {containers: [{resources: {limits: {cpu: 1}}}]}}`,
 			"object.spec.containers[0].resources.requests.cpu == '1'"),
 		Entry(nil, `{apiVersion: v1, kind: Service, metadata: {name: s}, spec: {ports: [{port: 80}]}}`,
 			"object.spec.type == 'ClusterIP' && object.spec.ports[0].targetPort == 80"),
@@ -124,7 +126,8 @@ var _ = Describe("a ValidatingAdmissionPolicy", func() {
 		Entry(nil, `{apiVersion: v1, kind: Pod, spec: {containers: [{name: a}]},
       metadata: {name: p, annotations: {container.apparmor.security.beta.kubernetes.io/a: runtime/default}}}`,
 			"object.spec.containers.all(c, c.?securityContext.appArmorProfile.hasValue())"),
-		Entry(nil, `{apiVersion: batch/v1, kind: Job, metadata: {name: j}, spec: {template: {metadata: {labels: {a: b}}}}}`,
+		Entry(nil, `{apiVersion: batch/v1, kind: Job, metadata: {name: j},
+			spec: {template: {metadata: {labels: {a: b}}}}}`,
 			"'job-name' in object.metadata.labels"),
 		Entry(nil, `{apiVersion: v1, kind: Node, metadata: {name: a}}`, "has(object.spec.taints)"),
 		Entry("a policy that does not compile", web, "nonsense("),
@@ -195,7 +198,8 @@ var _ = Describe("a ValidatingAdmissionPolicy", func() {
 	)
 
 	It("shows nothing that comes from a Secret's value", func() {
-		fields := `validations: [{expression: "false", message: refused, messageExpression: "object.data.key.substring(1)"},
+		fields := `validations: [{expression: "false", message: refused,
+				messageExpression: "object.data.key.substring(1)"},
       {expression: "{'a': true}[object.data.key.substring(1)]"}]`
 		Expect(judge(build(secret, bound(fields, "")))).To(And(HaveLen(2), HaveEach(Not(ContainSubstring("HVudGVy")))))
 	})
@@ -216,12 +220,14 @@ var _ = Describe("a ValidatingAdmissionPolicy", func() {
 			return build("{apiVersion: v1, kind: ConfigMap, metadata: {" + id + "}, data: {says: " + says + "}}")
 		}
 		one, two := params("name: a, namespace: shop", "one"), params("name: b, namespace: shop", "two")
-		Expect(judge(build(web, rule), one, two, params("name: a, namespace: lab", "far"))).To(ConsistOf(": one", ": two"))
+		Expect(judge(build(web, rule), one, two, params("name: a, namespace: lab", "far"))).
+			To(ConsistOf(": one", ": two"))
 		Expect(judge(build(web, rule), one, params("name: a, namespace: shop", "other"))).To(BeEmpty())
 	})
 
 	It("is silent on what a MutatingAdmissionPolicy may change", func() {
-		mutator := `{apiVersion: admissionregistration.k8s.io/v1beta1, kind: MutatingAdmissionPolicy, metadata: {name: m},
+		mutator := `{apiVersion: admissionregistration.k8s.io/v1beta1, kind: MutatingAdmissionPolicy,
+			metadata: {name: m},
       spec: {matchConstraints: {` + rules("resourceRules", "v1", "deployments", "") + `}}}`
 		Expect(judge(build(web, mutator, bound(requiring("false"), "")))).To(BeEmpty())
 	})
@@ -252,11 +258,13 @@ var _ = Describe("Pod Security", func() {
 		Entry(nil, baseline, "volumes: [{name: a}, {name: b, hostPath: {path: '${DIR}'}}]", "volumes.1.hostPath"),
 		Entry(nil, baseline, "containers: [{name: a, securityContext: {capabilities: {add: [CHOWN, NET_ADMIN]}}}]",
 			"containers.0.securityContext.capabilities.add.1"),
-		Entry(nil, restricted, safePod+"containers: [{name: a, image: a, securityContext: {capabilities: {drop: [ALL]}}}]",
+		Entry(nil, restricted,
+			safePod+"containers: [{name: a, image: a, securityContext: {capabilities: {drop: [ALL]}}}]",
 			"containers.0.securityContext.allowPrivilegeEscalation"),
 		Entry(nil, restricted, "containers: [{name: a, securityContext: {runAsNonRoot: '${SAFE}'}}]"),
 		Entry(nil, baseline, keepalive),
-		Entry(nil, baseline+", pod-security.kubernetes.io/enforce-version: v1.28", keepalive, "securityContext.sysctls.0"),
+		Entry(nil, baseline+", pod-security.kubernetes.io/enforce-version: v1.28",
+			keepalive, "securityContext.sysctls.0"),
 		Entry(nil, baseline+", pod-security.kubernetes.io/warn: baseline", "hostIPC: true", "hostIPC"),
 		Entry(nil, "pod-security.kubernetes.io/enforce: '${LEVEL}'", "hostIPC: true"),
 	)

@@ -90,7 +90,8 @@ var _ = Describe("the resources in accepted.yaml", func() {
 		const toZero = "HorizontalPodAutoscaler [{op: replace, path: /spec/minReplicas, value: 0}"
 		Expect(problems(outcomeOf(validator, patched(toZero+"]")))).To(BeEmpty())
 		onPodsAlone := patched(toZero + ", {op: remove, path: /spec/metrics/3}, {op: remove, path: /spec/metrics/2}]")
-		Expect(problems(outcomeOf(validator, onPodsAlone))).To(ConsistOf("spec.minReplicas is 0, but must be at least 1"))
+		Expect(problems(outcomeOf(validator, onPodsAlone))).
+			To(ConsistOf("spec.minReplicas is 0, but must be at least 1"))
 	})
 
 	It("all have a schema, and pass", func() {

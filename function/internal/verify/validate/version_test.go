@@ -21,7 +21,8 @@ func podWith(spec, container string) string {
 }
 
 func serviceWith(name, spec string) string {
-	return fmt.Sprintf("{apiVersion: v1, kind: Service, metadata: {name: %s}, spec: {ports: [{port: 80}], %s}}", name, spec)
+	return fmt.Sprintf("{apiVersion: v1, kind: Service, metadata: {name: %s}, spec: {ports: [{port: 80}], %s}}",
+		name, spec)
 }
 
 var _ = DescribeTable("what a release brings", func(minor int, text string) {
@@ -53,9 +54,11 @@ var _ = DescribeTable("what a release no longer accepts", func(minor int, text, 
 },
 	Entry("a field", 36, podWith("workloadRef: {}", ""), "spec.workloadRef was removed in Kubernetes 1.36"),
 	Entry("an address", 36, serviceWith("a", "externalIPs: [10.0.0.01]"), "no leading zeros"),
-	Entry("a range", 36, serviceWith("a", "type: LoadBalancer, loadBalancerSourceRanges: [10.0.0.1/8]"), "first address"),
+	Entry("a range",
+		36, serviceWith("a", "type: LoadBalancer, loadBalancerSourceRanges: [10.0.0.1/8]"), "first address"),
 	Entry("a target with no group", 34, `{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler,
-		metadata: {name: a}, spec: {maxReplicas: 1, scaleTargetRef: {kind: Deployment, name: a}}}`, "a group and a version"),
+		metadata: {name: a}, spec: {maxReplicas: 1, scaleTargetRef: {kind: Deployment, name: a}}}`,
+		"a group and a version"),
 )
 
 var _ = It("refuses a value that needs a feature gate", func() {

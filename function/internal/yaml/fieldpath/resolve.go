@@ -64,7 +64,8 @@ func missing(reached Path, step string, parent *node.Node) error {
 	}
 	nearest := report.Nearest(step, steps(parent))
 	if nearest == "" && parent.Kind() == node.List && parent.Len() > 0 {
-		text += "; pick one of the list's items, as in " + itemOf(reached, parent.Items()[0], Identifier(parent), 0).String()
+		example := itemOf(reached, parent.Items()[0], Identifier(parent), 0)
+		text += "; pick one of the list's items, as in " + example.String()
 	}
 	return report.WithGuess(errors.New(text), nearest)
 }

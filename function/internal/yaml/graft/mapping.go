@@ -25,7 +25,8 @@ func (g *grafter) fields(raw *yaml.Node, before, after *node.Node) []*yaml.Node 
 		case name == mergeKey && key.Style&^yaml.TaggedStyle == 0:
 			wasInherited = merged(value)
 			value, inherited = g.merge(value, news)
-		case olds[name] != nil && news[name] != olds[name] && g.isRestoredIn(after, name) && !g.isRestoredIn(before, name):
+		case olds[name] != nil && news[name] != olds[name] && g.isRestoredIn(after, name) &&
+			!g.isRestoredIn(before, name):
 			value, last[name] = nil, nil // one step removed the field and another added it, so it is written anew
 		case last[name] == value:
 			value = g.field(value, olds[name], news[name])

@@ -34,7 +34,8 @@ type Document struct {
 func Parse(path string, data []byte) (*Document, error) {
 	d, err := ParseAny(path, data)
 	if err == nil && d.Root.Kind() != node.Map {
-		return nil, report.Errorf(report.SpecInvalid, d.Root.Origin(), "this document is %s, but must be a map", d.Root.Kind())
+		return nil, report.Errorf(report.SpecInvalid, d.Root.Origin(),
+			"this document is %s, but must be a map", d.Root.Kind())
 	}
 	return d, err
 }
@@ -100,7 +101,8 @@ func (d *Document) verified(text string, want *node.Node) ([]byte, error) {
 	data, err := d.encoding.NewEncoder().Bytes([]byte(text))
 	if err == nil {
 		var reread *Document
-		if reread, err = ParseAny(d.path, data); err == nil && says(reread.Root, want) && slices.EqualFunc(reread.later, d.later, node.Equal) {
+		reread, err = ParseAny(d.path, data)
+		if err == nil && says(reread.Root, want) && slices.EqualFunc(reread.later, d.later, node.Equal) {
 			return data, nil
 		}
 	}

@@ -84,8 +84,10 @@ var _ = Describe("a catalogue at a URL", func() {
 
 	DescribeTable("is asked once for each kind in use",
 		func(suffix, query string) {
-			Expect(checked("--crds", url+suffix)).To(And(ContainSubstring(wrongSize), ContainSubstring("1 resource not validated")))
-			Expect(requests()).To(ConsistOf("/main/example.com/disk_v1.json"+query, "/main/example.com/tape_v1.json"+query))
+			output := checked("--crds", url+suffix)
+			Expect(output).To(And(ContainSubstring(wrongSize), ContainSubstring("1 resource not validated")))
+			Expect(requests()).
+				To(ConsistOf("/main/example.com/disk_v1.json"+query, "/main/example.com/tape_v1.json"+query))
 		},
 		Entry("plain", "", ""),
 		Entry("with a query", "/?ref=main", "?ref=main"),
@@ -103,14 +105,16 @@ var _ = Describe("a catalogue at a URL", func() {
 	})
 
 	It("serves --offline from a private cache, which also knows what the server lacks", func() {
-		Expect(checked("--crds", url, "--offline")).To(And(ContainSubstring("not in the cache"), Not(ContainSubstring(wrongSize))))
+		offline := checked("--crds", url, "--offline")
+		Expect(offline).To(And(ContainSubstring("not in the cache"), Not(ContainSubstring(wrongSize))))
 		online := checked("--crds", url)
 		Expect(checked("--crds", url, "--offline")).To(Equal(online))
 		Expect(requests()).To(HaveLen(2))
 
 		cache, err := os.UserCacheDir()
 		Expect(err).NotTo(HaveOccurred())
-		Expect(filepath.Walk(filepath.Join(cache, "laminate", "entries"), func(name string, info fs.FileInfo, err error) error {
+		entries := filepath.Join(cache, "laminate", "entries")
+		Expect(filepath.Walk(entries, func(name string, info fs.FileInfo, err error) error {
 			Expect(info.Mode().Perm()&0o077).To(BeZero(), name)
 			return err
 		})).To(Succeed())
@@ -130,7 +134,8 @@ var _ = Describe("a catalogue at a URL", func() {
 			answerWith(http.StatusOK, diskSchema)
 			checked("--crds", url)
 			answerWith(status, body)
-			Expect(checked("--crds", url)).To(And(ContainSubstring("warning[remote-failed]"), ContainSubstring(wrongSize)))
+			Expect(checked("--crds", url)).
+				To(And(ContainSubstring("warning[remote-failed]"), ContainSubstring(wrongSize)))
 		},
 		Entry("with an error", http.StatusInternalServerError, ""),
 		Entry("with a login page", http.StatusOK, "<html>Sign in</html>"),

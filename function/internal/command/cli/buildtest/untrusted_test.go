@@ -47,7 +47,9 @@ var _ = Describe("the boundary of a repository", func() {
 	var repo Repository
 	BeforeEach(func() { repo = clone(nil) })
 	const outside, gits = "leads out of the repository", "is one of git's own files"
-	unrestricted := Tree{".laminate.yaml": "{apiVersion: laminate.dev/v1alpha1, kind: Project, spec: {loadRestrictor: none}}"}
+	unrestricted := Tree{
+		".laminate.yaml": "{apiVersion: laminate.dev/v1alpha1, kind: Project, spec: {loadRestrictor: none}}",
+	}
 
 	DescribeTable("holds against",
 		func(change Tree, want string) {
@@ -62,12 +64,15 @@ var _ = Describe("the boundary of a repository", func() {
 		Entry("a chart", layer("{helmGlobals: {chartHome: ../private}, helmCharts: [{name: chart}]}"), outside),
 		Entry("a values file", layer("helmCharts: [{name: app, valuesFile: ../private/token.yaml}]"), outside),
 		Entry("a symlink in a chart",
-			merged(layer("helmCharts: [{name: app}]"), Chart("charts/app"), Tree{"charts/app/more": "-> ../../../private"}), outside),
+			merged(layer("helmCharts: [{name: app}]"), Chart("charts/app"),
+				Tree{"charts/app/more": "-> ../../../private"}), outside),
 		Entry("a chart's schema", merged(layer("helmCharts: [{name: app}]"), Chart("charts/app"),
-			Tree{"charts/app/values.schema.json": `{"allOf": [{"$ref": "file:///private.json"}]}`}), "outside the repository"),
+			Tree{"charts/app/values.schema.json": `{"allOf": [{"$ref": "file:///private.json"}]}`}),
+			"outside the repository"),
 		Entry("a pull through a symlink",
 			merged(layer("helmCharts: [{name: new, repo: unused}]"), Tree{"charts": "-> ../private"}), outside),
-		Entry("a pull into .git", layer("{helmGlobals: {chartHome: .git}, helmCharts: [{name: new, repo: unused}]}"), gits),
+		Entry("a pull into .git",
+			layer("{helmGlobals: {chartHome: .git}, helmCharts: [{name: new, repo: unused}]}"), gits),
 		Entry("a pull that makes a .git", layer("helmCharts: [{name: .git, repo: unused}]"), gits),
 		Entry("the project file", Tree{".laminate.yaml": "-> .git/config"}, gits),
 		Entry(".git", generatorOf(".git/config"), gits),
@@ -112,9 +117,11 @@ var _ = Describe("the boundary of a repository", func() {
 	It("keeps .git from a chart at the top", func() {
 		Need("helm")
 		merged(Chart("."), layer("{helmGlobals: {chartHome: ..}, helmCharts: [{name: repo.git}]}"), Tree{
-			"templates/map.yaml": ConfigMap("x") + `data: {files: {{ print (.Files.Get ".git/config") (.Files.Get "large.yaml") | quote }}}`,
+			"templates/map.yaml": ConfigMap("x") +
+				`data: {files: {{ print (.Files.Get ".git/config") (.Files.Get "large.yaml") | quote }}}`,
 		}).WriteTo(".")
-		Expect(succeeding("", "build", "--enable-helm")).To(And(ContainSubstring("size: large"), Not(ContainSubstring(token))))
+		Expect(succeeding("", "build", "--enable-helm")).
+			To(And(ContainSubstring("size: large"), Not(ContainSubstring(token))))
 	})
 })
 
@@ -173,7 +180,8 @@ var _ = Describe("a host that is not public", func() {
 	DescribeTable("is not contacted for a submodule's submodule",
 		func(scheme string) {
 			withSubmodule := func(url, commit string) Repository {
-				repo := NewRepository(merged(base("."), Tree{".gitmodules": "[submodule \"s\"]\npath = s\nurl = " + url}))
+				repo := NewRepository(merged(base("."),
+					Tree{".gitmodules": "[submodule \"s\"]\npath = s\nurl = " + url}))
 				repo.Git("update-index", "--add", "--cacheinfo", "160000,"+commit+",s")
 				repo.Git("commit", "--quiet", "--message=submodule")
 				return repo
@@ -183,7 +191,8 @@ var _ = Describe("a host that is not public", func() {
 			outerURL := Serve(withSubmodule(innerURL+"/team/repo.git", inner.Git("rev-parse", "HEAD")).Handler())
 			clone(nil)
 			expectRefusal(layer("resources: [%s/team/repo.git]", outerURL),
-				"--allow-host", strings.TrimPrefix(innerURL, "http://"), "--allow-host", strings.TrimPrefix(outerURL, "http://"))
+				"--allow-host", strings.TrimPrefix(innerURL, "http://"),
+				"--allow-host", strings.TrimPrefix(outerURL, "http://"))
 		},
 		Entry(nil, "http://"), Entry(nil, "git://"), Entry(nil, "ssh://"),
 	)
@@ -195,16 +204,21 @@ var _ = Describe("a host that is not public", func() {
 		Run(dir, "helm", "repo", "index", ".", "--url", service)
 		url := Serve(http.FileServer(http.Dir(dir)))
 		clone(nil)
-		expectRefusal(layer("helmCharts: [{name: app, repo: %q}]", url), "--allow-host", strings.TrimPrefix(url, "http://"))
+		expectRefusal(layer("helmCharts: [{name: app, repo: %q}]", url),
+			"--allow-host", strings.TrimPrefix(url, "http://"))
 		packed, err := os.ReadFile(filepath.Join(dir, "app-1.2.3.tgz"))
 		Expect(err).NotTo(HaveOccurred())
-		expectRefusal(merged(layer("helmCharts: [{name: app}]"), Chart("charts/app"), Tree{"charts/app/charts/a.tgz": string(packed)}))
+		expectRefusal(merged(layer("helmCharts: [{name: app}]"), Chart("charts/app"),
+			Tree{"charts/app/charts/a.tgz": string(packed)}))
 	})
 
 	It("is contacted if a kustomization of the commit names it, but not for other text there", func() {
 		repo := clone(Tree{"README.md": service, "app/settings.env": "url=" + service})
 		expectRefusal(generatorOf(service + "/token"))
-		repo.Commit(Tree{"kustomization.yaml": "resources: []", "old/kustomization.yaml": "resources: [" + service + "/a.yaml]"})
+		repo.Commit(Tree{
+			"kustomization.yaml":     "resources: []",
+			"old/kustomization.yaml": "resources: [" + service + "/a.yaml]",
+		})
 		Expect(diffOf(generatorOf(service + "/token"))).To(ContainSubstring(token))
 	})
 
@@ -215,7 +229,8 @@ var _ = Describe("a host that is not public", func() {
 		Entry("by a Flux source", "old/source.yaml",
 			"{apiVersion: source.toolkit.fluxcd.io/v1, kind: OCIRepository, spec: {url: 'oci://%s/web'}}"),
 		Entry("by an Application", "old/app.yaml",
-			"{apiVersion: argoproj.io/v1alpha1, kind: Application, spec: {sources: [{repoURL: '%s/charts', chart: web}]}}"),
+			"{apiVersion: argoproj.io/v1alpha1, kind: Application, "+
+				"spec: {sources: [{repoURL: '%s/charts', chart: web}]}}"),
 		Entry("by a chart's dependency", "old/Chart.yaml", "dependencies: [{name: db, repository: 'http://%s'}]"),
 	)
 

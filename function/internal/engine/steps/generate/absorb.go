@@ -22,7 +22,8 @@ func Absorb(c *step.Context, object Object, nextNamespace string) *resource.Reso
 	}
 	old := c.Find(step.Request{
 		Doc: object.Doc, NextNamespace: nextNamespace, Asker: "generator with behavior " + object.Behavior, At: object.At,
-		Otherwise: "list the base that has it under resources, or make this folder a Component; to make a new one, remove behavior",
+		Otherwise: "list the base that has it under resources, or make this folder a Component; " +
+			"to make a new one, remove behavior",
 	})
 	if old == nil {
 		c.Skipped.AddNames(resource.IDOf(object.Doc).Name)
@@ -55,7 +56,7 @@ func create(c *step.Context, object Object) *resource.Resource {
 	rivals := slices.DeleteFunc(slices.Clone(namesakes), r.MayShareID)
 	if len(rivals) == 0 {
 		if len(namesakes) > 0 {
-			c.RemarkOnNamesakes(resource.Duplicate{First: namesakes[0], Second: r})
+			c.InfoOnNamesakes(resource.Duplicate{First: namesakes[0], Second: r})
 		}
 		return r
 	}

@@ -200,12 +200,13 @@ func (r *reader) readEnv(ref spec.Text) {
 		return
 	}
 	if bytes.HasPrefix(file.Data, []byte("\xff\xfe")) || bytes.HasPrefix(file.Data, []byte("\xfe\xff")) {
-		r.Report(portable.Remarkf(ref.At(), "kustomize fails, as it cannot read UTF-16 in %s", ref.Value).Suggestf("save the file as UTF-8"))
+		r.Report(portable.Infof(ref.At(), "kustomize fails, as it cannot read UTF-16 in %s", ref.Value).
+			Suggestf("save the file as UTF-8"))
 	}
 	var values valueLines
 	for line := range strings.Lines(string(decoded)) {
 		if at.Line++; len(strings.TrimSuffix(line, "\n")) >= bufio.MaxScanTokenSize && r.AsKustomize(nil, nil,
-			portable.Remarkf(at, "kustomize drops this line and all after it, as it has 64 KiB or more").
+			portable.Infof(at, "kustomize drops this line and all after it, as it has 64 KiB or more").
 				Suggestf("put the long value in a file of its own, and list that under files")) {
 			return
 		}

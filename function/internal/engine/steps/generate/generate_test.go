@@ -34,7 +34,8 @@ var _ = DescribeTable("a generator", func(list, entry, path string, want ...stri
 	Entry("puts what is not UTF-8 in binaryData", "configMap", "files: [logo]", "binaryData.logo", "/wA="),
 	Entry("encodes a Secret's values", "secret", "literals: [A=1]", "data.A", "MQ=="),
 	Entry("makes a Secret Opaque", "secret", "literals: [A=1]", "type", "Opaque"),
-	Entry("refuses a key that two sources give", "configMap", "literals: [A=1], envs: [a.env]", "data.A", "spec-invalid"),
+	Entry("refuses a key that two sources give",
+		"configMap", "literals: [A=1], envs: [a.env]", "data.A", "spec-invalid"),
 	Entry("refuses a literal without a value", "configMap", "literals: [A]", "data.A", "spec-invalid"),
 )
 

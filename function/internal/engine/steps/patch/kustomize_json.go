@@ -32,26 +32,28 @@ func (s Step) textAsJSON(entry spec.Patch, trim bool) []byte {
 	return text
 }
 
-// remarkOnSyntax says so if kustomize cannot read a JSON patch.
-func (s Step) remarkOnSyntax(doc *node.Node, asJSON []byte) {
+// infoOnSyntax says so if kustomize cannot read a JSON patch.
+func (s Step) infoOnSyntax(doc *node.Node, asJSON []byte) {
 	if asJSON != nil && !json.Valid(asJSON) {
-		s.Report(portable.Remarkf(doc.Origin(), "kustomize fails, as it reads a patch that starts with [ as JSON, and this is YAML").
+		s.Report(portable.Infof(doc.Origin(),
+			"kustomize fails, as it reads a patch that starts with [ as JSON, and this is YAML").
 			Suggestf("write each operation after a dash, or put every key and string in double quotes"))
 	}
 }
 
-// remarkOnSelectors says which of the applied operations kustomize cannot follow.
-func (s Step) remarkOnSelectors(operations Operations) {
+// infoOnSelectors says which of the applied operations kustomize cannot follow.
+func (s Step) infoOnSelectors(operations Operations) {
 	for _, o := range operations {
 		if o.selectingPath != nil {
-			s.Report(portable.Remarkf(o.selectingPath.Origin(), "kustomize fails, as it takes only an index for the item of a list").
+			s.Report(portable.Infof(o.selectingPath.Origin(),
+				"kustomize fails, as it takes only an index for the item of a list").
 				Suggestf("for both, give the index, and guard it with a test operation"))
 		}
 	}
 }
 
-// remarkOnTests says which test operations kustomize fails although the values are equal.
-func (s Step) remarkOnTests(operations Operations, asJSON []byte) {
+// infoOnTests says which test operations kustomize fails although the values are equal.
+func (s Step) infoOnTests(operations Operations, asJSON []byte) {
 	if !slices.ContainsFunc(operations, func(o operation) bool { return o.verb == "test" }) {
 		return
 	}
@@ -61,9 +63,11 @@ func (s Step) remarkOnTests(operations Operations, asJSON []byte) {
 		switch {
 		case o.verb != "test":
 		case hasNullItem(o.value):
-			s.Report(portable.Remarkf(o.source.Origin(), "kustomize crashes on a test of a list with a null in it").Suggestf("test the other items one by one"))
+			s.Report(portable.Infof(o.source.Origin(), "kustomize crashes on a test of a list with a null in it").
+				Suggestf("test the other items one by one"))
 		case i < len(written) && !isSpeltAsGoDoes(written[i]["value"]):
-			s.Report(portable.Remarkf(o.source.Origin(), "kustomize fails this test, as it compares JSON as text and spells the resource's value otherwise").
+			s.Report(portable.Infof(o.source.Origin(),
+				"kustomize fails this test, as it compares JSON as text and spells the resource's value otherwise").
 				Suggestf("write the patch in YAML, with each operation after a dash"))
 		}
 	}
@@ -104,15 +108,16 @@ func (s Step) showsHistory(r *resource.Resource, operations Operations) bool {
 		if read.source == nil || !holdsHistory(read.segments) || !r.HasHiddenAnnotations() {
 			continue
 		}
-		if s.AsKustomize(r, nil, historyRemark(o, r)) {
+		if s.AsKustomize(r, nil, historyInfo(o, r)) {
 			return true
 		}
 	}
 	return false
 }
 
-func historyRemark(o operation, r *resource.Resource) *report.Result {
-	return portable.Remarkf(o.source.Origin(), "kustomize keeps annotations of its own in %s, which this %s takes in too", r, o.verb).
+func historyInfo(o operation, r *resource.Resource) *report.Result {
+	return portable.Infof(o.source.Origin(),
+		"kustomize keeps annotations of its own in %s, which this %s takes in too", r, o.verb).
 		Suggestf("%s the fields that you need one by one", o.verb)
 }
 

@@ -13,20 +13,22 @@ import (
 
 // This file has the places where a strategic merge departs from kustomize's.
 
-func (m Merger) asKustomize(ours *node.Node, remark *report.Result) bool {
-	return m.AsKustomize != nil && m.AsKustomize(ours, remark)
+func (m Merger) asKustomize(ours *node.Node, info *report.Result) bool {
+	return m.AsKustomize != nil && m.AsKustomize(ours, info)
 }
 
 // losesNumber reports whether a patch's number must take on the quotes of the value that it overwrites.
 func (m Merger) losesNumber(s sides) bool {
 	return s.target.Style().Quoted() && m.asKustomize(s.patch,
-		portable.Remarkf(s.patch.Origin(), "kustomize makes this number a string, since the value that it overwrites is in quotes").
+		portable.Infof(s.patch.Origin(),
+			"kustomize makes this number a string, since the value that it overwrites is in quotes").
 			Notef(s.target.Origin(), "that value is here").Suggestf("remove those quotes, or set the number with a JSON patch"))
 }
 
 // undoesReplace reports whether $patch: replace on an item with a merge key must have no effect.
 func (m Merger) undoesReplace(s sides, item *node.Node) bool {
-	return m.asKustomize(item, portable.Remarkf(s.patch.Key(directiveKey).Origin(), "kustomize ignores this item, and keeps the one that it is to replace").
+	return m.asKustomize(item, portable.Infof(s.patch.Key(directiveKey).Origin(),
+		"kustomize ignores this item, and keeps the one that it is to replace").
 		Suggestf("replace the item with a JSON patch (op: replace)"))
 }
 
@@ -40,11 +42,15 @@ func (m Merger) mergePortsOrAsKustomize(s sides, keys []string, t *schema.Type) 
 	if theirFault == nil && slices.EqualFunc(ours, theirs, node.Equal) {
 		return ours, nil
 	}
-	remark := portable.Remarkf(s.target.Origin(), "kustomize drops or reorders some of these ports whenever a merge patch is applied to the resource")
+	info := portable.Infof(s.target.Origin(),
+		"kustomize drops or reorders some of these ports whenever a merge patch is applied to the resource")
 	if s.patch != nil {
-		remark = portable.Remarkf(s.patch.Origin(), "kustomize merges these ports otherwise: it ignores, drops or reorders some")
+		info = portable.Infof(s.patch.Origin(),
+			"kustomize merges these ports otherwise: it ignores, drops or reorders some")
 	}
-	if m.asKustomize(s.target, remark.Suggestf("give every port its protocol, in the resource and in the patch, and no two the same number and protocol; or use a JSON patch")) {
+	const cure = "give every port its protocol, in the resource and in the patch, " +
+		"and no two the same number and protocol; or use a JSON patch"
+	if m.asKustomize(s.target, info.Suggestf(cure)) {
 		return theirs, theirFault
 	}
 	return ours, nil
@@ -68,7 +74,8 @@ func (m Merger) withFirstOfRepeats(patch *node.Node) *node.Node {
 		return patch
 	}
 	if last := patch.Key(key.Text()); last != nil && m.asKustomize(patch.Get(key.Text()),
-		portable.Remarkf(last.Origin(), "kustomize takes the first value of the key %s, and laminate the last", key.Text()).
+		portable.Infof(last.Origin(),
+			"kustomize takes the first value of the key %s, and laminate the last", key.Text()).
 			Notef(key.Origin(), "it first appears here").Suggestf("remove one of the two")) {
 		return patch.With(key.Text(), patch.RepeatedValue())
 	}
@@ -90,7 +97,8 @@ func (m Merger) mergeByComment(s sides, t *schema.Type, commented ...*node.Node)
 		if comment == "" || json.Unmarshal([]byte(comment), &declared) != nil || !strings.Contains(declared.Strategy, "merge") {
 			continue
 		}
-		if m.asKustomize(s.patch, portable.Remarkf(n.Origin(), "kustomize merges this list as its comment says, and laminate replaces it").
+		if m.asKustomize(s.patch, portable.Infof(n.Origin(),
+			"kustomize merges this list as its comment says, and laminate replaces it").
 			Suggestf("declare the merge key in an openapi file")) {
 			items, _ := m.mergeItems(s, strings.Fields(declared.Key), nil) // after a fault, no items differ as well
 			return s.target.WithChildren(items), true

@@ -20,7 +20,7 @@ type Merger struct {
 	// Warn, if set, hears of list items that are lost where kustomize loses them in silence.
 	Warn func(*report.Result)
 	// AsKustomize, if set, hears of a value that kustomize would not give, and says whether to do as it does.
-	AsKustomize func(ours *node.Node, remark *report.Result) bool
+	AsKustomize func(ours *node.Node, info *report.Result) bool
 }
 
 // Merge returns the patched resource, or nil if the patch deletes it. The error is a *report.Result.

@@ -27,9 +27,9 @@ func (memo MergeMemo) Merge(m Merger, target, patch *node.Node) (*node.Node, err
 		reusable = false
 		m.Warn(warning)
 	}
-	watched.AsKustomize = func(ours *node.Node, remark *report.Result) bool {
+	watched.AsKustomize = func(ours *node.Node, info *report.Result) bool {
 		reusable = false
-		return m.AsKustomize(ours, remark)
+		return m.AsKustomize(ours, info)
 	}
 	merged, err := watched.Merge(target, restore(patch, target, "apiVersion"))
 	if reusable && err == nil {

@@ -164,7 +164,8 @@ var _ = Describe("Merge", func() {
 		Entry("but not of a repeat that says the same", "volumes: [{name: b}]", "volumes: [{name: a}, {name: a}]"),
 		Entry("nor of one port for two protocols", "containers: [{name: a, ports: [{containerPort: 1}]}]",
 			"containers: [{name: a, ports: [{containerPort: 2, protocol: TCP}, {containerPort: 2, protocol: UDP}]}]"),
-		Entry("nor of a deletion", "volumes: [{name: a}, {name: a}, {name: b}]", "volumes: [{name: b}, {name: a, $patch: delete}, null]"),
+		Entry("nor of a deletion",
+			"volumes: [{name: a}, {name: a}, {name: b}]", "volumes: [{name: b}, {name: a, $patch: delete}, null]"),
 		Entry("nor of a lone blank item", "imagePullSecrets: [{name: ''}]", "{}"),
 	)
 

@@ -27,7 +27,8 @@ spec:
 
 var _ = Describe("a JSON patch", func() {
 	It("stops between two operations once it is interrupted", func() {
-		operations, err := patch.ParseOperations(document("patch.yaml", strings.Repeat("- {op: add, path: /a, value: 1}\n", 9)))
+		text := strings.Repeat("- {op: add, path: /a, value: 1}\n", 9)
+		operations, err := patch.ParseOperations(document("patch.yaml", text))
 		Expect(err).NotTo(HaveOccurred())
 		added := 0
 		_, err = operations.Apply(document("app.yaml", application), patch.Hooks{

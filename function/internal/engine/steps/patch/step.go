@@ -84,7 +84,7 @@ func (s Step) ApplyMerges(entries []spec.Text, at report.Place) {
 		for _, doc := range s.mergePatches(docs) {
 			if r := s.find(doc, entry.At()); r != nil {
 				s.merge(r, s.retarget(s.filled(doc, r.ID().GVK)), spec.Patch{})
-				s.RemarkOnNamesakes(s.Set.NewNamesakes()...)
+				s.InfoOnNamesakes(s.Set.NewNamesakes()...)
 			}
 		}
 	}

@@ -33,8 +33,8 @@ func (s Step) applyOperations(entry spec.Patch, written *node.Node, record bool)
 		return strings.Contains(operation.Get("path").Text()+operation.Get("from").Text(), "/annotations")
 	})
 	targets, asJSON := s.targets(entry, doc), s.textAsJSON(entry, record)
-	if s.remarkOnSyntax(doc, asJSON); len(targets) > 0 {
-		s.remarkOnTests(operations, asJSON)
+	if s.infoOnSyntax(doc, asJSON); len(targets) > 0 {
+		s.infoOnTests(operations, asJSON)
 	}
 	failed := false
 	for _, r := range targets {
@@ -67,7 +67,7 @@ func (s Step) applyOperations(entry spec.Patch, written *node.Node, record bool)
 		s.Build.Step.Patch = doc
 		s.Set.Update(r, resource.TidyMetadata(patched, "annotations"))
 	}
-	s.remarkOnSelectors(operations)
+	s.infoOnSelectors(operations)
 	if failed {
 		s.markSkipped(doc)
 	}

@@ -46,7 +46,7 @@ func (s Step) applyMerges(entry spec.Patch, docs []*node.Node) {
 			}
 			s.merge(r, doc, entry)
 		}
-		s.RemarkOnNamesakes(s.Set.NewNamesakes()...)
+		s.InfoOnNamesakes(s.Set.NewNamesakes()...)
 	}
 }
 
@@ -107,7 +107,7 @@ func (s Step) merge(r *resource.Resource, doc *node.Node, entry spec.Patch) {
 	s.Checks.BeforeMerge(mistake.Merge{Resource: r, Patch: doc, Options: options, MergeBy: entry.MergeBy, Schema: s.Build.Schema})
 	merger := Merger{Kinds: s.Build.Schema, MergeBy: entry.MergeBy}
 	merger.Warn = func(warning *report.Result) { s.Report(warning.About(r.Ref(), warning.Field)) }
-	merger.AsKustomize = func(ours *node.Node, remark *report.Result) bool { return s.AsKustomize(r, ours, remark) }
+	merger.AsKustomize = func(ours *node.Node, info *report.Result) bool { return s.AsKustomize(r, ours, info) }
 	merged, err := s.Merges.Merge(merger, old, doc)
 	if err != nil {
 		s.fail(r, doc, err)

@@ -23,20 +23,25 @@ func (res *resolver) orAsKustomize(q query, pool pool, ours *resource.Resource) 
 	theirs := res.kustomizeChoice(unfollowed, pool)
 	const cure = "give the resources different names in their own files"
 	if theirs.ambiguous != nil {
-		remark := portable.Remarkf(q.name.Origin(), "kustomize fails, as %s of %s names %s, which several resources were called", q.field(), q.referrer, q.name.Text())
-		res.report(step.NoteEach(remark.About(q.referrer.Ref(), q.field()), theirs.ambiguous).Suggestf(cure))
+		info := portable.Infof(q.name.Origin(),
+			"kustomize fails, as %s of %s names %s, which several resources were called",
+			q.field(), q.referrer, q.name.Text())
+		res.report(step.NoteEach(info.About(q.referrer.Ref(), q.field()), theirs.ambiguous).Suggestf(cure))
 		return ours
 	}
 	their := unfollowed.outcome(theirs.referent)
 	if their == q.outcome(ours) || pool.hasMoved && their == unfollowed.outcome(res.choose(unfollowed, pool).referent) {
 		return ours // reportFollowing tells of the second case
 	}
-	remark := portable.Remarkf(q.name.Origin(), "kustomize leaves %s of %s as %s, and laminate points it at %s", q.field(), q.referrer, their, q.outcome(ours))
+	info := portable.Infof(q.name.Origin(),
+		"kustomize leaves %s of %s as %s, and laminate points it at %s", q.field(), q.referrer, their, q.outcome(ours))
 	if theirs.referent != nil {
-		remark = portable.Remarkf(q.name.Origin(), "kustomize points %s of %s at %s, and laminate at %s", q.field(), q.referrer, their, q.outcome(ours)).
+		info = portable.Infof(q.name.Origin(),
+			"kustomize points %s of %s at %s, and laminate at %s", q.field(), q.referrer, their, q.outcome(ours)).
 			Notef(theirs.referent.At(), "kustomize takes the one from %s", theirs.referent.Layer.Chain())
 	}
-	if res.context.AsKustomize(q.referrer, nil, remark.About(q.referrer.Ref(), q.field()).Suggestf(cure+", or give each use of the base its own namePrefix, nameSuffix or namespace")) {
+	if res.context.AsKustomize(q.referrer, nil, info.About(q.referrer.Ref(), q.field()).
+		Suggestf(cure+", or give each use of the base its own namePrefix, nameSuffix or namespace")) {
 		return theirs.referent
 	}
 	return ours
@@ -51,7 +56,8 @@ func (res *resolver) missesNewKind(q query, ours *resource.Resource) bool {
 		}
 	}
 	return q.outcome(ours) != q.outcome(nil) && res.context.AsKustomize(q.referrer, nil,
-		portable.Remarkf(q.name.Origin(), "kustomize leaves %s of %s as it is, since %s was a %s when it had that name", q.field(), q.referrer, ours, ours.Original().Kind).
+		portable.Infof(q.name.Origin(), "kustomize leaves %s of %s as it is, since %s was a %s when it had that name",
+			q.field(), q.referrer, ours, ours.Original().Kind).
 			About(q.referrer.Ref(), q.field()).Suggestf("change the kind in one patch, and the name in a later one"))
 }
 

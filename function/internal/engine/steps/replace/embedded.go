@@ -29,7 +29,7 @@ func (w *writer) writeEmbedded() (*node.Node, bool) {
 	next := retext(scalar, linked{text, w.linksAfterEdit(scalar, rest, text), node.SecretsIn(scalar, w.value)}).
 		WithOrigin(w.at)
 	toText := w.path[:len(w.path)-len(rest)]
-	remarkOnKeys(w.Context, w.r.Root(), toText, w.at)
+	infoOnKeys(w.Context, w.r.Root(), toText, w.at)
 	next = w.embeddedAsKustomize(scalar, next, rest)
 	w.batches.start(w.r, next)
 	return toText.Replace(w.r.Root(), next), true

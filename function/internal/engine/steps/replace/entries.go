@@ -114,7 +114,7 @@ func (w *writer) walkSelected(list *node.Node, rest fieldpath.Path, at fieldCont
 			return entry, nil
 		}
 		if !selector.kustomizeSelects(field) &&
-			w.AsKustomize(w.r, nil, w.quotesRemark(rest[0], field, "passes over an entry")) {
+			w.AsKustomize(w.r, nil, w.quotesInfo(rest[0], field, "passes over an entry")) {
 			return entry, nil
 		}
 		hits = append(hits, field)
@@ -123,7 +123,7 @@ func (w *writer) walkSelected(list *node.Node, rest fieldpath.Path, at fieldCont
 	switch {
 	case len(hits) > 0:
 		if w.options.Create && !slices.ContainsFunc(hits, selector.kustomizeSelects) {
-			w.Report(w.quotesRemark(rest[0], hits[0], "never returns"))
+			w.Report(w.quotesInfo(rest[0], hits[0], "never returns"))
 		}
 		w.warnIfInexact(selector, rest[0], hits)
 		return edited, err
@@ -137,7 +137,8 @@ func (w *writer) walkSelected(list *node.Node, rest fieldpath.Path, at fieldCont
 			Suggestf("name one entry, as in [%s=^NAME$]", selector.key)
 	}
 	if value != selector.text {
-		w.Report(portable.Remarkf(w.at, "kustomize never returns, as it keeps adding entries for %s to %s", rest[0], w.r).About(w.r.Ref(), w.path.Dotted()).
+		w.Report(portable.Infof(w.at, "kustomize never returns, as it keeps adding entries for %s to %s", rest[0], w.r).
+			About(w.r.Ref(), w.path.Dotted()).
 			Suggestf("add the entry with a patch, or write [%s=%s] if no other entry has that text in it", selector.key, value))
 	}
 	entry := fieldpath.NewItem(selector.key, value, w.at)
@@ -148,8 +149,8 @@ func (w *writer) walkSelected(list *node.Node, rest fieldpath.Path, at fieldCont
 	return list.WithChildren(append(list.Items(), entry)), err
 }
 
-func (w *writer) quotesRemark(segment fieldpath.Segment, field *node.Node, outcome string) *report.Result {
-	return portable.Remarkf(w.at, "kustomize %s, as %s does not match a value in quotes", outcome, segment).
+func (w *writer) quotesInfo(segment fieldpath.Segment, field *node.Node, outcome string) *report.Result {
+	return portable.Infof(w.at, "kustomize %s, as %s does not match a value in quotes", outcome, segment).
 		About(w.r.Ref(), w.path.Dotted()).Notef(field.Origin(), "the value is here").
 		Suggestf("write the value without quotes, or the selector without ^ and $")
 }

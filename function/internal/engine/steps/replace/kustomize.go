@@ -17,18 +17,19 @@ import (
 
 // This file has the places where replacements and vars depart from kustomize's, apart from following.
 
-// remarkOnBrackets says so if a dotted path has a key in brackets that kustomize takes for a selector.
-func remarkOnBrackets(c *step.Context, path string, at report.Place) {
+// infoOnBrackets says so if a dotted path has a key in brackets that kustomize takes for a selector.
+func infoOnBrackets(c *step.Context, path string, at report.Place) {
 	for piece := range strings.SplitSeq(path, ".") {
 		if strings.HasPrefix(piece, "[") && strings.HasSuffix(piece, "]") && !strings.Contains(piece, "=") {
-			c.Report(portable.Remarkf(at, "kustomize fails on %s, as it allows brackets only around a selector or a key with a dot", piece).
+			c.Report(portable.Infof(at,
+				"kustomize fails on %s, as it allows brackets only around a selector or a key with a dot", piece).
 				Suggestf("write %s", strings.Trim(piece, "[]")))
 		}
 	}
 }
 
-// remarkOnKeys says so if a path that is read has a key that kustomize takes for a step into a list.
-func remarkOnKeys(c *step.Context, n *node.Node, path fieldpath.Path, at report.Place) {
+// infoOnKeys says so if a path that is read has a key that kustomize takes for a step into a list.
+func infoOnKeys(c *step.Context, n *node.Node, path fieldpath.Path, at report.Place) {
 	for _, segment := range path {
 		if n.Kind() == node.Map && strings.ContainsAny(segment.Text[:1], "+-*0123456789") {
 			if _, err := strconv.Atoi(segment.Text); err == nil || segment.Text == "-" || segment.IsWildcard() {
@@ -40,7 +41,7 @@ func remarkOnKeys(c *step.Context, n *node.Node, path fieldpath.Path, at report.
 }
 
 func keyAsIndex(segment fieldpath.Segment, at report.Place) *report.Result {
-	return portable.Remarkf(at, "kustomize fails, as it takes the key %s for a position in a list", segment).
+	return portable.Infof(at, "kustomize fails, as it takes the key %s for a position in a list", segment).
 		Suggestf("give the field a key with a letter in it, or use a JSON patch")
 }
 
@@ -52,7 +53,7 @@ func holdsAnnotations(path fieldpath.Path) bool {
 // sourceTree returns the tree that a source reads, which in kustomize has the resource's history in it.
 func (s Step) sourceTree(r *resource.Resource, path fieldpath.Path, at report.Place) *node.Node {
 	if holdsAnnotations(path) && r.HasHiddenAnnotations() && s.AsKustomize(nil, nil,
-		portable.Remarkf(at, "kustomize keeps annotations of its own in %s, which this source takes in too", r).
+		portable.Infof(at, "kustomize keeps annotations of its own in %s, which this source takes in too", r).
 			About(r.Ref(), path.Dotted()).Suggestf("copy the fields that you need one by one")) {
 		return r.WithHistory()
 	}
@@ -64,7 +65,8 @@ func (w *writer) keptString(text linked) *node.Node {
 	ours, theirs := text.onto(resource.Text(text.text, w.at)), text.onto(node.Infer(text.text, w.at))
 	w.Copies.markUntyped(w.at)
 	// Without quotes, the two differ only once another replacement writes a number there.
-	if w.Imitating || (ours.Style().Quoted() || theirs.Kind() != node.String) && w.AsKustomize(w.r, ours, w.retypingRemark(theirs)) {
+	if w.Imitating ||
+		(ours.Style().Quoted() || theirs.Kind() != node.String) && w.AsKustomize(w.r, ours, w.retypingInfo(theirs)) {
 		return theirs
 	}
 	return ours
@@ -77,7 +79,7 @@ func (w *writer) noteOverwrittenString(old, next *node.Node) {
 	}
 	w.Copies.markUntyped(w.at)
 	if theirs := node.Infer(next.Text(), w.at); theirs.Kind() != node.String {
-		w.AsKustomize(w.r, next, w.retypingRemark(theirs)) // in an imitation, old is bare text already
+		w.AsKustomize(w.r, next, w.retypingInfo(theirs)) // in an imitation, old is bare text already
 	}
 }
 
@@ -85,32 +87,36 @@ func (c *Copies) markUntyped(at report.Place) {
 	collect.Put(&c.untypedAt, at, true)
 }
 
-func (w *writer) retypingRemark(theirs *node.Node) *report.Result {
-	remark := portable.Remarkf(w.at, "kustomize makes %s of %s %s, since a replacement has created the field", w.path.Dotted(), w.r, theirs.Kind())
+func (w *writer) retypingInfo(theirs *node.Node) *report.Result {
+	info := portable.Infof(w.at,
+		"kustomize makes %s of %s %s, since a replacement has created the field", w.path.Dotted(), w.r, theirs.Kind())
 	if theirs.Kind() == node.String {
-		remark.Message = "kustomize puts no quotes around " + w.path.Dotted() + " of " + w.r.String() + ", so a later step gives it another type"
+		info.Message = "kustomize puts no quotes around " + w.path.Dotted() + " of " + w.r.String() +
+			", so a later step gives it another type"
 	}
-	return remark.About(w.r.Ref(), w.path.Dotted()).Suggestf(`give the resource the field, with "" as a placeholder`)
+	return info.About(w.r.Ref(), w.path.Dotted()).Suggestf(`give the resource the field, with "" as a placeholder`)
 }
 
 // embeddedAsKustomize returns the string that takes the place of old, which holds YAML or JSON.
 // kustomize keeps only its first document, and reads the numbers of JSON as floats.
 func (w *writer) embeddedAsKustomize(old, ours *node.Node, rest fieldpath.Path) *node.Node {
 	text := ours.Text()
-	remark := func(what, cure string) *report.Result {
-		return portable.Remarkf(w.at, "kustomize %s in the text that %s of %s leads into", what, w.path.Dotted(), w.r).Suggestf("%s", cure)
+	info := func(what, cure string) *report.Result {
+		return portable.Infof(w.at, "kustomize %s in the text that %s of %s leads into", what, w.path.Dotted(), w.r).
+			Suggestf("%s", cure)
 	}
 	if docs := embedded.Split(old.Text()); len(docs) > 1 {
 		const cure = "give each document a key of its own"
 		first, err := w.editDocument(docs[0].Text, rest)
 		if err != nil {
-			w.Report(remark("fails, as it looks only at the first document", cure).About(w.r.Ref(), ""))
-		} else if w.AsKustomize(w.r, ours, remark("drops all documents but the first", cure)) {
+			w.Report(info("fails, as it looks only at the first document", cure).About(w.r.Ref(), ""))
+		} else if w.AsKustomize(w.r, ours, info("drops all documents but the first", cure)) {
 			text = first
 		}
 	}
 	if theirs := embedded.WithNumbersAsFloats(text); theirs != text && w.AsKustomize(w.r, ours,
-		remark("respells or rounds a number", "write the number as kustomize does, such as 1.5 for 1.50, or put it in quotes")) {
+		info("respells or rounds a number",
+			"write the number as kustomize does, such as 1.5 for 1.50, or put it in quotes")) {
 		text = theirs
 	}
 	if text == ours.Text() {
@@ -122,6 +128,6 @@ func (w *writer) embeddedAsKustomize(old, ours *node.Node, rest fieldpath.Path) 
 // hashesOtherwise reports whether a resource must get another hash than its content gives.
 func hashesOtherwise(c *step.Context, r *resource.Resource) bool {
 	return !slices.Contains([]string{"ConfigMap", "Secret"}, r.ID().Kind) && c.AsKustomize(r, nil,
-		portable.Remarkf(r.Entry, "kustomize gives %s another hash, which covers the state of its parser", r).
+		portable.Infof(r.Entry, "kustomize gives %s another hash, which covers the state of its parser", r).
 			Suggestf("ask for a hash only on a ConfigMap or a Secret"))
 }

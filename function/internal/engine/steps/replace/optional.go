@@ -12,17 +12,17 @@ func (w *writer) giveUp(reached *node.Node) (*node.Node, error) {
 	if !w.options.Optional || w.options.Create {
 		return nil, errMissing
 	}
-	w.remarkOnOptional()
+	w.infoOnOptional()
 	return reached, nil
 }
 
-// remarkOnPassedOver follows the last of the selected resources. If none had the optional field,
+// infoOnPassedOver follows the last of the selected resources. If none had the optional field,
 // its path may be misspelt.
-func (w *writer) remarkOnPassedOver(selected int) {
+func (w *writer) infoOnPassedOver(selected int) {
 	if len(w.passedOver) == 0 {
 		return
 	}
-	w.remarkOnOptional()
+	w.infoOnOptional()
 	if first := w.passedOver[0]; len(w.passedOver) == selected {
 		result := missingField(first.r, w.path, *first.missed, w.at)
 		result.Severity, result.Message = report.Info, "no selected resource has the optional field "+w.path.Dotted()
@@ -30,11 +30,11 @@ func (w *writer) remarkOnPassedOver(selected int) {
 	}
 }
 
-// remarkOnOptional is for a file in which kustomize ignores the key. In a kustomization it fails on
+// infoOnOptional is for a file in which kustomize ignores the key. In a kustomization it fails on
 // the key itself, which is reported already.
-func (w *writer) remarkOnOptional() {
+func (w *writer) infoOnOptional() {
 	if w.options.Lenient {
-		w.Report(portable.Remarkf(w.at, "kustomize fails, as it ignores optional and does not find %s", w.path.Dotted()).
+		w.Report(portable.Infof(w.at, "kustomize fails, as it ignores optional and does not find %s", w.path.Dotted()).
 			Suggestf("for both, list the resources that lack the field under reject"))
 	}
 }

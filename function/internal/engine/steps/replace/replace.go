@@ -126,7 +126,7 @@ func (s Step) copyTo(target spec.Target, copied copiedValue) {
 	for _, path := range paths {
 		s.ReportAll(mistake.InTargetPath(path, target.Options.FieldOptions))
 		if len(resources) > 0 {
-			remarkOnBrackets(s.Context, path.Value, path.At())
+			infoOnBrackets(s.Context, path.Value, path.At())
 		}
 		w := newWriter(s, path, target.Options, copied)
 		for _, r := range resources {
@@ -141,7 +141,7 @@ func (s Step) copyTo(target spec.Target, copied copiedValue) {
 			}
 			w.write(r)
 		}
-		w.remarkOnPassedOver(len(resources))
+		w.infoOnPassedOver(len(resources))
 		s.Checks.SourceRead(copied.written(s.Set.Layer, resources, path.At()))
 	}
 }

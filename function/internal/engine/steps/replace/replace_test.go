@@ -87,7 +87,8 @@ var _ = It("gives many writes into one embedded file the outcome of printing it 
 			"kustomization.yaml": kustomization,
 			"map.yaml":           fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: m}, data: {other: '3', file: %q}}", texts[random.IntN(len(texts))]),
 		}
-		got, want := tree.Build(engine.Options{}), tree.Build(engine.Options{Trace: true}) // a trace needs each write by itself
+		got := tree.Build(engine.Options{})
+		want := tree.Build(engine.Options{Trace: true}) // a trace needs each write by itself
 		Expect(got.Results.Failed()).To(Equal(want.Results.Failed()), "%v", tree)
 		if !want.Results.Failed() {
 			Expect(string(node.Append(nil, got.Documents()[0]))).To(Equal(string(node.Append(nil, want.Documents()[0]))), "%v", tree)

@@ -57,8 +57,8 @@ func (s Step) sourceValue(source spec.Source) copiedValue {
 		return copiedValue{}
 	}
 	at := cmp.Or(source.FieldPath.At(), source.At)
-	remarkOnBrackets(s.Context, source.FieldPath.Value, at)
-	remarkOnKeys(s.Context, r.Root(), path, at)
+	infoOnBrackets(s.Context, source.FieldPath.Value, at)
+	infoOnKeys(s.Context, r.Root(), path, at)
 	value, rest := path.Find(s.sourceTree(r, path, at))
 	switch {
 	case len(rest) > 0:
@@ -113,7 +113,7 @@ func (s Step) sourceResource(source spec.Source, path fieldpath.Path) *resource.
 // findSources returns the resources that have or had the given parts of an id.
 func (s Step) findSources(id resource.ID, at report.Place) *sourceMatches {
 	if known := s.sources.byID[id]; known != nil {
-		s.RemarkOnCopies(at, known.all)
+		s.InfoOnCopies(at, known.all)
 		return known
 	}
 	matches := func(r *resource.Resource) bool {
@@ -122,12 +122,13 @@ func (s Step) findSources(id resource.ID, at report.Place) *sourceMatches {
 		})
 	}
 	if found := s.Set.Named(id, matches); len(found) > 0 || s.PackageContext == nil {
-		s.RemarkOnCopies(at, found)
+		s.InfoOnCopies(at, found)
 		return s.sources.keep(id, newSourceMatches(found, s.Set.PreferOwnLocalConfig(found)))
 	}
 	for _, set := range s.PackageContext() {
 		if found := set.Named(id, matches); len(found) > 0 {
-			s.Report(portable.Remarkf(at, "kustomize fails, as %s is not among the layer's resources", found[0]).Suggestf("list it under resources, as local-config"))
+			s.Report(portable.Infof(at, "kustomize fails, as %s is not among the layer's resources", found[0]).
+				Suggestf("list it under resources, as local-config"))
 			return newSourceMatches(found, found)
 		}
 	}

@@ -60,7 +60,7 @@ func findSource(c *step.Context, v spec.Var) *resource.Resource {
 			return key.GVK == id.GVK && key.Name == id.Name && (id.Namespace == "" || key.Namespace == id.Namespace)
 		})
 	})
-	c.RemarkOnCopies(v.At, found)
+	c.InfoOnCopies(v.At, found)
 	switch found = c.Set.PreferOwnLocalConfig(found); {
 	case len(found) == 0:
 		c.ReportMiss(report.Errorf(report.VarUnresolved, v.At, "var %s names %s, which matches no resource", v.Name, id), step.ExactQuery(id, v.ObjRef.Node, "declare the var in a layer that has the resource"))
@@ -107,7 +107,7 @@ func (v *variable) read(c *step.Context) {
 		return
 	}
 	path := pathOf(v.Var)
-	remarkOnKeys(c, v.source.Root(), path, v.At)
+	infoOnKeys(c, v.source.Root(), path, v.At)
 	switch value, rest := path.Find(v.source.Root()); {
 	case len(rest) == 0 && value.IsScalar():
 		v.value = spelling(value).WithOrigin(v.At)

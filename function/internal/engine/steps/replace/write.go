@@ -44,7 +44,9 @@ type attempt struct {
 func newWriter(s Step, path spec.Text, options spec.TargetOptions, copied copiedValue) *writer {
 	return &writer{
 		Step: s, path: fieldpath.ParseDotted(path.Value), at: path.At(), options: options,
-		value: copied.value, source: mistake.Source{Resource: copied.from, Path: copied.path}, weight: weigh(copied.value),
+		value:  copied.value,
+		source: mistake.Source{Resource: copied.from, Path: copied.path},
+		weight: weigh(copied.value),
 	}
 }
 
@@ -182,7 +184,8 @@ func (w *writer) walkScalar(n *node.Node, rest fieldpath.Path, at fieldContext) 
 	case n.IsNull() && at.keys.Is("metadata", "annotations") && w.r.HasHistory():
 		return w.walk(nil, rest, at)
 	case n.IsNull() && n.Text() == "":
-		w.Report(portable.Remarkf(w.at, "kustomize fails, as it cannot create %s of %s below a key with no value", w.path.Dotted(), w.r).
+		w.Report(portable.Infof(w.at,
+			"kustomize fails, as it cannot create %s of %s below a key with no value", w.path.Dotted(), w.r).
 			About(w.r.Ref(), w.path.Dotted()).Notef(n.Origin(), "that key is here").Suggestf("write {} or [] after the key, or leave it out"))
 		return w.walk(nil, rest, at)
 	case n.IsNull():

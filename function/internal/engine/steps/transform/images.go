@@ -144,7 +144,8 @@ func (e *imageEditor) apply(image *node.Node) *node.Node {
 // revisit leaves an image that is changed already as it is, unless kustomize is being imitated.
 func (e *imageEditor) revisit(image *node.Node, v visits) *node.Node {
 	if theirs := e.rewriteRepeatedly(v); theirs.by != nil && theirs.image != image.Text() && e.c.AsKustomize(e.r, image,
-		portable.Remarkf(theirs.by.At, "kustomize applies this entry twice, and turns %s into %s", v.image, theirs.image).Suggestf("give the whole tag as newTag")) {
+		portable.Infof(theirs.by.At, "kustomize applies this entry twice, and turns %s into %s", v.image, theirs.image).
+			Suggestf("give the whole tag as newTag")) {
 		image = image.WithText(theirs.image)
 	}
 	e.made[image] = v

@@ -47,12 +47,14 @@ var _ = DescribeTable("a kustomization", func(object, step, path string, want ..
 	Entry("annotates pods too", deployment, "commonAnnotations: {a: b}", "spec.template.metadata.annotations.a", "b"),
 
 	Entry("renames an image", deployment, "images: [{name: 'host:5000/web', newName: new}]", image, "new:1"),
-	Entry("takes a port for no tag", deployment, "images: [{name: 'host:5000/web', newTag: v2}]", image, "host:5000/web:v2"),
+	Entry("takes a port for no tag",
+		deployment, "images: [{name: 'host:5000/web', newTag: v2}]", image, "host:5000/web:v2"),
 	Entry("drops a tag for a digest", deployment,
 		"images: [{name: 'host:5000/web', digest: 'sha256:0'}]", image, "host:5000/web@sha256:0"),
 	Entry("matches an image's whole name", deployment,
 		"images: [{name: web, newTag: v2}]", image, "image-unmatched", "host:5000/web:1"),
 
 	Entry("adds replicas", deployment, "replicas: [{name: web, count: 3}]", "spec.replicas", "3"),
-	Entry("by the former name too", deployment, "namePrefix: a-\nreplicas: [{name: web, count: 3}]", "spec.replicas", "3"),
+	Entry("by the former name too",
+		deployment, "namePrefix: a-\nreplicas: [{name: web, count: 3}]", "spec.replicas", "3"),
 )

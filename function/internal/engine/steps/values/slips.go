@@ -43,7 +43,7 @@ func (b *Build) Finish() {
 			conceal(d.key, d.value)
 		}
 		if d.used && d.isFlag {
-			b.log.Report(portable.Remarkf(d.key.Origin(), "kustomize has no --set").
+			b.log.Report(portable.Infof(d.key.Origin(), "kustomize has no --set").
 				Suggestf("for both, write the value where it is used"))
 		}
 		if d.used || d.isContext {

@@ -46,7 +46,10 @@ var _ = DescribeTable("a value in a patch", func(given, field, written, want str
 		"{target: {name: web}, patch: '{kind: Any, metadata: {name: any}, spec: {" + field + ": " + written + "}}'}",
 		"{target: {name: web}, patch: '[{op: add, path: /spec/" + field + ", value: " + written + "}]'}",
 	} {
-		tree := Files{"pod.yaml": pod, "kustomization.yaml": "resources: [pod.yaml]\npatches: [" + patch + "]\nvalues:\n  v: " + given}
+		tree := Files{
+			"pod.yaml":           pod,
+			"kustomization.yaml": "resources: [pod.yaml]\npatches: [" + patch + "]\nvalues:\n  v: " + given,
+		}
 		Expect(outcome(tree, "spec."+field)).To(Equal(want), patch)
 	}
 },
@@ -68,23 +71,32 @@ var _ = DescribeTable("a value in a kustomization", func(rest, path, want string
 	Expect(outcome(Files{"pod.yaml": pod, "a.txt": "${v}", "kustomization.yaml": rest}, path)).To(Equal(want))
 },
 	Entry("keeps its own quotes in a literal",
-		`{values: {v: '"a"'}, configMapGenerator: [{name: a, literals: ["A=${v}", 'B="${v}"']}]}`, "data", `{"A":"\"a\"","B":"\"a\""}`),
+		`{values: {v: '"a"'}, configMapGenerator: [{name: a, literals: ["A=${v}", 'B="${v}"']}]}`,
+		"data", `{"A":"\"a\"","B":"\"a\""}`),
 	Entry("may be a file's key, and stays out of its text",
 		`{values: {v: k}, configMapGenerator: [{name: a, files: ["${v}=a.txt"]}]}`, "data", `{"k":"${v}"}`),
-	Entry("may be a list", `{values: {v: [A=1]}, configMapGenerator: [{name: a, literals: "${v}"}]}`, "data", `{"A":"1"}`),
-	Entry("may be a boolean", `{values: {v: true}, configMapGenerator: [{name: a, options: {immutable: "${v}"}}]}`, "immutable", `true`),
-	Entry("may be a map", `{values: {v: {a: 1}}, resources: [pod.yaml], commonAnnotations: "${v}"}`, "metadata.annotations", `{"a":"1"}`),
+	Entry("may be a list",
+		`{values: {v: [A=1]}, configMapGenerator: [{name: a, literals: "${v}"}]}`, "data", `{"A":"1"}`),
+	Entry("may be a boolean",
+		`{values: {v: true}, configMapGenerator: [{name: a, options: {immutable: "${v}"}}]}`, "immutable", `true`),
+	Entry("may be a map", `{values: {v: {a: 1}}, resources: [pod.yaml], commonAnnotations: "${v}"}`,
+		"metadata.annotations", `{"a":"1"}`),
 	Entry("is one step of a JSON patch's path",
-		`{values: {v: a/b}, resources: [pod.yaml], patches: [{target: {kind: Pod}, patch: '[{op: add, path: "/spec/${v}", value: 1}]'}]}`,
+		`{values: {v: a/b}, resources: [pod.yaml], `+
+			`patches: [{target: {kind: Pod}, patch: '[{op: add, path: "/spec/${v}", value: 1}]'}]}`,
 		"spec.a/b", `1`),
 	Entry("reaches an inline config", `{values: {v: a}, resources: [pod.yaml], transformers: ['{apiVersion: builtin,
-		kind: PrefixTransformer, metadata: {name: p}, prefix: "${v}-", fieldSpecs: [{path: metadata/name}]}']}`, "metadata.name", `"a-web"`),
-	Entry("cannot bring a path", `{values: {v: [{name: a, files: [a.txt]}]}, configMapGenerator: "${v}"}`, "data", `value-invalid`),
-	Entry("must be declared to stand for a number", `{values: {}, replicas: [{name: a, count: "${v}"}]}`, "data", `spec-invalid`),
+		kind: PrefixTransformer, metadata: {name: p}, prefix: "${v}-", fieldSpecs: [{path: metadata/name}]}']}`,
+		"metadata.name", `"a-web"`),
+	Entry("cannot bring a path",
+		`{values: {v: [{name: a, files: [a.txt]}]}, configMapGenerator: "${v}"}`, "data", `value-invalid`),
+	Entry("must be declared to stand for a number",
+		`{values: {}, replicas: [{name: a, count: "${v}"}]}`, "data", `spec-invalid`),
 )
 
 var _ = DescribeTable("a setter", func(field, want string, set ...string) {
-	Expect(outcome(Files{"site.yaml": site + "  " + field, "kustomization.yaml": "resources: [site.yaml]"}, "spec.f", set...)).To(Equal(want))
+	files := Files{"site.yaml": site + "  " + field, "kustomization.yaml": "resources: [site.yaml]"}
+	Expect(outcome(files, "spec.f", set...)).To(Equal(want))
 },
 	Entry("does nothing without values", "f: a # kpt-set: ${v}", `"a"`),
 	Entry("gives a plain field the type of its text", "f: a # kpt-set: ${v}", `1`, "v=1"),
@@ -97,8 +109,10 @@ var _ = DescribeTable("a setter", func(field, want string, set ...string) {
 	Entry("fills an entry of a list", "f:\n  - a # kpt-set: ${v}\n  - b", `["x","b"]`, "v=x"),
 	Entry("fills a block list", "f: # kpt-set: ${v}\n  - a", `["x",1]`, "v=- x\n- 1"),
 	Entry("empties a list", "f: [a] # kpt-set: ${v}", `[]`, "v="),
-	Entry("warns of a misspelt name", "f: a # kpt-set: ${cuont}\n  g: b # kpt-set: ${count}", `value-unknown "a"`, "count=1"),
-	Entry("may have a name that only looks like another", "f: a # kpt-set: ${cluster-zone}\n  g: b # kpt-set: ${cluster-name}",
+	Entry("warns of a misspelt name",
+		"f: a # kpt-set: ${cuont}\n  g: b # kpt-set: ${count}", `value-unknown "a"`, "count=1"),
+	Entry("may have a name that only looks like another",
+		"f: a # kpt-set: ${cluster-zone}\n  g: b # kpt-set: ${cluster-name}",
 		`"a"`, "cluster-name=1"),
 	Entry("is no comment above the field", "# kpt-set: ${v}\n  f: a", `value-unused "a"`, "v=x"),
 )
@@ -122,8 +136,10 @@ var _ = Describe("the layers", func() {
 		Entry("and not sideways", "{resources: [east], components: [part]}", `"east-web-part"`),
 		Entry("a component too", "{resources: [east], components: [part], values: {v: top}}", `"top-web-top"`),
 		Entry("up to --set", "{resources: [east], values: {v: top}}", `"flag-web"`, "v=first", "v=flag"),
-		Entry("so an inner default meets no outer requirement", "{resources: [base], values: {v: null}}", `value-missing`),
-		Entry("and fill only the names that they declare", "{resources: [base], nameSuffix: '-${v}'}", `"a-web-${v}"`, "v=a"),
+		Entry("so an inner default meets no outer requirement",
+			"{resources: [base], values: {v: null}}", `value-missing`),
+		Entry("and fill only the names that they declare",
+			"{resources: [base], nameSuffix: '-${v}'}", `"a-web-${v}"`, "v=a"),
 	)
 
 	It("refuses values that produce too much", func() {

@@ -65,7 +65,8 @@ func FuzzParse(f *testing.F) {
 	f.Add(`{` + oneField + `}`)
 	f.Add(`{"type": "object", "properties": {"a": {"type": [], "oneOf": 1, "items": [true], "properties": null}}}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if parsed, err := schemas.Parse([]byte(text)); err == nil && parsed != nil && parsed.Get("type").Text() != "object" {
+		parsed, err := schemas.Parse([]byte(text))
+		if err == nil && parsed != nil && parsed.Get("type").Text() != "object" {
 			t.Errorf("the root is no object: %s", node.AppendJSON(nil, parsed))
 		}
 	})

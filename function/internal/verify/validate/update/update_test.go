@@ -54,7 +54,9 @@ var _ = Describe("updates.txt", func() {
 		case strings.HasPrefix(line, "#"):
 		case isUpdate:
 			apiVersion, kind := apiVersion, kind
-			It(kind+" "+fields, func() { Expect(refused(apiVersion, kind, fields, 34)).To(Equal(strings.TrimSpace(want))) })
+			It(kind+" "+fields, func() {
+				Expect(refused(apiVersion, kind, fields, 34)).To(Equal(strings.TrimSpace(want)))
+			})
 		default:
 			apiVersion, kind, _ = strings.Cut(fields, " ")
 		}

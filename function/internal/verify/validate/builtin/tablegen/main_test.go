@@ -18,5 +18,6 @@ var _ = It("has written the table of kinds that is checked in", func() {
 	Expect(err).NotTo(HaveOccurred())
 	current, err := table(release)
 	Expect(err).NotTo(HaveOccurred())
-	Expect(os.ReadFile("../kinds.txt")).To(BeEquivalentTo(current), "run go generate ./function/internal/verify/validate/builtin")
+	Expect(os.ReadFile("../kinds.txt")).
+		To(BeEquivalentTo(current), "run go generate ./function/internal/verify/validate/builtin")
 })
