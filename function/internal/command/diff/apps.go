@@ -100,6 +100,10 @@ func noteRemovals(candidates []*candidate, after *fleet.Fleet) {
 				c.Resources, c.After = nil, c.Before // it is not known to be gone
 			}
 		}
+		isRemoved := func(r Resource) bool { return r.status() == removed }
+		if reason := former.whyUnexpanded(o); reason != "" && slices.ContainsFunc(c.Resources, isRemoved) {
+			c.Resources, c.NotCompared = slices.DeleteFunc(c.Resources, isRemoved), nowComesFrom+string(reason)
+		}
 		for i := range c.Resources {
 			if r := &c.Resources[i]; r.old != nil && !r.inPlace {
 				r.spared = held[holdingOf(c.before.Site, r.old)] || !former.deletes(o, r.old.Root())
@@ -108,13 +112,18 @@ func noteRemovals(candidates []*candidate, after *fleet.Fleet) {
 	}
 }
 
+const nowComesFrom = "it now comes from an object "
+
 // whyUnknown says why an app that is no longer built may still be deployed, or returns "".
 func (f formerApps) whyUnknown(site gitops.Site) string {
 	for o := site.Object; o != nil; o = o.Parent {
+		if reason := f.whyUnexpanded(o); reason != "" {
+			return nowComesFrom + string(reason)
+		}
 		// A set that has lost its last cluster is known to have no apps.
 		if reason := f.reasonFor(o, site.Cluster.Home); reason != "" && reason != o.LeftAlone &&
 			reason != gitops.NoClusters {
-			return "it now comes from an object " + string(reason)
+			return nowComesFrom + string(reason)
 		}
 		fails := func(c *candidate) bool { return c.NotCompared == doesNotBuild }
 		if slices.ContainsFunc(f.sources[o.Parent], fails) {
@@ -122,6 +131,16 @@ func (f formerApps) whyUnknown(site gitops.Site) string {
 		}
 	}
 	return ""
+}
+
+// whyUnexpanded returns why a new or changed generator of a set cannot be run. It may give any app.
+func (f formerApps) whyUnexpanded(o *gitops.Object) gitops.Reason {
+	kept := collect.Find(f.sources[o], func(c *candidate) bool { return isApp(c.after) })
+	if kept == nil {
+		return ""
+	}
+	isNew := func(g gitops.Generator) bool { return !slices.Contains(o.Unexpanded, g) }
+	return collect.Find(kept.after.Site.Object.Unexpanded, isNew).Reason
 }
 
 // reasonFor returns why the later version leaves an object alone, if it still deploys that.

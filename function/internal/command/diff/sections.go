@@ -84,7 +84,7 @@ func (c Changes) sections() []*section {
 	var sections []*section
 	byOverlays, lastResource := map[string]*section{}, map[*section]*Resource{}
 	for _, it := range c.items() {
-		key := fmt.Sprint(it.overlays)
+		key := fmt.Sprint(it.overlays, it.key.notCompared)
 		s := byOverlays[key]
 		if s == nil {
 			s = &section{notCompared: it.key.notCompared}

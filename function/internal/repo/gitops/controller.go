@@ -54,6 +54,14 @@ type Plan struct {
 	Objects []*node.Node
 	// LeftAlone says why all or part of what it deploys is not built.
 	LeftAlone Reason
+	// Unexpanded has its generators that may give further objects.
+	Unexpanded []Generator
+}
+
+// Generator is one that cannot be run. Settings is a text that differs whenever they do.
+type Generator struct {
+	Settings string
+	Reason   Reason
 }
 
 // Reason says why an object is left alone. It reads well after a count of objects.

@@ -32,7 +32,12 @@ func planSet(o *gitops.Object) gitops.Plan {
 	b := o.NewBuild(spec.Text{})
 	b.Results, b.Rules = set.Results, setRules{o, set.Applications}
 	b.Render = func(options engine.Options) *engine.Output { return buildPlain(b, set.Applications, options) }
-	return gitops.Plan{Builds: []*gitops.Build{b}, Objects: set.Applications, LeftAlone: set.LeftOut}
+	return gitops.Plan{
+		Builds:     []*gitops.Build{b},
+		Objects:    set.Applications,
+		LeftAlone:  set.LeftOut,
+		Unexpanded: set.Unexpanded,
+	}
 }
 
 // hasPlaceholder reports whether a field of an Application is still to be filled in.

@@ -17,8 +17,9 @@ type Expansion struct {
 	// Applications is empty if Results hold an error.
 	Applications []*node.Node
 	// LeftOut says why some generator was not run.
-	LeftOut gitops.Reason
-	Results report.Results
+	LeftOut    gitops.Reason
+	Unexpanded []gitops.Generator
+	Results    report.Results
 }
 
 // expander expands one set.
@@ -62,7 +63,7 @@ func (e *expander) expand() error {
 		for _, g := range generatorsOf(entry, 0) {
 			rows, err := e.rows(g)
 			if reason, isLeftOut := errors.AsType[leftOut](err); isLeftOut {
-				e.LeftOut = cmp.Or(e.LeftOut, gitops.Reason(reason))
+				e.leaveOut(entry, gitops.Reason(reason))
 				continue
 			} else if err != nil {
 				return err
@@ -73,6 +74,14 @@ func (e *expander) expand() error {
 		}
 	}
 	return e.checkNames()
+}
+
+func (e *expander) leaveOut(entry *node.Node, reason gitops.Reason) {
+	e.LeftOut = cmp.Or(e.LeftOut, reason)
+	if reason != gitops.NoClusters { // a set that has lost its last cluster is known to have no apps
+		settings := string(node.AppendJSON(nil, entry))
+		e.Unexpanded = append(e.Unexpanded, gitops.Generator{Settings: settings, Reason: reason})
+	}
 }
 
 func (e *expander) addApplications(g generator, rows []fill.Row) error {
