@@ -25,7 +25,15 @@ func DecodeText(data []byte) ([]byte, error) {
 // It replaces the file's text by its decoding, so that excerpts match, and conceals the lines that
 // hold Secret values. An error is a *report.Result.
 func Parse(file *report.File) ([]*Node, error) {
-	at := locator{origin: report.Place{File: file}, exact: true}
+	return parseFile(file, locator{origin: report.Place{File: file}, exact: true})
+}
+
+// ParseFirst is Parse for a file of which only the first document counts, even if that is null.
+func ParseFirst(file *report.File) ([]*Node, error) {
+	return parseFile(file, locator{origin: report.Place{File: file}, exact: true, firstOnly: true})
+}
+
+func parseFile(file *report.File, at locator) ([]*Node, error) {
 	if len(file.Text) > MaxInputSize {
 		return nil, tooLarge(at.whole(), MaxInputSize>>20, "MiB")
 	}
@@ -59,6 +67,7 @@ type locator struct {
 	origin         report.Place // of the text as a whole
 	exact          bool         // whether the text stands in the file line for line
 	lines, columns int          // how many come before it
+	firstOnly      bool         // whether parsing ends with the first document
 }
 
 func (l locator) whole() report.Place { return l.origin }
@@ -100,6 +109,9 @@ type section struct {
 }
 
 func split(text []byte, at locator) ([]section, *report.Result) {
+	if at.firstOnly { // the parser finds its end
+		return []section{{text, 0}}, nil
+	}
 	var sections []section
 	for lines := 0; len(sections) < MaxDocuments; {
 		body := text[:findSeparator(text)]
@@ -208,6 +220,9 @@ func parseSection(text []byte, at locator) parsedSection {
 		conceal(&raw, text, at)
 		if !doc.IsNull() {
 			docs = append(docs, doc.withReading(reading))
+		}
+		if at.firstOnly {
+			return parsedSection{docs: docs, aliased: c.aliased}
 		}
 	}
 }

@@ -83,11 +83,10 @@ func (e *expander) fileRows(g generator, entries []*node.Node) (rows []fill.Row,
 
 // read returns the map, or each of the maps, of a file's first document.
 func (e *expander) read(name string) (contents []fill.Row, err error) {
-	file, err := e.set.Repo.Top.YAML("./" + name)
-	if err != nil || len(file.Documents) == 0 {
+	doc, err := e.set.Repo.Top.FirstDocument("./" + name)
+	if doc == nil {
 		return []fill.Row{nil}, err
 	}
-	doc := file.Documents[0]
 	if doc.Kind() != node.List {
 		doc = node.NewList(doc.Origin(), doc)
 	}
