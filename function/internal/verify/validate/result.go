@@ -31,7 +31,12 @@ func (v *Validator) results(r *resource.Resource, check inspector) report.Result
 	history := newHistory(r, inspectEarlier, findings)
 	results := make(report.Results, min(len(findings), mostResults))
 	for i := range results {
-		results[i] = *resultOf(r, findings[i], history.blame(findings[i]))
+		if f := findings[i]; f.Subject == inspect.BrokenRule {
+			results[i] = *report.Errorf(report.ResourceRejected, f.At.Node.Origin(),
+				"a cluster would reject the CRD of %s: a rule does not compile: %s", r.ID().Kind, f.Problem)
+		} else {
+			results[i] = *resultOf(r, f, history.blame(f))
+		}
 		results[i].Severity = v.Severity
 		if findings[i].MayBeNewer {
 			v.Version.doubt(&results[i])

@@ -82,8 +82,12 @@ func (d *Definition) Serves(version string) bool { return d.versions[version].sc
 func (d *Definition) Check(doc inspect.Document, versionName string) []*inspect.Finding {
 	version, b := d.versions[versionName], &budget{baseSteps + stepsFor(doc.Root)}
 	root := d.checkSchema(doc, version, b)
-	newRuleRun(b, root.Findings()).walk(version.schema, root, root.Field("", nil))
-	return b.findings(root)
+	run := newRuleRun(b, root.Findings())
+	run.walk(version.schema, root, root.Field("", nil))
+	if d.Spec == nil { // a catalogue's schema may lack fields that its CRD has
+		return b.findings(root)
+	}
+	return append(b.findings(root), run.broken...)
 }
 
 // CheckUpdate returns the transition rules that an update breaks. It leaves the rest to Check.

@@ -25,6 +25,8 @@ type ruleRun struct {
 	flawed map[*node.Node]bool
 	// paid has the rules whose compilation this run was charged for, even if another did the work.
 	paid map[*ruleSet]bool
+	// broken has the rules that were needed, and that no server compiles.
+	broken []*inspect.Finding
 }
 
 func newRuleRun(steps *budget, findings []*inspect.Finding) *ruleRun {
@@ -89,8 +91,10 @@ func (r *ruleRun) apply(s *schema, v, old *inspect.Value) {
 		return
 	}
 	for _, failure := range r.evaluate(s, set, v, old) {
-		// A rule that does not compile is the definition's fault, or needs a newer Kubernetes.
-		if !strings.HasPrefix(failure.Detail, "rule compile") && r.steps.spend(len(set.rules)) {
+		switch {
+		case strings.HasPrefix(failure.Detail, "rule compile"):
+			r.noteBroken(s, v, failure.Detail)
+		case r.steps.spend(len(set.rules)):
 			r.reject(s, v, old, failure, set.suspects(failure))
 		}
 	}

@@ -21,6 +21,8 @@ const (
 	MissingField
 	// TooCostly is a whole resource whose check was given up. It is the only finding.
 	TooCostly
+	// BrokenRule is a rule for which the server refuses the resource's CRD. At is the rule, not a field.
+	BrokenRule
 )
 
 // Finding is one reason for which the server would refuse a resource.
