@@ -9,8 +9,11 @@ import (
 	"github.com/laminate-fn/laminate/function/internal/base/report"
 	"github.com/laminate-fn/laminate/function/internal/command/check"
 	"github.com/laminate-fn/laminate/function/internal/engine"
+	"github.com/laminate-fn/laminate/function/internal/kube/resource"
+	"github.com/laminate-fn/laminate/function/internal/kube/schema"
 	"github.com/laminate-fn/laminate/function/internal/repo/fleet"
 	"github.com/laminate-fn/laminate/function/internal/verify/validate"
+	"github.com/laminate-fn/laminate/function/internal/yaml/node"
 )
 
 const doesNotBuild = "it does not build"
@@ -144,6 +147,25 @@ func (c *candidate) compare(versions fleet.Comparison) {
 	c.Resources = Compare(old.Resources, now.Resources, target)
 	c.noteUpdates()
 	c.results = policy.Apply(append(RefusedUpdates(c.Resources), c.staleChart(versions.Changes)...))
+	c.Resources = append(c.redirectedObject(target), c.Resources...)
+}
+
+// redirectedObject returns the change to an object that now deploys to another cluster, if a person
+// applies it. No build has such an object, and its own may be just as before.
+func (c *candidate) redirectedObject(target validate.Version) []Resource {
+	if !isApp(c.before) || !isApp(c.after) {
+		return nil
+	}
+	old, now := c.before.Site, c.after.Site
+	isFirstSource := c.after.Source == now.Object.Builds[0].Source
+	if old.Cluster.Destination == now.Cluster.Destination || !now.IsHandApplied() || !isFirstSource {
+		return nil
+	}
+	alone := func(doc *node.Node) []*resource.Resource {
+		set := resource.NewSet(&resource.Build{Schema: schema.Builtin()}, &resource.Layer{})
+		return []*resource.Resource{set.Add(doc, doc.Origin())}
+	}
+	return Compare(alone(old.Object.Doc), alone(now.Object.Doc), target)
 }
 
 // staleChart returns the warning for an edit to a chart that its controller will not pick up, if there is one.

@@ -33,6 +33,11 @@ type Site struct {
 	Docs []*node.Node
 }
 
+// IsHandApplied reports whether the site's object is in a file that no build reads.
+func (s Site) IsHandApplied() bool {
+	return s.Object.Parent == nil && s.Start == s.Object.Doc.Origin().Path()
+}
+
 func (f *finder) siteOf(o *Object) Site {
 	site := Site{Cluster: Cluster{Home: f.shown(o.home)}, Object: o, Doubtful: o.Doubtful || isHidden(o.home)}
 	for holder := o; holder != nil; holder = holder.Parent {
