@@ -16,6 +16,9 @@ SHA256   = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 # The Dockerfile has the same flags.
 INLINING := -gcflags=all=-l -gcflags=std= -gcflags=./...= -gcflags=go.yaml.in/...=
 
+# With the profile, the checks would compile every dependency a second time.
+NO_PGO := -pgo=off
+
 # The race detector needs cgo, which Go turns off where it finds no C compiler.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
@@ -43,18 +46,18 @@ install:
 
 # Cases and documented examples run a binary, which Go's test cache does not see.
 test:
-	go test $(RACE) -count=1 -timeout 30m ./...
+	go test $(RACE) $(NO_PGO) -count=1 -timeout 30m ./...
 
 # The tests and the binary that the cases run write their counters to one folder.
 cover:
 	rm -rf $(COVERAGE) && mkdir -p $(COVERAGE)
-	LAMINATE_COVERAGE="$(CURDIR)/$(COVERAGE)" go test -count=1 -timeout 30m -covermode=atomic -coverpkg=$(SHIPPED) ./... \
+	LAMINATE_COVERAGE="$(CURDIR)/$(COVERAGE)" go test $(NO_PGO) -count=1 -timeout 30m -covermode=atomic -coverpkg=$(SHIPPED) ./... \
 		-args -test.gocoverdir="$(CURDIR)/$(COVERAGE)" > $(COVERAGE).log || { cat $(COVERAGE).log; exit 1; }
 	@go tool covdata percent -i $(COVERAGE) -pkg $(SHIPPED) | sed 's|github.com/laminate-fn/laminate/||' | awk '{ printf "%7s  %s\n", $$3, $$1 }'
 	@go tool covdata func -i $(COVERAGE) -pkg $(SHIPPED) | awk 'END { printf "%7s  in all\n", $$NF }'
 
 lint: $(GOLANGCI_LINT)
-	$(GOLANGCI_LINT) run ./...
+	GOFLAGS="$$(go env GOFLAGS) $(NO_PGO)" $(GOLANGCI_LINT) run ./...
 
 # Moves validation to a release of Kubernetes, as in: make kubernetes MODULES=v0.38.0
 kubernetes:

@@ -35,9 +35,9 @@ var _ = BeforeSuite(func() {
 	}
 	switch {
 	case hasRaceDetector():
-		binary = buildBinary("-race", "-covermode=atomic", "-pgo=off")
+		binary = buildBinary("-race", "-covermode=atomic")
 	case coverage != "":
-		binary = buildBinary("-covermode=atomic", "-pgo=off")
+		binary = buildBinary("-covermode=atomic")
 	default:
 		binary = plainBinary()
 	}
@@ -61,7 +61,7 @@ var _ = AfterEach(func() {
 
 func buildBinary(flags ...string) string {
 	GinkgoHelper()
-	flags = append(flags, "-ldflags=-s -w -X main.version=v0.0.0-test")
+	flags = append(flags, "-pgo=off", "-ldflags=-s -w -X main.version=v0.0.0-test")
 	path, err := gexec.Build("github.com/laminate-fn/laminate/function/cmd/laminate", flags...)
 	Expect(err).NotTo(HaveOccurred())
 	return path
