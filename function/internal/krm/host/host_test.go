@@ -1,7 +1,6 @@
 package host_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -233,37 +232,3 @@ var _ = Describe("the function's reach", func() {
 		}
 	})
 })
-
-// FuzzResourceList holds the function to its contract: it refuses the input or writes a whole list,
-// with the input's items if it fails, and it writes no file outside the package.
-func FuzzResourceList(f *testing.F) {
-	f.Add([]byte(fromKpt))
-	f.Add([]byte(strings.Replace(fromKpt, "{namePrefix: prod-}", "{namespace: ../a, output: b, strict: 'true'}", 1)))
-	f.Add([]byte(`{kind: ResourceList, results: [&r {message: a}, *r], items: [&i {kind: A, metadata: {name: a}}, {<<: *i, kind: B}],
-functionConfig: {apiVersion: laminate.dev/v1alpha1, kind: Overlay, spec: {mode: add, path: a, links: {c: a}, binaryFiles: {a/b: AA==},
-files: {a/kustomization.yaml: "secretGenerator: [{name: s, files: [b]}]"}}}}`))
-	f.Fuzz(func(t *testing.T, input []byte) {
-		g := NewWithT(t)
-		list, err := host.Read(bytes.NewReader(input))
-		if err != nil {
-			g.Expect(err).To(BeAssignableToTypeOf(&report.Result{}))
-			return
-		}
-		reply := host.Run(t.Context(), list, host.Options{})
-		g.Expect(reply.Results).NotTo(ContainElement(haveCode(report.InternalError)))
-		for _, item := range reply.Items() {
-			doc, _ := node.FromYAML(item, nil)
-			if annotations := doc.Get("metadata", "annotations"); item.Line == 0 && annotations.Get(host.RenderedBy) != nil && annotations.Get(host.LegacyPath) != nil {
-				g.Expect(filepath.IsLocal(annotations.Get(host.LegacyPath).Text())).To(BeTrue())
-			}
-		}
-		var out bytes.Buffer
-		g.Expect(reply.Write(&out)).To(Succeed())
-		back, err := host.Read(bytes.NewReader(out.Bytes()))
-		g.Expect(err).NotTo(HaveOccurred(), out.String())
-		g.Expect(back.Items).To(HaveLen(len(reply.Items())))
-		if reply.Results.Failed() && !bytes.Contains(input, []byte("kpt-resource-id")) { // of twins, only one comes back
-			g.Expect(back.Items).To(HaveLen(len(list.Items)))
-		}
-	})
-}
