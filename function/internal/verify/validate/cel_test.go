@@ -49,7 +49,9 @@ spec:
                   type: object
                   properties:
                     name: {type: string}
-                    size: {type: integer, x-kubernetes-validations: [{rule: self >= oldSelf, message: it may only grow}]}
+                    size:
+                      type: integer
+                      x-kubernetes-validations: [{rule: self >= oldSelf, message: it may only grow}]
 `)
 }
 
@@ -128,15 +130,18 @@ var _ = DescribeTable("a CEL rule judges an update", func(rule, before, after st
 		return resource.NewSet(&resource.Build{Schema: schema.Builtin()}, &resource.Layer{}).Add(doc, doc.Origin())
 	}
 	old, now := resourceOf(before), resourceOf(after)
-	judge, failures := (&validate.Validator{Version: builtin.Release}).Transitions([]schema.GVK{now.ID().GVK}, queueCRD(rule))
+	validator := &validate.Validator{Version: builtin.Release}
+	judge, failures := validator.Transitions([]schema.GVK{now.ID().GVK}, queueCRD(rule))
 	Expect(failures).To(BeEmpty())
 	var found []string
 	for _, result := range judge.Refused(old, now, nil) {
-		found = append(found, strings.TrimPrefix(result.Message, "the API server will refuse this change to Queue orders: "))
+		const opening = "the API server will refuse this change to Queue orders: "
+		found = append(found, strings.TrimPrefix(result.Message, opening))
 	}
 	Expect(found).To(ConsistOf(want))
 },
-	Entry("of a fixed field", "rule: self.min == oldSelf.min", "{}", "{min: 2}", "spec.min "+breaks+"self.min == oldSelf.min"),
+	Entry("of a fixed field", "rule: self.min == oldSelf.min", "{}", "{min: 2}",
+		"spec.min "+breaks+"self.min == oldSelf.min"),
 	Entry("after defaults", "rule: self.min == oldSelf.min", "{}", "{min: 1}"),
 	Entry("that removes a field", "rule: has(self.max) == has(oldSelf.max), message: it stays", "{max: 1}", "{}",
 		"spec "+breaks+"it stays"),
