@@ -97,6 +97,7 @@ spec:
                   - replacement-field-missing
                   - replacement-cannot-create
                   - replacement-failed
+                  - replacement-stale
                   - selector-inexact
                   - value-shared
                   - null-leaked
