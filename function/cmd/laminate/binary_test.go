@@ -21,7 +21,7 @@ var (
 	instrumentation []string
 	raceReports     string
 
-	// plainBinary is for tests that cap memory and time, which instruments would use up.
+	// plainBinary is for tests that cap memory, time or the size of files, which instruments would use up.
 	plainBinary = sync.OnceValue(func() string { return buildBinary() })
 )
 

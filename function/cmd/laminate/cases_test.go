@@ -14,7 +14,7 @@ import (
 )
 
 // A case is a txtar of files and a transcript named "console". Its comment may have the lines
-// "needs: PROGRAM..." and "files: FOLDER", a folder of the repository to start from.
+// "needs: PROGRAM...", "files: FOLDER", a folder of the repository to start from, and "binary: plain".
 var _ = Describe("commands", func() {
 	paths, _ := filepath.Glob(top + "/testdata/cli/*.txtar")
 	for _, path := range paths {
@@ -34,6 +34,9 @@ func runCase(path string) {
 			}
 		case "files":
 			Expect(os.CopyFS(sh.dir, os.DirFS(filepath.Join(top, strings.TrimSpace(rest))))).To(Succeed())
+		case "binary":
+			Expect(strings.TrimSpace(rest)).To(Equal("plain"))
+			sh.binary = plainBinary()
 		}
 	}
 	at := slices.IndexFunc(archive.Files, func(file txtar.File) bool { return file.Name == "console" })
