@@ -88,6 +88,7 @@ func newWorkspace(r runtime, files []txtar.File) *workspace {
 		Skip("neither docker nor podman has the image " + image)
 	}
 	w := &workspace{dir: filepath.Join(GinkgoT().TempDir(), "shop"), runtime: r}
+	Expect(os.Mkdir(w.dir, 0o755)).To(Succeed())
 	for _, file := range files {
 		path := filepath.Join(w.dir, file.Name)
 		Expect(os.MkdirAll(filepath.Dir(path), 0o755)).To(Succeed())
