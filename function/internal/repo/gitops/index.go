@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/laminate-fn/laminate/function/internal/base/collect"
 	"github.com/laminate-fn/laminate/function/internal/base/fspath"
 	"github.com/laminate-fn/laminate/function/internal/base/parallel"
 	"github.com/laminate-fn/laminate/function/internal/input/source"
@@ -49,19 +50,21 @@ func (cs Controllers) search(files source.View, names []string) index {
 	for _, c := range cs {
 		kinds = append(kinds, c.Kinds()...)
 	}
+	byMark := collect.Group(kinds, Kind.mark)
 	hasObject, hasReferent := make([]bool, len(names)), make([]bool, len(names))
 	hasRelease := make([]bool, len(names))
 	parallel.Each(len(names), 16, func(i int) bool {
 		text := files.Text(names[i], source.Skimmed)
-		has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
-		hasReferent[i] = has("configMapGenerator")
-		for _, kind := range kinds {
-			// The group is enough, since a file that was cut short may have lost its kind.
-			if kind.Group != "" && has(kind.Group+"/v") || kind.Group == "" && has(kind.Name) {
+		for mark, kinds := range byMark {
+			if !bytes.Contains(text, []byte(mark)) {
+				continue
+			}
+			for _, kind := range kinds {
 				hasObject[i], hasReferent[i] = hasObject[i] || kind.Deploys, hasReferent[i] || !kind.Deploys
 				hasRelease[i] = hasRelease[i] || kind.Installs
 			}
 		}
+		hasReferent[i] = hasReferent[i] || bytes.Contains(text, []byte("configMapGenerator"))
 		return true
 	})
 	var x index
@@ -79,4 +82,13 @@ func (cs Controllers) search(files source.View, names []string) index {
 		}
 	}
 	return x
+}
+
+// mark returns a text that each file with a resource of this kind has. The group is enough, since
+// a file that was cut short may have lost its kind.
+func (k Kind) mark() string {
+	if k.Group == "" {
+		return k.Name
+	}
+	return k.Group + "/v"
 }
