@@ -70,7 +70,9 @@ func newFinder(repository Repository) *finder {
 		overlays:     map[string]*rendering{},
 		readers:      map[string][]*Build{},
 	}
-	f.referents = sync.OnceValue(func() map[referentName][]string { return f.indexReferents(index.referentFiles) })
+	f.referents = sync.OnceValue(func() map[referentName][]string {
+		return f.indexReferents(f.Controllers.referentFiles(f.Files, files))
+	})
 	f.parse(index.objectFiles)
 	for _, name := range index.objectFiles {
 		file := f.written[name]
