@@ -31,7 +31,7 @@ TREES    ?= 10000
 FUZZTIME ?= 5m
 
 COVERAGE := bin/coverage
-SHIPPED   = $$(go list -deps $(MAIN) | grep laminate-fn/laminate | paste -sd, -)
+SHIPPED   = $$(go list -deps $(MAIN) | grep laminate/function | paste -sd, -)
 
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
