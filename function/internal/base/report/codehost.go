@@ -77,7 +77,7 @@ func (rs Results) ForCodeScanning(workDir string) Results {
 	for i := range kept {
 		r := &kept[i]
 		if !r.Place.IsLocal() { // it concerns no one file, or comes from an overlay that is itself remote
-			r.Message, r.Place = r.Error(), Place{File: &File{Path: path.Clean(workDir)}}
+			r.Message, r.Place = r.Error(), InFile(path.Clean(workDir))
 		}
 		r.Place.Line = max(r.Place.Line, 1)
 		r.Related = r.Related[:min(len(r.Related), maxSARIFLocations-1)]

@@ -65,6 +65,9 @@ type Place struct {
 	Column int32
 }
 
+// InFile returns the place of a whole file or folder.
+func InFile(path string) Place { return Place{File: &File{Path: path}} }
+
 // Path returns the file's path, or "" for a place without a file.
 func (p Place) Path() string {
 	if p.File == nil {

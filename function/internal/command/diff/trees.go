@@ -131,7 +131,7 @@ func (c *candidate) compare(versions fleet.Comparison) {
 	if failures := old.Results.Errors(); len(failures) > 0 {
 		// Only a warning, as a commit that fixes an overlay should not fail for it.
 		c.NotCompared = "it does not build at " + versions.Ref
-		cause, at := failures[0], report.Place{File: &report.File{Path: c.name + "/"}}
+		cause, at := failures[0], report.InFile(c.name+"/")
 		if c.before.Place.File != nil {
 			at.File.Path = c.before.Place.Path()
 		}

@@ -161,7 +161,8 @@ func (a *adoption) read(name string) ([]byte, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
-		return nil, report.Errorf(report.FileUnreadable, placeOf(name), "the file cannot be read: %v", cmp.Or(errors.Unwrap(err), err))
+		return nil, report.Errorf(report.FileUnreadable, report.InFile(name),
+			"the file cannot be read: %v", cmp.Or(errors.Unwrap(err), err))
 	}
 	return content.Data, nil
 }
@@ -196,5 +197,3 @@ func (a *adoption) exists(name string) bool {
 	_, err := os.Lstat(filepath.Join(a.Dir, name))
 	return err == nil
 }
-
-func placeOf(name string) report.Place { return report.Place{File: &report.File{Path: name}} }

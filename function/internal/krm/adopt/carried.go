@@ -41,7 +41,8 @@ func (a *adoption) planCarried(
 	public := a.checkSecrets(ctx, loader.Reads(), &carried, saved)
 	for _, read := range loader.Reads() {
 		if a.Exec && strings.HasPrefix(read.Path, "../") {
-			return nil, report.Errorf(report.FileOutsideRoot, placeOf(read.Path), "this file is outside the package, where --exec cannot read it").
+			return nil, report.Errorf(report.FileOutsideRoot, report.InFile(read.Path),
+				"this file is outside the package, where --exec cannot read it").
 				Suggestf("adopt a folder that holds it too, or use --image, which carries it")
 		}
 		// A short secret could be guessed from its digest, so only a file that is known to be public gets one.
@@ -84,7 +85,9 @@ func (a *adoption) readCarried() (saved savedCarried, err error) {
 		return saved, err
 	}
 	if text, err := node.DecodeText(data); err != nil || !bytes.Contains(text, []byte(config.APIVersion)) {
-		return saved, report.Errorf(report.OutputConflict, placeOf(CarriedFile), "adopt needs this file's name for what it carries").Suggestf("rename the file")
+		return saved, report.Errorf(report.OutputConflict, report.InFile(CarriedFile),
+			"adopt needs this file's name for what it carries").
+			Suggestf("rename the file")
 	}
 	if docs, _ := node.Parse(&report.File{Text: data}); len(docs) == 1 && resource.IDOf(docs[0]).Kind == config.CarriedKind {
 		if carried, problems := config.DecodeCarried(docs[0]); len(problems) == 0 {

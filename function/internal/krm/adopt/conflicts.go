@@ -22,15 +22,20 @@ func (a *adoption) checkConflicts(list *ignoreList) {
 	}
 	for _, file := range needed {
 		if isIgnored[file] {
-			a.log.Add(report.Errorf(report.OutputConflict, placeOf(file), "a render would overwrite this file").Suggestf("move or delete it"))
+			a.log.Add(report.Errorf(report.OutputConflict, report.InFile(file),
+				"a render would overwrite this file").
+				Suggestf("move or delete it"))
 		}
 		var problem *report.Result
 		for name := file; !checked[name]; name = path.Dir(name) {
 			checked[name] = true
 			if info, err := os.Lstat(filepath.Join(a.Dir, name)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-				problem = report.Errorf(report.OutputConflict, placeOf(name), "this is a symbolic link, which kpt would write through but not read").Suggestf("remove the link")
+				problem = report.Errorf(report.OutputConflict, report.InFile(name),
+					"this is a symbolic link, which kpt would write through but not read").
+					Suggestf("remove the link")
 			} else if list.userIgnores(name, name != file) {
-				problem = report.Errorf(report.ConfigInvalid, placeOf(ignoreFile), "a pattern hides %s, which a render needs", name).
+				problem = report.Errorf(report.ConfigInvalid, report.InFile(ignoreFile),
+					"a pattern hides %s, which a render needs", name).
 					Suggestf("remove or narrow that pattern")
 			}
 		}

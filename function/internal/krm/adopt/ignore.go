@@ -57,7 +57,7 @@ func (a *adoption) planIgnoring(reads []source.Read, k *kptfile) (sentFiles, err
 	}
 
 	if data, _ := a.read(kptfileName); hasCommentDocument(data) {
-		a.log.Add(report.Warnf(report.CommentsDropped, placeOf(kptfileName),
+		a.log.Add(report.Warnf(report.CommentsDropped, report.InFile(kptfileName),
 			"kpt rewrites this file on any render, and drops its documents that hold only comments").
 			Suggestf("move those comments into the document that has content"))
 	}
@@ -73,7 +73,9 @@ func (a *adoption) planIgnoring(reads []source.Read, k *kptfile) (sentFiles, err
 		}
 		switch wanted := file.list.userKeeps(file.path); {
 		case wanted && !file.keep && byPath[file.path] != nil:
-			a.log.Add(report.Errorf(report.ConfigInvalid, placeOf(path.Join(file.list.folder, ignoreFile)), "a line with ! keeps %s in the package, but kpt would refuse it or change the build", file.path).
+			a.log.Add(report.Errorf(report.ConfigInvalid, report.InFile(path.Join(file.list.folder, ignoreFile)),
+				"a line with ! keeps %s in the package, but kpt would refuse it or change the build",
+				file.path).
 				Suggestf("narrow that line, so that the file can be ignored"))
 		case wanted || file.keep:
 			file.list.keep(file.path)
@@ -94,7 +96,7 @@ func (a *adoption) planIgnoring(reads []source.Read, k *kptfile) (sentFiles, err
 // checkComments refuses to leave comments to kpt that it would drop, unless the user keeps their file with a "!".
 func (a *adoption) checkComments(file *packageFile) {
 	if file.keep && file.losesComments && !file.list.userKeeps(file.path) {
-		a.log.Add(report.Errorf(report.CommentsDropped, placeOf(file.path),
+		a.log.Add(report.Errorf(report.CommentsDropped, report.InFile(file.path),
 			"other steps may need this file, and kpt drops its documents that hold only comments").
 			Suggestf("move those comments into a document that has content, or to let them go add `!/%s` to %s",
 				strings.TrimPrefix(file.path, file.list.folder+"/"), path.Join(file.list.folder, ignoreFile)))

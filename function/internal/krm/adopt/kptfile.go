@@ -72,7 +72,8 @@ func (a *adoption) readKptfile() (*kptfile, error) {
 		_, _, err = object.NestedSlice("pipeline", "mutators")
 	}
 	if err != nil {
-		return nil, report.Errorf(report.ConfigInvalid, placeOf(kptfileName), "this is not a Kptfile that kpt reads: %v", err)
+		return nil, report.Errorf(report.ConfigInvalid, report.InFile(kptfileName),
+			"this is not a Kptfile that kpt reads: %v", err)
 	}
 	return &kptfile{KptfileKubeObject: object, saved: object.String(), header: header, footer: footer}, nil
 }
@@ -127,7 +128,7 @@ func (a *adoption) planKptfile(k *kptfile, runner Runner) error {
 	mutators, shared := shareOneStep(mutators)
 	if !isShared(shared) {
 		if err := makeShared(shared, runner); err != nil {
-			return report.From(err, report.ConfigInvalid, placeOf(kptfileName))
+			return report.From(err, report.ConfigInvalid, report.InFile(kptfileName))
 		}
 	}
 	for _, mutator := range mutators {
@@ -135,7 +136,7 @@ func (a *adoption) planKptfile(k *kptfile, runner Runner) error {
 			continue
 		}
 		if err := setRunner(mutator, runner); err != nil {
-			return report.From(err, report.ConfigInvalid, placeOf(kptfileName))
+			return report.From(err, report.ConfigInvalid, report.InFile(kptfileName))
 		}
 	}
 	if err := k.UpsertMap("pipeline").SetSlice(mutators, "mutators"); err != nil {

@@ -67,7 +67,8 @@ func (a *adoption) readOverlay(file string) error {
 		return err
 	}
 	if len(docs) != 1 || docs[0].Get("kind").Text() != config.OverlayKind || docs[0].Get("spec", "path").Text() == "" {
-		return report.Errorf(report.ConfigInvalid, placeOf(file), "a file in %s must hold one Overlay, with a path", configFolder).
+		return report.Errorf(report.ConfigInvalid, report.InFile(file),
+			"a file in %s must hold one Overlay, with a path", configFolder).
 			Suggestf("keep other configs in another folder")
 	}
 	a.addOverlay(file, docs[0])
@@ -91,7 +92,8 @@ func (a *adoption) addOverlay(file string, doc *node.Node) {
 	}
 	adopted := &Overlay{Folder: folder, Output: host.OutputFolder(decoded), file: file, doc: doc, config: decoded}
 	if i := slices.IndexFunc(a.Overlays, func(o *Overlay) bool { return o.Output == adopted.Output }); i >= 0 {
-		a.log.Add(report.Errorf(report.OutputConflict, placeOf(file), "%s and %s both render into %s", a.Overlays[i].Folder, folder, adopted.Output).
+		a.log.Add(report.Errorf(report.OutputConflict, report.InFile(file),
+			"%s and %s both render into %s", a.Overlays[i].Folder, folder, adopted.Output).
 			Suggestf("give one of the Overlays another name or output"))
 	}
 	a.Overlays = append(a.Overlays, adopted)

@@ -103,7 +103,7 @@ func (r *run) checkOutputFile(res *resource.Resource, file, owner string, taken 
 		r.log.Add(report.Errorf(report.OutputConflict, it.place(), "%s would be written to %s, over an item that %s does not own", res, file, owner).
 			About(res.Ref(), "").Suggestf("move or delete that file, or set output to another folder"))
 	} else if r.overwritesHiddenFile(file) {
-		r.log.Add(report.Errorf(report.OutputConflict, placeOf(file), "%s would be written over this file", res).
+		r.log.Add(report.Errorf(report.OutputConflict, report.InFile(file), "%s would be written over this file", res).
 			About(res.Ref(), "").Suggestf("move or delete the file, or set output to another folder"))
 	}
 	if (res.Generated || res.Absorbed) && res.ID().Kind == "Secret" {

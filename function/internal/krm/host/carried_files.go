@@ -30,10 +30,12 @@ func (c carriedFiles) Read(name string, use source.Use) (source.Content, error) 
 	content.Result = report.Infof(report.FileCarried, c.at, "%s is read from its carried copy", file)
 	if original, ok := c.originals.read(file); ok && (!c.fetched || !fspath.IsYAML(file)) &&
 		config.Digest(original) != config.Digest(content.Data) {
-		content.Result = report.Errorf(report.FileOutdated, placeOf(file), "this file differs from its carried copy")
+		content.Result = report.Errorf(report.FileOutdated, report.InFile(file),
+			"this file differs from its carried copy")
 	}
 	if !c.fetched && c.originals.lacks(file) {
-		content.Result = report.Errorf(report.FileOutdated, placeOf(file), "this file is gone, but is still carried")
+		content.Result = report.Errorf(report.FileOutdated, report.InFile(file),
+			"this file is gone, but is still carried")
 	}
 	content.Result.Suggestf("after a change to the original, run `laminate adopt . %s` in the package",
 		ShellWord(c.overlay))

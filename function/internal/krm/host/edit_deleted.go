@@ -58,7 +58,7 @@ func (r *run) addReturned(e *edition, targets []*item, edits []inplace.Edited) {
 		}
 		file := path.Join(it.pkg, edit.File)
 		if !fs.ValidPath(edit.File) || !r.filtered && r.overwritesHiddenFile(file) {
-			r.log.Add(report.Errorf(report.OutputConflict, placeOf(it.path),
+			r.log.Add(report.Errorf(report.OutputConflict, report.InFile(it.path),
 				"the deleted item cannot come back to %s", file).
 				Suggestf("move or delete that file, or this one"))
 		}

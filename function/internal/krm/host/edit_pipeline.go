@@ -198,7 +198,7 @@ func (p *pipelineReader) check() error {
 	}
 	for _, folder := range slices.Sorted(maps.Keys(p.step.Pipelines)) {
 		if folder != "" && len(p.step.Pipelines[folder]) > 0 {
-			return report.Errorf(report.ConfigInvalid, placeOf(kptfileName),
+			return report.Errorf(report.ConfigInvalid, report.InFile(kptfileName),
 				"with %s the edit steps of %s would run after their parent's, and undo its edits",
 				parentsFirst, folder).
 				Suggestf("remove that annotation, or move those steps to the top Kptfile")

@@ -32,7 +32,7 @@ func (r *run) checkSelected(newFiles map[string]*yaml.Node, cure string) {
 		var result *report.Result
 		switch {
 		case r.files.disk.has(name):
-			result = report.Errorf(report.OutputConflict, placeOf(name),
+			result = report.Errorf(report.OutputConflict, report.InFile(name),
 				"the step's selectors hide this file from laminate, so kpt would add a second copy to it").
 				Suggestf("%s", cure)
 		case step != nil && !selects(step, kyaml.NewRNode(newFiles[name])):
@@ -70,7 +70,7 @@ func (r *run) checkPruned(owner string, written map[string]*yaml.Node) {
 	_ = fs.WalkDir(os.DirFS(disk.dir), owner, func(file string, _ fs.DirEntry, _ error) error {
 		isHidden := r.files.byPath[file] == nil && written[file] == nil
 		if isHidden && fspath.IsYAML(file) && slices.ContainsFunc(disk.documents(file), isOwn) {
-			r.log.Add(report.Errorf(report.OutputHidden, placeOf(file),
+			r.log.Add(report.Errorf(report.OutputHidden, report.InFile(file),
 				"this file is no longer rendered, but kpt does not send it, so laminate cannot remove it").
 				Suggestf("delete it, and let neither .krmignore nor the step's selectors hide %s", owner))
 		}
@@ -109,5 +109,3 @@ func (r *run) cameInPart(file string) bool {
 	}
 	return false
 }
-
-func placeOf(file string) report.Place { return report.Place{File: &report.File{Path: file}} }

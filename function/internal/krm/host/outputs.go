@@ -77,7 +77,7 @@ func hasKustomization(files source.FS, folder string) bool {
 }
 
 func kustomizationOf(folder string, files []string) *node.Node {
-	at := report.Place{File: &report.File{Path: display(folder)}}
+	at := report.InFile(display(folder))
 	entries := collect.Map(files, func(file string) *node.Node {
 		return node.NewString(strings.TrimPrefix(file, folder+"/"), at)
 	})

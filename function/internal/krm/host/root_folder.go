@@ -47,8 +47,9 @@ func (r rootFolder) Read(name string, use source.Use) (source.Content, error) {
 
 // Outdated is the error for an ignored file that is not the one that the package was adopted with.
 func Outdated(file string) *report.Result {
-	return report.Errorf(report.FileOutdated, placeOf(file), "this differs from what the package was adopted with, "+
-		"and `kpt pkg update` skips the YAML files that .krmignore lists").
+	return report.Errorf(report.FileOutdated, report.InFile(file),
+		"this differs from what the package was adopted with, "+
+			"and `kpt pkg update` skips the YAML files that .krmignore lists").
 		Suggestf("copy it from the upstream package; if the change is your own, run `laminate adopt` with --keep-local")
 }
 

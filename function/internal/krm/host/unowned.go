@@ -35,7 +35,7 @@ func (r *run) warnOfUnownedOutput() {
 			if owner == it.annotation(RenderedBy) {
 				cure += ", or set `output: " + owner + "` in the config that should render it"
 			}
-			r.log.Add(report.Warnf(report.OutputUnowned, placeOf(owner),
+			r.log.Add(report.Warnf(report.OutputUnowned, report.InFile(owner),
 				"no step of the Kptfile renders into this folder, so it is not kept up to date").Suggestf("%s", cure))
 			owned[owner] = true
 		}

@@ -34,7 +34,7 @@ func (v Version) SameUpstream(stored string) bool {
 func (v Version) CheckFetched(folder string, fetched map[string]string, log *report.Log) {
 	for _, name := range slices.Sorted(maps.Keys(fetched)) {
 		if v.SameUpstream(fetched[name]) && fetched[name] != string(v) {
-			log.Add(report.Errorf(report.FileOutdated, placeOf(path.Join(folder, name)),
+			log.Add(report.Errorf(report.FileOutdated, report.InFile(path.Join(folder, name)),
 				"the package has been updated, but `kpt pkg update` skips this file, so it may be behind").
 				Suggestf("copy it from the upstream package if that has another version; " +
 					"then run `laminate adopt` with --keep-local"))

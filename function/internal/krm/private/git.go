@@ -41,13 +41,13 @@ func (v *Values) CheckWritten(ctx context.Context, folder string, files []File, 
 
 // Exposed is the error for a value of an ignored file that would be written to a file that is not ignored.
 func Exposed(from, to string) *report.Result {
-	return report.Errorf(report.SecretExposed, report.Place{File: &report.File{Path: from}},
+	return report.Errorf(report.SecretExposed, report.InFile(from),
 		"git ignores this file, but a value of it would be written to %s, which git would commit", to)
 }
 
 // Unvetted is the error for a Secret's file of which git cannot say whether it is ignored.
 func Unvetted(from, to string) *report.Result {
-	return report.Errorf(report.SecretExposed, report.Place{File: &report.File{Path: from}},
+	return report.Errorf(report.SecretExposed, report.InFile(from),
 		"this file feeds a Secret, which would be written to %s, "+
 			"and laminate cannot ask git whether it ignores the file", to).
 		Suggestf("if its values may be in the package, set allowSecretFiles: true in the config, " +

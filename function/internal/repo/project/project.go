@@ -57,7 +57,7 @@ func Find(files source.LocalFS, gitIgnores source.GitIgnores) (*Project, report.
 			r.parse(&report.File{Path: files.Display(name), Text: text})
 			return r.project, r.problems
 		case !errors.Is(err, fs.ErrNotExist):
-			at := report.Place{File: &report.File{Path: files.Display(name)}}
+			at := report.InFile(files.Display(name))
 			return &Project{}, report.Results{*report.Errorf(report.FileUnreadable, at, "%s cannot be read: %v", FileName, fspath.WithoutPath(err))}
 		case folder == top:
 			return &Project{}, nil
